@@ -1,0 +1,29 @@
+//! Live reload for Cueline: turns saved files into [`Changes`](cueline::Changes), and loads plugins
+//! from shared libraries (feature `dylib`).
+//!
+//! ```no_run
+//! use cueline::{Director, Folder, Project};
+//! use cueline_hotreload::Watcher;
+//!
+//! let mut folder = Folder::open("dialogue-data")?;
+//! let mut director: Director = Director::new(Project::new(folder.scan())?);
+//! let watcher = Watcher::new(folder)?;
+//! loop {
+//!     if let Some(changes) = watcher.poll()
+//!         && let Err(errors) = director.apply(changes)
+//!     {
+//!         eprintln!("{errors}");
+//!     }
+//!     // Update and draw.
+//! }
+//! # Ok::<(), cueline::Errors>(())
+//! ```
+
+mod burst;
+#[cfg(feature = "dylib")]
+mod library;
+mod watcher;
+
+#[cfg(feature = "dylib")]
+pub use library::load_plugin;
+pub use watcher::Watcher;

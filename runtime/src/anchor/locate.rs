@@ -1,0 +1,215 @@
+//! Anchors: what a save writes down about a step, and the search for that step in a later story.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Landing, REWORDED, similar, words};
+use crate::key::{Key, KeyMap};
+use crate::story::{Kind, OpKind, Position, Story};
+
+/// Neighbours that an anchor keeps on each side.
+const NEIGHBOURS: usize = 3;
+/// How far from a candidate its neighbours may have been pushed by insertions.
+const REACH: usize = 8;
+/// Candidates that one source of evidence may bring, so that a search stays short.
+const CANDIDATES: usize = 256;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Anchor {
+    pub(crate) key: Key,
+    kind: Kind,
+    /// The key of its node.
+    node: Key,
+    print: Key,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    words: String,
+    /// The prints of its neighbours, nearest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    before: Vec<Key>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    after: Vec<Key>,
+}
+
+impl Anchor {
+    pub(crate) fn of(at: Position, story: &Story) -> Self {
+        let prints = |side: &mut dyn Iterator<Item = Position>| {
+            side.take(NEIGHBOURS).map(|at| story.op(at).print).collect()
+        };
+        let (before, after) = (prints(&mut before(at, story)), prints(&mut after(at, story)));
+        Self { words: words(story.op(at)).to_owned(), before, after, ..Self::brief(at, story) }
+    }
+
+    /// One that follows a step wherever it moves, but not through a rewording.
+    pub(crate) fn brief(at: Position, story: &Story) -> Self {
+        let (op, node) = (story.op(at), story.op(story.entrance(at)).key);
+        Self {
+            key: op.key,
+            kind: op.class(),
+            node,
+            print: op.print,
+            words: String::new(),
+            before: Vec::new(),
+            after: Vec::new(),
+        }
+    }
+
+    fn is_brief(&self) -> bool {
+        self.before.is_empty() && self.after.is_empty()
+    }
+}
+
+fn is_landmark(at: Position, story: &Story) -> bool {
+    !matches!(story.op(at).class(), Kind::Flow | Kind::Fork)
+}
+
+fn before(at: Position, story: &Story) -> impl Iterator<Item = Position> {
+    (story.op(at).node..at.op).rev().map(move |op| at.with(op)).filter(|at| is_landmark(*at, story))
+}
+
+/// What follows a step in its node. A fork is known by its branches instead.
+fn after(at: Position, story: &Story) -> Box<dyn Iterator<Item = Position> + '_> {
+    match &story.op(at).kind {
+        OpKind::Fork(fork) => Box::new(fork.branches.iter().map(move |op| at.with(*op))),
+        _ => Box::new(
+            (at.op + 1..story.node_op(at).ops.end)
+                .map(move |op| at.with(op))
+                .filter(|at| is_landmark(*at, story)),
+        ),
+    }
+}
+
+/// An index of some of a story's units, in which anchors are looked for.
+pub(crate) struct Locator<'a> {
+    story: &'a Story,
+    keys: KeyMap<Position>,
+    prints: KeyMap<Vec<Position>>,
+}
+
+impl<'a> Locator<'a> {
+    pub(crate) fn new(story: &'a Story) -> Self {
+        Self::over(story, story.positions())
+    }
+
+    pub(crate) fn over(story: &'a Story, positions: impl Iterator<Item = Position>) -> Self {
+        let mut locator = Self { story, keys: KeyMap::default(), prints: KeyMap::default() };
+        for at in positions {
+            locator.keys.entry(story.op(at).key).or_insert(at);
+            if is_landmark(at, story) {
+                locator.prints.entry(story.op(at).print).or_default().push(at);
+            }
+        }
+        locator
+    }
+
+    /// The step that an anchor was taken of, if nothing about it has changed.
+    pub(crate) fn exact(&self, anchor: &Anchor) -> Option<Position> {
+        let at =
+            *self.keys.get(&anchor.key).filter(|at| self.story.op(**at).class() == anchor.kind)?;
+        let is_named = anchor.kind == Kind::Node || self.story.op(at).has_id();
+        (is_named || anchor.is_brief() || Anchor::of(at, self.story) == *anchor).then_some(at)
+    }
+
+    /// The step that an anchor most likely means, apart from those that are `taken`.
+    pub(crate) fn find(&self, anchor: &Anchor, taken: &HashSet<Position>) -> Option<Position> {
+        self.exact(anchor).or_else(|| {
+            let candidates = self
+                .candidates(anchor)
+                .filter(|at| self.story.op(*at).class() == anchor.kind && !taken.contains(at));
+            let mut candidates: Vec<_> = candidates.collect();
+            candidates.sort_unstable_by(|one, other| other.cmp(one));
+            candidates.dedup();
+            let scored =
+                candidates.into_iter().filter_map(|at| Some((self.evidence(anchor, at)?, at)));
+            scored.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, at)| at)
+        })
+    }
+
+    /// Where play goes on: at the same step, after what stood before it, or at the top of its node.
+    pub(crate) fn landing(&self, anchor: &Anchor) -> Option<Landing> {
+        if let Some(same) = self.find(anchor, &HashSet::new()) {
+            return Some(Landing::Same(same));
+        }
+        let node = self.keys.get(&anchor.node).copied();
+        let neighbour = anchor.before.iter().find_map(|print| match self.with_print(*print) {
+            [only] if node.is_none() => Some(*only),
+            several => several.iter().copied().find(|at| Some(self.story.entrance(*at)) == node),
+        });
+        Some(Landing::Before(neighbour.or(node)?.next()))
+    }
+
+    fn with_print(&self, print: Key) -> &[Position] {
+        self.prints.get(&print).map_or(&[], Vec::as_slice)
+    }
+
+    /// What has its key or its content, what is near its neighbours, and what is in its node.
+    fn candidates(&self, anchor: &Anchor) -> impl Iterator<Item = Position> {
+        let story = self.story;
+        let neighbours = anchor
+            .before
+            .iter()
+            .chain(&anchor.after)
+            .flat_map(|print| self.with_print(*print).iter().take(REACH));
+        let near = neighbours.flat_map(move |at| {
+            let node = &story.node_op(*at).ops;
+            let around = at.op.saturating_sub(REACH as u32).max(node.start)
+                ..(at.op + REACH as u32).min(node.end);
+            let owner = if let OpKind::Branch(branch) = &story.op(*at).kind {
+                branch.fork
+            } else {
+                node.start
+            };
+            around.chain([owner]).map(|op| at.with(op))
+        });
+        let node = self.keys.get(&anchor.node).filter(|_| !anchor.is_brief());
+        let in_node = node.into_iter().flat_map(move |node| {
+            story.node_op(*node).ops.clone().take(CANDIDATES).map(|op| node.with(op))
+        });
+        let same = self
+            .keys
+            .get(&anchor.key)
+            .into_iter()
+            .chain(self.with_print(anchor.print).iter().take(CANDIDATES));
+        same.copied().chain(near).chain(in_node)
+    }
+
+    /// How well a step fits an anchor. `None` if there is too little to go by.
+    fn evidence(&self, anchor: &Anchor, at: Position) -> Option<f64> {
+        let (story, op) = (self.story, self.story.op(at));
+        let prints = |side: &mut dyn Iterator<Item = Position>| {
+            side.take(REACH).map(|at| story.op(at).print).collect::<Vec<_>>()
+        };
+        let sides = [
+            (&anchor.before, prints(&mut before(at, story))),
+            (&anchor.after, prints(&mut after(at, story))),
+        ];
+        let [kept_before, kept_after] = sides
+            .each_ref()
+            .map(|(was, now)| was.iter().filter(|print| now.contains(print)).count());
+        let adjacent = sides.iter().filter(|(was, now)| was.first() == now.first()).count();
+        let in_node = story.op(story.entrance(at)).key == anchor.node;
+        let is_same = op.print == anchor.print && anchor.kind != Kind::Fork;
+        let is_a_neighbour = !is_same && sides.iter().any(|(was, _)| was.contains(&op.print));
+        let likeness = if is_same { 1.5 } else { similar(&anchor.words, words(op)) };
+        let has_context = in_node || kept_before + kept_after > 0;
+        let fits = match anchor.kind {
+            _ if is_a_neighbour => false,
+            Kind::Node => kept_after * 2 > anchor.after.len() || (is_same && kept_after > 0),
+            Kind::Fork => {
+                kept_after > 0 && has_context
+                    || in_node && (op.key == anchor.key || sides[0].0.first() == sides[0].1.first())
+            }
+            Kind::Flow => in_node && op.key == anchor.key,
+            _ if is_same => {
+                has_context || anchor.is_brief() || self.with_print(op.print).len() == 1
+            }
+            _ => !anchor.is_brief() && has_context && (likeness >= REWORDED || adjacent == 2),
+        };
+        let bonus = |holds: bool, worth: f64| if holds { worth } else { 0.0 };
+        let weight = if anchor.kind == Kind::Fork { 2.0 } else { 0.5 };
+        let context = 0.5 * (kept_before + adjacent) as f64 + weight * kept_after as f64;
+        fits.then(|| {
+            3.0 * likeness + context + bonus(in_node, 1.0) + bonus(op.key == anchor.key, 0.25)
+        })
+    }
+}

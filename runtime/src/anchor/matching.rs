@@ -1,0 +1,298 @@
+//! Pairs the operations of edited units with those of their new versions, surest evidence first.
+
+use std::collections::{HashMap, VecDeque};
+use std::ops::Range;
+
+use imara_diff::{Algorithm, Diff, InternedInput};
+
+use super::{REWORDED, similar, words};
+use crate::key::{Key, KeyMap};
+use crate::story::{Kind, Op, OpKind, Position, Story};
+
+/// Pairs of texts that one stretch of changes may compare, so that a rewrite stays linear.
+const COMPARISONS: usize = 4096;
+
+/// One side of the comparison: the units that the other story does not share.
+pub(super) struct Side<'a> {
+    story: &'a Story,
+    /// For each operation of those units, its partner. Shared units have an empty list.
+    partners: Vec<Vec<Option<Position>>>,
+}
+
+impl<'a> Side<'a> {
+    pub(super) fn new(story: &'a Story, is_edited: impl Fn(usize) -> bool) -> Self {
+        let units = story.units.iter().enumerate();
+        Self {
+            story,
+            partners: units
+                .map(|(index, unit)| vec![None; if is_edited(index) { unit.ops.len() } else { 0 }])
+                .collect(),
+        }
+    }
+
+    pub(super) fn partner(&self, at: Position) -> Option<Position> {
+        *self.partners[at.unit as usize].get(at.op as usize)?
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = (Position, &'a Op)> {
+        let positions = self
+            .partners
+            .iter()
+            .zip(0..)
+            .flat_map(|(ops, unit)| (0..ops.len() as u32).map(move |op| Position { unit, op }));
+        positions.map(|at| (at, self.story.op(at)))
+    }
+
+    fn free(&self) -> impl Iterator<Item = (Position, &'a Op)> {
+        self.all().filter(|(at, _)| self.partner(*at).is_none())
+    }
+
+    fn free_in(&self, (unit, ops): &Stretch, kind: Kind) -> Vec<Position> {
+        let positions = ops.clone().map(|op| Position { unit: *unit, op });
+        positions
+            .filter(|at| self.partner(*at).is_none() && self.story.op(*at).class() == kind)
+            .collect()
+    }
+
+    fn body(&self, node: Position) -> Stretch {
+        let ops = &self.story.node_op(node).ops;
+        (node.unit, ops.start + 1..ops.end)
+    }
+
+    fn prints(&self, (unit, ops): &Stretch) -> impl Iterator<Item = Key> + Clone {
+        self.story.units[*unit as usize].ops[ops.start as usize..ops.end as usize]
+            .iter()
+            .map(|op| op.print)
+    }
+}
+
+/// Operations in a row, in one unit.
+type Stretch = (u32, Range<u32>);
+
+pub(super) struct Matching<'a> {
+    pub(super) old: Side<'a>,
+    pub(super) new: Side<'a>,
+}
+
+impl Matching<'_> {
+    pub(super) fn run(&mut self) {
+        // What has an id or a name keeps it.
+        self.by_key();
+        // A node with a new name is the one that has most of the old one's content.
+        self.renamed_nodes();
+        // Within a node, what did not change lines up.
+        let nodes: Vec<_> = self
+            .old
+            .all()
+            .filter(|(_, op)| op.class() == Kind::Node)
+            .filter_map(|(at, _)| self.bodies(at))
+            .collect();
+        let mut forks = Vec::new();
+        let hunks: Vec<_> =
+            nodes.iter().flat_map(|(old, new)| self.diff(old, new, &mut forks)).collect();
+        // The same content anywhere else has moved.
+        self.moved();
+        // What stands where something similar stood, or where only one thing stood, is reworded.
+        for (old, new) in &hunks {
+            self.reworded(old, new, Kind::Line);
+        }
+        for (old, new) in &nodes {
+            [Kind::Branch, Kind::Line].into_iter().for_each(|kind| self.reworded(old, new, kind));
+        }
+        for (old, new) in &hunks {
+            [Kind::Line, Kind::Action, Kind::Ask, Kind::Call, Kind::Jump]
+                .into_iter()
+                .for_each(|kind| self.replaced(old, new, kind));
+        }
+        // Forks all look alike, so they follow their branches.
+        self.forks_by_branches();
+        forks.into_iter().for_each(|(old, new)| self.pair(old, new));
+        hunks.iter().for_each(|(old, new)| self.replaced(old, new, Kind::Fork));
+    }
+
+    fn bodies(&self, node: Position) -> Option<(Stretch, Stretch)> {
+        Some((self.old.body(node), self.new.body(self.old.partner(node)?)))
+    }
+
+    /// Pairs two operations of one kind, unless either has a partner.
+    fn pair(&mut self, old: Position, new: Position) {
+        let are_free = self.old.partner(old).is_none() && self.new.partner(new).is_none();
+        if are_free && self.old.story.op(old).class() == self.new.story.op(new).class() {
+            self.old.partners[old.unit as usize][old.op as usize] = Some(new);
+            self.new.partners[new.unit as usize][new.op as usize] = Some(old);
+        }
+    }
+
+    fn by_key(&mut self) {
+        let is_named = |(_, op): &(Position, &Op)| op.class() == Kind::Node || op.has_id();
+        let keys: KeyMap<Position> =
+            self.new.all().filter(is_named).map(|(at, op)| (op.key, at)).collect();
+        let pairs: Vec<_> = self
+            .old
+            .all()
+            .filter(is_named)
+            .filter_map(|(at, op)| Some((at, *keys.get(&op.key)?)))
+            .collect();
+        pairs.into_iter().for_each(|(old, new)| self.pair(old, new));
+    }
+
+    fn renamed_nodes(&mut self) {
+        /// Content that more new nodes than this share says nothing about which one is meant.
+        const COMMON: usize = 8;
+        let mut owners = KeyMap::<Vec<Position>>::default();
+        let is_new_node = |at: Position| self.new.partner(self.new.story.entrance(at)).is_none();
+        for (at, op) in self
+            .new
+            .all()
+            .filter(|(at, op)| !matches!(op.class(), Kind::Flow | Kind::Fork) && is_new_node(*at))
+        {
+            let (nodes, node) = (owners.entry(op.print).or_default(), at.with(op.node));
+            if nodes.len() <= COMMON && nodes.last() != Some(&node) {
+                nodes.push(node);
+            }
+        }
+        let mut votes = HashMap::<(Position, Position), usize>::new();
+        for (at, op) in
+            self.old.all().filter(|(at, op)| self.old.partner(at.with(op.node)).is_none())
+        {
+            for new in
+                owners.get(&op.print).filter(|nodes| nodes.len() <= COMMON).into_iter().flatten()
+            {
+                *votes.entry((at.with(op.node), *new)).or_default() += 1;
+            }
+        }
+        let mut votes: Vec<_> = votes.into_iter().collect();
+        votes.sort_by_key(|(pair, count)| (std::cmp::Reverse(*count), *pair));
+        votes.into_iter().for_each(|((old, new), _)| self.pair(old, new));
+        // One node went and one came: it was renamed and rewritten at once.
+        let lone = |side: &Side<'_>| {
+            <[_; 1]>::try_from(
+                side.free()
+                    .filter(|(_, op)| op.class() == Kind::Node)
+                    .map(|(at, _)| at)
+                    .collect::<Vec<_>>(),
+            )
+        };
+        if let (Ok([old]), Ok([new])) = (lone(&self.old), lone(&self.new))
+            && !self.old.story.node_op(old).head.is_entry
+        {
+            self.pair(old, new);
+        }
+    }
+
+    /// Pairs what is the same in two nodes, and returns the stretches that differ.
+    fn diff(
+        &mut self,
+        old: &Stretch,
+        new: &Stretch,
+        forks: &mut Vec<(Position, Position)>,
+    ) -> Vec<(Stretch, Stretch)> {
+        let mut hunks = Vec::new();
+        if !self.old.prints(old).eq(self.new.prints(new)) {
+            let mut input = InternedInput::default();
+            input.update_before(self.old.prints(old));
+            input.update_after(self.new.prints(new));
+            let shifted = |(unit, ops): &Stretch, by: Range<u32>| {
+                (*unit, ops.start + by.start..ops.start + by.end)
+            };
+            hunks.extend(
+                Diff::compute(Algorithm::Myers, &input)
+                    .hunks()
+                    .map(|hunk| (shifted(old, hunk.before), shifted(new, hunk.after))),
+            );
+        }
+        let (mut old_op, mut new_op) = (old.1.start, new.1.start);
+        let end = ((old.0, old.1.end..old.1.end), (new.0, new.1.end..new.1.end));
+        for (removed, added) in hunks.iter().chain([&end]) {
+            for (old_op, new_op) in (old_op..removed.1.start).zip(new_op..added.1.start) {
+                let (old, new) =
+                    (Position { unit: old.0, op: old_op }, Position { unit: new.0, op: new_op });
+                if self.old.story.op(old).class() == Kind::Fork {
+                    forks.push((old, new));
+                } else {
+                    self.pair(old, new);
+                }
+            }
+            (old_op, new_op) = (removed.1.end, added.1.end);
+        }
+        hunks
+    }
+
+    fn moved(&mut self) {
+        let can_move =
+            |(_, op): &(Position, &Op)| !matches!(op.class(), Kind::Flow | Kind::Fork | Kind::Node);
+        let mut places = KeyMap::<VecDeque<Position>>::default();
+        self.new
+            .free()
+            .filter(can_move)
+            .for_each(|(at, op)| places.entry(op.print).or_default().push_back(at));
+        let moves: Vec<_> = self
+            .old
+            .free()
+            .filter(can_move)
+            .filter_map(|(at, op)| Some((at, places.get_mut(&op.print)?.pop_front()?)))
+            .collect();
+        moves.into_iter().for_each(|(old, new)| self.pair(old, new));
+    }
+
+    fn reworded(&mut self, old: &Stretch, new: &Stretch, kind: Kind) {
+        let (olds, news) = (self.old.free_in(old, kind), self.new.free_in(new, kind));
+        if olds.len().saturating_mul(news.len()) > COMPARISONS {
+            return;
+        }
+        let pairs = olds.iter().flat_map(|old| news.iter().map(move |new| (*old, *new)));
+        let mut alike: Vec<_> = pairs
+            .map(|(old, new)| (self.likeness(old, new), old, new))
+            .filter(|(score, ..)| *score >= REWORDED)
+            .collect();
+        alike.sort_by(|one, other| other.0.total_cmp(&one.0));
+        alike.into_iter().for_each(|(_, old, new)| self.pair(old, new));
+    }
+
+    fn likeness(&self, old: Position, new: Position) -> f64 {
+        let (one, other) = (self.old.story, self.new.story);
+        // A branch is the same one if it still starts with the same step, whatever its label says.
+        let leads_alike = one.op(old).class() == Kind::Branch
+            && !matches!(one.op(old.next()).class(), Kind::Flow | Kind::Branch)
+            && (one.op(old.next()).print == other.op(new.next()).print
+                || self.old.partner(old.next()) == Some(new.next()));
+        similar(words(one.op(old)), words(other.op(new))) + if leads_alike { REWORDED } else { 0.0 }
+    }
+
+    fn replaced(&mut self, old: &Stretch, new: &Stretch, kind: Kind) {
+        let (olds, news) = (self.old.free_in(old, kind), self.new.free_in(new, kind));
+        match olds[..] {
+            _ if olds.len() == news.len() => {
+                olds.into_iter().zip(news).for_each(|(old, new)| self.pair(old, new))
+            }
+            [old] if kind == Kind::Line => {
+                let best = news.into_iter().take(COMPARISONS).max_by(|one, other| {
+                    self.likeness(old, *one).total_cmp(&self.likeness(old, *other))
+                });
+                best.into_iter().for_each(|new| self.pair(old, new));
+            }
+            _ => {}
+        }
+    }
+
+    fn forks_by_branches(&mut self) {
+        let fork_of = |story: &Story, at: Position| {
+            if let OpKind::Branch(branch) = &story.op(at).kind {
+                Some(at.with(branch.fork))
+            } else {
+                None
+            }
+        };
+        let mut votes = HashMap::<(Position, Position), usize>::new();
+        for (at, _) in self.old.all() {
+            if let Some(pair) = fork_of(self.old.story, at)
+                .zip(self.old.partner(at).and_then(|new| fork_of(self.new.story, new)))
+            {
+                *votes.entry(pair).or_default() += 1;
+            }
+        }
+        let mut votes: Vec<_> = votes.into_iter().collect();
+        votes.sort_by_key(|(pair, count)| (std::cmp::Reverse(*count), *pair));
+        votes.into_iter().for_each(|((old, new), _)| self.pair(old, new));
+    }
+}

@@ -1,0 +1,324 @@
+//! Taking a conversation up again: from a save, or in a story that was edited under it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::choosing::Choosing;
+use super::shown::Shown;
+use super::speaking::{Attention, LineProgress, Speaking};
+use super::{Activity, Conversation, ConversationId, Paginator, Setting};
+use crate::anchor::{Carry, Landing};
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::event::{EventKind, Mode};
+use crate::key::Key;
+use crate::line::Menu;
+use crate::runner::{Decision, Runner};
+use crate::story::{OpKind, Position, Story};
+use crate::time::Micros;
+use crate::world::{Cast, Memo, World};
+
+/// How far the step that a conversation stands at has got. Saves hold this.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Progress {
+    /// It has not begun.
+    Before,
+    Line(LineProgress),
+    Menu {
+        seed: u64,
+        selected: Option<Key>,
+        elapsed: Micros,
+    },
+}
+
+/// All that is needed to go on with a conversation, in the positions of one story.
+#[derive(Debug)]
+pub(crate) struct Bookmark {
+    pub(crate) runner: Runner,
+    pub(crate) progress: Progress,
+    /// The line that is on screen above it.
+    pub(crate) previous: Option<(Position, Memo)>,
+}
+
+impl Bookmark {
+    /// Moves it to where its place has gone, and returns what to say if that is not the same step.
+    pub(crate) fn land(&mut self, landing: Landing, story: &Story) -> Option<Diagnostic> {
+        let (at, progress) = match landing {
+            Landing::Same(at) => {
+                self.runner.at = at;
+                return None;
+            }
+            Landing::Before(at) => (at, Progress::Before),
+            Landing::Again(at) => match &story.op(at).kind {
+                OpKind::Line(step) => (at, Progress::Line(LineProgress::spent(step))),
+                _ => (at, Progress::Before),
+            },
+        };
+        (self.runner.at, self.runner.is_at_group, self.progress) = (at, false, progress);
+        let message = "the step that a conversation was at is gone, so it goes on from here";
+        Some(story.diagnostic(Severity::Note, Code::PlaceLost, at, message))
+    }
+}
+
+/// Work that waits for the next update, because it needs the game.
+#[derive(Debug)]
+pub(super) enum Chore {
+    Announce,
+    Report(Diagnostic),
+    /// Put this line on screen, whole, as the one before.
+    ShowPrevious(Position, Memo),
+    /// Read again what is on screen. The selection is on the option that now has this key.
+    Refresh(Option<Key>),
+    /// End the cues of a line that is gone from the story.
+    Abandon(Box<Speaking>),
+}
+
+impl Conversation {
+    pub(crate) fn bookmark(&self) -> Bookmark {
+        let progress = match &self.activity {
+            Activity::Resuming(progress) => Progress::clone(progress),
+            Activity::Speaking(speaking) => Progress::Line(speaking.progress()),
+            Activity::Choosing(menu) => Progress::Menu {
+                seed: menu.seed,
+                selected: self.selected_key(),
+                elapsed: menu.elapsed,
+            },
+            Activity::Running | Activity::Asking(_) | Activity::Blocked(_) | Activity::Over => {
+                Progress::Before
+            }
+        };
+        let waiting = self.chores.iter().find_map(|chore| match chore {
+            Chore::ShowPrevious(at, memo) => Some((*at, memo.clone())),
+            _ => None,
+        });
+        let previous =
+            waiting.or_else(|| self.previous.as_ref().map(|shown| (shown.at, shown.memo.clone())));
+        Bookmark {
+            runner: self.runner.clone(),
+            previous: previous.filter(|_| !matches!(progress, Progress::Line(_))),
+            progress,
+        }
+    }
+
+    pub(crate) fn from_bookmark(id: ConversationId, bookmark: Bookmark, cast: Cast) -> Self {
+        let mut conversation = Self::new(id, bookmark.runner, cast);
+        conversation.activity = Activity::Resuming(Box::new(bookmark.progress));
+        conversation
+            .chores
+            .extend(bookmark.previous.map(|(at, memo)| Chore::ShowPrevious(at, memo)));
+        conversation
+    }
+
+    /// The key of the selected option, in the story as it is now.
+    fn selected_key(&self) -> Option<Key> {
+        let carried = self
+            .chores
+            .iter()
+            .find_map(|chore| if let Chore::Refresh(key) = chore { *key } else { None });
+        carried.or_else(|| {
+            if let Activity::Choosing(choosing) = &self.activity {
+                choosing.selected_key()
+            } else {
+                None
+            }
+        })
+    }
+
+    /// Has what is on screen read and laid out again at the next update.
+    pub(crate) fn refresh_later(&mut self) {
+        if !self.chores.iter().any(|chore| matches!(chore, Chore::Refresh(_))) {
+            self.chores.push(Chore::Refresh(None));
+        }
+    }
+
+    /// Moves it into an edited story. Returns false if it has nowhere to go.
+    pub(crate) fn carry(&mut self, carry: &Carry<'_>, story: &Story) -> bool {
+        let selected = self.selected_key().and_then(|key| carry.key(key));
+        let mut bookmark = self.bookmark();
+        let runner = &mut bookmark.runner;
+        runner.spent = runner.spent.iter().filter_map(|key| carry.key(*key)).collect();
+        runner.stack = runner
+            .stack
+            .iter()
+            .filter_map(|call| carry.landing(*call))
+            .map(Landing::as_call)
+            .collect();
+        let caller =
+            |runner: &mut Runner| runner.stack.pop().map(|call| Landing::Before(call.next()));
+        let Some(landing) = carry.landing(runner.at).or_else(|| caller(runner)) else {
+            return false;
+        };
+        // Between two steps nothing is on screen to lose, and no line is to be shown again.
+        let is_between = matches!(self.activity, Activity::Running | Activity::Blocked(_));
+        let landing = match landing {
+            Landing::Again(line) if is_between => Landing::Before(line.next()),
+            other => other,
+        };
+        let notice = bookmark.land(landing, story).filter(|_| !is_between);
+
+        (self.runner, self.passed) = (bookmark.runner, None);
+        self.previous = self
+            .previous
+            .take()
+            .and_then(|shown| Some(Shown { at: carry.position(shown.at)?, ..shown }));
+        self.chores.retain_mut(|chore| match chore {
+            Chore::ShowPrevious(at, _) => carry.position(*at).map(|now| *at = now).is_some(),
+            other => !matches!(other, Chore::Refresh(_)),
+        });
+        match (notice, &mut self.activity) {
+            (None, Activity::Speaking(speaking)) => speaking.shown.at = self.runner.at,
+            (None, _) => {}
+            (Some(notice), activity) => {
+                self.chores.push(Chore::Report(notice));
+                if let Activity::Speaking(speaking) =
+                    std::mem::replace(activity, Activity::Resuming(Box::new(bookmark.progress)))
+                {
+                    // A blocking command that the line began is still awaited.
+                    speaking
+                        .blocked()
+                        .into_iter()
+                        .for_each(|wait| *activity = Activity::Blocked(wait));
+                    self.chores.push(Chore::Abandon(speaking));
+                }
+            }
+        }
+        self.chores.push(Chore::Refresh(selected));
+        true
+    }
+
+    pub(super) fn abandon_lost_line(&mut self, world: &mut World<'_>) {
+        for chore in &mut self.chores {
+            if let Chore::Abandon(speaking) = chore {
+                speaking.abandon(world);
+            }
+        }
+    }
+
+    pub(crate) fn do_chores(&mut self, paginator: &mut dyn Paginator, world: &mut World<'_>) {
+        for chore in std::mem::take(&mut self.chores) {
+            match chore {
+                Chore::Announce => world.emit(EventKind::Started {
+                    script: world.story.unit(self.runner.at).id().to_string(),
+                }),
+                Chore::Report(notice) => world.report(notice),
+                Chore::ShowPrevious(at, memo) => {
+                    self.previous = Shown::new(
+                        at,
+                        memo,
+                        &mut Setting { stage: self.id.stage, cast: &self.cast, paginator },
+                        world,
+                    );
+                    self.previous.iter_mut().for_each(|shown| shown.reveal.finish(|_| {}));
+                }
+                Chore::Refresh(selected) => self.refresh(selected, paginator, world),
+                Chore::Abandon(mut speaking) => {
+                    speaking.abandon(world);
+                    world.emit(EventKind::Left);
+                }
+            }
+        }
+    }
+
+    fn refresh(
+        &mut self,
+        selected: Option<Key>,
+        paginator: &mut dyn Paginator,
+        world: &mut World<'_>,
+    ) {
+        let setting = &mut Setting { stage: self.id.stage, cast: &self.cast, paginator };
+        match &mut self.activity {
+            Activity::Speaking(speaking) if speaking.is_visible() => {
+                if speaking.shown.refresh(setting, world) {
+                    world.emit(EventKind::LineChanged(speaking.shown.line.clone()));
+                }
+                return;
+            }
+            _ => self.previous.iter_mut().for_each(|shown| _ = shown.refresh(setting, world)),
+        }
+        match (&self.activity, &world.story.op(self.runner.at).kind) {
+            (Activity::Choosing(open), _) => {
+                let (seed, elapsed, menu) = (open.seed, open.elapsed, open.menu.clone());
+                self.reopen_menu(
+                    seed,
+                    selected.or(open.selected_key()),
+                    elapsed,
+                    Some(menu),
+                    world,
+                );
+            }
+            (Activity::Asking(open), OpKind::Ask(ask)) => {
+                let prompt =
+                    world.line(self.runner.at, &ask.prompt, &self.cast, &mut Memo::default());
+                if prompt != open.prompt || ask.variable.name != open.variable {
+                    self.ask(ask, world);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn resume(&mut self, paginator: &mut dyn Paginator, world: &mut World<'_>) {
+        let Activity::Resuming(progress) = std::mem::replace(&mut self.activity, Activity::Running)
+        else {
+            return;
+        };
+        match *progress {
+            Progress::Before => {}
+            Progress::Menu { seed, selected, elapsed } => {
+                self.reopen_menu(seed, selected, elapsed, None, world)
+            }
+            Progress::Line(progress) => {
+                let setting = &mut Setting { stage: self.id.stage, cast: &self.cast, paginator };
+                let Some(mut shown) =
+                    Shown::new(self.runner.at, progress.values.clone(), setting, world)
+                else {
+                    return;
+                };
+                // The showing that was saved is this one, so it does not make the line a seen one.
+                Arc::make_mut(&mut shown.line).was_seen =
+                    world.commons.state.counts(shown.line.id.key).displayed > 1;
+                let attention = if progress.is_left {
+                    Attention::Unseen(Mode::Play)
+                } else {
+                    Attention::Reading
+                };
+                self.activity = Activity::Speaking(Box::new(Speaking::begin(
+                    shown,
+                    attention,
+                    Some(progress),
+                    world,
+                )));
+            }
+        }
+    }
+
+    /// Opens the menu at the runner's fork without counting it. The game is told unless it is `shown` already.
+    pub(super) fn reopen_menu(
+        &mut self,
+        seed: u64,
+        selected: Option<Key>,
+        elapsed: Micros,
+        shown: Option<Arc<Menu>>,
+        world: &mut World<'_>,
+    ) {
+        let reopened = world.replay(seed, |world| match self.runner.decide(world) {
+            Decision::Offer(candidates) => {
+                Some(Choosing::new(self.runner.at, candidates, seed, &self.cast, world))
+            }
+            Decision::Take(_) | Decision::Nothing => None,
+        });
+        let Some(mut choosing) = reopened.filter(|choosing| choosing.is_enabled(choosing.selected))
+        else {
+            return self.activity = Activity::Running;
+        };
+        choosing.selected =
+            selected.and_then(|key| choosing.row_of(key)).unwrap_or(choosing.selected);
+        choosing.elapse(elapsed);
+        match shown.filter(|shown| *shown == choosing.menu) {
+            Some(same) => choosing.menu = same,
+            None => world.emit(EventKind::Menu(choosing.menu.clone())),
+        }
+        self.activity = Activity::Choosing(Box::new(choosing));
+    }
+}

@@ -1,0 +1,76 @@
+//! The kinds of problem.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// What kind of problem a [`Diagnostic`](super::Diagnostic) is. It prints in kebab case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Code {
+    /// A file cannot be read or watched.
+    Unreadable,
+    /// A file is neither UTF-8 nor UTF-16.
+    Encoding,
+    /// A file is of a kind that this build cannot read.
+    Unsupported,
+    /// Content is past a limit of size or depth.
+    Limit,
+    /// Text does not follow its grammar.
+    Syntax,
+    /// A key or part that is required is absent.
+    Missing,
+    /// A key that means nothing where it stands.
+    UnknownKey,
+    /// A value of the wrong kind, or out of range.
+    BadValue,
+    /// A name is defined twice.
+    Duplicate,
+    /// Text is read as prose, but looks like a mistyped construct.
+    NearMiss,
+    /// A tag is malformed or unmatched.
+    Markup,
+    /// A jump, link or start names no node.
+    UnknownNode,
+    /// A speaker or actor is not declared.
+    UnknownSpeaker,
+    /// Nothing provides a variable.
+    UnknownVariable,
+    /// Nothing provides a function.
+    UnknownFunction,
+    /// Nothing handles a command or cue.
+    UnknownCommand,
+    /// Nothing defines an effect.
+    UnknownEffect,
+    /// Types do not agree, or cannot be inferred.
+    Type,
+    /// A variable that cannot be written is set.
+    ReadOnly,
+    /// A conversation has no root, or several.
+    Root,
+    /// Nothing leads to this content.
+    Unreachable,
+    /// A fork always takes its first branch, so that the others are never seen.
+    HiddenBranches,
+    /// A condition, script, sequence or handler failed.
+    Logic,
+    /// Play went round in a loop without showing anything.
+    SilentLoop,
+    /// A conversation was to start on a stage that is asleep.
+    Asleep,
+    /// A plugin failed.
+    Plugin,
+    /// The place of a conversation is gone from the story.
+    PlaceLost,
+    /// A save is damaged, or of a newer format.
+    Save,
+    /// A play-through differs from its plan.
+    Plan,
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

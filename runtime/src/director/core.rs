@@ -1,0 +1,249 @@
+//! The director without the game's type: starting, stopping and updating conversations.
+
+use std::any::Any;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Handlers;
+use crate::conversation::Conversation;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::event::Spare;
+use crate::markup::Tags;
+use crate::runner::Runner;
+use crate::save::Record;
+use crate::time::{Clock, Micros};
+use crate::world::{Cast, Commons, Pacing, World};
+use crate::{
+    Controls, ConversationId, Cue, Errors, Event, EventKind, Events, Input, Line, Paginator,
+    Project, Stage, TagRule, View,
+};
+
+#[derive(Default)]
+pub(super) struct Core {
+    pub(super) project: Project,
+    pub(super) commons: Commons,
+    pub(super) stages: BTreeMap<Stage, Slot>,
+    /// Conversations that were stopped, and have yet to say so.
+    pub(super) retired: Vec<Conversation>,
+    /// Counts whose steps the story lacks. They are saved, and placed if their steps come back.
+    pub(super) strays: Vec<Record>,
+    pub(super) own_tags: Vec<(String, TagRule)>,
+    /// What the next update starts by saying.
+    pub(super) news: Vec<EventKind>,
+    /// Whether the story or the state was replaced, so that defaults may be missing.
+    pub(super) needs_seeding: bool,
+    orders: VecDeque<(ConversationId, Order)>,
+    serial: u64,
+    clock: Clock,
+    spare: Spare,
+}
+
+#[derive(Default)]
+pub(super) struct Slot {
+    pub(super) controls: Controls,
+    /// The levers as the conversation's last event had them.
+    told: Controls,
+    pub(super) conversation: Option<Conversation>,
+}
+
+impl Slot {
+    pub(super) fn view(&self) -> Option<View<'_>> {
+        Some(View { conversation: self.conversation.as_ref()?, controls: self.controls })
+    }
+}
+
+#[derive(Debug)]
+pub(super) enum Order {
+    Input(Input),
+    Schedule(Cue),
+}
+
+pub(super) fn one_page(_: Stage, _: &Arc<Line>) -> Vec<usize> {
+    Vec::new()
+}
+
+impl Core {
+    pub(super) fn new(project: Project) -> Self {
+        let mut core = Self { project, ..Self::default() };
+        core.adopt_script_plugins(&Project::default().shared_story());
+        core
+    }
+
+    pub(super) fn world<'a>(&'a mut self, game: &'a mut dyn Any) -> World<'a> {
+        World::new(self.project.story(), &mut self.commons, game)
+    }
+
+    pub(super) fn conversations(&mut self) -> impl Iterator<Item = &mut Conversation> {
+        self.stages.values_mut().filter_map(|slot| slot.conversation.as_mut())
+    }
+
+    pub(super) fn gather_tags(&mut self) {
+        let mut tags = Tags::default();
+        let declared = self.commons.plugins.declarations().flat_map(|plugin| &plugin.tags);
+        self.project
+            .manifest()
+            .tags()
+            .iter()
+            .chain(declared)
+            .chain(&self.own_tags)
+            .for_each(|(name, rule)| tags.add(name, rule));
+        self.commons.tags = tags;
+    }
+
+    pub(super) fn next_id(&mut self, stage: Stage) -> ConversationId {
+        self.serial += 1;
+        ConversationId { stage, serial: self.serial }
+    }
+
+    pub(super) fn play(
+        &mut self,
+        start: &str,
+        stage: Stage,
+        cast: Cast,
+        overrides: Option<Handlers>,
+        game: &mut dyn Any,
+    ) -> Result<ConversationId, Errors> {
+        if self.stages.get(&stage).is_some_and(|slot| slot.controls.asleep) {
+            return Err(Diagnostic::error(
+                Code::Asleep,
+                "",
+                format!("`{start}` cannot start, because its stage is asleep"),
+            )
+            .into());
+        }
+        let (story, id) = (self.project.shared_story(), self.next_id(stage));
+        let start = story.start(start)?;
+        self.commons.overrides.extend(overrides.map(|handlers| (id, handlers)));
+        let unmet = Errors::among(self.world(game).of(id).unmet_needs(start));
+        unmet.inspect_err(|_| self.commons.overrides.retain(|(other, _)| *other != id))?;
+        self.world(game).of(id).seed();
+        self.install(Conversation::new(id, Runner::new(start), cast));
+        Ok(id)
+    }
+
+    /// Puts a conversation on its stage, in place of what is there.
+    pub(super) fn install(&mut self, conversation: Conversation) {
+        let stage = conversation.id.stage;
+        self.retire(stage);
+        let slot = self.stages.entry(stage).or_default();
+        (slot.conversation, slot.told) = (Some(conversation), Controls::default());
+    }
+
+    pub(super) fn retire(&mut self, stage: Stage) {
+        self.retired.extend(self.stages.get_mut(&stage).and_then(|slot| slot.conversation.take()));
+    }
+
+    pub(super) fn queue(&mut self, stage: Stage, order: Order) {
+        match self.stages.get(&stage).and_then(Slot::view) {
+            Some(view) => self.orders.push_back((view.id(), order)),
+            None => log::debug!("ignored {order:?}: nothing plays on {stage:?}"),
+        }
+    }
+
+    pub(super) fn update(
+        &mut self,
+        pacing: Pacing,
+        elapsed: Duration,
+        paginator: &mut dyn Paginator,
+        game: &mut dyn Any,
+    ) -> Events {
+        self.commons.pacing = pacing;
+        // Say what has happened since the last update.
+        self.catch_up(game);
+        // Do what needs no time, then each queued order and what follows from it.
+        let mut due = self.settle(paginator, game);
+        while self.commons.pacing != Pacing::Halted
+            && let Some((id, order)) = self.orders.pop_front()
+        {
+            self.obey(id, order, game);
+            due = self.settle(paginator, game);
+        }
+        // Let time pass, stopping at each moment when something happens in any conversation.
+        let mut left = self.clock.advance(elapsed);
+        while !left.is_zero() {
+            let slice = due.map_or(left, |due| due.clamp(Micros(1), left));
+            let running = self.stages.values_mut().filter(|slot| slot.controls.is_running());
+            running
+                .filter_map(|slot| slot.conversation.as_mut())
+                .for_each(|conversation| conversation.elapse(slice));
+            self.world(game).update_plugins(slice);
+            due = self.settle(paginator, game);
+            left -= slice;
+        }
+        self.commons.finished.clear();
+        self.commons.pacing = Pacing::Timed;
+        self.spare.deliver(&mut self.commons.outbox)
+    }
+
+    fn catch_up(&mut self, game: &mut dyn Any) {
+        let mut world = World::new(self.project.story(), &mut self.commons, game);
+        let told = |slot: &Slot| {
+            Some(Event {
+                conversation: Some(slot.view()?.id()),
+                kind: EventKind::ControlsChanged(slot.told),
+            })
+        };
+        world.greet_plugins(|| {
+            self.stages.values().filter(|slot| slot.told != Controls::default()).filter_map(told)
+        });
+        std::mem::take(&mut world.commons.plugins.unreported)
+            .into_iter()
+            .for_each(|failure| world.report(failure));
+        self.news.drain(..).for_each(|news| world.emit(news));
+        for mut conversation in self.retired.drain(..) {
+            conversation.stop(&mut world.reborrow().of(conversation.id));
+            world.commons.overrides.retain(|(id, _)| *id != conversation.id);
+        }
+        if std::mem::take(&mut self.needs_seeding) {
+            world.seed();
+            let with_bindings: Vec<_> = world.commons.overrides.iter().map(|(id, _)| *id).collect();
+            with_bindings.into_iter().for_each(|id| world.reborrow().of(id).seed());
+        }
+    }
+
+    /// Settles every conversation, and returns the time until the next thing is due.
+    fn settle(&mut self, paginator: &mut dyn Paginator, game: &mut dyn Any) -> Option<Micros> {
+        loop {
+            let (finished, mut soonest) = (self.commons.finished.len(), None);
+            for slot in self.stages.values_mut() {
+                let Some(conversation) = &mut slot.conversation else { continue };
+                let id = conversation.id;
+                let mut world = World::new(self.project.story(), &mut self.commons, game).of(id);
+                conversation.do_chores(paginator, &mut world);
+                if std::mem::replace(&mut slot.told, slot.controls) != slot.controls {
+                    world.emit(EventKind::ControlsChanged(slot.controls));
+                }
+                let due = conversation.settle(slot.controls, paginator, &mut world);
+                soonest =
+                    soonest.into_iter().chain(due.filter(|_| slot.controls.is_running())).min();
+                if slot.conversation.take_if(|conversation| conversation.is_over()).is_some() {
+                    self.commons.overrides.retain(|(other, _)| *other != id);
+                }
+            }
+            // One conversation may have finished a ticket that an earlier one waits for.
+            if self.commons.finished.len() == finished {
+                return soonest;
+            }
+        }
+    }
+
+    fn obey(&mut self, id: ConversationId, order: Order, game: &mut dyn Any) {
+        let slot = self
+            .stages
+            .get_mut(&id.stage)
+            .map(|slot| (slot.controls, slot.conversation.as_mut().filter(|it| it.id == id)));
+        match (slot, order) {
+            (Some((_, Some(conversation))), Order::Schedule(cue)) => conversation.schedule(cue),
+            (Some((controls, Some(conversation))), Order::Input(input))
+                if controls.is_running() =>
+            {
+                conversation.input(
+                    &input,
+                    &mut World::new(self.project.story(), &mut self.commons, game).of(id),
+                );
+            }
+            (_, order) => log::debug!("ignored {order:?}: its conversation is paused or over"),
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! What the two graph formats share: checking a graph, and turning its entries into nodes.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::diagnostic::{Code, Report};
+use crate::script::{
+    Body, Branch, Counting, Fork, Gate, Logic, Named, Node, NodeHead, Role, Rule, SpeakerDef, Step,
+};
+use crate::source::Span;
+use crate::value::{Fields, Name};
+
+/// The ids of a conversation and of an entry in it.
+pub(super) type Address = (i64, i64);
+
+pub(super) struct Conversation {
+    pub(super) id: i64,
+    pub(super) title: Name,
+    pub(super) span: Span,
+    pub(super) fields: Fields,
+    pub(super) entries: Vec<Entry>,
+}
+
+pub(super) struct Entry {
+    pub(super) id: i64,
+    pub(super) span: Span,
+    pub(super) is_root: bool,
+    pub(super) gate: Gate,
+    /// What it does when a link reaches it.
+    pub(super) steps: Vec<Step>,
+    /// What it does when it is the root that a conversation starts from.
+    pub(super) opening: Vec<Step>,
+    pub(super) links: Vec<Link>,
+    pub(super) fields: Fields,
+    pub(super) counting: Counting,
+}
+
+pub(super) struct Link {
+    pub(super) to: Address,
+    pub(super) priority: Option<i32>,
+    pub(super) span: Span,
+}
+
+pub(super) fn node_name((conversation, entry): Address) -> Name {
+    ecow::eco_format!("{conversation}:{entry}")
+}
+
+/// Knows which actors a graph has, and reports each other id once.
+pub(super) struct Actors {
+    /// Whether each is the player.
+    known: HashMap<Name, bool>,
+    reported: HashSet<Name>,
+}
+
+impl Actors {
+    pub(super) fn new(speakers: &[SpeakerDef]) -> Self {
+        Self {
+            known: speakers
+                .iter()
+                .rev()
+                .map(|speaker| (speaker.id.name.clone(), speaker.is_player))
+                .collect(),
+            reported: HashSet::new(),
+        }
+    }
+
+    pub(super) fn is_player(&self, id: &Named) -> bool {
+        self.known.get(&id.name).is_some_and(|is_player| *is_player)
+    }
+
+    pub(super) fn has_player(&self) -> bool {
+        self.known.values().any(|is_player| *is_player)
+    }
+
+    /// The id, if it is an actor's.
+    pub(super) fn check(&mut self, id: Named, report: &mut Report<'_>) -> Option<Named> {
+        if self.known.contains_key(&id.name) {
+            return Some(id);
+        }
+        if self.reported.insert(id.name.clone()) {
+            report.warn(
+                Code::UnknownSpeaker,
+                id.span,
+                format!("there is no actor {}, so its lines have no speaker", id.name),
+            );
+        }
+        None
+    }
+}
+
+/// A node for each conversation and entry. Of several with one id or title, the first wins.
+pub(super) fn nodes(
+    mut conversations: Vec<Conversation>,
+    rule: Rule,
+    report: &mut Report<'_>,
+) -> Vec<Node> {
+    check_conversations(&mut conversations, report);
+    check_links(&conversations, report);
+    let (mut nodes, mut ids) = (Vec::new(), HashSet::new());
+    for (index, mut conversation) in conversations.into_iter().enumerate() {
+        let is_first = ids.insert(conversation.id);
+        let name = if is_first {
+            conversation.id.to_string()
+        } else {
+            format!("{}#{index}", conversation.id)
+        };
+        let title = Some(conversation.title.clone()).filter(|title| !title.is_empty());
+        let mut start = Node {
+            head: NodeHead {
+                id: Named::new(name, conversation.span),
+                title,
+                ..NodeHead::default()
+            },
+            steps: Vec::new(),
+        };
+        if let Some(root) = root(&conversation).map(|index| &mut conversation.entries[index]) {
+            start.head.gate.condition = Option::<Logic>::clone(&root.gate.condition);
+            start.steps =
+                std::mem::take(&mut root.opening).into_iter().chain(fork(root, rule)).collect();
+        }
+        start.head.fields = conversation.fields;
+        nodes.push(start);
+        nodes.extend(conversation.entries.into_iter().filter(|_| is_first).map(|entry| {
+            let (id, links) = (
+                Named::new(node_name((conversation.id, entry.id)), entry.span),
+                fork(&entry, rule),
+            );
+            let head = NodeHead {
+                id,
+                gate: entry.gate,
+                fields: entry.fields,
+                counting: entry.counting,
+                is_entry: true,
+                ..NodeHead::default()
+            };
+            Node { head, steps: entry.steps.into_iter().chain(links).collect() }
+        }));
+    }
+    nodes
+}
+
+/// The first root, or without one the first entry.
+fn root(conversation: &Conversation) -> Option<usize> {
+    conversation
+        .entries
+        .iter()
+        .position(|entry| entry.is_root)
+        .or((!conversation.entries.is_empty()).then_some(0))
+}
+
+fn fork(entry: &Entry, rule: Rule) -> Option<Step> {
+    let branch = |link: &Link| Branch {
+        gate: Gate { priority: link.priority, ..Gate::default() },
+        body: Body::Link(Named::new(node_name(link.to), link.span)),
+        span: link.span,
+    };
+    (!entry.links.is_empty())
+        .then(|| Fork::new(rule, entry.links.iter().map(branch).collect()).at(entry.span))
+}
+
+/// Reports duplicates and roots, and drops each entry whose id is taken.
+fn check_conversations(conversations: &mut [Conversation], report: &mut Report<'_>) {
+    let (mut ids, mut titles) = (HashSet::new(), HashSet::new());
+    for Conversation { id, title, span, entries, .. } in conversations {
+        if !ids.insert(*id) {
+            report.warn(
+                Code::Duplicate,
+                *span,
+                format!("there is already a conversation {id}; links and ids lead to the first"),
+            );
+        } else if !title.is_empty() && !titles.insert(title.clone()) {
+            report.warn(Code::Duplicate, *span, format!("there is already a conversation titled `{title}`; this one starts only by its id"));
+        }
+        let mut roots = entries.iter().filter(|entry| entry.is_root);
+        if roots.next().is_none() {
+            report.warn(
+                Code::Root,
+                *span,
+                format!("conversation {id} has no root, so it starts from its first entry"),
+            );
+        }
+        roots.for_each(|extra| {
+            _ = report.warn(
+                Code::Root,
+                extra.span,
+                format!("conversation {id} already has a root, and starts from that"),
+            )
+        });
+        let mut seen = HashSet::new();
+        for duplicate in entries.extract_if(.., |entry| !seen.insert(entry.id)) {
+            report.warn(
+                Code::Duplicate,
+                duplicate.span,
+                format!(
+                    "conversation {id} already has an entry {}, so this one is ignored",
+                    duplicate.id
+                ),
+            );
+        }
+    }
+}
+
+/// Reports links that lead nowhere, and entries that no root leads to.
+fn check_links(conversations: &[Conversation], report: &mut Report<'_>) {
+    let all = || {
+        conversations.iter().flat_map(|conversation| {
+            conversation.entries.iter().map(|entry| ((conversation.id, entry.id), entry))
+        })
+    };
+    let entries: HashMap<Address, &Entry> = all().rev().collect();
+    for ((conversation, id), entry) in all() {
+        for Link { to, span, .. } in
+            entry.links.iter().filter(|link| !entries.contains_key(&link.to))
+        {
+            let message = format!(
+                "conversation {conversation}, entry {id} links to conversation {}, entry {}, which does not exist",
+                to.0, to.1
+            );
+            report.warn(Code::UnknownNode, *span, message);
+        }
+    }
+    let mut pending: Vec<_> =
+        conversations.iter().filter_map(|it| Some((it.id, it.entries[root(it)?].id))).collect();
+    let mut reached: HashSet<_> = pending.iter().copied().collect();
+    while let Some(address) = pending.pop() {
+        let links = entries.get(&address).into_iter().flat_map(|entry| &entry.links);
+        pending.extend(links.map(|link| link.to).filter(|to| reached.insert(*to)));
+    }
+    for ((conversation, id), entry) in all().filter(|(address, _)| !reached.contains(address)) {
+        report.warn(
+            Code::Unreachable,
+            entry.span,
+            format!("nothing leads to conversation {conversation}, entry {id}"),
+        );
+    }
+}
+
+/// Reports each fork whose first branch is always taken, so that its others are never seen.
+pub(super) fn check_hidden_branches(
+    conversations: &[Conversation],
+    help: &str,
+    report: &mut Report<'_>,
+) {
+    let all = || {
+        conversations.iter().flat_map(|conversation| {
+            conversation.entries.iter().map(|entry| ((conversation.id, entry.id), entry))
+        })
+    };
+    let gates: HashMap<Address, &Gate> =
+        all().rev().map(|(address, entry)| (address, &entry.gate)).collect();
+    for ((conversation, id), entry) in all() {
+        let targets: Vec<_> = entry
+            .links
+            .iter()
+            .filter_map(|link| gates.get(&link.to))
+            .filter(|gate| gate.role != Role::Group)
+            .collect();
+        let open: Vec<_> = targets
+            .iter()
+            .filter(|gate| gate.condition.is_none() && gate.priority == targets[0].priority)
+            .collect();
+        if open.len() > 1 && open.iter().any(|gate| gate.role == Role::Spoken) {
+            let message = format!(
+                "conversation {conversation}, entry {id} always goes on to its first branch without menu text, which hides {}",
+                open.len() - 1
+            );
+            report.warn(Code::HiddenBranches, entry.span, message).help(help);
+        }
+    }
+}

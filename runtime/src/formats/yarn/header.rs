@@ -1,0 +1,136 @@
+//! A node's headers: its title, its conditions, and data.
+
+use super::{Piece, Reader};
+use crate::diagnostic::{Code, closest};
+use crate::expr::{Binary, Expr, Precision};
+use crate::key::Key;
+use crate::script::{Counting, Gate, Logic, Named, NodeHead, Once};
+
+pub(super) fn is_title(text: &str) -> bool {
+    let is_allowed =
+        |c: char| c.is_ascii_alphanumeric() || c == '_' || !(c.is_ascii() || c.is_whitespace());
+    text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(is_allowed)
+}
+
+impl<'a> Reader<'a, '_> {
+    /// `headers` end with the `---`.
+    pub(super) fn node_head(&mut self, headers: &[Piece<'a>]) -> Option<NodeHead> {
+        let (dashes, headers) = headers.split_last()?;
+        let (mut head, mut title, mut subtitle, mut conditions) =
+            (NodeHead::default(), None, None, Vec::new());
+        for header in headers {
+            let Some(colon) = header.text.find(':') else {
+                self.report
+                    .error(Code::Syntax, header.span(), "a header is `key: value`")
+                    .help("a node's lines come after `---`");
+                continue;
+            };
+            let (key, value) = (header.slice(0..colon).trimmed(), header.from(colon + 1).trimmed());
+            match (key.text, value.text) {
+                ("title", _) if title.is_some() => {
+                    _ = self.report.error(
+                        Code::Duplicate,
+                        key.span(),
+                        "this node already has a title",
+                    )
+                }
+                ("title", _) => title = Some(value),
+                ("subtitle", _) => subtitle = Some(value),
+                ("when", _) => conditions.push(value),
+                ("tracking", "never") => head.counting = Counting::Entries,
+                ("tracking", "always") => {}
+                ("tracking", _) => {
+                    _ = self.report.warn(
+                        Code::BadValue,
+                        value.span(),
+                        "`tracking` is `always` or `never`",
+                    )
+                }
+                (other, _)
+                    if let Some(meant) =
+                        closest(other, ["title", "subtitle", "when", "tracking"]) =>
+                {
+                    self.report
+                        .warn(
+                            Code::NearMiss,
+                            key.span(),
+                            format!("the header `{other}` is only data"),
+                        )
+                        .help(format!("did you mean `{meant}`?"));
+                }
+                _ => {}
+            }
+            head.fields.push(key.text, value.text);
+        }
+        let Some(title) = title else {
+            self.report.error(
+                Code::Missing,
+                headers.first().unwrap_or(dashes).span(),
+                "this node has no `title:` header",
+            );
+            return None;
+        };
+        if !is_title(title.text) {
+            self.report.error(
+                Code::BadValue,
+                title.span(),
+                "a title is letters, digits and `_`, and does not start with a digit",
+            );
+        }
+        head.id = title.named();
+        if !conditions.is_empty() {
+            head.id = self.member_name(title, subtitle, &conditions);
+            head.group = Some(title.text.into());
+            conditions.into_iter().for_each(|condition| self.when(condition, &mut head.gate));
+        }
+        Some(head)
+    }
+
+    /// `Title.Subtitle`; without a subtitle, a name that lasts for as long as the file and the conditions do.
+    fn member_name(
+        &mut self,
+        title: Piece<'_>,
+        subtitle: Option<Piece<'_>>,
+        conditions: &[Piece<'_>],
+    ) -> Named {
+        if let Some(subtitle) = subtitle.filter(|subtitle| !subtitle.text.is_empty()) {
+            return Named::new(format!("{}.{}", title.text, subtitle.text), subtitle.span());
+        }
+        let key = conditions
+            .iter()
+            .fold(Key::of(self.report.source.path()).and(title.text), |key, condition| {
+                key.and(condition.text)
+            });
+        let nth = self.members.entry(key).and_modify(|seen| *seen += 1).or_default();
+        Named::new(format!("{}.{}", title.text, key.and(nth.to_le_bytes())), title.span())
+    }
+
+    /// Adds one `when:` header to a node's gate.
+    fn when(&mut self, header: Piece<'a>, gate: &mut Gate) {
+        let mut own =
+            match header.text.split_once([' ', '\t']).map_or(header.text, |(first, _)| first) {
+                "always" if header.text == "always" => Gate::default(),
+                "once" => self.once_gate(header.from("once".len()).trimmed(), Once::Ever),
+                _ => Gate { condition: self.condition(header), ..Gate::default() },
+            };
+        own.score();
+        gate.complexity += own.complexity;
+        gate.once = gate.once.or(own.once);
+        gate.condition = match (gate.condition.take(), own.condition) {
+            (Some(Logic::Expr(mut all)), Some(Logic::Expr(more))) => {
+                Some(Logic::Expr(match &mut all.kind {
+                    // One flat chain, however many headers there are.
+                    crate::expr::ExprKind::Chain(_, _, rest) => {
+                        *rest = std::mem::take(rest)
+                            .into_iter()
+                            .chain([(Binary::EagerAnd, more)])
+                            .collect();
+                        all
+                    }
+                    _ => Expr::binary(Precision::Single, all, Binary::EagerAnd, more),
+                }))
+            }
+            (earlier, own) => earlier.or(own),
+        };
+    }
+}

@@ -1,0 +1,126 @@
+//! Yarn Spinner 3. Its own rules end here: what comes out is the same model as from any format.
+
+mod block;
+mod header;
+mod markup;
+mod project;
+mod row;
+mod said;
+mod statement;
+mod types;
+
+pub(crate) use project::expand_projects;
+use row::{Row, RowKind};
+
+use super::piece::Piece;
+use crate::diagnostic::{Code, Report};
+use crate::script::{Checks, Head, Named, Node, Rules, Scope, Script};
+use crate::source::Span;
+use crate::value::Value;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "formats/yarn/yarn.pest"]
+struct Grammar;
+
+/// The node that a Yarn story starts at, unless the game names another.
+const START: &str = "Start";
+
+struct Reader<'a, 'r> {
+    report: &'r mut Report<'a>,
+    head: Head,
+    /// The body of the node that is being read.
+    rows: Vec<Row<'a>>,
+    next: usize,
+    /// How often each name has been made up for a member of a group.
+    members: std::collections::HashMap<crate::key::Key, u32>,
+}
+
+pub(super) fn read(report: &mut Report<'_>) -> Script {
+    let rules = Rules { scope: Scope::Project, checks: Checks::Inferred, syntax: markup::parse };
+    let head = Head {
+        id: super::default_id(report.source),
+        rules,
+        start: Some(Named::new(START, Span::default())),
+        ..Head::default()
+    };
+    let mut lines = report.source.lines().map(|(start, text)| Piece { text, start });
+    let mut reader =
+        Reader { report, head, rows: Vec::new(), next: 0, members: Default::default() };
+    let (mut nodes, mut count) = (Vec::new(), 0);
+    while let Some(headers) = reader.headers(&mut lines, count == 0) {
+        nodes.extend(reader.node(&headers, &mut lines));
+        count += 1;
+    }
+    if count == 0 && reader.report.found.is_empty() {
+        reader
+            .report
+            .error(Code::Missing, Span::default(), "the script has no nodes")
+            .help("a node is `title: Start`, `---`, its lines, and `===`");
+    }
+    Script { head: reader.head, nodes }
+}
+
+impl<'a> Reader<'a, '_> {
+    /// The lines up to the next `---`, and that line last. `None` at the end of the file.
+    fn headers(
+        &mut self,
+        lines: &mut impl Iterator<Item = Piece<'a>>,
+        is_first: bool,
+    ) -> Option<Vec<Piece<'a>>> {
+        let mut headers = Vec::new();
+        for line in lines {
+            let line = line.slice(0..line.text.find("//").unwrap_or(line.text.len())).trimmed();
+            match line.text.strip_prefix('#') {
+                _ if line.text.is_empty()
+                    || !super::fits_line(line.text, line.start, self.report) => {}
+                Some(tag) if is_first && headers.is_empty() => {
+                    let (key, value) =
+                        tag.split_once(':').map_or((tag, Value::Bool(true)), |(key, value)| {
+                            (key, Value::from_word(value))
+                        });
+                    self.head.fields.push(key, value);
+                }
+                _ => {
+                    headers.push(line);
+                    if line.text == "---" {
+                        return Some(headers);
+                    }
+                }
+            }
+        }
+        if let Some(first) = headers.first() {
+            self.report
+                .error(Code::Syntax, first.span(), "this node has no body")
+                .help("its headers end with `---`, and its lines with `===`");
+        }
+        None
+    }
+
+    fn node(
+        &mut self,
+        headers: &[Piece<'a>],
+        lines: &mut impl Iterator<Item = Piece<'a>>,
+    ) -> Option<Node> {
+        let head = self.node_head(headers);
+        (self.rows, self.next) = (Vec::new(), 0);
+        let is_closed = lines.any(|line| {
+            let is_end = line.text.trim_start().starts_with("===");
+            if !is_end && super::fits_line(line.text, line.start, self.report) {
+                self.split_row(line);
+            }
+            is_end
+        });
+        if !is_closed {
+            self.report
+                .error(Code::Syntax, headers.first()?.span(), "this node is never closed")
+                .help("end it with a line that says `===`");
+        }
+        let steps = self.body();
+        let head = head?;
+        if self.rows.iter().all(|row| matches!(row.kind, RowKind::Blank | RowKind::Comment)) {
+            self.report.warn(Code::Missing, head.id.span, "this node is empty, so it is left out");
+            return None;
+        }
+        Some(Node { head, steps })
+    }
+}

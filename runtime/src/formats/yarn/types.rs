@@ -1,0 +1,85 @@
+//! Turns expressions into claims about types.
+
+use super::Reader;
+use crate::expr::{Binary, Expr, ExprKind, Unary};
+use crate::script::Named;
+use crate::script::claim::{Claim, Term};
+use crate::value::Type;
+
+impl Reader<'_, '_> {
+    /// `expr` has the same type as `wanted`.
+    pub(super) fn require(&mut self, wanted: Term, expr: &Expr) {
+        let term = self.term(expr);
+        self.same(wanted, term, expr);
+    }
+
+    /// `expr` is a string, or an enum of strings, as the argument of `visited` is.
+    pub(super) fn require_node_name(&mut self, expr: &Expr) {
+        let term = self.term(expr);
+        self.head
+            .claims
+            .push(Claim::Call(Named::new("visited", expr.span), vec![(term, expr.span)]));
+    }
+
+    /// `expr` may have any type.
+    pub(super) fn use_value(&mut self, expr: &Expr) {
+        match self.term(expr) {
+            Term::Known(_) | Term::Result(_) => {}
+            term => self.head.claims.push(Claim::Used(term)),
+        }
+    }
+
+    fn same(&mut self, wanted: Term, term: Term, expr: &Expr) {
+        if !matches!((&wanted, &term), (Term::Known(one), Term::Known(other)) if one == other) {
+            self.head.claims.push(Claim::Same(wanted, term, expr.span));
+        }
+    }
+
+    fn term(&mut self, expr: &Expr) -> Term {
+        match &expr.kind {
+            ExprKind::Literal(value) => Term::Known(value.type_of()),
+            ExprKind::Variable(name) => Term::Variable(Named::new(name, expr.span)),
+            ExprKind::Case(name) => Term::Case(Named::new(name, expr.span)),
+            ExprKind::Call(name, arguments) => {
+                let arguments =
+                    arguments.iter().map(|argument| (self.term(argument), argument.span)).collect();
+                self.head.claims.push(Claim::Call(Named::new(name, expr.span), arguments));
+                Term::Result(name.clone())
+            }
+            ExprKind::Unary(Unary::DotNetText, operand) => {
+                self.use_value(operand);
+                Term::Known(Type::String)
+            }
+            ExprKind::Unary(operator, operand) => {
+                let kind = if *operator == Unary::Not { Type::Bool } else { Type::Number };
+                self.require(Term::Known(kind), operand);
+                Term::Known(kind)
+            }
+            ExprKind::Chain(_, first, rest) => {
+                let start = self.term(first);
+                rest.iter().fold(start, |left, (operator, right)| {
+                    self.operation(left, first, *operator, right)
+                })
+            }
+        }
+    }
+
+    /// The term of `left`, which starts at `first`, joined to `right`.
+    fn operation(&mut self, left: Term, first: &Expr, operator: Binary, right: &Expr) -> Term {
+        if operator == Binary::Add {
+            self.require(left.clone(), right);
+            if !matches!(left, Term::Known(Type::Number | Type::String)) {
+                self.head.claims.push(Claim::Addable(left.clone(), first.span));
+            }
+            return left;
+        }
+        if operator.is_equality() {
+            self.require(left, right);
+            return Term::Known(Type::Bool);
+        }
+        let operands = if operator.is_logical() { Type::Bool } else { Type::Number };
+        self.same(Term::Known(operands), left, first);
+        self.require(Term::Known(operands), right);
+        Term::Known(if operator.is_ordering() { Type::Bool } else { operands })
+    }
+}

@@ -1,0 +1,108 @@
+//! A dialogue runtime for games. It reads, checks and plays scripts, with no graphics and no clock.
+//!
+//! A [`Project`] turns files into a [`Story`]. A [`Director`] plays it: the game gives it time and
+//! [`Input`], and gets back [`Event`]s and a [`View`] to draw. When a file changes,
+//! [`Director::apply`] swaps the story and every conversation stays on its line.
+//!
+//! ```
+//! use cueline::{Bindings, Changes, Director, EventKind, Project};
+//!
+//! struct Game { coins: u32 }
+//!
+//! let script = "@ oda Oda\n:: quay\nset coins -= 3\noda: That leaves you {coins}.\n";
+//! let mut director = Director::new(Project::new(Changes::new().write("ferry.dlg", script))?);
+//! director.bind(Bindings::new().field("coins", |game: &mut Game| &mut game.coins));
+//!
+//! let mut game = Game { coins: 10 };
+//! director.play("ferry", &mut game)?;
+//! for event in director.update(1.0 / 60.0, &mut game) {
+//!     if let EventKind::Line(line) = event.kind {
+//!         assert_eq!(line.to_string(), "Oda: That leaves you 7.");
+//!     }
+//! }
+//! # Ok::<(), cueline::Errors>(())
+//! ```
+//!
+//! # Features
+//!
+//! Compact (`.dlg`), JSON and TOML scripts need none.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `yaml` | Canonical scripts in YAML |
+//! | `yarn` | Yarn Spinner 3 scripts and projects |
+//! | `rhai` | Sequences, and plugins that are `.rhai` files |
+//! | `talks` | `.dialogue.ron` databases; it turns on `rhai` |
+//! | `chatmapper` | ChatMapper exports |
+//! | `lua` | Their conditions and scripts; it needs a C compiler |
+
+// The model holds every format, so a build without some of them leaves parts of it unused.
+#![cfg_attr(not(all(feature = "yarn", feature = "talks", feature = "lua")), allow(dead_code))]
+
+mod anchor;
+mod command;
+mod conversation;
+mod diagnostic;
+mod director;
+mod event;
+mod expr;
+mod formats;
+mod key;
+mod limits;
+mod line;
+mod logic;
+mod markup;
+mod plan;
+mod plugin;
+mod project;
+mod reveal;
+mod runner;
+mod save;
+mod script;
+mod sequence;
+mod settings;
+mod source;
+mod state;
+mod story;
+mod time;
+mod value;
+mod world;
+
+pub use command::{Command, Failure, Life, Ticket};
+pub use conversation::{
+    AutoAdvance, Controls, ConversationId, Input, Paginator, Phase, Stage, View,
+};
+pub use diagnostic::{Code, Diagnostic, Errors, Excerpt, Printable, Severity, closest};
+pub use director::{
+    Bindings, Call, Director, FromValue, Function, Handler, Outcome, Play, Storage, Variables,
+};
+pub use event::{Event, EventKind, Events, Mode};
+pub use expr::Expression;
+#[cfg(feature = "talks")]
+pub use formats::talks;
+pub use line::{ActorId, Avatar, AvatarKind, Choice, Id, Line, Menu, Question, Side, Speaker};
+#[cfg(feature = "rhai")]
+pub use logic::RhaiSequence;
+pub use markup::{
+    Beat, BeatKind, Color, RichText, Run, Size, Style, Tag, TagRule, graphemes, parse_markup,
+    strip_markup,
+};
+pub use plan::{Plan, Recorder};
+#[doc(hidden)]
+pub use plugin::ffi;
+pub use plugin::{
+    Backlog, BacklogEntry, Clip, ClipEnd, Context, Declaration, Glyph, OnSkip, Plugin, Voice,
+};
+pub use project::{Changes, Folder, Manifest, Project, Signature};
+pub use reveal::{Pace, Reveal, RevealEvent};
+pub use runner::{Contender, Saliency};
+pub use save::Save;
+pub use script::{
+    ChoiceBuilder, Condition, LineBuilder, MenuBuilder, NodeBuilder, ScriptBuilder, Timing,
+};
+pub use sequence::Cue;
+pub use settings::{DefaultSequence, Settings, Translator};
+pub use source::Source;
+pub use state::Counts;
+pub use story::{Node, Story, Walk};
+pub use value::{Fields, Type, Value};

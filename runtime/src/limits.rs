@@ -1,0 +1,27 @@
+//! The bounds on content. Past one, the answer is a diagnostic that names it.
+
+/// Bytes in a text file, or in a text member of an archive.
+pub(crate) const FILE_BYTES: usize = 64 << 20;
+/// Bytes in one line of a compact or Yarn script.
+pub(crate) const LINE_BYTES: usize = 64 << 10;
+/// Bytes in a string value.
+pub(crate) const STRING_BYTES: usize = 1 << 20;
+/// Nesting of expressions, markup, blocks and data.
+pub(crate) const DEPTH: usize = 100;
+/// Nodes that have been called and have not returned.
+pub(crate) const CALL_DEPTH: usize = 256;
+/// Steps in a row with nothing shown.
+pub(crate) const SILENT_STEPS: u32 = 100_000;
+/// Operations in one run of Rhai or Lua.
+#[cfg(any(feature = "rhai", feature = "lua"))]
+pub(crate) const OPERATIONS: u64 = 1_000_000;
+
+/// The message for `what` being nested past [`DEPTH`].
+pub(crate) fn too_deep(what: &str) -> String {
+    format!("{what} nested deeper than the limit of {DEPTH}")
+}
+
+/// The message for a string value past [`STRING_BYTES`].
+pub(crate) fn string_too_long() -> String {
+    format!("a string is longer than the limit of {} MiB", STRING_BYTES >> 20)
+}

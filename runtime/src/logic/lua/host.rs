@@ -1,0 +1,193 @@
+//! Answers the questions that `prelude.lua` asks.
+
+use std::collections::HashMap;
+
+use mlua::{IntoLua, Lua, MultiValue};
+
+use crate::expr::{Environment, Fault, builtins};
+use crate::formats::chatmapper::clean;
+use crate::key::Key;
+use crate::limits;
+use crate::value::{Fields, Name, Value};
+use crate::world::World;
+
+const UNTOUCHED: &str = "Untouched";
+const OFFERED: &str = "WasOffered";
+const DISPLAYED: &str = "WasDisplayed";
+
+/// What one run may write into the state, which Lua's own limit on memory does not see.
+const WRITTEN_BYTES: usize = 16 << 20;
+
+pub(super) struct Host<'a, 'w> {
+    world: &'a mut World<'w>,
+    /// Where writes go in a run that must change nothing. Such a run calls nothing in the game either.
+    scratch: Option<HashMap<Name, Value>>,
+    written: usize,
+}
+
+impl<'a, 'w> Host<'a, 'w> {
+    pub(super) fn new(world: &'a mut World<'w>) -> Self {
+        Self { world, scratch: None, written: 0 }
+    }
+
+    pub(super) fn muted(world: &'a mut World<'w>) -> Self {
+        Self { scratch: Some(HashMap::new()), ..Self::new(world) }
+    }
+
+    pub(super) fn answer(&mut self, lua: &Lua, question: MultiValue) -> mlua::Result<mlua::Value> {
+        let question: Vec<_> = question.iter().map(from_lua).collect::<Result<_, _>>()?;
+        match self.serve(&question).map_err(|fault| mlua::Error::runtime(fault.message))? {
+            Value::Null => Ok(mlua::Nil),
+            Value::Bool(flag) => flag.into_lua(lua),
+            Value::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
+                (number as i64).into_lua(lua)
+            }
+            Value::Number(number) => number.into_lua(lua),
+            Value::Text(text) => text.into_lua(lua),
+        }
+    }
+
+    fn serve(&mut self, question: &[Value]) -> Result<Value, Fault> {
+        let word = |index: usize| question.get(index).map(Value::to_string).unwrap_or_default();
+        let (first, last) = (word(1), || question.last().cloned().unwrap_or_default());
+        let cell = || {
+            ecow::eco_format!(
+                "{}/{first}/{}/{}",
+                self.world.story.units[self.world.unit as usize].id(),
+                word(2),
+                word(3)
+            )
+        };
+        let verb = question.first().and_then(Value::as_str).unwrap_or_default();
+        if let "set" | "put" = verb {
+            self.written +=
+                question.iter().map(|value| value.as_str().map_or(0, str::len)).sum::<usize>();
+        }
+        let place = if let "get" | "set" = verb { Name::from(first.as_str()) } else { cell() };
+        Ok(match (verb, &mut self.scratch) {
+            _ if self.written > WRITTEN_BYTES => {
+                return Err(Fault::limit(format!(
+                    "the Lua wrote more than the limit of {} MiB",
+                    WRITTEN_BYTES >> 20
+                )));
+            }
+            ("set" | "put", Some(scratch)) => {
+                scratch.insert(place, last()).map_or(Value::Null, |_| Value::Null)
+            }
+            ("get" | "field" | "exists", Some(scratch))
+                if let Some(value) = scratch.get(&place) =>
+            {
+                value.clone()
+            }
+            ("mark" | "call", Some(_)) => Value::Null,
+            ("get", _) => self.world.get(&first)?.unwrap_or_default(),
+            ("set", _) => self.world.set(&first, last())?.into(),
+            ("put", _) => drop(self.world.state().tables.insert(place, last())).into(),
+            ("field", _) => match self.world.commons.state.tables.get(&place) {
+                Some(changed) => changed.clone(),
+                None => self
+                    .fields(&first, &word(2))
+                    .and_then(|fields| field(fields, &word(3)))
+                    .unwrap_or_default(),
+            },
+            ("exists", _) => (self.fields(&first, &word(2)).is_some()
+                || self.world.commons.state.tables.contains_key(&place))
+            .into(),
+            ("status", _) => self.status(&first).into(),
+            ("mark", _) => self.mark(&first, &word(2))?.into(),
+            ("callable", _) => {
+                (self.world.has_function(&first) && !self.is_only_built_in(&first)).into()
+            }
+            ("call", _) => self.world.function(&first, question.get(2..).unwrap_or_default())?,
+            (_, _) => {
+                let (name, bounds) = if question.len() > 1 {
+                    ("random_range", &question[1..])
+                } else {
+                    ("random", &[][..])
+                };
+                builtins::random(name, bounds, &mut self.world.state().rng)
+                    .transpose()?
+                    .unwrap_or_default()
+            }
+        })
+    }
+
+    /// An unset global named `max` or `int` must be nil, as it is in ChatMapper.
+    fn is_only_built_in(&self, name: &str) -> bool {
+        let commons = &self.world.commons;
+        builtins::signature(name).is_some()
+            && !commons.handlers.functions.contains_key(name)
+            && commons.plugins.with_function(name).is_none()
+    }
+
+    /// The fields that the export gives a record.
+    fn fields(&self, table: &str, name: &str) -> Option<&'w Fields> {
+        let unit = &self.world.story.units[self.world.unit as usize];
+        if table == "Dialog" {
+            return Some(&unit.node(*unit.nodes.get(name)?).head.fields);
+        }
+        unit.head
+            .assets
+            .iter()
+            .find(|asset| {
+                asset.table == table && (asset.name == name || clean(&asset.name) == name)
+            })
+            .map(|asset| &asset.fields)
+    }
+
+    fn key(&self, node: &str) -> Option<Key> {
+        let unit = &self.world.story.units[self.world.unit as usize];
+        Some(unit.ops[*unit.nodes.get(node)? as usize].key)
+    }
+
+    fn status(&self, node: &str) -> Option<&'static str> {
+        let counts = self.world.commons.state.counts(self.key(node)?);
+        Some(match (counts.displayed, counts.offered) {
+            (0, 0) => UNTOUCHED,
+            (0, _) => OFFERED,
+            _ => DISPLAYED,
+        })
+    }
+
+    fn mark(&mut self, node: &str, status: &str) -> Result<(), Fault> {
+        let key = self.key(node).ok_or_else(|| Fault::new("there is no such entry"))?;
+        let counts = self.world.state().counts.entry(key).or_default();
+        (counts.offered, counts.displayed) = match status {
+            UNTOUCHED => (0, 0),
+            OFFERED => (counts.offered.max(1), 0),
+            DISPLAYED => (counts.offered, counts.displayed.max(1)),
+            _ => {
+                return Err(Fault::new(format!(
+                    "a SimStatus is \"{UNTOUCHED}\", \"{OFFERED}\" or \"{DISPLAYED}\", not \"{status}\""
+                )));
+            }
+        };
+        Ok(())
+    }
+}
+
+fn field(fields: &Fields, title: &str) -> Option<Value> {
+    fields
+        .iter()
+        .find(|(name, _)| *name == title || clean(name) == title)
+        .map(|(_, value)| value.clone())
+}
+
+fn from_lua(value: &mlua::Value) -> mlua::Result<Value> {
+    Ok(match value {
+        mlua::Value::Nil => Value::Null,
+        mlua::Value::Boolean(flag) => (*flag).into(),
+        mlua::Value::Integer(number) => (*number).into(),
+        mlua::Value::Number(number) => (*number).into(),
+        mlua::Value::String(text) if text.as_bytes().len() > limits::STRING_BYTES => {
+            return Err(mlua::Error::runtime(limits::string_too_long()));
+        }
+        mlua::Value::String(text) => text.to_string_lossy().into(),
+        other => {
+            return Err(mlua::Error::runtime(format!(
+                "dialogue has no values of the type {}",
+                other.type_name()
+            )));
+        }
+    })
+}

@@ -1,0 +1,138 @@
+//! Conditions and scripts in Lua, in a sandbox with no files, processes or modules.
+
+mod host;
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use host::Host;
+use mlua::chunk::ChunkMode;
+use mlua::{Function, HookTriggers, Lua, LuaOptions, MultiValue, StdLib, VmState};
+
+use crate::limits;
+use crate::script::{Foreign, Program};
+use crate::value::Name;
+use crate::world::World;
+
+/// The memory that one export's Lua may hold.
+const MEMORY_BYTES: usize = 16 << 20;
+/// How many instructions pass between two looks at the budget.
+const STRIDE: u32 = 1000;
+
+/// One Lua state for each export that has run any, by script id.
+#[derive(Default)]
+pub(crate) struct Machines(HashMap<Name, Machine>);
+
+struct Machine {
+    lua: Lua,
+    /// What `prelude.lua` returns.
+    run: Function,
+    spent: Rc<Cell<u64>>,
+    /// The project script whose definitions it has.
+    setup: Option<Name>,
+}
+
+/// Checks the syntax of a condition or a script.
+pub(crate) fn compile(source: &str, is_condition: bool) -> Result<Program, String> {
+    thread_local! {
+        static CHECKER: mlua::Result<Lua> = Lua::new_with(StdLib::NONE, LuaOptions::new());
+    }
+    let chunk = if is_condition { format!("return {source}") } else { source.to_owned() };
+    let checked = CHECKER.with(|lua| {
+        lua.clone()?
+            .load(&chunk)
+            .set_name("=Lua")
+            .set_mode(ChunkMode::Text)
+            .into_function()
+            .map(drop)
+    });
+    checked
+        .map(|()| Program::Lua(chunk.into()))
+        .map_err(|error| format!("the Lua does not compile: {}", describe(&error)))
+}
+
+/// Runs a chunk, and returns whether its result is true.
+pub(super) fn run(chunk: &str, foreign: &Foreign, world: &mut World<'_>) -> Result<bool, String> {
+    let unit = &world.story.units[world.unit as usize];
+    let setup = unit.head.setup.as_ref();
+    let kept = world
+        .commons
+        .engines
+        .lua
+        .0
+        .remove(unit.id())
+        .filter(|machine| machine.setup.as_ref() == setup.map(|setup| &setup.source));
+    let machine = match kept {
+        Some(machine) => machine,
+        None => {
+            let machine = Machine::new(setup.map(|setup| setup.source.clone()))
+                .map_err(|error| describe(&error))?;
+            // The project script has run for this state before. It runs again only for the functions that it defines.
+            if let Some(Program::Lua(definitions)) =
+                setup.filter(|_| foreign.entry.is_some()).map(|setup| &setup.program)
+            {
+                let _ = world.replay(0, |world| machine.run(definitions, None, Host::muted(world)));
+            }
+            machine
+        }
+    };
+    let outcome = machine.run(chunk, foreign.entry, Host::new(world));
+    world.commons.engines.lua.0.insert(unit.id().clone(), machine);
+    outcome.map_err(|error| describe(&error))
+}
+
+impl Machine {
+    fn new(setup: Option<Name>) -> mlua::Result<Self> {
+        let lua = Lua::new_with(
+            StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8,
+            LuaOptions::new(),
+        )?;
+        lua.set_memory_limit(MEMORY_BYTES)?;
+        let spent = Rc::new(Cell::new(0));
+        let (counted, watched) = (spent.clone(), spent.clone());
+        lua.set_hook(HookTriggers::new().every_nth_instruction(STRIDE), move |_, _| {
+            counted.set(counted.get() + u64::from(STRIDE));
+            if counted.get() <= limits::OPERATIONS {
+                return Ok(VmState::Continue);
+            }
+            Err(mlua::Error::runtime(format!(
+                "the Lua ran past the limit of {} operations",
+                limits::OPERATIONS
+            )))
+        })?;
+        let is_exhausted =
+            lua.create_function(move |_, ()| Ok(watched.get() > limits::OPERATIONS))?;
+        let run = lua.load(include_str!("prelude.lua")).set_name("=prelude").call(is_exhausted)?;
+        Ok(Self { lua, run, spent, setup })
+    }
+
+    fn run(
+        &self,
+        chunk: &str,
+        entry: Option<(i64, i64)>,
+        mut host: Host<'_, '_>,
+    ) -> mlua::Result<bool> {
+        self.spent.set(0);
+        let (conversation, entry) = entry.unzip();
+        self.lua.scope(|scope| {
+            let ask = scope
+                .create_function_mut(|lua, arguments: MultiValue| host.answer(lua, arguments))?;
+            self.run.call((chunk, ask, conversation, entry))
+        })
+    }
+}
+
+/// An error without its traceback.
+fn describe(error: &mlua::Error) -> String {
+    match error {
+        mlua::Error::CallbackError { cause, .. } => describe(cause),
+        mlua::Error::MemoryError(_) => {
+            format!("the Lua needs more than the limit of {} MiB", MEMORY_BYTES >> 20)
+        }
+        mlua::Error::RuntimeError(message) | mlua::Error::SyntaxError { message, .. } => {
+            message.lines().next().unwrap_or_default().to_owned()
+        }
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,137 @@
+-- The world that an export's Lua runs in. Its tables hold nothing themselves: each read and write
+-- is a question to the host, so that all that a script changes is in the state, and is saved.
+
+local is_exhausted = ...
+local ask, conversation
+local load, pcall, setmetatable, rep, pack, unpack = load, pcall, setmetatable, string.rep, table.pack, table.unpack
+
+local function is_scalar(value)
+  local kind = type(value)
+  return kind == "nil" or kind == "boolean" or kind == "number" or kind == "string"
+end
+
+local function proxy(get, set)
+  return setmetatable({}, {
+    __index = function(_, key) return get(key) end,
+    __newindex = function(_, key, value) set(key, value) end,
+    __metatable = false,
+  })
+end
+
+-- Records are made once, so that two lookups of one actor are equal.
+local records, paths = {}, {}
+
+local function record(path, get, set)
+  if not records[path] then
+    records[path] = proxy(get, set)
+    paths[records[path]] = path
+  end
+  return records[path]
+end
+
+local function dialog(id)
+  return proxy(function(entry)
+    entry = math.tointeger(entry)
+    local node = entry and id .. ":" .. entry
+    if not (node and ask("status", node)) then return nil end
+    return record("Dialog/" .. node, function(field)
+      if field == "SimStatus" then return ask("status", node) end
+      return ask("field", "Dialog", node, field)
+    end, function(field, value)
+      if field == "SimStatus" then return ask("mark", node, value) end
+      ask("put", "Dialog", node, field, value)
+    end)
+  end, function() error("an entry cannot be replaced", 3) end)
+end
+
+local function assets(kind)
+  return proxy(function(name)
+    if name == nil or not ask("exists", kind, name) then return nil end
+    return record(kind .. "/" .. name, function(field)
+      if kind == "Conversation" and field == "Dialog" then return dialog(name) end
+      return ask("field", kind, name, field)
+    end, function(field, value) ask("put", kind, name, field, value) end)
+  end, function(name, fields)
+    ask("put", kind, name, "", true)
+    for field, value in pairs(fields) do ask("put", kind, name, field, value) end
+  end)
+end
+
+local function between(one, other)
+  return (paths[one] or error("the first argument is no actor, item or location", 3))
+    .. "|" .. (paths[other] or error("the second argument is no actor, item or location", 3))
+end
+
+local function relationship(one, other, kind)
+  return ask("field", "Relationship", between(one, other), kind) or 0
+end
+
+local function set_relationship(one, other, kind, amount)
+  ask("put", "Relationship", between(one, other), kind, amount)
+end
+
+-- Running out of operations is an error that no script can catch.
+local function protected(...)
+  local results = pack(pcall(...))
+  if is_exhausted() then error(results[2], 0) end
+  return unpack(results, 1, results.n)
+end
+
+-- These loop in C, where operations are not counted.
+string.dump = nil
+table.move = nil
+function string.rep(text, times, separator)
+  if #tostring(text) + #tostring(separator or "") == 0 then return "" end
+  return rep(text, times, separator)
+end
+
+function math.randomseed() end
+function math.random(low, high)
+  if not low then return ask("random") end
+  if not high then low, high = 1, low end
+  return ask("random", low, high)
+end
+
+local defined = {
+  assert = assert, error = error, ipairs = ipairs, next = next, pairs = pairs, select = select,
+  tonumber = tonumber, tostring = tostring, type = type, unpack = unpack,
+  math = math, string = string, table = table, utf8 = utf8,
+  pcall = protected,
+  print = function() end,
+
+  Variable = proxy(function(name) return ask("get", name) end, function(name, value) ask("set", name, value) end),
+  Actor = assets("Actor"), Item = assets("Item"), Quest = assets("Item"), Location = assets("Location"),
+  Conversation = assets("Conversation"),
+
+  GetStatus = function(one, other) return ask("field", "Status", between(one, other), "") or "" end,
+  SetStatus = function(one, other, status) ask("put", "Status", between(one, other), "", status) end,
+  GetRelationship = relationship,
+  SetRelationship = set_relationship,
+  IncRelationship = function(one, other, kind, amount) set_relationship(one, other, kind, relationship(one, other, kind) + amount) end,
+  DecRelationship = function(one, other, kind, amount) set_relationship(one, other, kind, relationship(one, other, kind) - amount) end,
+}
+
+-- A global that is a plain value is part of the state. Functions and tables live here.
+local globals = proxy(function(name)
+  if name == "Dialog" and conversation then return dialog(conversation) end
+  if defined[name] ~= nil then return defined[name] end
+  local stored = ask("field", "Global", "", name)
+  if stored ~= nil then return stored end
+  if ask("callable", name) then return function(...) return ask("call", name, ...) end end
+end, function(name, value)
+  if is_scalar(value) then
+    defined[name] = nil
+    ask("put", "Global", "", name, value)
+  else
+    defined[name] = value
+  end
+end)
+
+local compiled = setmetatable({}, { __mode = "v" })
+
+return function(chunk, host, current, entry)
+  ask, conversation, defined.thisID = host, current, entry
+  local run = compiled[chunk] or assert(load(chunk, "=Lua", "t", globals))
+  compiled[chunk] = run
+  return not not run()
+end

@@ -1,0 +1,231 @@
+//! The one Rhai engine: its limits, and how it reaches whatever lends it a host.
+
+use std::sync::LazyLock;
+
+use rhai::{Dynamic, Engine, EvalAltResult, ImmutableString};
+use scoped_tls_hkt::scoped_thread_local;
+
+use crate::command::WAIT;
+use crate::limits;
+use crate::sequence::{Cue, EMIT};
+use crate::state::Counts;
+use crate::time::{Micros, duration};
+use crate::value::Value;
+
+/// Cues in one sequence. The sequencer looks at each whenever any starts or ends.
+const CUES: usize = 1000;
+
+/// What Rhai can reach while it runs.
+pub(super) trait Host {
+    fn get(&mut self, name: &str) -> Result<Option<Value>, String>;
+
+    fn set(&mut self, name: &str, value: Value) -> Result<(), String>;
+
+    /// `None` if there is no such function.
+    fn call(&mut self, name: &str, arguments: &[Value]) -> Option<Result<Value, String>>;
+
+    /// The cues scheduled so far, if `name` is a cue or is empty.
+    fn cues(&mut self, _name: &str) -> Option<&mut Vec<Cue>> {
+        None
+    }
+
+    fn line_end(&self) -> Option<Micros> {
+        None
+    }
+
+    /// The counts of an entry by its ids, or of the one whose logic this is.
+    fn counts(&mut self, _entry: Option<(i64, i64)>) -> Option<Counts> {
+        None
+    }
+}
+
+// What the engine calls must be `'static`, so the borrowed host reaches it through the thread.
+scoped_thread_local!(static mut HOST: for<'a> &'a mut (dyn Host + 'a));
+
+type Outcome<T> = Result<T, Box<EvalAltResult>>;
+
+/// Runs Rhai with `host` in reach, and puts any failure into words.
+pub(super) fn lend(
+    host: &mut dyn Host,
+    run: impl FnOnce() -> Outcome<Dynamic>,
+) -> Result<Dynamic, String> {
+    HOST.set(host, run).map_err(|error| match error.unwrap_inner() {
+        EvalAltResult::ErrorTooManyOperations(_) => {
+            format!("the Rhai ran past the limit of {} operations", limits::OPERATIONS)
+        }
+        EvalAltResult::ErrorDataTooLarge(what, _) => format!("{what} is past the limit for Rhai"),
+        EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
+        EvalAltResult::ErrorFunctionNotFound(function, _) => {
+            format!("nothing provides the function `{function}`")
+        }
+        other => other.to_string(),
+    })
+}
+
+fn with_host<T>(reach: impl FnOnce(&mut dyn Host) -> Result<T, String>) -> Outcome<T> {
+    if HOST.is_set() {
+        HOST.with(|host| reach(host)).map_err(Into::into)
+    } else {
+        Err("nothing is playing".into())
+    }
+}
+
+/// Numbers are always floats on this side.
+pub(super) fn to_rhai(value: Value) -> Dynamic {
+    match value {
+        Value::Null => Dynamic::UNIT,
+        Value::Bool(flag) => flag.into(),
+        Value::Number(number) => number.into(),
+        Value::Text(text) => text.into(),
+    }
+}
+
+pub(super) fn from_rhai(value: &Dynamic) -> Result<Value, String> {
+    let text = || (value.is_string() || value.is_char()).then(|| value.to_string().into());
+    let number =
+        || value.as_float().map(Value::from).or_else(|_| value.as_int().map(Value::from)).ok();
+    let plain =
+        || value.as_bool().map(Value::from).or_else(|_| value.as_unit().map(Value::from)).ok();
+    text().or_else(number).or_else(plain).ok_or_else(|| {
+        format!("dialogue has no values of the type {}", ENGINE.map_type_name(value.type_name()))
+    })
+}
+
+/// `vars`.
+#[derive(Clone, Copy)]
+struct Vars;
+
+/// What a call to a cue gives: its place in the sequence, for the timing methods.
+#[derive(Clone, Copy)]
+struct Scheduled(usize);
+
+pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
+    let mut engine = Engine::new();
+    confine(&mut engine);
+    add_variables(&mut engine);
+    add_cues(&mut engine);
+    #[expect(deprecated, reason = "Rhai marks this as volatile, not as going away")]
+    engine.on_missing_function(|name, arguments, _, _| {
+        let Ok(arguments) =
+            arguments.iter().map(|argument| from_rhai(argument)).collect::<Result<Vec<_>, _>>()
+        else {
+            return Ok(None);
+        };
+        with_host(|host| match host.call(name, &arguments) {
+            Some(result) => result.map(to_rhai).map(Some),
+            None => host
+                .cues(name)
+                .map(|cues| schedule(cues, name, arguments).map(Dynamic::from))
+                .transpose(),
+        })
+    });
+    engine
+});
+
+fn confine(engine: &mut Engine) {
+    engine
+        .set_max_operations(limits::OPERATIONS)
+        .set_max_call_levels(32)
+        .set_max_expr_depths(limits::DEPTH, limits::DEPTH);
+    engine
+        .set_max_string_size(limits::STRING_BYTES)
+        .set_max_array_size(100_000)
+        .set_max_map_size(10_000)
+        .set_max_variables(256);
+    engine
+        .disable_symbol("eval")
+        .on_print(|text| log::info!("{text}"))
+        .on_debug(|text, _, _| log::debug!("{text}"));
+    let refuse =
+        || -> Outcome<()> { Err("`sleep` would freeze the game; use `wait` in a sequence".into()) };
+    engine
+        .register_fn("sleep", move |_: i64| refuse())
+        .register_fn("sleep", move |_: f64| refuse());
+}
+
+fn add_variables(engine: &mut Engine) {
+    engine.register_type_with_name::<Vars>("vars");
+    engine.register_indexer_get(|_: &mut Vars, name: &str| {
+        with_host(|host| {
+            host.get(name)?.map(to_rhai).ok_or_else(|| format!("there is no variable `{name}`"))
+        })
+    });
+    engine.register_indexer_set(|_: &mut Vars, name: &str, value: Dynamic| {
+        with_host(|host| host.set(name, from_rhai(&value)?))
+    });
+    engine.register_fn("has", |_: &mut Vars, name: &str| {
+        with_host(|host| Ok(host.get(name)?.is_some_and(|value| value != Value::Null)))
+    });
+    // Resolved when first used, so that functions see them as well as the top level.
+    #[expect(deprecated, reason = "Rhai marks this as volatile, not as going away")]
+    engine.on_var(|name, _, mut context| match name {
+        "vars" | "line_end" if context.scope().contains(name) => Ok(None),
+        "vars" => {
+            context.scope_mut().push("vars", Vars);
+            Ok(None)
+        }
+        "line_end" => with_host(|host| {
+            Ok(host.line_end().map(|time| std::time::Duration::from(time).as_secs_f64().into()))
+        }),
+        _ => Ok(None),
+    });
+    let counts: [(_, fn(Counts) -> u32); 2] =
+        [("displayed", |counts| counts.displayed), ("offered", |counts| counts.offered)];
+    for (name, which) in counts {
+        let count = move |entry| {
+            with_host(|host| {
+                host.counts(entry)
+                    .map(|counts| i64::from(which(counts)))
+                    .ok_or_else(|| "there is no such entry".into())
+            })
+        };
+        engine
+            .register_fn(name, move || count(None))
+            .register_fn(name, move |conversation: i64, entry: i64| {
+                count(Some((conversation, entry)))
+            });
+    }
+}
+
+fn schedule(cues: &mut Vec<Cue>, name: &str, arguments: Vec<Value>) -> Result<Scheduled, String> {
+    if cues.len() >= CUES {
+        return Err(format!("the sequence has more than the limit of {CUES} cues"));
+    }
+    cues.push(arguments.into_iter().fold(Cue::new(name), Cue::arg));
+    Ok(Scheduled(cues.len() - 1))
+}
+
+fn with_cues<T>(change: impl FnOnce(&mut Vec<Cue>) -> Result<T, String>) -> Outcome<T> {
+    with_host(|host| change(host.cues("").ok_or("only a sequence can schedule cues")?))
+}
+
+fn retime(cue: Scheduled, change: impl FnOnce(Cue) -> Cue) -> Outcome<Scheduled> {
+    with_cues(|cues| {
+        let scheduled = cues.get_mut(cue.0).ok_or("this cue is of another sequence")?;
+        *scheduled = change(scheduled.clone());
+        Ok(cue)
+    })
+}
+
+fn add_cues(engine: &mut Engine) {
+    let seconds = |time: Dynamic| -> Outcome<f64> {
+        Ok(from_rhai(&time)?.as_number().ok_or("a time is a number of seconds")?)
+    };
+    engine.register_type_with_name::<Scheduled>("cue");
+    engine.register_fn(WAIT, move |time: Dynamic| {
+        seconds(time).and_then(|time| with_cues(|cues| schedule(cues, WAIT, vec![time.into()])))
+    });
+    engine.register_fn(EMIT, |message: ImmutableString| {
+        with_cues(|cues| schedule(cues, EMIT, vec![message.as_str().into()]))
+    });
+    engine.register_fn("at", move |cue: Scheduled, time: Dynamic| {
+        seconds(time).and_then(|time| retime(cue, |cue| cue.at(duration(time))))
+    });
+    engine.register_fn("after", |cue: Scheduled, message: &str| {
+        retime(cue, |cue| cue.after(message))
+    });
+    engine.register_fn("emits", |cue: Scheduled, message: &str| {
+        retime(cue, |cue| cue.emits(message))
+    });
+    engine.register_fn("required", |cue: Scheduled| retime(cue, Cue::required));
+}

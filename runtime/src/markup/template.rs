@@ -1,0 +1,156 @@
+//! Text after parsing and before its values are known. Each format's markup compiles to this.
+
+use ecow::EcoString;
+
+use crate::diagnostic::{Origin, Report, Severity};
+use crate::expr::{Expr, ExprKind};
+use crate::key::Key;
+use crate::source::Span;
+use crate::value::{Fields, Name};
+
+/// Parses text in one format's markup. A tag that cannot be acted on is reported at `Severity`.
+pub(crate) type Syntax = fn(&str, Origin, Severity, &mut Report<'_>) -> Template;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Template {
+    pub(crate) parts: Box<[Part]>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Part {
+    Text(EcoString),
+    Hole(Box<Hole>),
+    Tag(Box<TagPart>),
+    /// `[/]`.
+    CloseAll,
+    /// All so far, and then this separator, is the prefix of a line. It names the speaker, unless that is given.
+    #[cfg(feature = "yarn")]
+    Speaker(EcoString, Option<Box<Hole>>),
+    /// One of several texts, picked by a value.
+    #[cfg(feature = "yarn")]
+    Select(super::Selector, Box<TagPart>),
+}
+
+/// `{expression}`.
+#[derive(Debug, Clone)]
+pub(crate) struct Hole {
+    pub(crate) expr: Expr,
+    /// Names the value that it had, when its line is shown again.
+    pub(crate) print: Key,
+}
+
+impl Hole {
+    pub(crate) fn new(expr: Expr) -> Self {
+        Self { print: Key::default().and_shown(&expr), expr }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    Open,
+    Close,
+    Point,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct TagPart {
+    pub(crate) form: Form,
+    pub(crate) name: Name,
+    pub(crate) properties: Fields,
+    /// The properties whose values are holes.
+    pub(crate) computed: Vec<(Name, Hole)>,
+    pub(crate) spelling: Spelling,
+    pub(crate) span: Span,
+}
+
+/// How a tag was written, which decides what is left of it in the text.
+#[derive(Debug, Clone)]
+pub(crate) enum Spelling {
+    /// In square brackets: any name is a tag.
+    Square,
+    /// In angle brackets: text, unless its name is known.
+    Angle(EcoString),
+    /// The same, and the format's own tools show it even when it is known.
+    #[cfg(feature = "yarn")]
+    KeptAngle(EcoString),
+}
+
+impl TagPart {
+    pub(crate) fn new(form: Form, name: impl Into<Name>, span: Span) -> Self {
+        let (properties, computed) = Default::default();
+        Self { form, name: name.into(), properties, computed, spelling: Spelling::Square, span }
+    }
+
+    /// The source text of a tag in angle brackets.
+    pub(super) fn angle(&self) -> Option<&str> {
+        match &self.spelling {
+            Spelling::Square => None,
+            Spelling::Angle(written) => Some(written),
+            #[cfg(feature = "yarn")]
+            Spelling::KeptAngle(written) => Some(written),
+        }
+    }
+}
+
+impl Part {
+    /// Adds `text` to `parts`, as one part with any text before it.
+    pub(crate) fn push_text(parts: &mut Vec<Self>, text: &str) {
+        match parts.last_mut() {
+            _ if text.is_empty() => {}
+            Some(Self::Text(before)) => before.push_str(text),
+            _ => parts.push(Self::Text(text.into())),
+        }
+    }
+}
+
+impl From<TagPart> for Part {
+    fn from(tag: TagPart) -> Self {
+        Self::Tag(Box::new(tag))
+    }
+}
+
+impl From<Expr> for Part {
+    fn from(expr: Expr) -> Self {
+        Self::Hole(Box::new(Hole::new(expr)))
+    }
+}
+
+impl From<Vec<Part>> for Template {
+    fn from(parts: Vec<Part>) -> Self {
+        Self { parts: parts.into() }
+    }
+}
+
+impl Template {
+    /// The [`Syntax`] of text in which nothing is markup.
+    pub(crate) fn verbatim(text: &str, _: Origin, _: Severity, _: &mut Report<'_>) -> Self {
+        Self { parts: Box::new([Part::Text(text.into())]) }
+    }
+
+    /// Puts an expression into each hole that holds only its name.
+    pub(crate) fn substitute(&mut self, aliases: &[(Name, Expr)]) {
+        for part in &mut self.parts {
+            if let Part::Hole(hole) = part
+                && let ExprKind::Variable(name) = &hole.expr.kind
+                && let Some((_, expr)) = aliases.iter().find(|(alias, _)| alias == name)
+            {
+                **hole = Hole::new(expr.clone());
+            }
+        }
+    }
+
+    /// Calls `each` with the expression of every hole.
+    pub(crate) fn expressions<'a>(&'a self, each: &mut impl FnMut(&'a Expr)) {
+        for part in &self.parts {
+            match part {
+                Part::Hole(hole) => each(&hole.expr),
+                Part::Tag(tag) => tag.computed.iter().for_each(|(_, hole)| each(&hole.expr)),
+                #[cfg(feature = "yarn")]
+                Part::Speaker(_, Some(name)) => each(&name.expr),
+                #[cfg(feature = "yarn")]
+                Part::Select(_, tag) => tag.computed.iter().for_each(|(_, hole)| each(&hole.expr)),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The backlog: what has been said and chosen.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Color, Context, ConversationId, Declaration, Event, EventKind, Failure, Line, Plugin, Stage,
+};
+
+/// A plugin that keeps the latest lines and choices of one stage. They are part of a save.
+///
+/// ```
+/// # let mut director = cueline::Director::<()>::default();
+/// director.add_plugin(cueline::Backlog::new(200));
+/// for entry in director.plugin::<cueline::Backlog>().unwrap().entries() {
+///     println!("{}", entry.text);
+/// }
+/// ```
+#[derive(Debug)]
+pub struct Backlog {
+    capacity: usize,
+    stage: Stage,
+    entries: VecDeque<BacklogEntry>,
+    /// The line that the last entry is of, while that line is on screen.
+    current: Option<Current>,
+}
+
+#[derive(Debug)]
+struct Current {
+    id: String,
+    /// `None` after a restore, until the conversation has resumed.
+    conversation: Option<ConversationId>,
+}
+
+/// One line or choice in a [`Backlog`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BacklogEntry {
+    /// The name of who said it.
+    pub speaker: Option<String>,
+    /// The colour of that name.
+    pub color: Option<Color>,
+    /// The words, without markup.
+    pub text: String,
+    /// The id of its voice clip, to play it again.
+    pub voice: Option<String>,
+    /// Whether it is an option that the player chose.
+    pub is_choice: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Saved {
+    entries: VecDeque<BacklogEntry>,
+    current: Option<String>,
+}
+
+impl From<&Line> for BacklogEntry {
+    fn from(line: &Line) -> Self {
+        let (speaker, color) =
+            line.speaker().map(|speaker| (speaker.name().to_owned(), speaker.color())).unzip();
+        Self {
+            speaker,
+            color: color.flatten(),
+            text: line.text().to_string(),
+            voice: line.voice().map(str::to_owned),
+            is_choice: false,
+        }
+    }
+}
+
+impl Backlog {
+    /// A backlog of the main stage that keeps so many entries.
+    pub fn new(capacity: usize) -> Self {
+        Self::of(Stage::MAIN, capacity)
+    }
+
+    /// The same for another stage.
+    pub fn of(stage: Stage, capacity: usize) -> Self {
+        Self { capacity, stage, entries: VecDeque::new(), current: None }
+    }
+
+    /// The entries, oldest first.
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &BacklogEntry> + ExactSizeIterator {
+        self.entries.iter()
+    }
+
+    fn push(&mut self, entry: BacklogEntry) {
+        self.entries.push_back(entry);
+        self.entries.drain(..self.entries.len().saturating_sub(self.capacity));
+    }
+}
+
+impl Plugin for Backlog {
+    fn declare(&self) -> Declaration {
+        Declaration::new(&format!("backlog.{}", self.stage.0))
+    }
+
+    fn event(&mut self, event: &Event, _: &mut Context<'_>) -> Result<(), Failure> {
+        let Some(conversation) = event.conversation.filter(|id| id.stage() == self.stage) else {
+            return Ok(());
+        };
+        match &event.kind {
+            EventKind::Line(line) | EventKind::LineChanged(line) => {
+                let id = line.id().to_string();
+                // A line that is reworded, translated or resumed is still one entry.
+                let is_again = self
+                    .current
+                    .as_ref()
+                    .is_some_and(|current| current.conversation.is_some() || current.id == id);
+                if is_again {
+                    self.entries.pop_back();
+                }
+                self.push(BacklogEntry::from(&**line));
+                self.current = Some(Current { id, conversation: Some(conversation) });
+            }
+            EventKind::Chosen(menu, row) if let Some(choice) = menu.choices.get(*row) => {
+                self.push(BacklogEntry {
+                    speaker: None,
+                    color: None,
+                    text: choice.text.to_string(),
+                    voice: None,
+                    is_choice: true,
+                });
+                self.current = None;
+            }
+            EventKind::Left | EventKind::Stopped => {
+                drop(self.current.take_if(|current| current.conversation == Some(conversation)))
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn save(&self) -> Result<serde_json::Value, Failure> {
+        let current = self.current.as_ref().map(|current| current.id.clone());
+        Ok(serde_json::to_value(Saved { entries: self.entries.clone(), current })?)
+    }
+
+    fn restore(&mut self, state: serde_json::Value) -> Result<(), Failure> {
+        let Saved { entries, current } =
+            serde_json::from_value::<Option<Saved>>(state)?.unwrap_or_default();
+        (self.entries, self.current) =
+            (entries, current.map(|id| Current { id, conversation: None }));
+        Ok(())
+    }
+}

@@ -1,0 +1,304 @@
+//! The plugins of one director, and calling them so that none can do harm.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::time::Duration;
+
+use super::{Context, Declaration, Glyph, Plugin};
+use crate::command::{Command, Failure, Life, Ticket};
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::event::{Event, EventKind};
+use crate::markup::Tag;
+use crate::time::Micros;
+use crate::world::{Commons, World, guarded};
+
+/// The two things that are handled alike but registered apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Duty {
+    Command,
+    Cue,
+}
+
+impl fmt::Display for Duty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Command { "command" } else { "cue" })
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Plugins {
+    slots: Vec<Slot>,
+    /// Saved state whose plugin has not been added. It is saved again as it is.
+    parked: BTreeMap<String, serde_json::Value>,
+    /// Failures that came when there was nobody to tell.
+    pub(crate) unreported: Vec<Diagnostic>,
+}
+
+struct Slot {
+    declaration: Declaration,
+    /// Taken out while it runs, which is what keeps it from being entered twice.
+    plugin: Option<Box<dyn Plugin>>,
+    /// The tickets that it has yet to finish.
+    owed: Vec<Ticket>,
+    /// Its last failure, which is not reported again each frame.
+    complaint: String,
+    /// Whether it has heard how the levers stand.
+    is_greeted: bool,
+}
+
+impl Slot {
+    /// The diagnostic for a failure, unless it is the same as the last.
+    fn complain(&mut self, doing: &str, failure: &Failure) -> Option<Diagnostic> {
+        let message = format!("the plugin `{}` failed {doing}: {failure}", self.declaration.name);
+        (self.complaint != message).then(|| {
+            self.complaint.clone_from(&message);
+            Diagnostic::new(Severity::Warning, Code::Plugin, "", message)
+        })
+    }
+
+    fn save(&self) -> Result<serde_json::Value, Failure> {
+        guarded(|| self.plugin.as_ref().map_or(Ok(serde_json::Value::Null), |plugin| plugin.save()))
+    }
+
+    fn restore(&mut self, state: serde_json::Value) -> Option<Diagnostic> {
+        let plugin = self.plugin.as_mut()?;
+        guarded(|| plugin.restore(state))
+            .err()
+            .and_then(|failure| self.complain("to restore its state", &failure))
+    }
+}
+
+impl Plugins {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.slots.is_empty()
+    }
+
+    pub(crate) fn declarations(&self) -> impl Iterator<Item = &Declaration> {
+        self.slots.iter().map(|slot| &slot.declaration)
+    }
+
+    /// The plugin that provides a function. Of several, the last added.
+    pub(crate) fn with_function(&self, name: &str) -> Option<usize> {
+        self.slots.iter().rposition(|slot| slot.declaration.functions.iter().any(|own| own == name))
+    }
+
+    pub(crate) fn with_duty(&self, duty: Duty, name: &str) -> Option<usize> {
+        self.slots.iter().rposition(|Slot { declaration, .. }| {
+            if duty == Duty::Command { &declaration.commands } else { &declaration.cues }
+                .iter()
+                .any(|own| own == name)
+        })
+    }
+
+    pub(crate) fn find<P: Plugin>(&self) -> Option<&P> {
+        self.slots.iter().find_map(|slot| (slot.plugin.as_deref()? as &dyn Any).downcast_ref())
+    }
+
+    pub(crate) fn find_mut<P: Plugin>(&mut self) -> Option<&mut P> {
+        self.slots
+            .iter_mut()
+            .find_map(|slot| (slot.plugin.as_deref_mut()? as &mut dyn Any).downcast_mut())
+    }
+
+    /// Runs a plugin's effect. Returns whether any plugin has it.
+    pub(crate) fn animate(&mut self, effect: &Tag, time: f32, glyphs: &mut [Glyph]) -> bool {
+        let has_it = |slot: &&mut Slot| {
+            slot.declaration.effects.iter().any(|own| own.eq_ignore_ascii_case(effect.name()))
+        };
+        let Some(slot) = self.slots.iter_mut().rfind(has_it) else { return false };
+        if let Some(Err(failure)) =
+            slot.plugin.as_mut().map(|plugin| guarded(|| plugin.effect(effect, time, glyphs)))
+        {
+            self.unreported.extend(slot.complain("in an effect", &failure));
+        }
+        true
+    }
+
+    /// The state of every plugin, and the failures of those that could give none.
+    pub(crate) fn save(&self) -> (BTreeMap<String, serde_json::Value>, Vec<Diagnostic>) {
+        let (mut states, mut failures) = (self.parked.clone(), Vec::new());
+        for slot in &self.slots {
+            let name = &slot.declaration.name;
+            match slot.save() {
+                Ok(serde_json::Value::Null) => {}
+                Ok(state) => drop(states.insert(name.clone(), state)),
+                Err(failure) => {
+                    let message =
+                        format!("the plugin `{name}` failed to save its state: {failure}");
+                    failures.push(Diagnostic::new(Severity::Warning, Code::Plugin, "", message));
+                }
+            }
+        }
+        (states, failures)
+    }
+
+    /// Gives each plugin its state. Those that have none get `absent`, if that is something.
+    pub(crate) fn restore(
+        &mut self,
+        mut states: BTreeMap<String, serde_json::Value>,
+        absent: Option<&serde_json::Value>,
+    ) -> Vec<Diagnostic> {
+        let restore = |slot: &mut Slot| {
+            states
+                .remove(&slot.declaration.name)
+                .or_else(|| absent.cloned())
+                .and_then(|state| slot.restore(state))
+        };
+        let failures = self.slots.iter_mut().filter_map(restore).collect();
+        if absent.is_some() {
+            self.parked.clear();
+        }
+        self.parked.append(&mut states);
+        failures
+    }
+}
+
+impl Commons {
+    pub(crate) fn finish(&mut self, ticket: Ticket) {
+        self.plugins.slots.iter_mut().for_each(|slot| slot.owed.retain(|owed| *owed != ticket));
+        self.finished.push(ticket);
+    }
+
+    /// Adds a plugin. It takes the place and the state of one with the same name.
+    pub(crate) fn add_plugin(&mut self, plugin: Box<dyn Plugin>) {
+        let declaration = match guarded(|| Ok(plugin.declare())) {
+            Ok(declaration) => declaration,
+            Err(failure) => {
+                let message =
+                    format!("a plugin failed to declare itself, and is not added: {failure}");
+                return self.plugins.unreported.push(Diagnostic::new(
+                    Severity::Warning,
+                    Code::Plugin,
+                    "",
+                    message,
+                ));
+            }
+        };
+        let Plugins { slots, parked, unreported } = &mut self.plugins;
+        let place = slots.iter().position(|slot| slot.declaration.name == declaration.name);
+        let state = place
+            .and_then(|index| slots[index].save().ok())
+            .or_else(|| parked.remove(&declaration.name));
+        let mut slot = Slot {
+            declaration,
+            plugin: Some(plugin),
+            owed: Vec::new(),
+            complaint: String::new(),
+            is_greeted: false,
+        };
+        unreported
+            .extend(state.filter(|state| !state.is_null()).and_then(|state| slot.restore(state)));
+        match place {
+            Some(index) => {
+                self.finished.append(&mut std::mem::replace(&mut slots[index], slot).owed)
+            }
+            None => slots.push(slot),
+        }
+    }
+
+    /// Removes a plugin. Whatever waited for it goes on.
+    pub(crate) fn remove_plugin(&mut self, name: &str) -> Option<Box<dyn Plugin>> {
+        let index = self.plugins.slots.iter().position(|slot| slot.declaration.name == name)?;
+        let mut slot = self.plugins.slots.remove(index);
+        self.finished.append(&mut slot.owed);
+        slot.plugin
+    }
+}
+
+impl World<'_> {
+    /// Lends a plugin the world. If it panics, nothing waits for its tickets any longer.
+    pub(crate) fn with_plugin<T>(
+        &mut self,
+        index: usize,
+        run: impl FnOnce(&mut dyn Plugin, &mut Context<'_>) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let mut plugin = self.commons.plugins.slots[index]
+            .plugin
+            .take()
+            .ok_or("the plugin cannot call itself")?;
+        let outcome = guarded(|| Ok(run(&mut *plugin, &mut Context(&mut self.reborrow()))));
+        let slot = &mut self.commons.plugins.slots[index];
+        slot.plugin = Some(plugin);
+        outcome.inspect_err(|_| self.commons.finished.append(&mut slot.owed))?
+    }
+
+    pub(crate) fn perform_in_plugin(
+        &mut self,
+        index: usize,
+        duty: Duty,
+        command: &Command,
+    ) -> Result<Life, Failure> {
+        let life = self.with_plugin(index, |plugin, context| match duty {
+            Duty::Command => plugin.command(command, context),
+            Duty::Cue => plugin.cue(command, context),
+        })?;
+        if life == Life::UntilFinished
+            && command.is_blocking
+            && !self.commons.finished.contains(&command.ticket)
+        {
+            self.commons.plugins.slots[index].owed.push(command.ticket);
+        }
+        Ok(life)
+    }
+
+    /// Calls one plugin that is not running already, and reports its failure to the others.
+    fn notify(
+        &mut self,
+        index: usize,
+        doing: &str,
+        run: impl FnOnce(&mut dyn Plugin, &mut Context<'_>) -> Result<(), Failure>,
+    ) {
+        if self.commons.plugins.slots[index].plugin.is_some()
+            && let Err(failure) = self.with_plugin(index, run)
+            && let Some(diagnostic) = self.commons.plugins.slots[index].complain(doing, &failure)
+        {
+            let plugin = self.commons.plugins.slots[index].plugin.take();
+            self.report(diagnostic);
+            self.commons.plugins.slots[index].plugin = plugin;
+        }
+    }
+
+    pub(crate) fn tell_plugins(&mut self, event: &Event) {
+        for index in 0..self.commons.plugins.slots.len() {
+            if let EventKind::CueSkipped(ticket) = event.kind {
+                self.commons.plugins.slots[index].owed.retain(|owed| *owed != ticket);
+            }
+            self.notify(index, "on an event", |plugin, context| plugin.event(event, context));
+        }
+    }
+
+    /// Tells each plugin that was added since the last update these events, and the others nothing.
+    pub(crate) fn greet_plugins<I: Iterator<Item = Event>>(&mut self, events: impl Fn() -> I) {
+        for index in 0..self.commons.plugins.slots.len() {
+            if !std::mem::replace(&mut self.commons.plugins.slots[index].is_greeted, true) {
+                events().for_each(|event| {
+                    self.notify(index, "on an event", |plugin, context| {
+                        plugin.event(&event, context)
+                    })
+                });
+            }
+        }
+    }
+
+    pub(crate) fn update_plugins(&mut self, elapsed: Micros) {
+        for index in 0..self.commons.plugins.slots.len() {
+            self.notify(index, "in its update", |plugin, context| {
+                plugin.update(elapsed.into(), context)
+            });
+        }
+    }
+
+    /// For how long, at most, plugins hold this conversation's auto-advance.
+    pub(crate) fn plugin_hold(&mut self) -> Micros {
+        let Some(conversation) = self.conversation else { return Micros::ZERO };
+        let mut longest = Duration::ZERO;
+        for index in 0..self.commons.plugins.slots.len() {
+            self.notify(index, "to say what it holds", |plugin, _| {
+                longest = longest.max(plugin.hold(conversation));
+                Ok(())
+            });
+        }
+        longest.into()
+    }
+}

@@ -1,0 +1,84 @@
+//! Files that were written or removed: the only way into a project.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::diagnostic::Diagnostic;
+use crate::formats::Compiled;
+use crate::script::ScriptBuilder;
+
+/// What a project knows of one file.
+#[derive(Debug, Clone)]
+pub(crate) enum Content {
+    Bytes(Arc<[u8]>),
+    /// It is there, but this keeps it from being read.
+    Unreadable(Diagnostic),
+    /// A script that was built in Rust.
+    Built(Compiled),
+}
+
+impl Content {
+    pub(crate) fn bytes(&self) -> Result<&[u8], Diagnostic> {
+        match self {
+            Self::Bytes(bytes) => Ok(bytes),
+            Self::Unreadable(why) => Err(why.clone()),
+            Self::Built(_) => Ok(&[]),
+        }
+    }
+}
+
+/// Files to write into a [`Project`](super::Project) or remove from it, taken as one change.
+///
+/// The first load is one too, so disk, embedded files, downloads and hot reload are one path.
+/// Paths are relative to the project, with `/` between folders.
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Changes {
+    pub(super) files: BTreeMap<String, Option<Content>>,
+    /// The one script or `.yarnproject` that the project is, whatever else is beside it.
+    pub(super) focus: Option<String>,
+}
+
+impl Changes {
+    /// No changes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file, or replaces it.
+    pub fn write(self, path: &str, bytes: impl AsRef<[u8]>) -> Self {
+        self.with(path, Some(Content::Bytes(bytes.as_ref().into())))
+    }
+
+    /// Removes a file.
+    pub fn remove(self, path: &str) -> Self {
+        self.with(path, None)
+    }
+
+    /// Adds a script that was built in Rust, or replaces the one that was built with its id.
+    pub fn script(self, script: ScriptBuilder) -> Self {
+        let (id, compiled) = script.compile();
+        self.with(&format!("{id}.rs"), Some(Content::Built(compiled)))
+    }
+
+    /// Adds `later` on top.
+    pub fn and(mut self, mut later: Self) -> Self {
+        self.files.append(&mut later.files);
+        Self { focus: later.focus.or(self.focus), ..self }
+    }
+
+    /// Whether no file changes.
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
+    /// The path of each file that changes.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    pub(super) fn with(mut self, path: &str, content: Option<Content>) -> Self {
+        self.files.insert(super::path::join("", path).unwrap_or_else(|| path.to_owned()), content);
+        self
+    }
+}

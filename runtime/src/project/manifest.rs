@@ -1,0 +1,249 @@
+//! `cueline.toml`: which files are the project's, and what the game provides.
+
+use std::sync::Arc;
+
+use super::{Signature, path};
+use crate::diagnostic::{Code, Diagnostic, Report, Severity};
+use crate::formats::Options;
+use crate::formats::data::{self, Data, Table};
+use crate::markup::TagRule;
+use crate::plugin::Duty;
+use crate::script::Named;
+use crate::source::{Source, Span};
+use crate::value::{Name, Type};
+
+/// A project's `cueline.toml`. A project without one has the default.
+#[derive(Debug, Clone, Default)]
+pub struct Manifest {
+    /// `None` is every script in the project.
+    pub(super) scripts: Option<Vec<Entry>>,
+    pub(super) plugins: Vec<Entry>,
+    pub(super) theme: Option<Entry>,
+    pub(super) options: Options,
+    pub(crate) locale: Option<Name>,
+    entries: Vec<Entry>,
+    provided: Vec<(Entry, Provided)>,
+    /// Indexes into `provided`, by whether it is a variable and by name.
+    index: std::collections::HashMap<(bool, Name), usize>,
+    tags: Vec<(String, TagRule)>,
+}
+
+/// A name or path in a manifest, and where it is written.
+#[derive(Debug, Clone)]
+pub(crate) struct Entry {
+    pub(crate) name: Name,
+    source: Arc<Source>,
+    span: Span,
+}
+
+impl Entry {
+    pub(crate) fn new(Named { name, span }: Named, source: &Arc<Source>) -> Self {
+        Self { name, source: source.clone(), span }
+    }
+
+    pub(crate) fn error(&self, code: Code, message: impl Into<String>) -> Diagnostic {
+        self.source.diagnostic(Severity::Error, code, self.span.range(), message)
+    }
+}
+
+/// Something that the game is declared to provide.
+#[derive(Debug, Clone)]
+pub(crate) enum Provided {
+    Function(Signature),
+    Performer(Duty, Signature),
+    Variable(Type),
+    Effect,
+}
+
+impl Manifest {
+    /// The name of its file.
+    pub const FILE: &str = "cueline.toml";
+
+    /// The path of the theme, relative to the project.
+    pub fn theme(&self) -> Option<&str> {
+        self.theme.as_ref().map(|theme| theme.name.as_str())
+    }
+
+    /// The locale that the scripts are written in. It is `en` unless the project says otherwise.
+    pub fn locale(&self) -> &str {
+        self.locale.as_deref().unwrap_or("en")
+    }
+
+    /// The functions that the game provides.
+    pub fn functions(&self) -> impl Iterator<Item = (&str, &Signature)> {
+        self.provided().filter_map(|(entry, what)| {
+            if let Provided::Function(signature) = what {
+                Some((entry.name.as_str(), signature))
+            } else {
+                None
+            }
+        })
+    }
+
+    /// The variables that the game provides.
+    pub fn variables(&self) -> impl Iterator<Item = (&str, Type)> {
+        self.provided().filter_map(|(entry, what)| {
+            if let Provided::Variable(kind) = what {
+                Some((entry.name.as_str(), *kind))
+            } else {
+                None
+            }
+        })
+    }
+
+    pub(crate) fn function(&self, name: &Name) -> Option<&Signature> {
+        if let Provided::Function(signature) =
+            &self.provided[*self.index.get(&(false, name.clone()))?].1
+        {
+            Some(signature)
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn variable(&self, name: &Name) -> Option<Type> {
+        if let Provided::Variable(kind) = self.provided[*self.index.get(&(true, name.clone()))?].1 {
+            Some(kind)
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn provided(&self) -> impl Iterator<Item = (&Entry, &Provided)> {
+        self.provided.iter().map(|(entry, what)| (entry, what))
+    }
+
+    /// Adds a declaration. Of two for one function or variable, the first counts.
+    pub(crate) fn provide(&mut self, entry: Entry, what: Provided) {
+        if let Provided::Function(_) | Provided::Variable(_) = what {
+            self.index
+                .entry((matches!(what, Provided::Variable(_)), entry.name.clone()))
+                .or_insert(self.provided.len());
+        }
+        self.provided.push((entry, what));
+    }
+
+    /// The starts that the game plays.
+    pub(crate) fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub(crate) fn tags(&self) -> &[(String, TagRule)] {
+        &self.tags
+    }
+
+    /// Reads what it can of a manifest, and adds the rest to `found`.
+    pub(super) fn read(source: Source, found: &mut Vec<Diagnostic>) -> Self {
+        let source = Arc::new(source);
+        let mut report = Report::new(&source);
+        let mut manifest = Self::default();
+        if let Some(data) = data::toml(&mut report)
+            && let Some(mut table) = data.table("a manifest", &mut report)
+        {
+            manifest.read_files(&mut table, &source, &mut report);
+            manifest.read_provided(&mut table, &source, &mut report);
+            manifest.read_options(&mut table, &mut report);
+            table.finish(&mut report);
+        }
+        found.append(&mut report.found);
+        manifest
+    }
+
+    fn read_files(&mut self, table: &mut Table<'_>, source: &Arc<Source>, report: &mut Report<'_>) {
+        let inside = |named: Named, report: &mut Report<'_>| match path::join("", &named.name) {
+            Some(path) => Some(Entry::new(Named::new(path, named.span), source)),
+            None => {
+                report.error(
+                    Code::BadValue,
+                    named.span,
+                    format!("`{}` is outside the project", named.name),
+                );
+                None
+            }
+        };
+        let mut paths = |key, report: &mut Report<'_>| {
+            Some(
+                table
+                    .get(key)?
+                    .names(report)
+                    .into_iter()
+                    .filter_map(|named| inside(named, report))
+                    .collect(),
+            )
+        };
+        self.scripts = paths("scripts", report);
+        self.plugins = paths("plugins", report).unwrap_or_default();
+        self.theme = table.named("theme", report).and_then(|named| inside(named, report));
+    }
+
+    fn read_provided(
+        &mut self,
+        table: &mut Table<'_>,
+        source: &Arc<Source>,
+        report: &mut Report<'_>,
+    ) {
+        type Read = fn(&str) -> Result<Provided, String>;
+        let sections: [(_, Read); 4] = [
+            ("functions", |text| Signature::parse(text).map(Provided::Function)),
+            ("commands", |text| Ok(Provided::Performer(Duty::Command, Signature::parse(text)?))),
+            ("cues", |text| Ok(Provided::Performer(Duty::Cue, Signature::parse(text)?))),
+            ("variables", |text| {
+                Type::named(text)
+                    .map(Provided::Variable)
+                    .ok_or(format!("`{text}` is no type; use string, number, bool or any"))
+            }),
+        ];
+        for (section, read) in sections {
+            for (key, value) in table.get(section).map(Data::flattened).unwrap_or_default() {
+                match value.text(report).map(|text| read(&text)) {
+                    Some(Ok(what)) => self.provide(
+                        Entry::new(
+                            Named::new(crate::expr::variable_name(&key), value.span),
+                            source,
+                        ),
+                        what,
+                    ),
+                    Some(Err(message)) => _ = report.error(Code::BadValue, value.span, message),
+                    None => {}
+                }
+            }
+        }
+        let mut list = |key| {
+            table
+                .get(key)
+                .map(|list| list.names(report))
+                .unwrap_or_default()
+                .into_iter()
+                .map(|named| Entry::new(named, source))
+        };
+        list("effects").for_each(|effect| self.provide(effect, Provided::Effect));
+        self.entries = list("entries").collect();
+    }
+
+    fn read_options(&mut self, table: &mut Table<'_>, report: &mut Report<'_>) {
+        self.locale = table.text("locale", report);
+        for (name, rule) in table.entries("tags", report) {
+            let rule = rule.text(report).and_then(|text| match text.as_str() {
+                "marker" => Some(TagRule::Marker),
+                "effect" => Some(TagRule::Effect),
+                markup if markup.starts_with(['[', '<']) => Some(TagRule::Alias(markup.to_owned())),
+                _ => {
+                    report.error(
+                        Code::BadValue,
+                        rule.span,
+                        "a tag is \"marker\", \"effect\", or the markup that it stands for",
+                    );
+                    None
+                }
+            });
+            self.tags.extend(rule.map(|rule| (name.name.to_string(), rule)));
+        }
+        if let Some(mut chatmapper) =
+            table.get("chatmapper").and_then(|data| data.table("`[chatmapper]`", report))
+        {
+            self.options.unlabelled_menus = chatmapper.flag("unlabelled_menus", report);
+            self.options.root_scripts = chatmapper.flag("root_scripts", report);
+            chatmapper.finish(report);
+        }
+    }
+}

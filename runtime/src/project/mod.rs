@@ -1,0 +1,225 @@
+//! A project: its files, and the last story that they made without errors.
+
+mod changes;
+mod folder;
+mod manifest;
+pub(crate) mod path;
+mod select;
+mod signature;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+
+pub use changes::Changes;
+pub(crate) use changes::Content;
+pub use folder::Folder;
+#[cfg(feature = "yarn")]
+pub(crate) use manifest::Entry;
+pub use manifest::Manifest;
+pub(crate) use manifest::Provided;
+pub use signature::Signature;
+
+use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::formats::{self, Compiled, Options};
+use crate::source::Source;
+use crate::story::{self, Story};
+
+pub(crate) type Files = BTreeMap<String, Content>;
+
+/// A manifest and its scripts.
+///
+/// It keeps every file as it was last written, and beside that the last story that had no errors.
+/// So a broken edit changes nothing but the [diagnostics](Self::diagnostics), and once it is mended
+/// every edit since takes effect together.
+#[derive(Debug, Clone, Default)]
+pub struct Project {
+    files: Files,
+    focus: Option<String>,
+    /// Each script as it is written now, compiled with `options`.
+    compiled: HashMap<String, Compiled>,
+    options: Options,
+    manifest: Arc<Manifest>,
+    story: Arc<Story>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Project {
+    /// A project of these files.
+    ///
+    /// # Errors
+    /// Every problem in every file, if any is an error.
+    pub fn new(files: Changes) -> Result<Self, Errors> {
+        let mut project = Self::default();
+        project.apply(files)?;
+        Ok(project)
+    }
+
+    /// The project at `path`: a folder, a manifest, a `.yarnproject` or one script.
+    ///
+    /// # Errors
+    /// It cannot be read, or as for [`new`](Self::new).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Errors> {
+        Self::new(Folder::open(path)?.scan())
+    }
+
+    /// Takes in changed files, and compiles only those. The story changes wholly or not at all.
+    ///
+    /// # Errors
+    /// The files, as they now are, have errors.
+    pub fn apply(&mut self, Changes { files, focus }: Changes) -> Result<(), Errors> {
+        let mut matters = focus.is_some();
+        self.focus = focus.or(self.focus.take());
+        let was_script: Vec<String> = self.compiled.keys().cloned().collect();
+        for (path, content) in files {
+            if let (Some(Content::Bytes(new)), Some(Content::Bytes(old))) =
+                (&content, self.files.get(&path))
+                && new == old
+            {
+                continue;
+            }
+            // Only a theme's coming and going shows in the diagnostics; its content is the presenters' affair.
+            let is_theme_edit = self.manifest.theme() == Some(&path)
+                && content.is_some()
+                && self.files.contains_key(&path);
+            matters |= self.compiled.remove(&path).is_some()
+                || (!is_theme_edit && select::may_matter(&path, content.as_ref(), &self.manifest));
+            match content {
+                Some(content) => self.files.insert(path, content),
+                None => self.files.remove(&path),
+            };
+        }
+        if matters || self.diagnostics.iter().any(Diagnostic::is_error) {
+            self.build(&was_script);
+        }
+        Errors::among(self.diagnostics.clone()).map(drop)
+    }
+
+    fn build(&mut self, was_script: &[String]) {
+        let mut found = Vec::new();
+        // Read the manifest, and find the scripts that it means.
+        let mut manifest = self.read_manifest(&mut found);
+        let scripts = select::scripts(
+            &self.files,
+            self.focus.as_deref(),
+            was_script,
+            &mut manifest,
+            &mut found,
+        );
+        // Compile each that has changed.
+        let mut cached = std::mem::take(&mut self.compiled);
+        if std::mem::replace(&mut self.options, manifest.options) != manifest.options {
+            cached.clear();
+        }
+        let mut units = Vec::with_capacity(scripts.len());
+        for path in &scripts {
+            let compiled = cached
+                .remove(path)
+                .unwrap_or_else(|| formats::compile(path, &self.files[path], self.options));
+            found.extend_from_slice(&compiled.found);
+            units.extend(compiled.unit.clone());
+            self.compiled.insert(path.clone(), compiled);
+        }
+        // Link them. A name may well be in a file that could not be read, so then it is not missed.
+        let (is_whole, mut between) = (units.len() == scripts.len(), Vec::new());
+        let story = story::link(units, &manifest, &mut between);
+        found.extend(
+            between.into_iter().filter(|problem| is_whole || problem.code != Code::UnknownNode),
+        );
+        let story = self.add_plugins(story, &manifest, &mut found);
+        found.sort_by(|one, other| {
+            (&one.file, one.line, one.column).cmp(&(&other.file, other.line, other.column))
+        });
+        found.dedup();
+        if !found.iter().any(Diagnostic::is_error) {
+            (self.story, self.manifest) = (Arc::new(story), Arc::new(manifest));
+        }
+        self.diagnostics = found;
+    }
+
+    fn read_manifest(&self, found: &mut Vec<Diagnostic>) -> Manifest {
+        let path = self.files.keys().find(|path| path.eq_ignore_ascii_case(Manifest::FILE));
+        match path.filter(|_| self.focus.is_none()).and_then(|path| self.source(path)) {
+            Some(Ok(source)) => Manifest::read(source, found),
+            Some(Err(unreadable)) => {
+                found.push(unreadable);
+                Manifest::default()
+            }
+            None => Manifest::default(),
+        }
+    }
+
+    #[cfg(feature = "rhai")]
+    fn add_plugins(
+        &self,
+        mut story: Story,
+        manifest: &Manifest,
+        found: &mut Vec<Diagnostic>,
+    ) -> Story {
+        for entry in &manifest.plugins {
+            let source = self.source(&entry.name).unwrap_or_else(|| {
+                Err(entry.error(Code::Missing, format!("there is no file `{}`", entry.name)))
+            });
+            let plugin = source.and_then(|source| {
+                match self.story.plugins.iter().find(|old| old.is_compiled_from(&source)) {
+                    Some(unchanged) => Ok(unchanged.clone()),
+                    None => crate::logic::RhaiFile::compile(source).map(Arc::new),
+                }
+            });
+            match plugin {
+                Ok(plugin) => story.plugins.push(plugin),
+                Err(error) => found.push(error),
+            }
+        }
+        story
+    }
+
+    #[cfg(not(feature = "rhai"))]
+    fn add_plugins(&self, story: Story, manifest: &Manifest, found: &mut Vec<Diagnostic>) -> Story {
+        found.extend(manifest.plugins.iter().map(|entry| {
+            entry.error(Code::Unsupported, formats::needs_feature("a `.rhai` plugin", "rhai"))
+        }));
+        story
+    }
+
+    /// The last story that had no errors.
+    pub fn story(&self) -> &Story {
+        &self.story
+    }
+
+    pub(crate) fn shared_story(&self) -> Arc<Story> {
+        self.story.clone()
+    }
+
+    /// The manifest that goes with that story.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// What is wrong with the files as they are now, in the order of files and lines.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// A text file as it is now, decoded. `None` if the project has no such file.
+    pub fn source(&self, path: &str) -> Option<Result<Source, Diagnostic>> {
+        Some(self.files.get(path)?.bytes().and_then(|bytes| Source::decode(path, bytes)))
+    }
+
+    /// A file from inside one of the project's `.cmpkg` archives, such as a line's voice clip. It is
+    /// unpacked now, not when the project loads. `None` if no archive has it.
+    #[cfg(feature = "chatmapper")]
+    pub fn media(&self, path: &str) -> Option<Result<Vec<u8>, Diagnostic>> {
+        let mut archives = self
+            .script_paths()
+            .filter(|file| formats::Format::of(file) == Some(formats::Format::Package));
+        archives.find_map(|file| {
+            formats::chatmapper::media(file, self.files.get(file)?.bytes().ok()?, path)
+        })
+    }
+
+    /// The path of each script, in the order of play.
+    pub fn script_paths(&self) -> impl Iterator<Item = &str> {
+        self.story.units.iter().map(|unit| unit.source.path())
+    }
+}

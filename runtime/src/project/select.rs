@@ -1,0 +1,122 @@
+//! Decides which of a project's files are its scripts.
+
+use std::collections::HashSet;
+
+use super::{Content, Files, Manifest, path};
+use crate::diagnostic::{Code, Diagnostic, Severity, did_you_mean};
+use crate::formats::Format;
+
+/// Whether a change to a file that is no script so far could change the story or its diagnostics.
+pub(super) fn may_matter(file: &str, content: Option<&Content>, manifest: &Manifest) -> bool {
+    let is_named = manifest.plugins.iter().chain(&manifest.theme).any(|entry| entry.name == file);
+    let is_listed = || {
+        manifest
+            .scripts
+            .iter()
+            .flatten()
+            .any(|entry| path::glob("", &entry.name).is_ok_and(|glob| glob.is_match(file)))
+    };
+    let is_setup = file.eq_ignore_ascii_case(Manifest::FILE)
+        || [".yarnproject", ".ysls.json", "/"].iter().any(|ending| path::ends_with(file, ending));
+    is_named || is_setup || content.is_some_and(|content| is_dialogue(file, content) || is_listed())
+}
+
+fn is_dialogue(file: &str, content: &Content) -> bool {
+    match (content, Format::of(file)) {
+        (Content::Built(_), _) => true,
+        (_, None) => false,
+        (Content::Bytes(bytes), Some(format)) => format.recognises(file, bytes),
+        (Content::Unreadable(_), Some(format)) => format.recognises(file, &[]),
+    }
+}
+
+/// The scripts, each once, in the order of play. `known` were scripts before, and stay so while they are broken.
+pub(super) fn scripts(
+    files: &Files,
+    focus: Option<&str>,
+    known: &[String],
+    manifest: &mut Manifest,
+    found: &mut Vec<Diagnostic>,
+) -> Vec<String> {
+    let known: HashSet<_> = known.iter().collect();
+    let chosen: Vec<&String> = match (focus, &manifest.scripts) {
+        (Some(focus), _) => files.keys().filter(|file| *file == focus).collect(),
+        (None, Some(_)) => listed(files, manifest, found),
+        (None, None) => files
+            .iter()
+            .filter(|(file, content)| known.contains(file) || is_dialogue(file, content))
+            .map(|(file, _)| file)
+            .collect(),
+    };
+    if let Some(theme) =
+        manifest.theme.as_ref().filter(|theme| !files.contains_key(theme.name.as_str()))
+    {
+        let missing = theme.error(Code::Missing, format!("there is no file `{}`", theme.name));
+        found.push(missing.with_help(did_you_mean(&theme.name, files.keys().map(String::as_str))));
+    }
+    let built = files
+        .iter()
+        .filter(|(_, content)| matches!(content, Content::Built(_)))
+        .map(|(file, _)| file);
+    let scripts = chosen.into_iter().chain(built).cloned().collect();
+    #[cfg(feature = "yarn")]
+    let scripts = crate::formats::yarn::expand_projects(
+        scripts,
+        files,
+        focus.is_none() && manifest.scripts.is_none(),
+        manifest,
+        found,
+    );
+    let mut seen = HashSet::new();
+    let scripts: Vec<String> =
+        Vec::into_iter(scripts).filter(|file: &String| seen.insert(file.clone())).collect();
+    if let (Some(focus), []) = (focus, &scripts[..]) {
+        found.push(Diagnostic::error(Code::Missing, focus, "the file is gone, or names no script"));
+    }
+    scripts
+}
+
+/// The files that the manifest's globs match.
+fn listed<'a>(
+    files: &'a Files,
+    manifest: &Manifest,
+    found: &mut Vec<Diagnostic>,
+) -> Vec<&'a String> {
+    let mut scripts = Vec::new();
+    for entry in manifest.scripts.iter().flatten() {
+        let glob = match path::glob("", &entry.name) {
+            Ok(glob) => glob,
+            Err(message) => {
+                found.push(entry.error(Code::BadValue, message));
+                continue;
+            }
+        };
+        // A glob that ends in an extension means every such file; one like `scripts/*` only dialogue.
+        let is_wanted = |file: &str, content| {
+            if entry.name.ends_with('*') {
+                is_dialogue(file, content)
+            } else {
+                Format::of(file).is_some()
+            }
+        };
+        let is_setup = |file: &str| {
+            path::file_name(file).eq_ignore_ascii_case(Manifest::FILE)
+                || manifest.theme() == Some(file)
+        };
+        let before = scripts.len();
+        scripts.extend(
+            files
+                .iter()
+                .filter(|(file, content)| {
+                    glob.is_match(file) && is_wanted(file, content) && !is_setup(file)
+                })
+                .map(|(file, _)| file),
+        );
+        if scripts.len() == before {
+            let nothing = entry.error(Code::Missing, format!("`{}` matches no script", entry.name));
+            let help = did_you_mean(&entry.name, files.keys().map(String::as_str));
+            found.push(Diagnostic { severity: Severity::Warning, ..nothing }.with_help(help));
+        }
+    }
+    scripts
+}

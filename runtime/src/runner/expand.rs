@@ -1,0 +1,246 @@
+//! Expands a fork into the candidates that are open, and applies the fork's rule to them.
+
+use std::collections::{HashMap, HashSet};
+
+use ecow::EcoVec;
+
+use super::Runner;
+use crate::diagnostic::Code;
+use crate::key::Key;
+use crate::limits;
+use crate::script::{Gate, Once, Otherwise, Role, Rule};
+use crate::story::{Destination, ForkOp, OpKind, Position, Story};
+use crate::world::World;
+
+/// How many groups may lie between a fork and a candidate.
+const GROUP_DEPTH: usize = 128;
+
+/// One way on from a fork.
+#[derive(Debug, Clone)]
+pub(crate) struct Candidate {
+    /// The branch, or the node that a link leads to.
+    pub(crate) at: Position,
+    pub(crate) is_enabled: bool,
+    /// The place, among the fork's own branches, of the one that it came from.
+    pub(crate) index: usize,
+    /// The groups that lie between the fork and it, outermost first.
+    pub(super) carried: EcoVec<Position>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Decision {
+    Take(Candidate),
+    Offer(Vec<Candidate>),
+    Nothing,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Open,
+    Disabled,
+    Hidden,
+    PassedThrough,
+}
+
+impl Runner {
+    /// What the fork that it stands at comes to.
+    pub(crate) fn decide(&self, world: &mut World<'_>) -> Decision {
+        let story = world.story;
+        let OpKind::Fork(fork) = &story.op(self.at).kind else { return Decision::Nothing };
+        if fork.rule == Rule::First {
+            let mut branches = fork.branches.iter().map(|branch| self.at.with(*branch));
+            let open = branches.find(|at| status(*at, &self.spent, world) == Status::Open);
+            return open.map_or(Decision::Nothing, |at| Decision::Take(Candidate::at(at, 0)));
+        }
+        let mut candidates = Expansion::of(self, fork, world);
+        let role = |candidate: &Candidate| {
+            story.op(candidate.at).gate().map_or(Role::Spoken, |gate| gate.role)
+        };
+        let taken = match fork.rule {
+            Rule::Menu | Rule::First => {
+                let is_shown = candidates.iter().any(|it| it.is_enabled)
+                    || fork.menu.as_ref().is_some_and(|menu| menu.is_shown_empty);
+                return if is_shown { Decision::Offer(candidates) } else { Decision::Nothing };
+            }
+            _ if candidates.is_empty() => None,
+            Rule::SpokenFirst { .. } => {
+                match (candidates.iter().position(|it| role(it) == Role::Spoken), &candidates[..]) {
+                    (Some(spoken), _) => Some(spoken),
+                    (None, [only]) if role(only) != Role::Forced => Some(0),
+                    (None, _) => return Decision::Offer(candidates),
+                }
+            }
+            Rule::Saliency => super::saliency::pick(&candidates, world),
+            Rule::Cycle => super::saliency::least_taken(&candidates, world).first().copied(),
+            Rule::Shuffle => {
+                let least = super::saliency::least_taken(&candidates, world);
+                world.state().rng.choice(least)
+            }
+        };
+        taken.map_or(Decision::Nothing, |index| Decision::Take(candidates.swap_remove(index)))
+    }
+
+    /// The member of a group that saliency picks.
+    pub(super) fn salient_member(
+        &self,
+        group: Destination<'_>,
+        world: &mut World<'_>,
+    ) -> Option<Position> {
+        let open =
+            group.nodes().iter().filter(|at| status(**at, &self.spent, world) == Status::Open);
+        let candidates: Vec<_> = open.map(|at| Candidate::at(*at, 0)).collect();
+        Some(candidates[super::saliency::pick(&candidates, world)?].at)
+    }
+}
+
+/// Whether a node, or any member of a group, is open.
+pub(crate) fn has_content(to: Destination<'_>, world: &mut World<'_>) -> bool {
+    to.nodes().iter().any(|at| status(*at, &[], world) == Status::Open)
+}
+
+impl Candidate {
+    fn at(at: Position, index: usize) -> Self {
+        Self { at, is_enabled: true, index, carried: EcoVec::new() }
+    }
+}
+
+fn status(at: Position, spent: &[Key], world: &mut World<'_>) -> Status {
+    let op = world.story.op(at);
+    let Some(gate) = op.gate() else { return Status::Hidden };
+    let was_taken = || world.commons.state.counts(op.key).displayed > 0;
+    let is_fresh = match gate.once {
+        Some(Once::PerConversation) if spent.contains(&op.key) => return Status::Hidden,
+        Some(Once::Ever) if was_taken() => return Status::Hidden,
+        Some(Once::AsCondition) => !was_taken(),
+        _ => true,
+    };
+    world.unit = at.unit;
+    match (
+        gate.condition.as_ref().is_none_or(|condition| world.holds(condition)) && is_fresh,
+        &gate.otherwise,
+    ) {
+        (true, _) => Status::Open,
+        (false, Otherwise::Hide) => Status::Hidden,
+        (false, Otherwise::Disable(_)) => Status::Disabled,
+        (false, Otherwise::PassThrough) => Status::PassedThrough,
+    }
+}
+
+/// One expansion of a fork, through whatever groups its links lead to.
+struct Expansion<'a> {
+    spent: &'a [Key],
+    /// The status of each linked node, whose condition runs once however many links reach it.
+    tested: HashMap<Position, Status>,
+    /// The nodes that were reached. `None` where the rule lets them repeat.
+    reached: Option<HashSet<Position>>,
+    /// The nodes whose links are being followed.
+    path: Vec<Position>,
+    followed: u32,
+    found: Vec<Candidate>,
+}
+
+impl<'a> Expansion<'a> {
+    fn of(runner: &'a Runner, fork: &ForkOp, world: &mut World<'_>) -> Vec<Candidate> {
+        let reached = (fork.rule == Rule::SpokenFirst { repeats: false }).then(HashSet::new);
+        let found = Vec::with_capacity(fork.branches.len());
+        let mut expansion = Self {
+            spent: &runner.spent,
+            tested: HashMap::new(),
+            reached,
+            path: Vec::new(),
+            followed: 0,
+            found,
+        };
+        if expansion.siblings(runner.at, fork, None, world).is_none() {
+            world.unit = runner.at.unit;
+            let steps = limits::SILENT_STEPS;
+            let message = format!(
+                "the links here go through groups past the limit of {GROUP_DEPTH} levels or {steps} steps; the rest is left out"
+            );
+            world.warn(Code::Limit, world.story.op(runner.at).span, message);
+        }
+        expansion.found
+    }
+
+    /// Adds what the branches of one fork come to. `None` if a limit was reached.
+    fn siblings(
+        &mut self,
+        at: Position,
+        fork: &ForkOp,
+        parent: Option<&Candidate>,
+        world: &mut World<'_>,
+    ) -> Option<()> {
+        let story = world.story;
+        let mut siblings = Vec::with_capacity(fork.branches.len());
+        for (index, branch) in fork.branches.iter().enumerate() {
+            let branch = at.with(*branch);
+            let Some((to, gate)) = follow(branch, story) else { continue };
+            let status = match self.tested.get(&to) {
+                Some(known) => *known,
+                None if to == branch => status(to, self.spent, world),
+                None => *self.tested.entry(to).or_insert(status(to, self.spent, world)),
+            };
+            let priority =
+                story.op(branch).gate().and_then(|own| own.priority).or(gate.priority).unwrap_or(0);
+            let candidate = parent.map_or_else(
+                || Candidate::at(to, index),
+                |parent| Candidate { at: to, ..parent.clone() },
+            );
+            siblings.push((candidate, status, priority, gate.role));
+        }
+        let top = siblings
+            .iter()
+            .filter(|(_, status, ..)| *status == Status::Open)
+            .map(|(_, _, priority, _)| *priority)
+            .max();
+        for (mut candidate, status, priority, role) in siblings {
+            let is_outranked = status == Status::Open && Some(priority) != top;
+            if status == Status::Hidden
+                || is_outranked
+                || self.reached.as_mut().is_some_and(|reached| !reached.insert(candidate.at))
+            {
+                continue;
+            }
+            match (status, role) {
+                (Status::PassedThrough, _) => self.descend(&candidate, world)?,
+                (_, Role::Group) => {
+                    candidate.carried.push(candidate.at);
+                    self.descend(&candidate, world)?;
+                }
+                _ => self.found.push(Candidate { is_enabled: status == Status::Open, ..candidate }),
+            }
+        }
+        Some(())
+    }
+
+    /// Puts a node's own links in its place.
+    fn descend(&mut self, node: &Candidate, world: &mut World<'_>) -> Option<()> {
+        let story = world.story;
+        let links = story.node_op(node.at).ops.clone().find_map(|op| {
+            match &story.op(node.at.with(op)).kind {
+                OpKind::Fork(fork) => Some(&**fork),
+                _ => None,
+            }
+        });
+        let Some(fork) = links.filter(|_| !self.path.contains(&node.at)) else { return Some(()) };
+        self.followed = self.followed.saturating_add(fork.branches.len() as u32);
+        if self.path.len() >= GROUP_DEPTH || self.followed > limits::SILENT_STEPS {
+            return None;
+        }
+        self.path.push(node.at);
+        self.siblings(node.at, fork, Some(node), world)?;
+        self.path.pop();
+        Some(())
+    }
+}
+
+/// What a branch stands for, and the gate of that. `None` for a link to nothing.
+fn follow(branch: Position, story: &Story) -> Option<(Position, &Gate)> {
+    let to = match &story.op(branch).kind {
+        OpKind::Branch(op) if let Some(link) = &op.link => {
+            story.resolve(branch.unit, &link.name)?.first()
+        }
+        _ => branch,
+    };
+    Some((to, story.op(to).gate()?))
+}

@@ -1,0 +1,290 @@
+//! Text files: decoding them, and turning offsets into lines and columns.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use crate::diagnostic::{Code, Diagnostic, Excerpt, Severity};
+use crate::limits;
+
+/// A range of bytes in a [`Source`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub(crate) fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub(crate) fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end.max(self.end) }
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        // The limit on files keeps offsets far below `u32::MAX`.
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+}
+
+/// A decoded text file. Its text has no byte-order mark, and its lines end in `\n`.
+#[derive(Debug)]
+pub struct Source {
+    path: String,
+    text: String,
+    /// For text that was put together in Rust: the line of `path` that gave each line of it.
+    callers: Vec<u32>,
+    landmarks: OnceLock<Vec<Landmark>>,
+}
+
+/// A known position, so that finding another costs a short scan even in a minified file.
+#[derive(Debug, Clone, Copy)]
+struct Landmark {
+    offset: usize,
+    line: u32,
+    column: u32,
+}
+
+impl Landmark {
+    const START: Self = Self { offset: 0, line: 1, column: 1 };
+    const SPACING: usize = 512;
+
+    fn walk(mut self, text: &str, to: usize) -> Self {
+        for c in text[self.offset..to].chars() {
+            (self.line, self.column) =
+                if c == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
+        }
+        Self { offset: to, ..self }
+    }
+}
+
+impl Source {
+    /// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and with any line ends.
+    ///
+    /// # Errors
+    /// Another encoding, or a file past the size limit.
+    pub fn decode(path: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        if bytes.len() > limits::FILE_BYTES {
+            let message =
+                format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
+            return Err(Diagnostic::error(Code::Limit, path, message));
+        }
+        let decoded = match bytes {
+            [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err((String::new(), "it is UTF-32")),
+            [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+            [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+            [1..=0x7F, 0, _, 0, ..] => utf16(bytes, u16::from_le_bytes),
+            [0, 1..=0x7F, 0, ..] => utf16(bytes, u16::from_be_bytes),
+            [0xEF, 0xBB, 0xBF, rest @ ..] | rest => utf8(rest),
+        };
+        decoded.map(|text| Self::new(path, text)).map_err(|(readable, cause)| {
+            let readable = Self::new(path, readable);
+            let end = readable.text.len();
+            readable
+                .diagnostic(
+                    Severity::Error,
+                    Code::Encoding,
+                    end..end,
+                    format!("the file is not UTF-8 text: {cause}"),
+                )
+                .with_help("save it again with the encoding UTF-8".to_owned())
+        })
+    }
+
+    pub(crate) fn new(path: &str, mut text: String) -> Self {
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Self { path: path.to_owned(), text, callers: Vec::new(), landmarks: OnceLock::new() }
+    }
+
+    /// Adds text that a call in Rust gave, to be reported at the `line` of that call.
+    pub(crate) fn append(&mut self, piece: &str, line: u32) -> Span {
+        let start = self.text.len();
+        self.text.extend([piece, "\n"]);
+        self.callers.extend(piece.split('\n').map(|_| line));
+        self.landmarks.take();
+        Span::from(start..start + piece.len())
+    }
+
+    /// The path, relative to the project.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// A problem at this range of bytes in [`text`](Self::text).
+    pub fn diagnostic(
+        &self,
+        severity: Severity,
+        code: Code,
+        bytes: Range<usize>,
+        message: impl Into<String>,
+    ) -> Diagnostic {
+        let start = self.text.floor_char_boundary(bytes.start);
+        let end = self.text.floor_char_boundary(bytes.end).max(start);
+        let (line, column) = self.position(start);
+        let excerpt = Some(Box::new(self.excerpt(start..end)));
+        Diagnostic { line, column, excerpt, ..Diagnostic::new(severity, code, &self.path, message) }
+    }
+
+    /// The line and column of a byte, from 1.
+    pub(crate) fn position(&self, offset: usize) -> (u32, u32) {
+        let landmarks = self.landmarks.get_or_init(|| {
+            let offsets = (0..=self.text.len()).step_by(Landmark::SPACING);
+            let mut last = Landmark::START;
+            offsets
+                .map(|offset| {
+                    last = last.walk(&self.text, self.text.floor_char_boundary(offset));
+                    last
+                })
+                .collect()
+        });
+        let offset = self.text.floor_char_boundary(offset);
+        let Landmark { line, column, .. } =
+            landmarks[offset / Landmark::SPACING].walk(&self.text, offset);
+        self.callers.get(line as usize - 1).map_or((line, column), |caller| (*caller, 1))
+    }
+
+    /// The byte at a line and a column in characters, both from 1.
+    pub(crate) fn offset(&self, line: usize, column: usize) -> usize {
+        let start: usize =
+            self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        start
+            + self.text[start..]
+                .chars()
+                .take(column.saturating_sub(1))
+                .map(char::len_utf8)
+                .sum::<usize>()
+    }
+
+    fn excerpt(&self, range: Range<usize>) -> Excerpt {
+        /// Bytes of a long line that are kept before the problem, in it, and after it.
+        const REACH: usize = 120;
+        let text = &self.text;
+        let from = text.floor_char_boundary(range.start.saturating_sub(REACH));
+        let end = text.floor_char_boundary(range.end.min(range.start + REACH));
+        let to = text.floor_char_boundary(end + REACH);
+        let before = match text[from..range.start].rsplit_once('\n') {
+            Some((_, before)) => before.to_owned(),
+            None => format!("{}{}", if from > 0 { "…" } else { "" }, &text[from..range.start]),
+        };
+        let (rest, cut) = match text[range.start..to].split_once('\n') {
+            Some((rest, _)) => (rest, ""),
+            None => (&text[range.start..to], if to < text.len() { "…" } else { "" }),
+        };
+        let (marked, after) = rest.split_at((end - range.start).min(rest.len()));
+        Excerpt { before, marked: marked.to_owned(), after: format!("{after}{cut}") }
+    }
+
+    /// Each line without its end, and the byte at which it starts.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        let mut next = 0;
+        self.text.split('\n').map(move |line| {
+            let start = next;
+            next += line.len() + 1;
+            (start, line)
+        })
+    }
+}
+
+/// The text, or else what could be read of it and why the rest could not.
+type Decoded = Result<String, (String, &'static str)>;
+
+fn utf8(bytes: &[u8]) -> Decoded {
+    let readable = |end: usize| String::from_utf8_lossy(&bytes[..end]).into_owned();
+    match (str::from_utf8(bytes), bytes.contains(&0)) {
+        (Ok(text), false) => Ok(text.to_owned()),
+        (_, true) => Err((String::new(), "it holds binary data")),
+        (Err(error), false) => Err((
+            readable(error.valid_up_to()),
+            "it seems to use a legacy encoding such as Windows-1252 or Latin-1",
+        )),
+    }
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Decoded {
+    const DAMAGED: &str = "it starts as UTF-16, but is damaged here";
+    let (pairs, odd) = bytes.as_chunks();
+    let mut text = String::with_capacity(pairs.len());
+    for c in char::decode_utf16(pairs.iter().copied().map(unit)) {
+        match c {
+            Ok(c) => text.push(c),
+            Err(_) => return Err((text, DAMAGED)),
+        }
+    }
+    if odd.is_empty() { Ok(text) } else { Err((text, DAMAGED)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CLEAN: &str = ":: café\nÇa va?\n";
+
+    #[test]
+    fn every_common_way_to_save_reads_alike() {
+        let windows = CLEAN.replace('\n', "\r\n");
+        let units = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+            text.encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+        };
+        let marked = format!("\u{FEFF}{windows}");
+        let files = [
+            CLEAN.replace('\n', "\r").into_bytes(),
+            marked.clone().into_bytes(),
+            units(&marked, u16::to_le_bytes),
+            units(&marked, u16::to_be_bytes),
+            units(&windows, u16::to_le_bytes),
+            units(&windows, u16::to_be_bytes),
+        ];
+        for bytes in files {
+            assert_eq!(Source::decode("a.dlg", &bytes).unwrap().text(), CLEAN);
+        }
+    }
+
+    #[test]
+    fn a_legacy_encoding_is_named_at_its_first_byte() {
+        let error = Source::decode("a.dlg", b":: a\ncaf\xE9\n").unwrap_err();
+        assert_eq!((error.code, error.line, error.column), (Code::Encoding, 2, 4));
+        assert!(error.message.contains("Latin-1"));
+    }
+
+    #[test]
+    fn a_long_line_is_shortened_around_the_problem() {
+        let text = format!("first\n{}!{}", "é".repeat(5000), "z".repeat(5000));
+        let at = text.find('!').unwrap();
+        let found = Source::new("a.json", text).diagnostic(
+            Severity::Error,
+            Code::Syntax,
+            at..at + 1,
+            "here",
+        );
+        assert_eq!((found.line, found.column), (2, 5001));
+        let excerpt = found.excerpt.unwrap();
+        assert_eq!(excerpt.marked, "!");
+        assert!(
+            excerpt.before.starts_with('…')
+                && excerpt.after.ends_with('…')
+                && excerpt.after.len() < 200
+        );
+    }
+
+    #[test]
+    fn a_diagnostic_shows_its_line_and_no_control_characters() {
+        let source = Source::new("a.dlg", "one\n\t船 \x1b[2J two\n".to_owned());
+        let at = source.text().find("two").unwrap();
+        let found = source
+            .diagnostic(Severity::Warning, Code::NearMiss, at..at + 3, "odd")
+            .with_help("fix it".to_owned());
+        let shown = "a.dlg:2:9: warning[near-miss]: odd\n 2 |     船 ␛[2J two\n   |             ^^^\n   = help: fix it";
+        assert_eq!(found.to_string(), shown);
+    }
+}

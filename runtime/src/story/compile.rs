@@ -1,0 +1,226 @@
+//! Flattens a script into a unit, and gives each operation its key and print.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use super::unit::{BranchOp, ForkOp, NodeOp, Op, OpKind, Unit};
+use super::uses::Uses;
+use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::key::{Key, KeyMap};
+use crate::script::{
+    Action, Body, Branch, Fork, Head, LineStep, Named, Node, Scope, Script, Step, StepKind, Target,
+};
+use crate::source::{Source, Span};
+use crate::value::Name;
+
+/// The key of the node or group called `name` in this script.
+pub(crate) fn node_key(head: &Head, name: &str) -> Key {
+    let script = if head.rules.scope == Scope::Script { head.id.name.as_str() } else { "" };
+    Key::of("node").and(script).and(name)
+}
+
+/// Compiles `script`, which was read from `source`, and adds what is wrong with it to `found`.
+pub(crate) fn compile(source: Source, script: Script, found: &mut Vec<Diagnostic>) -> Unit {
+    let Script { head, nodes } = script;
+    let mut report = Report::new(&source);
+    let speakers = index(
+        head.speakers.iter().map(|speaker| &speaker.id).zip(0..),
+        "speaker",
+        &head,
+        &mut report,
+    );
+    let uses = Uses::new(&head, &speakers);
+    let mut compiler = Compiler {
+        head: &head,
+        ops: Vec::new(),
+        occurrences: KeyMap::default(),
+        node: (0, Key::default()),
+        uses,
+    };
+    let entrances: Vec<u32> =
+        nodes.into_iter().map(|node| compiler.node(node, &mut report)).collect();
+    let Compiler { mut ops, uses, .. } = compiler;
+    ops.shrink_to_fit();
+    let heads = || {
+        entrances.iter().filter_map(|at| match &ops[*at as usize].kind {
+            OpKind::Enter(node) => Some((&node.head, *at)),
+            _ => None,
+        })
+    };
+    let mut nodes = index(heads().map(|(node, at)| (&node.id, at)), "node", &head, &mut report);
+    for (title, at) in heads().filter_map(|(node, at)| Some((node.title.clone()?, at))) {
+        nodes.entry(title).or_insert(at);
+    }
+    found.append(&mut report.found);
+    let (uses, written, operands) = uses.finish();
+    Unit { source, head, ops, entrances, nodes, speakers, uses, written, operands }
+}
+
+/// A map by name in which the first of a name wins, and the others are reported.
+fn index<'a, T: Copy>(
+    items: impl Iterator<Item = (&'a Named, T)>,
+    what: &str,
+    head: &Head,
+    report: &mut Report<'_>,
+) -> HashMap<Name, T> {
+    let mut first: HashMap<Name, (T, Span)> = HashMap::new();
+    for (Named { name, span }, item) in items {
+        match first.entry(name.clone()) {
+            Entry::Vacant(place) => drop(place.insert((item, *span))),
+            Entry::Occupied(earlier) => {
+                let (line, _) = report.source.position(earlier.get().1.range().start);
+                let message = format!("the {what} `{name}` is already defined, on line {line}");
+                report.add(head.rules.checks.conflict(), Code::Duplicate, *span, message);
+            }
+        }
+    }
+    first.into_iter().map(|(name, (item, _))| (name, item)).collect()
+}
+
+struct Compiler<'a> {
+    head: &'a Head,
+    ops: Vec<Op>,
+    /// How often each key has come up, so that identical lines get keys of their own.
+    occurrences: KeyMap<u32>,
+    /// The index and key of the node being compiled.
+    node: (u32, Key),
+    uses: Uses<'a>,
+}
+
+impl Compiler<'_> {
+    fn next(&self) -> u32 {
+        self.ops.len() as u32
+    }
+
+    fn node(&mut self, Node { head, steps }: Node, report: &mut Report<'_>) -> u32 {
+        let (start, first_use, span) = (self.next(), self.uses.len(), head.id.span);
+        let key = self.unique(node_key(self.head, &head.id.name));
+        self.node = (start, key);
+        self.uses.gate(&head.gate, report);
+        let print = Key::of("node").and(&head.id.name);
+        self.ops.push(Op { kind: OpKind::Return, key, print, span, node: start });
+        self.steps(steps, report);
+        self.push(OpKind::Return, Key::of("leave"), span);
+        let node = NodeOp { head, ops: start..self.next(), uses: first_use..self.uses.len() };
+        self.ops[start as usize].kind = OpKind::Enter(Box::new(node));
+        start
+    }
+
+    fn steps(&mut self, steps: Vec<Step>, report: &mut Report<'_>) {
+        for Step { kind, span } in steps {
+            self.uses.step(&kind, report);
+            let print = print(&kind);
+            let kind = match kind {
+                StepKind::Line(line) => OpKind::Line(line),
+                StepKind::Act(action) => OpKind::Act(action),
+                StepKind::Ask(ask) => OpKind::Ask(ask),
+                StepKind::Jump(target) => OpKind::Jump(Box::new(target)),
+                StepKind::Call(target) => OpKind::Call(Box::new(target)),
+                StepKind::Return => OpKind::Return,
+                StepKind::Unwind => OpKind::Unwind,
+                StepKind::End => OpKind::End,
+                StepKind::Fork(fork) => {
+                    self.fork(*fork, print, span, report);
+                    continue;
+                }
+            };
+            self.push(kind, print, span);
+        }
+    }
+
+    fn fork(
+        &mut self,
+        Fork { rule, branches, menu }: Fork,
+        print: Key,
+        span: Span,
+        report: &mut Report<'_>,
+    ) {
+        let fork = self.push(
+            OpKind::Fork(Box::new(ForkOp { rule, menu, branches: Vec::new(), after: 0 })),
+            print,
+            span,
+        );
+        let (mut starts, mut ends) = (Vec::with_capacity(branches.len()), Vec::new());
+        for branch in branches {
+            let print = branch_print(&branch);
+            let Branch { gate, body, span } = branch;
+            self.uses.gate(&gate, report);
+            let (link, steps) = match body {
+                Body::Link(target) => (Some(target), None),
+                Body::Steps(steps) => (None, Some(steps)),
+            };
+            link.iter().for_each(|target| self.uses.link(target));
+            starts.push(self.push(
+                OpKind::Branch(Box::new(BranchOp { gate, link, fork })),
+                print,
+                span,
+            ));
+            if let Some(steps) = steps {
+                self.steps(steps, report);
+                ends.push(self.push(OpKind::Goto(0), Key::of("goto"), span));
+            }
+        }
+        let after = self.next();
+        ends.into_iter().for_each(|end| self.ops[end as usize].kind = OpKind::Goto(after));
+        if let OpKind::Fork(fork) = &mut self.ops[fork as usize].kind {
+            (fork.branches, fork.after) = (starts, after);
+        }
+    }
+
+    fn push(&mut self, kind: OpKind, print: Key, span: Span) -> u32 {
+        let (node, node_key) = self.node;
+        let mut op = Op { kind, key: node_key.and_key(print), print, span, node };
+        let id = op.text().and_then(|text| text.own_id());
+        op.key = self.unique(id.map_or(op.key, |id| Key::explicit(id)));
+        self.ops.push(op);
+        self.next() - 1
+    }
+
+    fn unique(&mut self, key: Key) -> Key {
+        let seen = self.occurrences.entry(key).or_default();
+        *seen += 1;
+        if *seen == 1 { key } else { key.and(seen.to_le_bytes()) }
+    }
+}
+
+fn print(step: &StepKind) -> Key {
+    let spoken = |kind, line: &LineStep| {
+        Key::of(kind).and(line.speaker.as_ref().map_or("", |id| &id.name)).and(&line.text.source)
+    };
+    let aimed = |kind, target: &Target| match target {
+        Target::Named(named) => Key::of(kind).and(&named.name),
+        Target::Computed(expr) => Key::of(kind).and_shown(expr),
+    };
+    match step {
+        StepKind::Line(line) => spoken("line", line),
+        StepKind::Act(action) => action_print(action),
+        StepKind::Ask(ask) => Key::of("ask").and(&ask.variable.name),
+        StepKind::Jump(target) => aimed("jump", target),
+        StepKind::Call(target) => aimed("call", target),
+        StepKind::Return => Key::of("return"),
+        StepKind::Unwind => Key::of("unwind"),
+        StepKind::End => Key::of("end"),
+        StepKind::Fork(fork) => Key::of(if fork.menu.is_some() { "menu" } else { "fork" }),
+    }
+}
+
+/// An action is the same one for as long as it has the same name, whatever its arguments become.
+pub(crate) fn action_print(action: &Action) -> Key {
+    match action {
+        Action::Set(set) => Key::of("set").and(&set.variable.name),
+        Action::Command(command) => Key::of("do").and(command.name().map_or("", |name| name)),
+        Action::Run(_) => Key::of("run"),
+    }
+}
+
+/// A branch is known by its label; without one, by where it leads or what it starts with.
+fn branch_print(branch: &Branch) -> Key {
+    let kind = Key::of("branch");
+    match (&branch.gate.label, &branch.body) {
+        (Some(label), _) => kind.and(&label.source),
+        (None, Body::Link(target)) => kind.and("link").and(&target.name),
+        (None, Body::Steps(steps)) => {
+            kind.and_key(steps.first().map_or(kind, |first| print(&first.kind)))
+        }
+    }
+}

@@ -1,0 +1,301 @@
+//! Joins units into a story, and checks the names that cross between them. No unit is changed.
+
+use std::collections::{btree_map, hash_map};
+use std::sync::Arc;
+
+use super::{Declared, Position, Shared, Story, Unit, Use, UseKind, Variable};
+use crate::diagnostic::{Code, Diagnostic, Severity, did_you_mean};
+use crate::expr::builtins;
+use crate::project::Manifest;
+use crate::script::{Checks, Initial, Named, Scope};
+use crate::value::{Name, Type, Value};
+
+/// Links `units` in their order, and adds what is wrong between them to `found`.
+pub(crate) fn link(
+    units: Vec<Arc<Unit>>,
+    manifest: &Manifest,
+    found: &mut Vec<Diagnostic>,
+) -> Story {
+    let mut story =
+        Story { units: units.clone(), locale: manifest.locale().into(), ..Story::default() };
+    // Gather what each unit exports.
+    for (unit, index) in units.iter().zip(0..) {
+        story.add_script(unit, index, found);
+        story.add_shared_nodes(unit, index, found);
+        story.add_speakers(unit, index);
+        story.add_variables(unit, index, found);
+    }
+    // Give types to what is not declared.
+    #[cfg(feature = "yarn")]
+    super::infer::infer(&mut story, manifest, found);
+    // Check what each unit needs.
+    for (unit, index) in units.iter().zip(0..) {
+        found.extend(story.check_start(unit, index));
+        found.extend(
+            unit.uses.iter().filter_map(|used| story.check_use(unit, index, used, manifest)),
+        );
+        found.extend(unit.operands.iter().filter_map(|(variable, wanted)| {
+            story.check_operand(unit, variable, *wanted, manifest)
+        }));
+    }
+    for entry in manifest.entries() {
+        if let Err(unknown) = story.start(&entry.name) {
+            found.push(entry.error(unknown.code, unknown.message).with_help(unknown.help));
+        }
+    }
+    story
+}
+
+impl Story {
+    fn add_script(&mut self, unit: &Unit, index: u32, found: &mut Vec<Diagnostic>) {
+        match self.scripts.entry(unit.id().clone()) {
+            hash_map::Entry::Vacant(place) => drop(place.insert(index)),
+            hash_map::Entry::Occupied(mut earlier) => {
+                let other = &self.units[*earlier.get() as usize];
+                match (other.head.rules.scope, unit.head.rules.scope) {
+                    // Their nodes would share keys, and so counts and once flags.
+                    (Scope::Script, Scope::Script) => {
+                        let message = format!(
+                            "the script id `{}` is already taken, by {}",
+                            unit.id(),
+                            other.source.path()
+                        );
+                        let help = "give one of them another id or file name".to_owned();
+                        found.push(
+                            unit.diagnostic(
+                                Severity::Error,
+                                Code::Duplicate,
+                                unit.head.id.span,
+                                message,
+                            )
+                            .with_help(help),
+                        );
+                    }
+                    (Scope::Project, Scope::Script) => drop(earlier.insert(index)),
+                    (_, Scope::Project) => {}
+                }
+            }
+        }
+    }
+
+    fn add_shared_nodes(&mut self, unit: &Unit, index: u32, found: &mut Vec<Diagnostic>) {
+        for op in unit.entrances.iter().filter(|_| unit.head.rules.scope == Scope::Project) {
+            let (at, node) = (Position { unit: index, op: *op }, &unit.node(*op).head);
+            let names = [
+                Some((&node.id.name, Shared::Node(at))),
+                node.group.as_ref().map(|group| (group, Shared::Group(vec![at]))),
+            ];
+            for (name, meaning) in names.into_iter().flatten() {
+                let earlier = match (self.shared.entry(name.clone()), meaning) {
+                    (hash_map::Entry::Vacant(place), meaning) => {
+                        place.insert(meaning);
+                        continue;
+                    }
+                    (hash_map::Entry::Occupied(earlier), meaning) => {
+                        match (earlier.into_mut(), meaning) {
+                            (Shared::Group(members), Shared::Group(_)) => {
+                                members.push(at);
+                                continue;
+                            }
+                            // Compiling reports a name that one file has twice.
+                            (Shared::Node(earlier), Shared::Node(_)) if earlier.unit == index => {
+                                continue;
+                            }
+                            (Shared::Node(earlier), _) => *earlier,
+                            (Shared::Group(members), _) => members[0],
+                        }
+                    }
+                };
+                let message = format!(
+                    "the node `{name}` is already defined, at {}",
+                    self.unit(earlier).place(self.op(earlier).span)
+                );
+                let help = "nodes that share a title each need a `when:` header".to_owned();
+                found.push(
+                    unit.diagnostic(Severity::Error, Code::Duplicate, node.id.span, message)
+                        .with_help(help),
+                );
+            }
+        }
+    }
+
+    fn add_speakers(&mut self, unit: &Unit, index: u32) {
+        for (speaker, nth) in
+            unit.head.speakers.iter().zip(0..).filter(|_| unit.head.rules.checks == Checks::Strict)
+        {
+            for name in [&speaker.id.name, &speaker.name.source] {
+                self.speakers.entry(name.clone()).or_insert((index, nth));
+            }
+        }
+    }
+
+    fn add_variables(&mut self, unit: &Unit, index: u32, found: &mut Vec<Diagnostic>) {
+        let checks = unit.head.rules.checks;
+        for declaration in &unit.head.declarations {
+            let Named { name, span } = &declaration.variable;
+            let value = match &declaration.initial {
+                Initial::Value(value) => Declared::Default(value.clone()),
+                Initial::Computed(expr) => Declared::Computed(expr.clone()),
+                // Inference finds the case, and fills this in.
+                #[cfg(feature = "yarn")]
+                Initial::Case(_) => Declared::Default(Value::Null),
+            };
+            let variable = Variable { value, unit: index, span: *span };
+            let earlier = match self.variables.entry(name.clone()) {
+                btree_map::Entry::Vacant(place) => {
+                    place.insert(variable);
+                    continue;
+                }
+                btree_map::Entry::Occupied(earlier) => earlier.into_mut(),
+            };
+            let other = &self.units[earlier.unit as usize];
+            let conflict = checks.conflict().min(other.head.rules.checks.conflict());
+            let (severity, code, problem) = match (&earlier.value, &variable.value) {
+                _ if checks == Checks::Strict && earlier.unit == index => {
+                    *earlier = variable;
+                    continue;
+                }
+                (Declared::Default(old), Declared::Default(new))
+                    if !old.type_of().agrees_with(new.type_of()) =>
+                {
+                    (conflict, Code::Type, format!("is declared as a {}", old.type_of()))
+                }
+                (Declared::Default(old), Declared::Default(new))
+                    if earlier.unit != index
+                        && [checks, other.head.rules.checks] != [Checks::Inferred; 2] =>
+                {
+                    if old == new || *new == Value::Null {
+                        continue;
+                    }
+                    (
+                        Severity::Warning,
+                        Code::Duplicate,
+                        format!("starts as `{old}`, since that is declared first"),
+                    )
+                }
+                _ => (conflict, Code::Duplicate, "is already declared".to_owned()),
+            };
+            found.push(unit.diagnostic(
+                severity,
+                code,
+                *span,
+                format!("`{name}` {problem}, at {}", other.place(earlier.span)),
+            ));
+        }
+    }
+
+    fn check_start(&self, unit: &Unit, index: u32) -> Option<Diagnostic> {
+        let start =
+            unit.head.start.as_ref().filter(|_| unit.head.rules.checks == Checks::Strict)?;
+        (!unit.nodes.contains_key(&start.name))
+            .then(|| self.unknown_node(unit, index, start, Severity::Error))
+    }
+
+    fn check_use(
+        &self,
+        unit: &Unit,
+        index: u32,
+        used: &Use,
+        manifest: &Manifest,
+    ) -> Option<Diagnostic> {
+        let Named { name, span } = &used.named;
+        let checks = unit.head.rules.checks;
+        match used.kind {
+            UseKind::Node if self.resolve(index, name).is_none() => {
+                Some(self.unknown_node(unit, index, &used.named, checks.dangling()))
+            }
+            UseKind::Visit if self.resolve(index, name).is_none() => {
+                Some(self.unknown_node(unit, index, &used.named, Severity::Warning))
+            }
+            UseKind::Speaker if checks == Checks::Strict && !self.speakers.contains_key(name) => {
+                let help = did_you_mean(name, unit.speakers.keys().map(Name::as_str));
+                Some(
+                    unit.diagnostic(
+                        Severity::Error,
+                        Code::UnknownSpeaker,
+                        *span,
+                        format!("there is no speaker `{name}`"),
+                    )
+                    .with_help(help),
+                )
+            }
+            UseKind::Write if matches!(self.variables.get(name)?.value, Declared::Computed(_)) => {
+                let message =
+                    format!("`{name}` is computed from its declaration, so it cannot be set");
+                Some(unit.diagnostic(checks.conflict(), Code::ReadOnly, *span, message))
+            }
+            UseKind::Function(given) if checks == Checks::Strict => {
+                // The game may replace a built-in function with one of another shape.
+                let (severity, fits, wanted) = match manifest.function(name) {
+                    Some(declared) => {
+                        (Severity::Error, declared.takes(given), declared.parameters.len())
+                    }
+                    None => builtins::signature(name).map(|(wanted, _)| {
+                        (Severity::Warning, wanted.len() == given, wanted.len())
+                    })?,
+                };
+                (!fits).then(|| {
+                    unit.diagnostic(
+                        severity,
+                        Code::Type,
+                        *span,
+                        builtins::wrong_arity(name, wanted, given),
+                    )
+                })
+            }
+            _ => None,
+        }
+    }
+
+    fn unknown_node(
+        &self,
+        unit: &Unit,
+        index: u32,
+        Named { name, span }: &Named,
+        severity: Severity,
+    ) -> Diagnostic {
+        let elsewhere = || {
+            let (other, _) = self
+                .units
+                .iter()
+                .zip(0..)
+                .take(200)
+                .find(|(other, at)| *at != index && other.nodes.contains_key(name))?;
+            Some(format!(
+                "a node in another script needs that script's id: `{}/{name}`",
+                other.id()
+            ))
+        };
+        let near = || {
+            did_you_mean(
+                name,
+                unit.nodes
+                    .keys()
+                    .chain(self.shared.keys())
+                    .chain(self.scripts.keys())
+                    .map(Name::as_str),
+            )
+        };
+        unit.diagnostic(severity, Code::UnknownNode, *span, format!("there is no node `{name}`"))
+            .with_help(elsewhere().or_else(near))
+    }
+
+    fn check_operand(
+        &self,
+        unit: &Unit,
+        Named { name, span }: &Named,
+        wanted: Type,
+        manifest: &Manifest,
+    ) -> Option<Diagnostic> {
+        let declared =
+            self.default_of(name).map(Value::type_of).or_else(|| manifest.variable(name))?;
+        (!declared.agrees_with(wanted)).then(|| {
+            let message =
+                format!("`{name}` is declared as a {declared}, but is used here as a {wanted}");
+            let help = self.variables.get(name).map(|it| {
+                format!("it is declared at {}", self.units[it.unit as usize].place(it.span))
+            });
+            unit.diagnostic(Severity::Error, Code::Type, *span, message).with_help(help)
+        })
+    }
+}

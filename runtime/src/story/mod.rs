@@ -1,0 +1,259 @@
+//! The story: every script of a project, compiled and linked. It is immutable and shared.
+
+mod compile;
+#[cfg(feature = "yarn")]
+mod infer;
+mod link;
+mod query;
+mod unit;
+mod uses;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+pub(crate) use compile::{action_print, compile, node_key};
+pub(crate) use link::link;
+pub use query::{Node, Walk};
+pub(crate) use unit::{ForkOp, Kind, NodeOp, Op, OpKind, Unit, Use, UseKind};
+
+use crate::diagnostic::{Code, Diagnostic, Severity, did_you_mean};
+use crate::expr::Expr;
+use crate::key::Key;
+use crate::script::SpeakerDef;
+use crate::source::Span;
+use crate::value::{Name, Value};
+
+/// Every script of a project, ready to play. Its methods answer questions about its shape.
+#[derive(Debug, Default)]
+pub struct Story {
+    pub(crate) units: Vec<Arc<Unit>>,
+    /// Units by script id.
+    scripts: HashMap<Name, u32>,
+    /// The nodes and groups whose names are known in every script.
+    shared: HashMap<Name, Shared>,
+    /// The first declaration of each speaker, by id and by name.
+    speakers: HashMap<Name, (u32, usize)>,
+    pub(crate) variables: BTreeMap<Name, Variable>,
+    /// The value of each enum case in an expression, by its unit and span.
+    pub(crate) cases: HashMap<(u32, Span), Value>,
+    /// The locale that the scripts are written in.
+    pub(crate) locale: Name,
+    /// The `.rhai` files that the manifest lists as plugins.
+    #[cfg(feature = "rhai")]
+    pub(crate) plugins: Vec<Arc<crate::logic::RhaiFile>>,
+}
+
+/// An operation in a story.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Position {
+    pub(crate) unit: u32,
+    pub(crate) op: u32,
+}
+
+impl Position {
+    /// Another operation of the same unit.
+    pub(crate) fn with(self, op: u32) -> Self {
+        Self { op, ..self }
+    }
+
+    pub(crate) fn next(self) -> Self {
+        self.with(self.op + 1)
+    }
+}
+
+#[derive(Debug)]
+enum Shared {
+    Node(Position),
+    Group(Vec<Position>),
+}
+
+/// What a name leads to.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Destination<'a> {
+    Node(Position),
+    /// One or more nodes, of which saliency picks one.
+    Group(&'a [Position]),
+}
+
+impl Destination<'_> {
+    pub(crate) fn nodes(&self) -> &[Position] {
+        match self {
+            Self::Node(node) => std::slice::from_ref(node),
+            Self::Group(members) => members,
+        }
+    }
+
+    /// The node, or the first of the group.
+    pub(crate) fn first(self) -> Position {
+        self.nodes()[0]
+    }
+}
+
+/// A variable that a script declares, or whose type was inferred.
+#[derive(Debug, Clone)]
+pub(crate) struct Variable {
+    pub(crate) value: Declared,
+    pub(crate) unit: u32,
+    pub(crate) span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Declared {
+    Default(Value),
+    Computed(Expr),
+}
+
+impl Story {
+    pub(crate) fn unit(&self, at: Position) -> &Unit {
+        &self.units[at.unit as usize]
+    }
+
+    pub(crate) fn op(&self, at: Position) -> &Op {
+        &self.unit(at).ops[at.op as usize]
+    }
+
+    /// The node that `at` is in.
+    pub(crate) fn node_op(&self, at: Position) -> &NodeOp {
+        self.unit(at).node(at.op)
+    }
+
+    /// The start of the node that `at` is in.
+    pub(crate) fn entrance(&self, at: Position) -> Position {
+        at.with(self.op(at).node)
+    }
+
+    /// Every operation, unit by unit.
+    pub(crate) fn positions(&self) -> impl Iterator<Item = Position> {
+        (0..self.units.len() as u32).flat_map(|unit| self.positions_in(unit))
+    }
+
+    pub(crate) fn positions_in(&self, unit: u32) -> impl Iterator<Item = Position> + use<> {
+        (0..self.units[unit as usize].ops.len() as u32).map(move |op| Position { unit, op })
+    }
+
+    /// The start of every node.
+    pub(crate) fn entrances(&self) -> impl Iterator<Item = Position> {
+        self.units.iter().zip(0..).flat_map(|(each, unit)| {
+            each.entrances.iter().map(move |op| Position { unit, op: *op })
+        })
+    }
+
+    pub(crate) fn diagnostic(
+        &self,
+        severity: Severity,
+        code: Code,
+        at: Position,
+        message: impl Into<String>,
+    ) -> Diagnostic {
+        self.unit(at).diagnostic(severity, code, self.op(at).span, message)
+    }
+
+    /// What a name means in a script: its own node, a shared title, `script/node`, or a script.
+    pub(crate) fn resolve(&self, from: u32, name: &str) -> Option<Destination<'_>> {
+        self.local(from, name)
+            .or_else(|| self.shared(name))
+            .or_else(|| self.qualified(name))
+            .or_else(|| self.script_start(name))
+    }
+
+    fn local(&self, unit: u32, name: &str) -> Option<Destination<'_>> {
+        let op = *self.units.get(unit as usize)?.nodes.get(name)?;
+        Some(Destination::Node(Position { unit, op }))
+    }
+
+    fn shared(&self, name: &str) -> Option<Destination<'_>> {
+        Some(match self.shared.get(name)? {
+            Shared::Node(node) => Destination::Node(*node),
+            Shared::Group(members) => Destination::Group(members),
+        })
+    }
+
+    fn qualified(&self, name: &str) -> Option<Destination<'_>> {
+        let mut splits = name.match_indices('/').map(|(at, _)| (&name[..at], &name[at + 1..]));
+        splits.find_map(|(script, node)| {
+            let unit = *self.scripts.get(script)?;
+            self.local(unit, node).or_else(|| {
+                self.shared(node).filter(|group| group.nodes().iter().any(|at| at.unit == unit))
+            })
+        })
+    }
+
+    fn script_start(&self, id: &str) -> Option<Destination<'_>> {
+        self.unit_start(*self.scripts.get(id)?)
+    }
+
+    pub(crate) fn unit_start(&self, index: u32) -> Option<Destination<'_>> {
+        let unit = self.units.get(index as usize)?;
+        let named =
+            unit.head.start.as_ref().and_then(|start| {
+                self.local(index, &start.name).or_else(|| self.shared(&start.name))
+            });
+        named.or_else(|| {
+            Some(self.destination(Position { unit: index, op: *unit.entrances.first()? }))
+        })
+    }
+
+    /// The group that a node belongs to, or else the node.
+    pub(crate) fn destination(&self, node: Position) -> Destination<'_> {
+        let group = self.node_op(node).head.group.as_ref();
+        group.and_then(|group| self.shared(group)).unwrap_or(Destination::Node(node))
+    }
+
+    /// The key under which visits to a node or group are counted.
+    pub(crate) fn visit_key(&self, to: Destination<'_>) -> Key {
+        let first = to.first();
+        match (to, &self.node_op(first).head.group) {
+            (Destination::Group(_), Some(group)) => node_key(&self.unit(first).head, group),
+            _ => self.op(first).key,
+        }
+    }
+
+    /// Where a game starts by `name`. The empty name is the start of the story.
+    pub(crate) fn start(&self, name: &str) -> Result<Destination<'_>, Diagnostic> {
+        let refuse = |message: String| Diagnostic::error(Code::UnknownNode, "", message);
+        let units = 0..self.units.len() as u32;
+        if name.is_empty() {
+            let start = units.clone().find_map(|unit| self.unit_start(unit));
+            let shared_start = || {
+                self.units.first()?.head.start.as_ref().and_then(|start| self.shared(&start.name))
+            };
+            return shared_start()
+                .or(start)
+                .ok_or_else(|| refuse("the project has no dialogue to start".into()));
+        }
+        if let Some(found) =
+            self.shared(name).or_else(|| self.script_start(name)).or_else(|| self.qualified(name))
+        {
+            return Ok(found);
+        }
+        match units.filter_map(|unit| self.local(unit, name)).collect::<Vec<_>>()[..] {
+            [only] => Ok(only),
+            [first, _, ..] => Err(refuse(format!("several scripts have a node `{name}`"))
+                .with_help(format!(
+                    "name its script too, as in `{}/{name}`",
+                    self.unit(first.first()).id()
+                ))),
+            [] => {
+                let nodes = self.units.iter().flat_map(|unit| unit.nodes.keys());
+                let help = did_you_mean(name, self.scripts.keys().chain(nodes).map(Name::as_str));
+                Err(refuse(format!("there is no script, node or conversation `{name}`"))
+                    .with_help(help))
+            }
+        }
+    }
+
+    /// The speaker that `id` means in a script: its own, or else one that another script declares.
+    pub(crate) fn speaker(&self, from: u32, id: &str) -> Option<(u32, &SpeakerDef)> {
+        let own = self.units[from as usize].speakers.get(id).map(|index| (from, *index));
+        let (unit, index) = own.or_else(|| self.speakers.get(id).copied())?;
+        Some((unit, &self.units[unit as usize].head.speakers[index]))
+    }
+
+    /// The value that a variable starts with.
+    pub(crate) fn default_of(&self, variable: &str) -> Option<&Value> {
+        match &self.variables.get(variable)?.value {
+            Declared::Default(value) => Some(value),
+            Declared::Computed(_) => None,
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The ways in which a command ends early, and the exit status of each.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use cueline::Printable;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Exit {
+    /// The content has errors, or a test failed. That has been said.
+    #[error("the content has errors")]
+    Content,
+    #[error("{0}")]
+    Usage(String),
+    #[error("cannot write {0}: {1}")]
+    Write(String, io::Error),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+}
+
+impl Exit {
+    pub(crate) fn report(self) -> ExitCode {
+        match &self {
+            // The reader has all that it wanted, as `head` does.
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                return ExitCode::SUCCESS;
+            }
+            Self::Content => {}
+            _ => note(format_args!("error: {}", Printable(&self.to_string()))),
+        }
+        ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
+    }
+}
+
+/// Writes a line to standard error. If that is closed, there is nobody left to tell.
+pub(crate) fn note(line: impl std::fmt::Display) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// `1 error`, `2 errors`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,58 @@
+//! What stands in for the game: every command and cue is accepted, and functions give constants.
+
+use std::str::FromStr;
+
+use cueline::{Bindings, Director, Project, Value};
+
+/// `NAME=VALUE` on the command line.
+#[derive(Debug, Clone)]
+pub(crate) struct Assignment {
+    pub(crate) name: String,
+    pub(crate) value: Value,
+}
+
+impl FromStr for Assignment {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (name, value) = text
+            .split_once('=')
+            .filter(|(name, _)| !name.is_empty())
+            .ok_or("write it as NAME=VALUE")?;
+        let value = Some(Value::from_word(value))
+            .filter(|value| *value != Value::Null)
+            .unwrap_or_else(|| value.into());
+        Ok(Self { name: name.to_owned(), value })
+    }
+}
+
+/// A director with `stubs`. What else the manifest says that the game provides is false, 0 or empty.
+pub(crate) fn director(project: Project, stubs: &[Assignment]) -> Director {
+    let mut director = Director::new(project);
+    director.bind(Bindings::new().fallback_command(|_, _| ()).fallback_cue(|_, _| ()));
+    stand_in(&mut director);
+    stubs.iter().for_each(|stub| self::stub(&mut director, &stub.name, stub.value.clone()));
+    director
+}
+
+fn stub(director: &mut Director, function: &str, value: Value) {
+    director.bind(Bindings::new().untyped_function(function, move |_, _| value.clone()));
+}
+
+/// Provides whatever the manifest declares and nothing provides yet.
+pub(crate) fn stand_in(director: &mut Director) {
+    let manifest = director.project().manifest().clone();
+    for (name, signature) in manifest.functions() {
+        if !director.has_function(name) {
+            stub(director, name, signature.result().zero());
+        }
+    }
+    let game = &mut ();
+    let mut variables = director.variables(game);
+    for (name, kind) in manifest.variables() {
+        if variables.get(name).is_none() {
+            // Nothing here binds a variable, so none refuses a write.
+            let _ = variables.set(name, kind.zero());
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! The `cueline` command: check, play and test dialogue in the terminal.
+
+mod check;
+mod exit;
+mod host;
+mod play;
+mod test;
+mod workspace;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Check, play and test Cueline dialogue.
+///
+/// Exit status: 0 fine, 1 the content or a save has errors or a test failed, 2 wrong usage.
+#[derive(Parser)]
+#[command(name = "cueline", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report every problem in a project
+    Check(check::Options),
+    /// Play a project in the terminal: Enter advances, and a number chooses
+    Play(play::Options),
+    /// Run .testplan play-throughs against a project
+    Test(test::Options),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Check(options) => check::run(&options),
+        Command::Play(options) => play::run(&options),
+        Command::Test(options) => test::run(&options),
+    };
+    outcome.map_or_else(exit::Exit::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,79 @@
+//! `cueline test`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use cueline::{Code, Plan, Printable};
+
+use crate::exit::{Exit, counted, note};
+use crate::host::{self, Assignment};
+use crate::workspace::{Workspace, read_file};
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// A project's folder, or one script
+    path: PathBuf,
+    /// Run this plan alone [default: every .testplan below PATH, or the one named like the script]
+    #[arg(long, value_name = "FILE")]
+    plan: Option<PathBuf>,
+    /// Make a function return a constant
+    #[arg(long, value_name = "FUNCTION=VALUE")]
+    stub: Vec<Assignment>,
+}
+
+pub(crate) fn run(options: &Options) -> Result<(), Exit> {
+    let Workspace { root, project, folder } = Workspace::load(&options.path)?;
+    let plans = match &options.plan {
+        Some(plan) => vec![plan.clone()],
+        None if folder.is_recursive() => plans_below(folder.root()),
+        None => Some(options.path.with_extension("testplan"))
+            .into_iter()
+            .filter(|plan| plan.exists())
+            .collect(),
+    };
+    if plans.is_empty() {
+        return Err(Exit::Usage(format!(
+            "{} has no .testplan; `cueline play --record FILE` writes one",
+            options.path.display()
+        )));
+    }
+    let (mut out, mut failed) = (std::io::stdout().lock(), 0);
+    for path in &plans {
+        let name = path.to_string_lossy();
+        let mut director = host::director(project.clone(), &options.stub);
+        let outcome =
+            Plan::parse(&name, &read_file(path)?).and_then(|plan| plan.run(&mut director, &mut ()));
+        // The exit status is the result, so the plans run on if nobody reads this.
+        let _ =
+            writeln!(out, "{} {}", if outcome.is_ok() { "ok  " } else { "FAIL" }, Printable(&name));
+        for problem in outcome.as_ref().err().map_or(&[][..], |errors| errors.diagnostics()) {
+            note(if problem.code == Code::Plan || problem.file == name {
+                problem.clone()
+            } else {
+                root.locate(problem)
+            });
+        }
+        failed += usize::from(outcome.is_err());
+    }
+    let _ = writeln!(out, "{} passed, {failed} failed", counted(plans.len() - failed, "plan"));
+    if failed == 0 { Ok(()) } else { Err(Exit::Content) }
+}
+
+fn plans_below(root: &Path) -> Vec<PathBuf> {
+    let is_skipped = |entry: &walkdir::DirEntry| {
+        entry.depth() > 0
+            && entry
+                .file_name()
+                .to_str()
+                .is_some_and(|name| name.starts_with('.') || name == "target")
+    };
+    let files = walkdir::WalkDir::new(root)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| !is_skipped(entry))
+        .flatten();
+    files
+        .map(walkdir::DirEntry::into_path)
+        .filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("testplan")))
+        .collect()
+}

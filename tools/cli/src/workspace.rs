@@ -1,0 +1,89 @@
+//! The project that a command was given, and the files that it reads and writes beside it.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use cueline::{Diagnostic, Folder, Project};
+
+use crate::exit::{Exit, note};
+
+/// Where a project is, so that its diagnostics can name files as the user would.
+#[derive(Debug, Clone)]
+pub(crate) struct Root(PathBuf);
+
+impl Root {
+    /// The diagnostic with a path that opens from the working folder.
+    pub(crate) fn locate(&self, diagnostic: &Diagnostic) -> Diagnostic {
+        let mut located = diagnostic.clone();
+        if !diagnostic.file.is_empty() && self.0 != Path::new(".") {
+            located.file = self.0.join(&diagnostic.file).to_string_lossy().into_owned();
+        }
+        located
+    }
+
+    pub(crate) fn show<'a>(&self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
+        diagnostics.into_iter().for_each(|diagnostic| note(self.locate(diagnostic)));
+    }
+}
+
+pub(crate) struct Workspace {
+    pub(crate) root: Root,
+    pub(crate) folder: Folder,
+    /// Its diagnostics say whether it loaded.
+    pub(crate) project: Project,
+}
+
+impl Workspace {
+    pub(crate) fn read(path: &Path) -> Result<Self, Exit> {
+        let mut folder = Folder::open(path)
+            .map_err(|error| Exit::Usage(format!("{}: {}", error.file, error.message)))?;
+        let mut project = Project::default();
+        if project.apply(folder.scan()).is_ok()
+            && project.story().scripts().next().is_none()
+            && project.diagnostics().is_empty()
+        {
+            return Err(Exit::Usage(format!("{} holds no scripts", path.display())));
+        }
+        Ok(Self { root: Root(folder.root().to_owned()), folder, project })
+    }
+
+    /// Reads a project, shows its diagnostics, and refuses it if any is an error.
+    pub(crate) fn load(path: &Path) -> Result<Self, Exit> {
+        let workspace = Self::read(path)?;
+        workspace.root.show(workspace.project.diagnostics());
+        if workspace.project.diagnostics().iter().any(Diagnostic::is_error) {
+            Err(Exit::Content)
+        } else {
+            Ok(workspace)
+        }
+    }
+}
+
+/// Reads a file that the user named.
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Exit> {
+    std::fs::read(path)
+        .map_err(|error| Exit::Usage(format!("{}: it cannot be read: {error}", path.display())))
+}
+
+/// Writes a file so that, whatever happens, it is either the old one or the new one, whole.
+pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<(), Exit> {
+    let write = || {
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let folder = target
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
+        // Unlike a temporary file's own, these permissions are those of any new file.
+        let mut draft =
+            tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
+        match std::fs::metadata(&target) {
+            Ok(old) if old.is_file() => draft.as_file().set_permissions(old.permissions())?,
+            Ok(_) => return Err(std::io::Error::other("it is not a regular file")),
+            Err(_) => {}
+        }
+        draft.write_all(text.as_bytes())?;
+        draft.as_file().sync_all()?;
+        Ok(draft.persist(&target).map(drop)?)
+    };
+    write().map_err(|error| Exit::Write(path.display().to_string(), error))
+}
