@@ -150,7 +150,18 @@ impl<G: Any> Director<G> {
         self.core.commons.plugins.find_mut()
     }
 
-    /// For presenters: has a plugin animate `glyphs`. Returns whether any declares the effect.
+    /// For presenters: calls `show` with each conversation, and with [`animate`](Self::animate).
+    pub fn present(
+        &mut self,
+        mut show: impl FnMut(View<'_>, &mut dyn FnMut(&Tag, f32, &mut [Glyph]) -> bool),
+    ) {
+        let plugins = &mut self.core.commons.plugins;
+        for view in self.core.stages.values().filter_map(core::Slot::view) {
+            show(view, &mut |effect, time, glyphs| plugins.animate(effect, time, glyphs));
+        }
+    }
+
+    /// Has a plugin animate `glyphs`. Returns whether any declares the effect.
     pub fn animate(&mut self, effect: &Tag, time: f32, glyphs: &mut [Glyph]) -> bool {
         self.core.commons.plugins.animate(effect, time, glyphs)
     }

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use cueline::{Diagnostic, Severity};
+use cueline_presenters::Theme;
 use serde_json::json;
 
 use crate::exit::{Exit, counted, note};
@@ -23,7 +24,11 @@ pub(crate) struct Options {
 
 pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     let Workspace { root, project, .. } = Workspace::read(&options.path)?;
-    let found = project.diagnostics().to_vec();
+    let mut found = project.diagnostics().to_vec();
+    found.extend(
+        Theme::of(&project)
+            .map_or_else(|errors| errors.diagnostics().to_vec(), |(_, warnings)| warnings),
+    );
     let count = |severity| found.iter().filter(|problem| problem.severity == severity).count();
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
     let is_refused = errors > 0 || (options.deny_warnings && warnings > 0);

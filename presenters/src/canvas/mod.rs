@@ -1,0 +1,149 @@
+//! A frame's worth of shapes and glyphs, as plain vertices. Only `draw.rs` needs a window.
+
+mod draw;
+mod glyphs;
+mod scene;
+mod shapes;
+
+use std::fmt;
+
+use cueline::{Glyph, RichText};
+pub(crate) use glyphs::{Animator, Painting};
+use macroquad::math::Vec2;
+use macroquad::texture::Texture2D;
+pub use scene::Quad;
+use scene::Scene;
+
+use crate::text::{Atlas, TextBlock, TextStyle, Typesetter};
+
+/// The area that a [`Canvas`] covers.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Viewport {
+    /// The width and height, in the units that are drawn in.
+    pub size: Vec2,
+    /// Physical pixels to the unit.
+    pub scale: f32,
+}
+
+impl Viewport {
+    /// The window, in its logical pixels.
+    pub fn window() -> Self {
+        use macroquad::window::{screen_dpi_scale, screen_height, screen_width};
+        Self { size: Vec2::new(screen_width(), screen_height()), scale: screen_dpi_scale() }
+    }
+
+    /// The same area in units that are `zoom` times as large.
+    #[must_use]
+    pub fn zoomed(self, zoom: f32) -> Self {
+        Self { size: self.size / zoom, scale: self.scale * zoom }
+    }
+
+    /// The nearest length that is a whole number of physical pixels.
+    pub(crate) fn snap(self, length: f32) -> f32 {
+        (length * self.scale).round() / self.scale
+    }
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self { size: Vec2::new(960.0, 540.0), scale: 1.0 }
+    }
+}
+
+/// Lays out text, and gathers what is painted into a few meshes. It also serves alone, for a sign
+/// or a damage number.
+///
+/// ```
+/// use cueline_presenters::{Canvas, TextStyle, Viewport};
+/// use macroquad::math::vec2;
+///
+/// let mut canvas = Canvas::new();
+/// canvas.begin(Viewport::default());
+/// let (text, _) = cueline::parse_markup("[wave]Open[/wave] late");
+/// let mut sign = canvas.lay_out(&text, &TextStyle::default());
+/// // Each frame: `begin`, paint, then `draw`.
+/// canvas.text(&mut sign, vec2(40.0, 40.0), 1.5);
+/// assert_eq!(canvas.quads().count(), 8);
+/// ```
+pub struct Canvas {
+    viewport: Viewport,
+    typesetter: Typesetter,
+    atlas: Atlas,
+    scene: Scene,
+    /// The glyphs that are being animated.
+    scratch: Vec<Glyph>,
+    /// One for each page of the atlas that has been drawn with.
+    textures: Vec<Texture2D>,
+}
+
+impl Canvas {
+    /// An empty canvas with the built-in fonts.
+    pub fn new() -> Self {
+        let (scene, scratch, textures) = Default::default();
+        Self {
+            viewport: Viewport::default(),
+            typesetter: Typesetter::new(),
+            atlas: Atlas::new(),
+            scene,
+            scratch,
+            textures,
+        }
+    }
+
+    /// Starts a frame. Text is sharp only at the scale that it was laid out for, so lay it out again when that changes.
+    pub fn begin(&mut self, viewport: Viewport) {
+        self.set_viewport(viewport);
+        self.atlas.begin_frame();
+        self.scene.clear();
+    }
+
+    pub(crate) fn set_viewport(&mut self, Viewport { size, scale }: Viewport) {
+        // A minimised window has no size.
+        self.viewport = Viewport {
+            size: size.max(Vec2::ONE),
+            scale: if scale > 0.01 { scale.min(64.0) } else { 0.01 },
+        };
+    }
+
+    /// The area that it covers.
+    pub fn viewport(&self) -> Viewport {
+        self.viewport
+    }
+
+    /// Shapes text and breaks it into rows. Do this once, and paint the result each frame.
+    pub fn lay_out(&mut self, text: &RichText, style: &TextStyle) -> TextBlock {
+        self.typesetter.lay_out(text, style, self.viewport.scale)
+    }
+
+    /// Paints all of a block with its top left corner at `at`, as it is `seconds` after it appeared.
+    pub fn text(&mut self, block: &mut TextBlock, at: Vec2, seconds: f32) {
+        self.paint(block, &Painting::new(at, 0..block.rows.len(), seconds), &mut |_, _, _| false);
+    }
+
+    /// What has been painted since the frame began, in order.
+    pub fn quads(&self) -> impl Iterator<Item = Quad> {
+        self.scene.quads()
+    }
+
+    /// The number of meshes that [`draw`](Self::draw) submits.
+    pub fn meshes(&self) -> usize {
+        self.scene.len()
+    }
+
+    /// The memory that the glyph atlas holds, in bytes. Its textures take as much again.
+    pub fn atlas_bytes(&self) -> usize {
+        self.atlas.pages.iter().map(|page| size_of_val(&*page.pixels)).sum()
+    }
+}
+
+impl Default for Canvas {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Canvas {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Canvas").field("viewport", &self.viewport).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,216 @@
+//! Everything in one: a director, its presenter, the keyboard and mouse, and live reload.
+
+use std::any::Any;
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+use std::path::Path;
+use std::time::Duration;
+
+use cueline::{
+    Changes, ConversationId, Diagnostic, Director, Errors, EventKind, Events, Folder, Play,
+    Project, Stage,
+};
+
+use crate::overlay::Overlay;
+use crate::{Keys, Presenter, Presses, Theme, Viewport};
+
+/// A game's dialogue, ready to draw. It has every method of its [`Director`], such as `bind` and `save`.
+pub struct Dialogue<G = ()> {
+    director: Director<G>,
+    presenter: Presenter,
+    keys: Option<Keys>,
+    /// `None` until something is reloaded or watched, so that a shipped game shows players no diagnostics.
+    overlay: Option<Overlay>,
+    #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
+    files: Files,
+}
+
+#[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
+enum Files {
+    InMemory,
+    OnDisk(Folder),
+    Watched(cueline_hotreload::Watcher),
+}
+
+impl<G: Any> Dialogue<G> {
+    /// Loads the project at `path`, a folder or one script, with its theme.
+    ///
+    /// # Errors
+    /// It cannot be read, or its scripts or its theme have errors.
+    pub async fn load(path: impl AsRef<Path>) -> Result<Self, Errors> {
+        let mut folder = Folder::open(path)?;
+        let dialogue = Self::new(Project::new(folder.scan())?)?;
+        Ok(Self {
+            #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
+            files: Files::OnDisk(folder),
+            ..dialogue
+        })
+    }
+
+    /// The same for a project that is in memory already.
+    ///
+    /// # Errors
+    /// Its theme has errors.
+    pub fn new(project: Project) -> Result<Self, Errors> {
+        let (theme, warnings) = Theme::of(&project)?;
+        project.diagnostics().iter().chain(&warnings).for_each(|warning| log::warn!("{warning}"));
+        Ok(Self {
+            director: Director::new(project),
+            presenter: Presenter::new(theme),
+            keys: Some(Keys::default()),
+            overlay: None,
+            #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
+            files: Files::InMemory,
+        })
+    }
+
+    /// From now on, each update takes in whatever was saved, and problems are shown over the game.
+    ///
+    /// # Errors
+    /// The project was not loaded from disk, or the system refuses to watch it.
+    #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
+    pub fn watch(&mut self) -> Result<(), Errors> {
+        use cueline::{Code, Severity};
+        match &self.files {
+            Files::InMemory => {
+                return Err(Diagnostic::new(
+                    Severity::Error,
+                    Code::Unreadable,
+                    "",
+                    "a project that is not on disk cannot be watched",
+                )
+                .into());
+            }
+            Files::OnDisk(folder) => {
+                self.files = Files::Watched(cueline_hotreload::Watcher::new(folder.clone())?)
+            }
+            Files::Watched(_) => {}
+        }
+        self.take_theme();
+        Ok(())
+    }
+
+    /// Takes in edited files. Scripts and the theme each change if they have no errors, and each
+    /// conversation stays on its line.
+    ///
+    /// # Errors
+    /// What is wrong with the files as they are now, which is also shown over the game.
+    pub fn apply(&mut self, changes: Changes) -> Result<(), Errors> {
+        // Its errors are among the project's diagnostics.
+        let _ = self.director.apply(changes);
+        Errors::among(self.take_theme()).map(drop)
+    }
+
+    /// Puts on the project's theme if that is good. Shows and returns every problem of the project's.
+    fn take_theme(&mut self) -> Vec<Diagnostic> {
+        let project = self.director.project();
+        let mut found = project.diagnostics().to_vec();
+        // A theme whose file is gone is an error of the project's, and the look stays meanwhile.
+        let is_gone = project.manifest().theme().is_some_and(|path| project.source(path).is_none());
+        match Theme::of(project) {
+            Ok(_) if is_gone => {}
+            Ok((theme, mut warnings)) => {
+                self.presenter.set_theme(theme);
+                found.append(&mut warnings);
+            }
+            Err(errors) => found.extend_from_slice(errors.diagnostics()),
+        }
+        self.overlay.get_or_insert_default().show(found.iter().cloned());
+        found
+    }
+
+    /// [`Director::play`], which also shows a refusal over the game while files are watched.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn play(&mut self, start: &str, game: &mut G) -> Result<ConversationId, Errors> {
+        self.play_with(start, Play::on(Stage::MAIN), game)
+    }
+
+    /// The same for [`Director::play_with`].
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn play_with(
+        &mut self,
+        start: &str,
+        play: Play<G>,
+        game: &mut G,
+    ) -> Result<ConversationId, Errors> {
+        let refused = |errors: &Errors| {
+            self.overlay.iter_mut().for_each(|overlay| {
+                errors.diagnostics().iter().for_each(|error| overlay.add(error))
+            })
+        };
+        self.director.play_with(start, play, game).inspect_err(refused)
+    }
+
+    /// The keys that it listens to. `None` leaves all input, the mouse's too, to the game.
+    pub fn keys_mut(&mut self) -> &mut Option<Keys> {
+        &mut self.keys
+    }
+
+    /// Reloads what was saved, reads the keyboard and mouse, lets `seconds` pass, and returns what happened.
+    pub fn update(&mut self, seconds: f32, game: &mut G) -> Events {
+        #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
+        if let Files::Watched(watcher) = &self.files
+            && let Some(changes) = watcher.poll()
+            && let Err(errors) = self.apply(changes)
+        {
+            log::error!("{errors}");
+        }
+        let is_typing = self
+            .director
+            .views()
+            .any(|view| view.question().is_some() && view.controls().takes_input());
+        let presses =
+            self.keys.as_ref().map(|keys| Presses::read(keys, is_typing)).unwrap_or_default();
+        let elapsed = Duration::try_from_secs_f32(seconds).unwrap_or_default();
+        self.presenter.set_window(Viewport::window());
+        let events = self.presenter.update(&mut self.director, elapsed, &presses, game);
+        self.overlay.iter_mut().for_each(|overlay| overlay.elapse(elapsed));
+        for event in events.iter() {
+            match (&event.kind, &mut self.overlay) {
+                (EventKind::Diagnostic(problem), Some(overlay)) => overlay.add(problem),
+                // macroquad keeps every character that nobody has asked for, and none of those is an answer.
+                (EventKind::Question(_), _) if self.keys.is_some() => {
+                    macroquad::input::clear_input_queue()
+                }
+                _ => {}
+            }
+        }
+        events
+    }
+
+    /// Whether a conversation took a press in the last update. Check this before the same key starts another.
+    pub fn is_input_used(&self) -> bool {
+        self.presenter.is_input_used()
+    }
+
+    /// Draws every visible conversation over the whole window, and any problems above those.
+    pub fn draw(&mut self) {
+        let canvas = self.presenter.paint(&mut self.director);
+        self.overlay.iter_mut().for_each(|overlay| overlay.paint(canvas));
+        canvas.draw();
+    }
+}
+
+impl<G> Deref for Dialogue<G> {
+    type Target = Director<G>;
+
+    fn deref(&self) -> &Director<G> {
+        &self.director
+    }
+}
+
+impl<G> DerefMut for Dialogue<G> {
+    fn deref_mut(&mut self) -> &mut Director<G> {
+        &mut self.director
+    }
+}
+
+impl<G> fmt::Debug for Dialogue<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Dialogue").field("director", &self.director).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,112 @@
+//! A script playing in a presenter, a frame at a time.
+
+use std::time::Duration;
+
+use cueline::{Changes, Color, Director, EventKind, Phase, Project, Source, Stage, View};
+use cueline_presenters::{Presenter, Presses, Quad, Theme, Viewport};
+use macroquad::math::{Rect, vec2};
+
+pub(crate) const FRAME: Duration = Duration::from_millis(16);
+
+pub(crate) struct Scene {
+    pub(crate) director: Director,
+    pub(crate) presenter: Presenter,
+    /// All that has happened.
+    pub(crate) events: Vec<EventKind>,
+}
+
+pub(crate) fn theme(toml: &str) -> Theme {
+    Theme::parse(&Source::decode("theme.toml", toml.as_bytes()).unwrap()).unwrap().0
+}
+
+impl Scene {
+    /// `body` is the one node of the script. The first frame has passed.
+    pub(crate) fn new(body: &str) -> Self {
+        Self::themed(body, "")
+    }
+
+    pub(crate) fn themed(body: &str, toml: &str) -> Self {
+        let mut director = Director::new(
+            Project::new(Changes::new().write("a.dlg", format!("@ ida Ida\n:: a\n{body}\n")))
+                .unwrap(),
+        );
+        director.play("a", &mut ()).unwrap();
+        let mut scene =
+            Self { director, presenter: Presenter::new(theme(toml)), events: Vec::new() };
+        scene.press(|_| {});
+        scene
+    }
+
+    pub(crate) fn resize(&mut self, width: f32, height: f32, scale: f32) {
+        self.presenter.set_window(Viewport { size: vec2(width, height), scale });
+        self.press(|_| {});
+    }
+
+    /// One frame, with whatever `press` does.
+    pub(crate) fn press(&mut self, press: impl FnOnce(&mut Presses)) {
+        let mut presses = Presses::default();
+        press(&mut presses);
+        self.events.extend(
+            self.presenter
+                .update(&mut self.director, FRAME, &presses, &mut ())
+                .map(|event| event.kind),
+        );
+        self.presenter.paint(&mut self.director);
+    }
+
+    pub(crate) fn advance(&mut self) {
+        self.press(|presses| presses.advance = true);
+    }
+
+    pub(crate) fn wait(&mut self, seconds: f32) {
+        self.events.extend(
+            self.presenter
+                .update(
+                    &mut self.director,
+                    Duration::from_secs_f32(seconds),
+                    &Presses::default(),
+                    &mut (),
+                )
+                .map(|event| event.kind),
+        );
+    }
+
+    pub(crate) fn view(&self) -> View<'_> {
+        self.director.view(Stage::MAIN).unwrap()
+    }
+
+    pub(crate) fn phase(&self) -> Phase {
+        self.view().phase()
+    }
+
+    pub(crate) fn quads(&mut self) -> Vec<Quad> {
+        self.presenter.paint(&mut self.director).quads().collect()
+    }
+
+    pub(crate) fn glyphs(&mut self) -> Vec<Quad> {
+        self.quads().into_iter().filter(|quad| quad.is_glyph).collect()
+    }
+
+    /// The bounds of all that is painted in this colour at any opacity.
+    pub(crate) fn area(&mut self, rgb: u32) -> Option<Rect> {
+        let quads =
+            self.quads().into_iter().filter(|quad| quad.colors[0][..3] == Color::rgb(rgb).0[..3]);
+        quads.map(|quad| quad.bounds()).reduce(Rect::combine_with)
+    }
+
+    /// The box, in the default theme's colour.
+    pub(crate) fn frame(&mut self) -> Rect {
+        self.area(0x1a1a2e).unwrap()
+    }
+
+    pub(crate) fn count(&self, is_wanted: impl Fn(&EventKind) -> bool) -> usize {
+        self.events.iter().filter(|event| is_wanted(event)).count()
+    }
+}
+
+pub(crate) fn is_inside(inner: Rect, outer: Rect) -> bool {
+    inner.left() >= outer.left()
+        && inner.top() >= outer.top()
+        && inner.right() <= outer.right()
+        && inner.bottom() <= outer.bottom()
+}

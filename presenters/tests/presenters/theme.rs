@@ -1,0 +1,107 @@
+//! Reading themes, and changing one under a running line.
+
+use cueline::{Changes, Code, Diagnostic, EventKind, Project, Severity, Source};
+use cueline_presenters::{Dialogue, Theme};
+
+use crate::stage::{Scene, theme};
+
+fn problems(toml: &str) -> Vec<Diagnostic> {
+    Theme::parse(&Source::decode("theme.toml", toml.as_bytes()).unwrap())
+        .map_or_else(|errors| errors.diagnostics().to_vec(), |(_, warnings)| warnings)
+}
+
+#[test]
+fn every_key_is_optional() {
+    assert_eq!(theme(""), Theme::default());
+    assert_eq!(theme("[box]\n[text]\nsize = 18"), Theme::default());
+    assert_ne!(theme("text.size = 19"), Theme::default());
+}
+
+#[test]
+fn the_manual_lists_every_key_with_its_default() {
+    let listing = include_str!("../../../docs/themes.md")
+        .split("```toml")
+        .nth(1)
+        .and_then(|rest| rest.split("```").next())
+        .unwrap();
+    assert_eq!((theme(listing), problems(listing)), (Theme::default(), vec![]));
+    let keys = listing.lines().filter(|line| line.starts_with(char::is_alphabetic)).count();
+    let fields = format!("{:#?}", Theme::default())
+        .lines()
+        .filter(|line| line.starts_with("        ") && line.contains(": "))
+        .count();
+    assert_eq!(keys, fields);
+}
+
+#[test]
+fn every_problem_is_reported_at_its_line() {
+    let found = problems(
+        "[text]\ncolour = \"red\"\nsize = -3\ncolor = \"glod\"\n\n[box]\nposition = \"left\"\nheight = nan\n[mneu]\ngap = 1\n",
+    );
+    let brief: Vec<_> =
+        found.iter().map(|problem| (problem.line, problem.severity, problem.code)).collect();
+    let (unknown, bad) = (
+        |line| (line, Severity::Warning, Code::UnknownKey),
+        |line| (line, Severity::Error, Code::BadValue),
+    );
+    assert_eq!(brief, [unknown(2), bad(3), bad(4), bad(7), bad(8), unknown(9)]);
+    assert_eq!(found[0].help.as_deref(), Some("did you mean `color`?"));
+    assert!(found[2].message.contains("did you mean `gold`?"));
+    assert_eq!(
+        problems("[text]\nsize = \n").first().map(|problem| (problem.line, problem.code)),
+        Some((2, Code::Syntax))
+    );
+    assert_eq!(problems("text = 3").first().map(|problem| problem.code), Some(Code::BadValue));
+}
+
+#[test]
+fn an_unknown_key_leaves_the_rest_in_force() {
+    assert_eq!(theme("[text]\nsparkle = true\nsize = 30"), theme("text.size = 30"));
+}
+
+#[test]
+fn a_new_theme_shows_on_the_same_line() {
+    let mut scene = Scene::new("ida: Same words.");
+    scene.wait(5.0);
+    let before = scene.glyphs().len();
+    scene.presenter.set_theme(theme("text.color = \"#123456\"\ntext.rate = 5"));
+    scene.press(|_| {});
+    assert!(scene.area(0x123456).is_some() && scene.area(0xf0f0f0).is_none());
+    assert_eq!(
+        (scene.glyphs().len(), scene.count(|event| matches!(event, EventKind::Line(_)))),
+        (before, 1)
+    );
+    assert_eq!(scene.director.settings().pace.rate, 5.0);
+}
+
+#[test]
+fn reloads_that_change_a_colour_use_no_more_memory() {
+    let mut scene = Scene::new("ida: The same glyphs, five hundred times.");
+    scene.wait(5.0);
+    let mut reload = |color: u32| {
+        scene.presenter.set_theme(theme(&format!("text.color = {color}")));
+        scene.wait(0.0);
+        scene.presenter.paint(&mut scene.director);
+    };
+    (0..5).for_each(&mut reload);
+    let counted = allocation_counter::measure(|| (5..505).for_each(&mut reload));
+    assert!(counted.bytes_current < 16 << 10, "{counted:?}");
+}
+
+#[test]
+fn a_broken_theme_does_not_hold_back_a_script() {
+    let files = Changes::new()
+        .write("cueline.toml", "theme = \"look.toml\"")
+        .write("look.toml", "")
+        .write("a.dlg", ":: a\nOld.\n");
+    let mut dialogue: Dialogue = Dialogue::new(Project::new(files).unwrap()).unwrap();
+    let errors = dialogue
+        .apply(Changes::new().write("look.toml", "text.size = 0").write("a.dlg", ":: a\nNew.\n"))
+        .unwrap_err();
+    assert_eq!(
+        Vec::from_iter(errors.diagnostics().iter().map(|problem| problem.file.as_str())),
+        ["look.toml"]
+    );
+    assert_eq!(dialogue.preview("a", 1, &mut ()).unwrap()[0].to_string(), "New.");
+    dialogue.apply(Changes::new().write("look.toml", "text.size = 10")).unwrap();
+}
