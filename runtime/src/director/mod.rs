@@ -377,6 +377,7 @@ impl<G: Any> Director<G> {
     /// Whether the condition of a node holds. For a graph's conversation that is its root's.
     pub fn is_available(&mut self, node: &str, game: &mut G) -> bool {
         let mut world = self.core.world(game);
+        world.seed();
         world.story.start(node).is_ok_and(|node| crate::runner::has_content(node, &mut world))
     }
 
