@@ -66,6 +66,8 @@ impl Word {
 fn typed_word(word: &str) -> Value {
     match Value::from_word(word) {
         Value::Null => word.into(),
+        // This is how Yarn itself prints them.
+        _ if matches!(word, "True" | "False") => Value::Bool(word == "True"),
         Value::Number(_)
             if word.len() > 15
                 || (word.starts_with('0')

@@ -12,6 +12,18 @@ pub(super) fn is_title(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(is_allowed)
 }
 
+/// A line outside a node's body, trimmed. Only a `when:` has strings, in which `//` is text.
+pub(super) fn without_comment(line: Piece<'_>) -> Piece<'_> {
+    let has_strings = line.text.split_once(':').is_some_and(|(key, _)| key.trim() == "when");
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    let comment = line.text.char_indices().find(|&(at, c)| {
+        is_quoted ^= has_strings && c == '"' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        !is_quoted && line.text[at..].starts_with("//")
+    });
+    line.slice(0..comment.map_or(line.text.len(), |(at, _)| at)).trimmed()
+}
+
 impl<'a> Reader<'a, '_> {
     /// `headers` end with the `---`.
     pub(super) fn node_head(&mut self, headers: &[Piece<'a>]) -> Option<NodeHead> {

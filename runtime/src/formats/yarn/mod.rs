@@ -13,7 +13,7 @@ pub(crate) use project::expand_projects;
 use row::{Row, RowKind};
 
 use super::piece::Piece;
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, Report, Severity};
 use crate::script::{Checks, Head, Named, Node, Rules, Scope, Script};
 use crate::source::Span;
 use crate::value::Value;
@@ -52,9 +52,12 @@ pub(super) fn read(report: &mut Report<'_>) -> Script {
         count += 1;
     }
     if count == 0 && reader.report.found.is_empty() {
+        // A file may be commented out, but one with nothing in it is probably half saved.
+        let is_blank = reader.report.source.text().trim().is_empty();
+        let severity = if is_blank { Severity::Error } else { Severity::Warning };
         reader
             .report
-            .error(Code::Missing, Span::default(), "the script has no nodes")
+            .add(severity, Code::Missing, Span::default(), "the script has no nodes")
             .help("a node is `title: Start`, `---`, its lines, and `===`");
     }
     Script { head: reader.head, nodes }
@@ -69,10 +72,12 @@ impl<'a> Reader<'a, '_> {
     ) -> Option<Vec<Piece<'a>>> {
         let mut headers = Vec::new();
         for line in lines {
-            let line = line.slice(0..line.text.find("//").unwrap_or(line.text.len())).trimmed();
+            if !super::fits_line(line.text, line.start, self.report) {
+                continue;
+            }
+            let line = header::without_comment(line);
             match line.text.strip_prefix('#') {
-                _ if line.text.is_empty()
-                    || !super::fits_line(line.text, line.start, self.report) => {}
+                _ if line.text.is_empty() => {}
                 Some(tag) if is_first && headers.is_empty() => {
                     let (key, value) =
                         tag.split_once(':').map_or((tag, Value::Bool(true)), |(key, value)| {
@@ -96,6 +101,20 @@ impl<'a> Reader<'a, '_> {
         None
     }
 
+    /// Reports words after the `===` that closes a node.
+    fn closing(&mut self, line: Piece<'a>) {
+        let line = header::without_comment(line);
+        if line.text.contains(|c| c != '=') {
+            self.report
+                .warn(
+                    Code::NearMiss,
+                    line.span(),
+                    "this ends the node, and its words are not shown",
+                )
+                .help("for a line that starts with `===`, write `{\"===\"}`");
+        }
+    }
+
     fn node(
         &mut self,
         headers: &[Piece<'a>],
@@ -103,9 +122,12 @@ impl<'a> Reader<'a, '_> {
     ) -> Option<Node> {
         let head = self.node_head(headers);
         (self.rows, self.next) = (Vec::new(), 0);
+        let known = self.report.found.len();
         let is_closed = lines.any(|line| {
             let is_end = line.text.trim_start().starts_with("===");
-            if !is_end && super::fits_line(line.text, line.start, self.report) {
+            if is_end {
+                self.closing(line);
+            } else if super::fits_line(line.text, line.start, self.report) {
                 self.split_row(line);
             }
             is_end
@@ -117,7 +139,11 @@ impl<'a> Reader<'a, '_> {
         }
         let steps = self.body();
         let head = head?;
-        if self.rows.iter().all(|row| matches!(row.kind, RowKind::Blank | RowKind::Comment)) {
+        // A row with an error is not among the rows.
+        let is_whole = !self.report.found[known..].iter().any(|problem| problem.is_error());
+        if is_whole
+            && self.rows.iter().all(|row| matches!(row.kind, RowKind::Blank | RowKind::Comment))
+        {
             self.report.warn(Code::Missing, head.id.span, "this node is empty, so it is left out");
             return None;
         }

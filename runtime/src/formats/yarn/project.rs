@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::diagnostic::{Code, Diagnostic, Report, Severity};
 use crate::formats::Format;
 use crate::formats::data::{self, Data, Table};
 use crate::plugin::Duty;
@@ -56,10 +56,12 @@ pub(crate) fn expand_projects(
     {
         definitions.extend(files.keys().filter(|file| path::ends_with(file, DEFINITIONS)).cloned());
     }
-    let mut seen = HashSet::new();
+    let (mut seen, known) = (HashSet::new(), found.len());
     for file in definitions.iter().filter(|file| seen.insert(*file)) {
         read(file, files, found, |table, source, report| declare(table, source, manifest, report));
     }
+    // A game plays without its definitions, so a fault in them refuses nothing.
+    found[known..].iter_mut().for_each(|problem| problem.severity = Severity::Warning);
     expanded
 }
 

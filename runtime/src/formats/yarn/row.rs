@@ -71,7 +71,11 @@ impl<'a> Reader<'a, '_> {
                             )
                             .help("move it to the next line");
                     }
-                    RowKind::Said(self.said(line, pair))
+                    let said = self.said(line, pair);
+                    if self.is_yarn_1(said.text) {
+                        continue;
+                    }
+                    RowKind::Said(said)
                 }
                 (Rule::comment, _) if is_first => RowKind::Comment,
                 (Rule::comment, Some(RowKind::Said(said))) => {
@@ -121,15 +125,21 @@ impl<'a> Reader<'a, '_> {
                 .warn(Code::NearMiss, tag.span(), "all of this is a hashtag, and is not shown")
                 .help("write `\\#` inside a tag");
         }
-        if said.text.text.starts_with("[[") && said.text.text.ends_with("]]") {
+        said
+    }
+
+    /// Whether a line is a link of Yarn 1, which is reported.
+    fn is_yarn_1(&mut self, line: Piece<'a>) -> bool {
+        let is_link = line.text.starts_with("[[") && line.text.ends_with("]]");
+        if is_link {
             let error = self.report.error(
                 Code::Unsupported,
-                said.text.span(),
+                line.span(),
                 "this is Yarn 1: its `[[…]]` options and jumps are gone from the language",
             );
             error.help("write `-> text` with `<<jump Node>>` indented under it, or upgrade the file with Yarn Spinner 2's `ysc upgrade`");
         }
-        said
+        is_link
     }
 
     fn junk(&mut self, junk: Piece<'a>) {
@@ -138,6 +148,7 @@ impl<'a> Reader<'a, '_> {
                 "this command is never closed",
                 "end it with `>>` on the same line, or write `\\<\\<` for the characters",
             ),
+            [b'-' | b'=', b'>', ..] => ("this arrow has no words", "write them after it"),
             [b'#', ..] => (
                 "a hashtag needs a line before it, and a word after the `#`",
                 "write `\\#` for the character",

@@ -239,7 +239,7 @@ impl<'a> Reader<'a, '_> {
         let meant = command.name().and_then(|name| {
             closest(name, ["declare", "detour", "elseif", "endif", "endonce", "jump", "return"])
                 .or(closest(name, ["if", "set", "stop", "else", "once"])
-                    .filter(|it| name.eq_ignore_ascii_case(it)))
+                    .filter(|it| name != *it && name.eq_ignore_ascii_case(it)))
         });
         match meant {
             _ if text.text.is_empty() => {
