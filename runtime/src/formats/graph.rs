@@ -113,6 +113,7 @@ pub(super) fn nodes(
             steps: Vec::new(),
         };
         if let Some(root) = root(&conversation).map(|index| &mut conversation.entries[index]) {
+            start.head.root = is_first.then(|| node_name((conversation.id, root.id)));
             start.head.gate.condition = Option::<Logic>::clone(&root.gate.condition);
             start.steps =
                 std::mem::take(&mut root.opening).into_iter().chain(fork(root, rule)).collect();
@@ -199,18 +200,20 @@ fn check_conversations(conversations: &mut [Conversation], report: &mut Report<'
     }
 }
 
+/// Each entry that links can reach: those of the first conversation with each id.
+fn addressed(conversations: &[Conversation]) -> Vec<(Address, &Entry)> {
+    let mut ids = HashSet::new();
+    let firsts = conversations.iter().filter(|conversation| ids.insert(conversation.id));
+    firsts.flat_map(|it| it.entries.iter().map(|entry| ((it.id, entry.id), entry))).collect()
+}
+
 /// Reports links that lead nowhere, and entries that no root leads to.
 fn check_links(conversations: &[Conversation], report: &mut Report<'_>) {
-    let all = || {
-        conversations.iter().flat_map(|conversation| {
-            conversation.entries.iter().map(|entry| ((conversation.id, entry.id), entry))
-        })
-    };
-    let entries: HashMap<Address, &Entry> = all().rev().collect();
-    for ((conversation, id), entry) in all() {
-        for Link { to, span, .. } in
-            entry.links.iter().filter(|link| !entries.contains_key(&link.to))
-        {
+    let all = addressed(conversations);
+    let entries: HashMap<Address, &Entry> = all.iter().copied().collect();
+    for Conversation { id: conversation, entries: own, .. } in conversations {
+        let links = own.iter().flat_map(|entry| entry.links.iter().map(|link| (entry.id, link)));
+        for (id, Link { to, span, .. }) in links.filter(|(_, it)| !entries.contains_key(&it.to)) {
             let message = format!(
                 "conversation {conversation}, entry {id} links to conversation {}, entry {}, which does not exist",
                 to.0, to.1
@@ -225,7 +228,7 @@ fn check_links(conversations: &[Conversation], report: &mut Report<'_>) {
         let links = entries.get(&address).into_iter().flat_map(|entry| &entry.links);
         pending.extend(links.map(|link| link.to).filter(|to| reached.insert(*to)));
     }
-    for ((conversation, id), entry) in all().filter(|(address, _)| !reached.contains(address)) {
+    for ((conversation, id), entry) in all.iter().filter(|(at, _)| !reached.contains(at)) {
         report.warn(
             Code::Unreachable,
             entry.span,
@@ -234,34 +237,28 @@ fn check_links(conversations: &[Conversation], report: &mut Report<'_>) {
     }
 }
 
-/// Reports each fork whose first branch is always taken, so that its others are never seen.
+/// Reports each fork that can always take a branch without menu text, so that others are never seen.
 pub(super) fn check_hidden_branches(
     conversations: &[Conversation],
     help: &str,
     report: &mut Report<'_>,
 ) {
-    let all = || {
-        conversations.iter().flat_map(|conversation| {
-            conversation.entries.iter().map(|entry| ((conversation.id, entry.id), entry))
-        })
-    };
+    let all = addressed(conversations);
     let gates: HashMap<Address, &Gate> =
-        all().rev().map(|(address, entry)| (address, &entry.gate)).collect();
-    for ((conversation, id), entry) in all() {
-        let targets: Vec<_> = entry
-            .links
-            .iter()
-            .filter_map(|link| gates.get(&link.to))
-            .filter(|gate| gate.role != Role::Group)
-            .collect();
-        let open: Vec<_> = targets
-            .iter()
-            .filter(|gate| gate.condition.is_none() && gate.priority == targets[0].priority)
-            .collect();
-        if open.len() > 1 && open.iter().any(|gate| gate.role == Role::Spoken) {
+        all.iter().rev().map(|(address, entry)| (*address, &entry.gate)).collect();
+    for ((conversation, id), entry) in all {
+        let mut targets: Vec<_> = entry.links.iter().filter_map(|it| gates.get(&it.to)).collect();
+        // What a priority hides is meant to be hidden, and a group is checked as a fork of its own.
+        let open = targets.iter().filter(|gate| gate.condition.is_none());
+        let top = open.map(|gate| gate.priority).max();
+        targets.retain(|gate| Some(gate.priority) == top && gate.role != Role::Group);
+        let is_certain = |gate: &Gate| gate.condition.is_none() && gate.role == Role::Spoken;
+        let Some(taken) = targets.iter().position(|gate| is_certain(gate)) else { continue };
+        let labelled = targets[..taken].iter().filter(|gate| gate.role != Role::Spoken).count();
+        let hidden = labelled + targets.len() - taken - 1;
+        if hidden > 0 {
             let message = format!(
-                "conversation {conversation}, entry {id} always goes on to its first branch without menu text, which hides {}",
-                open.len() - 1
+                "conversation {conversation}, entry {id} goes on to a branch without menu text, which hides {hidden} more"
             );
             report.warn(Code::HiddenBranches, entry.span, message).help(help);
         }

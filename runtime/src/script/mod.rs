@@ -134,6 +134,8 @@ pub(crate) struct NodeHead {
     pub(crate) counting: Counting,
     /// Whether it is one entry inside a graph, rather than a place to start.
     pub(crate) is_entry: bool,
+    /// For a graph's conversation, the entry that it starts from.
+    pub(crate) root: Option<Name>,
 }
 
 /// Which of a node's comings and goings are counted.

@@ -31,9 +31,9 @@ impl Story {
         Some(Node { story: self, at: self.start(name).ok()?.first() })
     }
 
-    /// The nodes that lead to no other.
+    /// The nodes that lead to no other. In a graph they are entries, never conversations.
     pub fn endings(&self) -> impl Iterator<Item = Node<'_>> {
-        self.nodes().filter(|node| node.successors().next().is_none())
+        self.nodes().filter(|node| node.root().is_none() && node.successors().next().is_none())
     }
 
     /// Every speaker that a script declares. A name is as written, with any `{holes}`.
@@ -100,6 +100,12 @@ impl<'a> Node<'a> {
         self.story.node_op(self.at).head.is_entry
     }
 
+    /// For a graph's conversation, the entry that it starts from.
+    pub fn root(self) -> Option<Self> {
+        let root = self.story.node_op(self.at).head.root.as_ref()?;
+        Some(Self { at: self.story.resolve(self.at.unit, root)?.first(), ..self })
+    }
+
     /// Whether it is a graph's group, which says nothing and only gathers links.
     pub fn is_group(self) -> bool {
         self.story.node_op(self.at).head.gate.role == Role::Group
@@ -140,6 +146,8 @@ impl<'a> Node<'a> {
     }
 
     /// Every node that it can lead to, depth first and each once, with its depth from 1.
+    ///
+    /// It leaves out itself and its [root](Self::root).
     pub fn walk(self) -> Walk<'a> {
         Walk::from(self, |_| true)
     }
@@ -172,7 +180,8 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     fn from(start: Node<'a>, goes_through: fn(Node<'a>) -> bool) -> Self {
-        let mut walk = Self { pending: Vec::new(), seen: HashSet::from([start.at]), goes_through };
+        let seen = start.root().into_iter().chain([start]).map(|node| node.at).collect();
+        let mut walk = Self { pending: Vec::new(), seen, goes_through };
         walk.descend(0, start);
         walk
     }

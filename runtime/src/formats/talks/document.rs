@@ -20,6 +20,8 @@ pub struct Database {
     pub actors: Vec<Actor>,
     /// The graphs.
     pub conversations: Vec<Conversation>,
+    /// RON's `#![enable(…)]` attributes, on which the values of unknown keys may rest.
+    pub(super) attributes: Vec<String>,
     pub(super) extra: Extra,
 }
 

@@ -64,6 +64,15 @@ pub(super) fn script(database: &Database, report: &mut Report<'_>) -> Script {
             .collect(),
     });
     let conversations = conversations.collect();
+    for it in &database.conversations {
+        for (key, id) in [("actor", it.actor), ("conversant", it.conversant)] {
+            lowering
+                .actors
+                .check(Named::new(id.to_string(), it.extra.span_of(key)), lowering.report);
+        }
+    }
+    let names = database.actors.iter().flat_map(|actor| translations(&actor.fields, ""));
+    lowering.locales.extend(names.map(|(locale, _)| locale.into()));
     head.locales = lowering.locales.into_iter().collect();
     Script {
         head,

@@ -20,7 +20,9 @@ use crate::{Counts, Save};
 
 pub(super) fn read(report: &mut Report<'_>) -> Option<Script> {
     let database = read::database(report)?;
-    Some(lower::script(&database, report))
+    // A value with an error reads as its default, and checks of the graph would be misled by that.
+    let is_whole = !report.found.iter().any(Diagnostic::is_error);
+    is_whole.then(|| lower::script(&database, report))
 }
 
 /// Reads a save that bevy_talks wrote. Give it to [`Director::merge`](crate::Director::merge).

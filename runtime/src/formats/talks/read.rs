@@ -24,7 +24,23 @@ pub(super) fn database(report: &mut Report<'_>) -> Option<Database> {
         record.list("actors", "Actor", actor, report),
         record.list("conversations", "Conversation", conversation, report),
     );
-    Some(Database { version, variables, actors, conversations, extra: record.finish(report) })
+    let (attributes, extra) = (attributes(report.source.text()), record.finish(report));
+    Some(Database { version, variables, actors, conversations, attributes, extra })
+}
+
+/// The attributes at the top of a file.
+fn attributes(mut text: &str) -> Vec<String> {
+    let mut attributes = Vec::new();
+    loop {
+        text = text.trim_start();
+        let kinds = [("//", "\n"), ("/*", "*/"), ("#", "]")];
+        let kind = kinds.into_iter().find(|(start, _)| text.starts_with(start));
+        let Some(end) = kind.and_then(|(_, end)| Some(text.find(end)? + end.len())) else {
+            return attributes;
+        };
+        attributes.extend(text.starts_with('#').then(|| text[..end].to_owned()));
+        text = &text[end..];
+    }
 }
 
 fn variable(mut record: Record<'_>, report: &mut Report<'_>) -> Variable {

@@ -10,6 +10,7 @@ const INDENT: usize = 4;
 
 impl fmt::Display for Database {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.attributes.iter().try_for_each(|attribute| writeln!(f, "{attribute}"))?;
         let mut record = Record::open(f, Some(0))?;
         record.value("version", &self.version)?.list("variables", &self.variables, variable)?;
         record.list("actors", &self.actors, actor)?.list(
