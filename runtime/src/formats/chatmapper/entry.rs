@@ -273,7 +273,7 @@ impl Reader {
         steps
     }
 
-    /// A condition or a script, unless it is blank.
+    /// A condition or a script, unless it is blank or commented out.
     pub(super) fn lua(
         &mut self,
         Named { name: source, span }: &Named,
@@ -281,7 +281,9 @@ impl Reader {
         entry: Option<Address>,
         report: &mut Report<'_>,
     ) -> Option<Foreign> {
-        let source = Some(source).filter(|source| !source.trim().is_empty())?;
+        let is_blank =
+            |line: &str| line.is_empty() || (line.starts_with("--") && !line.starts_with("--["));
+        let source = Some(source).filter(|source| !source.lines().map(str::trim).all(is_blank))?;
         let mut foreign = Foreign {
             source: source.clone(),
             program: Program::Broken(Name::new()),

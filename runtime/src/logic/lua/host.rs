@@ -50,12 +50,13 @@ impl<'a, 'w> Host<'a, 'w> {
     fn serve(&mut self, question: &[Value]) -> Result<Value, Fault> {
         let word = |index: usize| question.get(index).map(Value::to_string).unwrap_or_default();
         let (first, last) = (word(1), || question.last().cloned().unwrap_or_default());
+        // A record or field that is asked for by its written name and by its cleaned one is one.
         let cell = || {
             ecow::eco_format!(
                 "{}/{first}/{}/{}",
                 self.world.story.units[self.world.unit as usize].id(),
-                word(2),
-                word(3)
+                clean(&word(2)),
+                clean(&word(3))
             )
         };
         let verb = question.first().and_then(Value::as_str).unwrap_or_default();

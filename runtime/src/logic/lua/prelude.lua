@@ -47,6 +47,7 @@ end
 local function assets(kind)
   return proxy(function(name)
     if name == nil or not ask("exists", kind, name) then return nil end
+    name = math.type(name) and math.tointeger(name) or name
     return record(kind .. "/" .. name, function(field)
       if kind == "Conversation" and field == "Dialog" then return dialog(name) end
       return ask("field", kind, name, field)
@@ -84,6 +85,10 @@ function string.rep(text, times, separator)
   if #tostring(text) + #tostring(separator or "") == 0 then return "" end
   return rep(text, times, separator)
 end
+
+-- Lua 5.1 has these.
+function math.pow(base, power) return base ^ power end
+function table.getn(list) return #list end
 
 function math.randomseed() end
 function math.random(low, high)
