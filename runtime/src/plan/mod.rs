@@ -111,6 +111,7 @@ impl Plan {
     ///
     /// # Errors
     /// The first difference, or the first diagnostic that comes in play, at its line in the plan.
+    /// What follows that has the place in the script.
     pub fn run<G: Any>(&self, director: &mut Director<G>, game: &mut G) -> Result<(), Errors> {
         run::run(self, director, game)
     }

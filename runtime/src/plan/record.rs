@@ -42,7 +42,9 @@ impl Recorder {
 
     /// Notes that the game set a variable.
     pub fn set(&mut self, variable: &str, value: &Value) {
-        self.assign("set", &format!("${}", crate::expr::variable_name(variable)), value);
+        let name = format!("${}", crate::expr::variable_name(variable));
+        let is_word = !name.contains(|c: char| c.is_whitespace() || matches!(c, '=' | '#'));
+        self.assign("set", &if is_word { name } else { Quoted(&name).to_string() }, value);
     }
 
     /// Notes that a function always gives this value.

@@ -26,7 +26,7 @@ struct Player<'a, G> {
     start: Option<String>,
     stubs: Vec<(String, Value)>,
     /// The script's file and line of what last came.
-    location: Option<String>,
+    location: Option<(String, u32)>,
 }
 
 pub(super) fn run<G: Any>(
@@ -45,12 +45,11 @@ pub(super) fn run<G: Any>(
             _ => {
                 is_stopped = matches!(step, Step::Stop);
                 if let Err(Miss { message, causes }) = player.take(step) {
-                    let help = player.location.map(|place| format!("play had got to {place}"));
-                    let failure = plan
-                        .source
-                        .diagnostic(Severity::Error, Code::Plan, span.range(), message)
-                        .with_help(help);
-                    return Errors::among([failure].into_iter().chain(causes).collect()).map(drop);
+                    let failure =
+                        plan.source.diagnostic(Severity::Error, Code::Plan, span.range(), message);
+                    let place = player.place().filter(|_| causes.is_empty());
+                    let found = [failure].into_iter().chain(place).chain(causes);
+                    return Errors::among(found.collect()).map(drop);
                 }
             }
         }
@@ -101,6 +100,17 @@ impl<G: Any> Player<'_, G> {
             expectation => self.expect(expectation)?,
         }
         Ok(())
+    }
+
+    /// A note at the script's line that play has got to.
+    fn place(&self) -> Option<Diagnostic> {
+        let (file, line) = self.location.as_ref()?;
+        let mut sources = self.director.story().units.iter().map(|unit| &unit.source);
+        let source = sources.find(|source| source.path() == file)?;
+        let start = source.offset(*line as usize, 1);
+        let written = source.text()[start..].lines().next().unwrap_or_default();
+        let bytes = start + written.len() - written.trim_start().len()..start + written.len();
+        Some(source.diagnostic(Severity::Note, Code::Plan, bytes, "play had got to this line"))
     }
 
     fn set(&mut self, name: &str, value: &Value) -> Result<(), String> {
@@ -199,7 +209,7 @@ impl<G: Any> Player<'_, G> {
             self.location = self
                 .director
                 .location(Stage::MAIN)
-                .map(|(file, line)| format!("{file}:{line}"))
+                .map(|(file, line)| (file.to_owned(), line))
                 .or(self.location.take());
             if !causes.is_empty() {
                 return Err(Miss {

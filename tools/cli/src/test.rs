@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use cueline::{Code, Plan, Printable};
+use cueline::{Plan, Printable};
 
 use crate::exit::{Exit, counted, note};
 use crate::host::{self, Assignment};
@@ -26,10 +26,7 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     let plans = match &options.plan {
         Some(plan) => vec![plan.clone()],
         None if folder.is_recursive() => plans_below(folder.root()),
-        None => Some(options.path.with_extension("testplan"))
-            .into_iter()
-            .filter(|plan| plan.exists())
-            .collect(),
+        None => plan_beside(&options.path).into_iter().collect(),
     };
     if plans.is_empty() {
         return Err(Exit::Usage(format!(
@@ -47,16 +44,19 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
         let _ =
             writeln!(out, "{} {}", if outcome.is_ok() { "ok  " } else { "FAIL" }, Printable(&name));
         for problem in outcome.as_ref().err().map_or(&[][..], |errors| errors.diagnostics()) {
-            note(if problem.code == Code::Plan || problem.file == name {
-                problem.clone()
-            } else {
-                root.locate(problem)
-            });
+            note(if problem.file == name { problem.clone() } else { root.locate(problem) });
         }
         failed += usize::from(outcome.is_err());
     }
     let _ = writeln!(out, "{} passed, {failed} failed", counted(plans.len() - failed, "plan"));
     if failed == 0 { Ok(()) } else { Err(Exit::Content) }
+}
+
+/// The plan that is named like a script. The ending of `shop.dialogue.ron` has two parts.
+fn plan_beside(script: &Path) -> Option<PathBuf> {
+    let plans = [script, &script.with_extension("")].map(|name| name.with_extension("testplan"));
+    let is_database = script.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron"));
+    plans.into_iter().take(if is_database { 2 } else { 1 }).find(|plan| plan.exists())
 }
 
 fn plans_below(root: &Path) -> Vec<PathBuf> {

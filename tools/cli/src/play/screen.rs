@@ -41,9 +41,17 @@ impl Screen {
     }
 }
 
+/// The display name. In a Yarn line it keeps its angle tags, as the text does.
+fn speaker_as_written(line: &Line) -> Option<String> {
+    let (name, whole) = (line.speaker()?.name(), line.to_string());
+    let prefix = whole.strip_suffix(&line.text().as_written()).unwrap_or_default();
+    let written = prefix.trim_end().strip_suffix(':').filter(|written| written.contains('<'));
+    Some(written.unwrap_or(name).trim().to_owned())
+}
+
 fn as_json(shown: &Shown<'_>) -> serde_json::Value {
     let fields = |fields: &Fields| json!(fields.iter().collect::<BTreeMap<_, _>>());
-    let speaker = |line: &Line| json!(line.speaker().map(|speaker| speaker.name()));
+    let speaker = |line: &Line| json!(speaker_as_written(line));
     let prompt =
         |line: &Line| json!(Some(line.text().as_written()).filter(|text| !text.is_empty()));
     let option = |choice: &Choice| json!({ "text": choice.text.as_written(), "enabled": choice.enabled, "reason": choice.reason.as_ref().map(ToString::to_string) });
