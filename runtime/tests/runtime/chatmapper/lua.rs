@@ -1,0 +1,275 @@
+//! Conditions and scripts in Lua.
+
+use std::collections::BTreeSet;
+
+use cueline::{Bindings, EventKind, Save, Stage, Value};
+
+use super::*;
+
+impl Node {
+    fn when(self, condition: &str) -> Self {
+        self.key("ConditionsString", condition)
+    }
+
+    fn runs(self, script: &str) -> Self {
+        self.key("UserScript", script)
+    }
+}
+
+/// What `expression` comes to after `script`, in a node that reports no problem.
+fn value_after(script: &str, expression: &str) -> Value {
+    let script = format!("{script}\nVariable['Out'] = {expression}");
+    let mut director = director(&[root(&[1]), line(1, "Hi.", &[]).runs(&script)]);
+    assert_eq!(play(&mut director, &[]), ["Oda: Hi.", "END"], "{script}");
+    director.variables(&mut ()).get("Out").unwrap_or_default()
+}
+
+#[test]
+fn a_false_node_blocks_or_passes_through_to_its_own_sibling_set() {
+    let nodes = [
+        root(&[1, 2, 3]),
+        line(1, "Blocked.", &[4]).when("Variable[\"Met\"]"),
+        line(2, "Passed.", &[5, 6])
+            .when("false")
+            .key("FalseConditionAction", 1)
+            .runs("error('no')"),
+        option(3, "B", &[]).when("Variable[\"Coins\"] == 3\r\n  and true;"),
+        option(4, "Never", &[]),
+        option(5, "A", &[]).key("ConditionPriority", 4),
+        option(6, "Outranked", &[]).key("ConditionPriority", 5),
+    ];
+    assert_eq!(play(&mut director(&nodes), &["1"]), ["? A | B", "END"]);
+}
+
+#[test]
+fn a_blank_or_commented_out_condition_is_true() {
+    let nodes = [
+        root(&[1, 2]),
+        option(1, "A", &[]).when(" \r\n"),
+        option(2, "B", &[]).when("-- Variable.Met"),
+    ];
+    assert_eq!(play(&mut director(&nodes), &[]), ["? A | B"]);
+}
+
+#[test]
+fn group_scripts_run_outermost_first_and_only_for_the_node_entered() {
+    let note = |node: Node, letter| {
+        node.runs(&format!("Variable.Your_Name = Variable.Your_Name .. '{letter}'"))
+    };
+    let nodes = [
+        root(&[1, 4]),
+        note(group(1, &[2]), 'a'),
+        note(group(2, &[3]), 'b'),
+        note(option(3, "In", &[6]), 'c'),
+        note(group(4, &[5]), 'x'),
+        option(5, "Out", &[]),
+        line(6, "[var=Your_Name]", &[]),
+    ];
+    assert_eq!(play(&mut director(&nodes), &["1"]), ["? In | Out", "Oda: Pimabc", "END"]);
+}
+
+#[test]
+fn sim_status_follows_play() {
+    let report = "local all = {} for id = 0, 6 do all[id + 1] = Dialog[id].SimStatus end
+        Variable.Out = table.concat(all, ' ')";
+    let nodes = [
+        root(&[1]),
+        group(1, &[2, 3]),
+        option(2, "Again", &[0]),
+        option(3, "Delayed", &[4]).key("DelaySimStatus", true),
+        silent(4, &[6]),
+        silent(5, &[]),
+        line(6, "[var=Out]", &[]).key("DelaySimStatus", true).runs(report),
+    ];
+    assert_eq!(
+        play(&mut director(&nodes), &["1", "2"])[2],
+        "Oda: Untouched Untouched WasDisplayed WasOffered WasDisplayed Untouched WasDisplayed"
+    );
+}
+
+#[test]
+fn dialog_is_the_nodes_own_conversation_and_a_status_can_be_set() {
+    let fresh = line(1, "Top.", &[]).when("Dialog[1].SimStatus ~= 'WasDisplayed'");
+    let reset = "if Variable.Met then Conversation[4 / 2].Dialog[1].SimStatus = 'Untouched' end";
+    let export = export(&[&[root(&[1]), line(1, "Up.", &[201]).runs(reset)], &[root(&[1]), fresh]]);
+    let mut director = accepting(project_with(&export, ""));
+    assert_eq!(play(&mut director, &[]), ["Oda: Up.", "Oda: Top.", "END"]);
+    assert_eq!(play(&mut director, &[]), ["Oda: Up.", "END"]);
+    director.variables(&mut ()).set("Met", true).unwrap();
+    assert_eq!(play(&mut director, &[]), ["Oda: Up.", "Oda: Top.", "END"]);
+}
+
+#[test]
+fn all_five_tables_have_cleaned_names_and_typed_values() {
+    let pairs: [(_, Value); 10] = [
+        ("Variable['Your_Name'] .. Variable['Coins']", "Pim3".into()),
+        ("Variable['Unknown'] == nil and Actor['Nobody'] == nil", true.into()),
+        ("Actor['Oda'].Age + 1", 62.into()),
+        ("Actor['Oda'].Is_Awake == true and Actor['You'].IsPlayer", true.into()),
+        ("Item['Oil_can'].Litres + Quest['Oil_can'].Litres", 5.into()),
+        ("Location['Lamp_Room'].Lit", false.into()),
+        ("Conversation[1].Title", "Talk 1".into()),
+        ("Dialog[thisID].Dialogue_Text", "Hi.".into()),
+        ("math.pow(2, 3) + table.getn({ 1 })", 9.into()),
+        (
+            "io == nil and os == nil and require == nil and load == nil and dofile == nil",
+            true.into(),
+        ),
+    ];
+    for (expression, wanted) in pairs {
+        assert_eq!(value_after("", expression), wanted, "{expression}");
+    }
+}
+
+#[test]
+fn scripts_change_and_create_fields_and_records() {
+    assert_eq!(
+        value_after("Actor['Oda'].Age = 1; Actor['Oda'].Hat = 2", "Actor.Oda.Age + Actor.Oda.Hat"),
+        3.into()
+    );
+    assert_eq!(value_after("Item['Wick'] = { Length = 4 }", "Item['Wick'].Length"), 4.into());
+    assert_eq!(
+        value_after("Location['Lamp Room'].Lit = true", "Location['Lamp_Room'].Lit"),
+        true.into()
+    );
+}
+
+#[test]
+fn statuses_and_relationships_have_a_direction_and_a_default() {
+    let script = "local oda, you = Actor['Oda'], Actor['You']
+        SetStatus(oda, Item['Oil_can'], 'holds')
+        SetRelationship(oda, you, 'trust', 5) IncRelationship(oda, you, 'trust', 3)
+        DecRelationship(oda, you, 'fear', 1)";
+    let all = "table.concat({ GetStatus(oda, Item['Oil_can']), GetStatus(you, oda), GetRelationship(oda, you, 'trust'),
+        GetRelationship(oda, you, 'fear'), GetRelationship(you, oda, 'trust') }, '|')";
+    assert_eq!(value_after(script, all), "holds||8|-1|0".into());
+}
+
+#[test]
+fn variable_is_the_games_store_and_its_functions_can_be_called() {
+    let buy = line(1, "Sold.", &[])
+        .when("price('oil') == 3")
+        .runs("Variable.Coins = Variable.Coins - price('oil')");
+    let mut director = Director::new(project(&[root(&[1]), buy]));
+    director.bind(
+        Bindings::new()
+            .field("Coins", |coins: &mut u32| coins)
+            .function("price", |_: &mut u32, item: String| item.len()),
+    );
+    let mut coins = 10;
+    director.play("", &mut coins).unwrap();
+    assert_eq!(transcript(&mut director, &[], &mut coins), ["Oda: Sold.", "END"]);
+    assert_eq!(coins, 7);
+}
+
+#[test]
+fn math_random_follows_the_seed() {
+    let roll = "math.randomseed(5) Variable.Out = math.random(2) .. math.random(7, 8) .. math.floor(math.random())";
+    let rolls = |seed| {
+        let mut director = director(&[root(&[1]), line(1, "[var=Out]", &[]).runs(roll)]);
+        director.seed(seed);
+        Vec::from_iter((0..60).map(|_| play(&mut director, &[]).remove(0)))
+    };
+    assert_eq!(
+        Vec::from_iter(BTreeSet::from_iter(rolls(1))),
+        ["Oda: 170", "Oda: 180", "Oda: 270", "Oda: 280"]
+    );
+    assert_eq!(rolls(1), rolls(1));
+    assert_ne!(rolls(1), rolls(2));
+}
+
+#[test]
+fn a_starting_roots_script_is_a_setting_and_its_condition_a_query() {
+    let start = root(&[1]).when("Variable.Coins == 3").runs("Variable.Coins = 0");
+    let export = export(&[&[start, line(1, "[var=Coins]", &[])]]);
+    for (settings, wanted, stays) in
+        [("", "Oda: 3", true), ("root_scripts = true", "Oda: 0", false)]
+    {
+        let mut director = accepting(project_with(&export, settings));
+        assert!(director.is_available("Talk 1", &mut ()));
+        assert_eq!(play(&mut director, &[]), [wanted, "END"]);
+        assert_eq!(director.is_available("Talk 1", &mut ()), stays);
+    }
+}
+
+#[test]
+fn with_unlabelled_menus_a_conditional_line_of_someone_else_is_still_logic() {
+    let nodes =
+        [root(&[1, 2]), line(1, "Rich.", &[]).when("Variable.Coins > 2"), line(2, "Poor.", &[])];
+    let mut director = accepting(project_with(&export(&[&nodes]), "unlabelled_menus = true"));
+    assert_eq!(play(&mut director, &[]), ["Oda: Rich.", "END"]);
+}
+
+#[test]
+fn a_save_holds_what_lua_changed_and_the_project_script_runs_once() {
+    let change = "visits = visits + 1; Actor.Oda.Age = older(Actor.Oda.Age)
+        IncRelationship(Actor.Oda, Actor.You, 'trust', 2)
+        Variable.Out = table.concat({ visits, Actor.Oda.Age, GetRelationship(Actor.Oda, Actor.You, 'trust'), Variable.Coins }, ' ')";
+    let mut export = export(&[&[root(&[1]), line(1, "[var=Out]", &[]).runs(change)]]);
+    export["UserScript"] =
+        "visits = 0 Variable.Coins = Variable.Coins + 1 function older(age) return age + 1 end"
+            .into();
+    let mut first = accepting(project_with(&export, ""));
+    assert_eq!(play(&mut first, &[]), ["Oda: 1 62 2 4", "END"]);
+    let save = Save::from_json("save", first.save().to_json().as_bytes()).unwrap();
+    assert_eq!(play(&mut first, &[]), ["Oda: 2 63 4 4", "END"]);
+    for mut director in [first, accepting(project_with(&export, ""))] {
+        director.restore(&save);
+        assert_eq!(play(&mut director, &[]), ["Oda: 2 63 4 4", "END"]);
+    }
+}
+
+#[test]
+fn broken_or_endless_lua_names_its_entry_and_blocks_nothing() {
+    for (key, source, cause) in [
+        ("ConditionsString", "Variable['Coins'] = 1", "does not compile"),
+        ("ConditionsString", "Dialog[id].SimStatus == 'Untouched'", "counts as true"),
+        ("UserScript", "Variable['New'] = Variable['New'] + 1", "arithmetic"),
+        ("UserScript", "Game:Shake()", "nil value"),
+        ("UserScript", "Variable['Bag'] = {}", "no values of the type table"),
+        ("UserScript", "while true do end", "1000000 operations"),
+        (
+            "UserScript",
+            "while true do pcall(function() while true do end end) end",
+            "1000000 operations",
+        ),
+        ("UserScript", "local function f() return 1 + f() end f()", "limit"),
+        ("UserScript", "local s = 'x' while true do s = s .. s end", "16 MiB"),
+    ] {
+        let mut director = director(&[root(&[7]), line(7, "On.", &[]).key(key, source)]);
+        director.play("", &mut ()).unwrap();
+        let problem = director.step(&mut ()).find_map(|event| match event.kind {
+            EventKind::Diagnostic(problem) if !problem.is_error() => Some(problem.to_string()),
+            _ => None,
+        });
+        let problem = problem.unwrap();
+        assert!(
+            problem.contains("conversation 1, entry 7") && problem.contains(cause),
+            "{problem}"
+        );
+        assert_eq!(director.view(Stage::MAIN).unwrap().line().unwrap().0.to_string(), "Oda: On.");
+    }
+}
+
+#[test]
+fn resuming_at_every_line_equals_playing_on() {
+    let nodes = [
+        root(&[1]),
+        line(1, "[?Your Name]Well, [var=Your_Name]?|You have [var=Coins].", &[2, 5]).runs("roll()"),
+        group(2, &[3, 4]).runs("Actor.Oda.Age = Actor.Oda.Age + 1"),
+        option(3, "Ask", &[1])
+            .when("Dialog[3].SimStatus ~= 'WasDisplayed'")
+            .field("Dialogue Text", "Why?"),
+        option(4, "[f]Pay", &[1])
+            .when("math.random(9) > 0")
+            .runs("SetStatus(Actor.You, Actor.Oda, 'paid')"),
+        option(5, "Go", &[6]).when("GetStatus(Actor.You, Actor.Oda) == 'paid'"),
+        line(6, "I am [var=Age].", &[]).runs("Variable.Age = Actor.Oda.Age"),
+    ];
+    let mut export = export(&[&nodes]);
+    export["UserScript"] =
+        "function roll() Variable.Coins = Variable.Coins + math.random(99) end roll()".into();
+    let answers = ["Al", "1", "Bo", "1", "Cy", "2"];
+    let played = crate::resuming::at_every_line(&project_with(&export, ""), "", &answers);
+    assert!(played.contains(&"Oda: I am 63.".to_owned()), "{played:#?}");
+}
