@@ -1,0 +1,90 @@
+//! `cueline check`, and what all commands share.
+
+use serde_json::json;
+
+use crate::support::{FERRY, Scratch};
+
+const BROKEN: &str = ":: a\nHi.\n-> nowhere\n";
+const DOUBTFUL: &str = "title: Start\n---\nHe [sighs] nods.\n===\n";
+
+#[test]
+fn a_clean_project_exits_with_0_however_it_is_named() {
+    let scratch =
+        Scratch::new(&[("game/cueline.toml", "scripts = [\"*.dlg\"]"), ("game/ferry.dlg", FERRY)]);
+    for path in [".", "game", "game/cueline.toml", "game/ferry.dlg"] {
+        let run = scratch.run(&format!("check {path} --deny-warnings")).exits(0);
+        assert_eq!((&*run.out, &*run.err), ("", "1 script: 0 errors, 0 warnings\n"));
+    }
+}
+
+#[test]
+fn an_error_exits_with_1_and_shows_its_place_and_source() {
+    let scratch = Scratch::new(&[("game/a.dlg", BROKEN)]);
+    for command in ["check", "play", "test"] {
+        let run = scratch.run(&format!("{command} game")).exits(1);
+        assert_eq!(run.says("game/a.dlg:3:4: error[unknown-node]").says("3 | -> nowhere").out, "");
+    }
+}
+
+#[test]
+fn a_warning_fails_only_when_denied() {
+    let scratch = Scratch::new(&[("a.yarn", DOUBTFUL)]);
+    scratch.run("check .").exits(0).says("a.yarn:3:4: warning[markup]");
+    scratch.run("check . --deny-warnings").exits(1);
+}
+
+#[test]
+fn json_is_one_object_a_line_for_every_problem() {
+    let scratch = Scratch::new(&[("a.dlg", BROKEN), ("b.yarn", DOUBTFUL)]);
+    let found = scratch.run("check . --json").exits(1).objects();
+    let place = |it: &serde_json::Value| {
+        json!(["severity", "code", "file", "line", "column"].map(|key| &it[key]))
+    };
+    let wanted = [
+        json!(["error", "unknown-node", "a.dlg", 3, 4]),
+        json!(["warning", "markup", "b.yarn", 3, 4]),
+    ];
+    assert_eq!(Vec::from_iter(found.iter().map(place)), wanted);
+    assert_eq!(found[0]["message"], "there is no node `nowhere`");
+}
+
+#[test]
+fn a_scan_skips_build_output_hidden_folders_and_other_data() {
+    let scratch = Scratch::new(&[
+        ("ferry.dlg", FERRY),
+        ("target/a.dlg", BROKEN),
+        (".old/a.dlg", BROKEN),
+        ("Cargo.toml", "[package]"),
+        ("atlas.json", "{ not even JSON"),
+        ("map.xml", "<map/>"),
+        ("story.cmp", "\0"),
+    ]);
+    scratch.run("check .").exits(0).says("1 script");
+    scratch.run("check story.cmp").exits(1).says("export it");
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    let scratch = Scratch::new(&[("game/ferry.dlg", FERRY), ("empty/notes.txt", "")]);
+    for (arguments, words) in [
+        ("", "Usage"),
+        ("check", "PATH"),
+        ("check missing", "missing"),
+        ("play missing", "missing"),
+        ("test missing", "missing"),
+        ("check empty", "holds no scripts"),
+        ("play game --start quai", "did you mean `quay`?"),
+        ("play game --locale de", "the project has en"),
+        ("play game --choose 1", "row 1 is disabled"),
+        ("play game --choose 0", "no row 0"),
+        ("play game --choose 4", "no row 4"),
+        ("play game --policy best", "first, last, random"),
+        ("play game --set coins", "NAME=VALUE"),
+        ("play game --load missing.json", "missing.json"),
+        ("play game --record p.testplan --watch", "cannot be used with"),
+        ("test game", "--record"),
+        ("test game --plan missing.testplan", "missing.testplan"),
+    ] {
+        scratch.run(arguments).exits(2).says(words);
+    }
+}

@@ -1,0 +1,8 @@
+//! Drives the real `cueline`, as one test binary.
+
+mod check;
+mod play;
+mod saves;
+mod support;
+mod test;
+mod watch;
