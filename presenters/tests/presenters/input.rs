@@ -53,7 +53,7 @@ fn mashing_never_chooses() {
         scene.advance();
         scene.wait(0.064);
     }
-    assert_eq!(chosen(&scene), []);
+    assert!(chosen(&scene).is_empty());
     scene.wait(0.5);
     scene.advance();
     assert_eq!(chosen(&scene), [0]);
