@@ -41,18 +41,18 @@ struct Slot {
     plugin: Option<Box<dyn Plugin>>,
     /// The tickets that it has yet to finish.
     owed: Vec<Ticket>,
-    /// Its last failure, which is not reported again each frame.
-    complaint: String,
+    /// Its last failure in each kind of call, which is not reported again each frame.
+    complaints: BTreeMap<&'static str, String>,
     /// Whether it has heard how the levers stand.
     is_greeted: bool,
 }
 
 impl Slot {
     /// The diagnostic for a failure, unless it is the same as the last.
-    fn complain(&mut self, doing: &str, failure: &Failure) -> Option<Diagnostic> {
+    fn complain(&mut self, doing: &'static str, failure: &Failure) -> Option<Diagnostic> {
         let message = format!("the plugin `{}` failed {doing}: {failure}", self.declaration.name);
-        (self.complaint != message).then(|| {
-            self.complaint.clone_from(&message);
+        (self.complaints.get(doing) != Some(&message)).then(|| {
+            self.complaints.insert(doing, message.clone());
             Diagnostic::new(Severity::Warning, Code::Plugin, "", message)
         })
     }
@@ -184,7 +184,7 @@ impl Commons {
             declaration,
             plugin: Some(plugin),
             owed: Vec::new(),
-            complaint: String::new(),
+            complaints: BTreeMap::new(),
             is_greeted: false,
         };
         unreported
@@ -242,18 +242,22 @@ impl World<'_> {
         Ok(life)
     }
 
-    /// Calls one plugin that is not running already, and reports its failure to the others.
+    /// Calls one plugin that is not running already. If it fails, the others are told, and nothing
+    /// waits for its tickets any longer, since these calls are where it would finish them.
     fn notify(
         &mut self,
         index: usize,
-        doing: &str,
+        doing: &'static str,
         run: impl FnOnce(&mut dyn Plugin, &mut Context<'_>) -> Result<(), Failure>,
     ) {
-        if self.commons.plugins.slots[index].plugin.is_some()
-            && let Err(failure) = self.with_plugin(index, run)
-            && let Some(diagnostic) = self.commons.plugins.slots[index].complain(doing, &failure)
-        {
-            let plugin = self.commons.plugins.slots[index].plugin.take();
+        if self.commons.plugins.slots[index].plugin.is_none() {
+            return;
+        }
+        let Err(failure) = self.with_plugin(index, run) else { return };
+        let slot = &mut self.commons.plugins.slots[index];
+        self.commons.finished.append(&mut slot.owed);
+        if let Some(diagnostic) = slot.complain(doing, &failure) {
+            let plugin = slot.plugin.take();
             self.report(diagnostic);
             self.commons.plugins.slots[index].plugin = plugin;
         }
