@@ -1,5 +1,6 @@
 //! Anchors: what a save writes down about a step, and the search for that step in a later story.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
@@ -131,11 +132,34 @@ impl<'a> Locator<'a> {
             return Some(Landing::Same(same));
         }
         let node = self.keys.get(&anchor.node).copied();
-        let neighbour = anchor.before.iter().find_map(|print| match self.with_print(*print) {
-            [only] if node.is_none() => Some(*only),
-            several => several.iter().copied().find(|at| Some(self.story.entrance(*at)) == node),
+        let at = self.predecessor(anchor, node).or(node)?.next();
+        // The ends of branches and nodes all look alike, so one is known by what it follows.
+        let is_same = anchor.kind == Kind::Flow && self.story.op(at).class() == Kind::Flow;
+        Some(if is_same { Landing::Same(at) } else { Landing::Before(at) })
+    }
+
+    /// The nearest surviving step that stood before an anchor's, in its `node` if that survives.
+    ///
+    /// Steps that look alike, as commands of one name do, are told apart by their own neighbours.
+    fn predecessor(&self, anchor: &Anchor, node: Option<Position>) -> Option<Position> {
+        let story = self.story;
+        let agreement = |was: &[Key], now: &mut dyn Iterator<Item = Position>| {
+            let now: Vec<_> = now.take(REACH).map(|at| story.op(at).print).collect();
+            let in_place = was.iter().zip(&now).filter(|(was, now)| was == now).count();
+            in_place + was.iter().filter(|print| now.contains(print)).count()
+        };
+        let scored = anchor.before.iter().enumerate().flat_map(|(distance, print)| {
+            let alike = self.with_print(*print);
+            let near =
+                alike.iter().filter(move |at| node.is_none_or(|node| story.entrance(**at) == node));
+            near.take(CANDIDATES).filter_map(move |at| {
+                let score = agreement(&anchor.before[distance + 1..], &mut before(*at, story))
+                    + agreement(&anchor.after, &mut after(*at, story));
+                let is_sure = node.is_some() || alike.len() == 1 || score > 0;
+                is_sure.then_some((score + 2 * (NEIGHBOURS.saturating_sub(distance)), Reverse(*at)))
+            })
         });
-        Some(Landing::Before(neighbour.or(node)?.next()))
+        scored.max().map(|(_, Reverse(at))| at)
     }
 
     fn with_print(&self, print: Key) -> &[Position] {
@@ -199,7 +223,7 @@ impl<'a> Locator<'a> {
                 kept_after > 0 && has_context
                     || in_node && (op.key == anchor.key || sides[0].0.first() == sides[0].1.first())
             }
-            Kind::Flow => in_node && op.key == anchor.key,
+            Kind::Flow => false,
             _ if is_same => {
                 has_context || anchor.is_brief() || self.with_print(op.print).len() == 1
             }
