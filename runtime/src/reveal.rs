@@ -282,6 +282,10 @@ impl Reveal {
         {
             self.status = Status::Waiting;
             self.resume();
+        } else if old.is_waiting()
+            && matches!(self.steps.get(self.next), Some(Step::Wait | Step::Page))
+        {
+            self.status = Status::Waiting;
         }
         (self.now, self.speed, self.progress) = (old.now, old.speed, old.progress);
         self.appeared.iter_mut().zip(&old.appeared).for_each(|(new, old)| *new = *old);

@@ -94,6 +94,7 @@ pub enum AutoAdvance {
 #[non_exhaustive]
 pub enum Input {
     /// The one button: completes a line that is typing, leaves one that is not, confirms a menu.
+    /// It is ignored before a conversation's first update, so the press that starts one does no more.
     Advance,
     /// Shows the line up to its next wait. At the line's end it cuts the cues short, too.
     Complete,

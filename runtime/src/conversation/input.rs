@@ -94,6 +94,8 @@ impl Conversation {
                 world.fail(fault, ask.variable.span, "the answer is lost");
             }
         }
+        // The next question's words must not draw the same numbers.
+        world.state().rng.u64(..);
         self.runner.pass(world.story);
         (self.activity, self.previous) = (Activity::Running, None);
     }

@@ -14,6 +14,7 @@ use choosing::Choosing;
 pub use controls::{AutoAdvance, Controls, ConversationId, Input, Stage};
 pub(crate) use resume::{Bookmark, Progress};
 use shown::Shown;
+pub(crate) use speaking::LineProgress;
 use speaking::{Attention, Speaking};
 pub use view::{Paginator, Phase, View};
 
@@ -96,6 +97,11 @@ impl Conversation {
             clock: Micros::ZERO,
             passed: None,
         }
+    }
+
+    /// Whether it has yet to have its first update.
+    pub(crate) fn is_new(&self) -> bool {
+        self.chores.iter().any(|chore| matches!(chore, resume::Chore::Announce))
     }
 
     pub(crate) fn is_over(&self) -> bool {
@@ -255,8 +261,17 @@ impl Conversation {
         self.runner.pass(world.story);
     }
 
+    /// A question's words. Their random numbers are drawn beside the generator, which moves on only
+    /// with the answer, so they are the same after a reload or a restore.
+    fn prompt(&self, ask: &Ask, world: &mut World<'_>) -> crate::Line {
+        let seed = !world.state().rng.get_seed();
+        world.replay(seed, |world| {
+            world.line(self.runner.at, &ask.prompt, &self.cast, &mut Memo::default())
+        })
+    }
+
     fn ask(&mut self, ask: &Ask, world: &mut World<'_>) {
-        let prompt = world.line(self.runner.at, &ask.prompt, &self.cast, &mut Memo::default());
+        let prompt = self.prompt(ask, world);
         let current = world
             .stored(&ask.variable.name)
             .filter(|value| *value != crate::Value::Null)

@@ -167,7 +167,7 @@ impl Conversation {
             other => !matches!(other, Chore::Refresh(_)),
         });
         match (notice, &mut self.activity) {
-            (None, Activity::Speaking(speaking)) => speaking.shown.at = self.runner.at,
+            (None, Activity::Speaking(speaking)) => speaking.move_to(self.runner.at, story),
             (None, _) => {}
             (Some(notice), activity) => {
                 self.chores.push(Chore::Report(notice));
@@ -248,8 +248,7 @@ impl Conversation {
                 );
             }
             (Activity::Asking(open), OpKind::Ask(ask)) => {
-                let prompt =
-                    world.line(self.runner.at, &ask.prompt, &self.cast, &mut Memo::default());
+                let prompt = self.prompt(ask, world);
                 if prompt != open.prompt || ask.variable.name != open.variable {
                     self.ask(ask, world);
                 }

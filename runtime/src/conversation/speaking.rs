@@ -11,7 +11,7 @@ use crate::reveal::RevealEvent;
 use crate::script::{Action, LineStep, Sequence, Timing};
 use crate::sequence::{Cue, Sequencer};
 use crate::settings::DefaultSequence;
-use crate::story::action_print;
+use crate::story::{Position, Story, action_print};
 use crate::time::Micros;
 use crate::world::{Memo, World};
 
@@ -68,9 +68,12 @@ impl LineProgress {
         Self { fired: keyed_actions(step).map(|(key, ..)| key).collect(), ..Self::default() }
     }
 
-    /// The line's actions that are still to fire.
+    /// The line's actions that are still to fire, in the order that they will.
     pub(crate) fn unfired<'a>(&self, step: &'a LineStep) -> impl Iterator<Item = &'a Action> {
-        keyed_actions(step).filter(|(key, ..)| !self.fired.contains(key)).map(|(.., action)| action)
+        let mut left: Vec<_> =
+            keyed_actions(step).filter(|(key, ..)| !self.fired.contains(key)).collect();
+        left.sort_by_key(|(_, timing, _)| *timing);
+        left.into_iter().map(|(.., action)| action)
     }
 }
 
@@ -167,7 +170,16 @@ impl Speaking {
 
     /// Ends the cues of a line whose conversation is stopped, or whose step is gone.
     pub(super) fn abandon(&mut self, world: &mut World<'_>) {
+        // Its position may be of a story that has been replaced.
+        if (self.shown.at.unit as usize) < world.story.units.len() {
+            world.unit = self.shown.at.unit;
+        }
         self.sequencer.skip(world);
+    }
+
+    /// Follows its step to a place in an edited story.
+    pub(super) fn move_to(&mut self, at: Position, story: &Story) {
+        (self.shown.at, self.sequencer.span) = (at, story.op(at).span);
     }
 
     pub(super) fn forget_cues(&mut self) {

@@ -15,7 +15,7 @@ use crate::save::Record;
 use crate::time::{Clock, Micros};
 use crate::world::{Cast, Commons, Pacing, World};
 use crate::{
-    Controls, ConversationId, Cue, Errors, Event, EventKind, Events, Input, Line, Paginator,
+    Controls, ConversationId, Cue, Errors, Event, EventKind, Events, Input, Line, Menu, Paginator,
     Project, Stage, TagRule, View,
 };
 
@@ -33,7 +33,7 @@ pub(super) struct Core {
     pub(super) news: Vec<EventKind>,
     /// Whether the story or the state was replaced, so that defaults may be missing.
     pub(super) needs_seeding: bool,
-    orders: VecDeque<(ConversationId, Order)>,
+    orders: VecDeque<Queued>,
     serial: u64,
     clock: Clock,
     spare: Spare,
@@ -57,6 +57,23 @@ impl Slot {
 pub(super) enum Order {
     Input(Input),
     Schedule(Cue),
+}
+
+/// An order, with what it was aimed at.
+struct Queued {
+    order: Order,
+    conversation: ConversationId,
+    /// The menu that was open, whose rows the order may count.
+    menu: Option<Arc<Menu>>,
+}
+
+impl Queued {
+    /// Whether it names a row of a menu that has since closed or changed.
+    fn is_stale(&self, view: View<'_>) -> bool {
+        let is_open = |menu| view.menu().is_some_and(|(open, _)| Arc::ptr_eq(open, menu));
+        matches!(self.order, Order::Input(Input::Choose(_) | Input::Select(_)))
+            && self.menu.as_ref().is_some_and(|menu| !is_open(menu))
+    }
 }
 
 pub(super) fn one_page(_: Stage, _: &Arc<Line>) -> Vec<usize> {
@@ -136,7 +153,16 @@ impl Core {
 
     pub(super) fn queue(&mut self, stage: Stage, order: Order) {
         match self.stages.get(&stage).and_then(Slot::view) {
-            Some(view) => self.orders.push_back((view.id(), order)),
+            // The press that starts a conversation must not hurry its first line too.
+            Some(view)
+                if view.conversation.is_new() && matches!(order, Order::Input(Input::Advance)) =>
+            {
+                log::debug!("ignored {order:?}: its conversation has shown nothing yet");
+            }
+            Some(view) => {
+                let menu = view.menu().map(|(menu, _)| menu.clone());
+                self.orders.push_back(Queued { order, conversation: view.id(), menu });
+            }
             None => log::debug!("ignored {order:?}: nothing plays on {stage:?}"),
         }
     }
@@ -154,9 +180,9 @@ impl Core {
         // Do what needs no time, then each queued order and what follows from it.
         let mut due = self.settle(paginator, game);
         while self.commons.pacing != Pacing::Halted
-            && let Some((id, order)) = self.orders.pop_front()
+            && let Some(queued) = self.orders.pop_front()
         {
-            self.obey(id, order, game);
+            self.obey(queued, game);
             due = self.settle(paginator, game);
         }
         // Let time pass, stopping at each moment when something happens in any conversation.
@@ -228,12 +254,20 @@ impl Core {
         }
     }
 
-    fn obey(&mut self, id: ConversationId, order: Order, game: &mut dyn Any) {
+    fn obey(&mut self, queued: Queued, game: &mut dyn Any) {
+        let id = queued.conversation;
+        if self.stages.get(&id.stage).and_then(Slot::view).is_some_and(|view| queued.is_stale(view))
+        {
+            return log::debug!(
+                "ignored {:?}: its menu is no longer the one on screen",
+                queued.order
+            );
+        }
         let slot = self
             .stages
             .get_mut(&id.stage)
             .map(|slot| (slot.controls, slot.conversation.as_mut().filter(|it| it.id == id)));
-        match (slot, order) {
+        match (slot, queued.order) {
             (Some((_, Some(conversation))), Order::Schedule(cue)) => conversation.schedule(cue),
             (Some((controls, Some(conversation))), Order::Input(input))
                 if controls.is_running() =>

@@ -3,9 +3,9 @@
 use std::any::Any;
 
 use super::core::Core;
-use crate::conversation::Progress;
+use crate::conversation::{LineProgress, Progress};
 use crate::runner::{Halt, Runner};
-use crate::script::{LineStep, Timing};
+use crate::script::LineStep;
 use crate::story::OpKind;
 use crate::world::{Cast, Memo, Pacing, World};
 use crate::{ConversationId, Errors, Line, Mode, Stage};
@@ -34,7 +34,7 @@ impl Core {
                 (Progress::Menu { .. }, _) => return Vec::new(),
                 (Progress::Line(progress), OpKind::Line(step)) => {
                     world.unit = bookmark.runner.at.unit;
-                    progress.unfired(step).for_each(|action| _ = world.act(action, Mode::Skip));
+                    act_out(step, progress, world);
                     bookmark.runner.pass(world.story);
                 }
                 _ => {}
@@ -69,7 +69,7 @@ fn lines(mut runner: Runner, cast: &Cast, limit: usize, world: &mut World<'_>) -
             Halt::Line(step) => {
                 let line = world.line(runner.at, step, cast, &mut Memo::default());
                 world.state().count(line.id.key, |counts| &mut counts.displayed);
-                act_out(step, world);
+                act_out(step, &LineProgress::default(), world);
                 if !(step.hints().is_optional && line.text.is_empty()) {
                     runner.silent = 0;
                     lines.push(line);
@@ -85,12 +85,6 @@ fn lines(mut runner: Runner, cast: &Cast, limit: usize, world: &mut World<'_>) -
     lines
 }
 
-fn act_out(step: &LineStep, world: &mut World<'_>) {
-    for now in [Timing::Show, Timing::AfterReveal, Timing::Advance] {
-        step.hints()
-            .actions
-            .iter()
-            .filter(|(timing, _)| *timing == now)
-            .for_each(|(_, action)| _ = world.act(action, Mode::Skip));
-    }
+fn act_out(step: &LineStep, progress: &LineProgress, world: &mut World<'_>) {
+    progress.unfired(step).for_each(|action| _ = world.act(action, Mode::Skip));
 }
