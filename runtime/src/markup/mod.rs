@@ -13,7 +13,7 @@ pub use color::Color;
 pub(crate) use fill::{Filled, Filler};
 pub use meaning::TagRule;
 pub(crate) use meaning::{Meaning, Tags};
-pub(crate) use parse::parse;
+pub(crate) use parse::{parse, unknown_effect};
 pub use rich::{Beat, BeatKind, RichText, Run, Size, Style, Tag};
 pub(crate) use template::{Form, Hole, Part, Syntax, TagPart, Template};
 use unicode_segmentation::UnicodeSegmentation;

@@ -60,6 +60,11 @@ pub(crate) fn angle_tag(text: &str, origin: Origin, report: &mut Report<'_>) -> 
     Some(TagPart { spelling: Spelling::KeptAngle(written.into()), ..tag })
 }
 
+/// The warning for a tag that one file alone cannot explain. A project drops it if its manifest can.
+pub(crate) fn unknown_effect(name: &str) -> String {
+    format!("this opens an effect named `{name}`, which nothing is known to define")
+}
+
 struct Reader<'a, 'b> {
     origin: Origin,
     report: &'a mut Report<'b>,
@@ -121,11 +126,7 @@ impl Reader<'_, '_> {
             return None;
         }
         if let Some(help) = self.near_miss(&tag) {
-            let message = format!(
-                "this opens an effect named `{}`, which nothing is known to define",
-                tag.name
-            );
-            self.report.warn(Code::NearMiss, tag.span, message).help(help);
+            self.report.warn(Code::NearMiss, tag.span, unknown_effect(&tag.name)).help(help);
         }
         Some(tag)
     }

@@ -132,6 +132,13 @@ impl Manifest {
         &self.tags
     }
 
+    /// The name of each tag and effect that it defines, as markup reads it.
+    pub(super) fn tag_names(&self) -> impl Iterator<Item = String> {
+        let effects = self.provided().filter(|(_, what)| matches!(what, Provided::Effect));
+        let tags = self.tags.iter().map(|(name, _)| name.as_str());
+        tags.chain(effects.map(|(entry, _)| entry.name.as_str())).map(str::to_lowercase)
+    }
+
     /// Reads what it can of a manifest, and adds the rest to `found`.
     pub(super) fn read(source: Source, found: &mut Vec<Diagnostic>) -> Self {
         let source = Arc::new(source);

@@ -7,7 +7,7 @@ pub(crate) mod path;
 mod select;
 mod signature;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -120,6 +120,10 @@ impl Project {
             units.extend(compiled.unit.clone());
             self.compiled.insert(path.clone(), compiled);
         }
+        let answered: HashSet<_> =
+            manifest.tag_names().map(|name| crate::markup::unknown_effect(&name)).collect();
+        found.retain(|problem| !answered.contains(&problem.message));
+
         // Link them. A name may well be in a file that could not be read, so then it is not missed.
         let (is_whole, mut between) = (units.len() == scripts.len(), Vec::new());
         let story = story::link(units, &manifest, &mut between);

@@ -34,6 +34,15 @@ impl Ledger {
         result
     }
 
+    fn refuse(&mut self, code: Code, span: Span, message: &str) {
+        self.found.push(self.source.diagnostic(
+            crate::Severity::Error,
+            code,
+            span.range(),
+            message,
+        ));
+    }
+
     #[track_caller]
     fn named(&mut self, name: &str) -> Named {
         self.read(name, |name, span, _| Named::new(name, span))
@@ -282,6 +291,9 @@ impl NodeBuilder<'_> {
             (self.ledger.named("menu").span, MenuHints { rechecks: true, ..MenuHints::default() });
         let MenuBuilder { hints, branches, .. } =
             options(MenuBuilder { ledger: self.ledger, hints, branches: Vec::new() });
+        if branches.is_empty() {
+            self.ledger.refuse(Code::Missing, span, "this menu has no options");
+        }
         self.with(Fork::menu(branches, hints).at(span))
     }
 
@@ -427,12 +439,11 @@ impl LineBuilder<'_> {
                 match kind {
                     StepKind::Act(action) => Some((timing, *action)),
                     _ => {
-                        ledger.found.push(ledger.source.diagnostic(
-                            crate::Severity::Error,
+                        ledger.refuse(
                             Code::BadValue,
-                            span.range(),
+                            span,
                             "a line can only carry `set`s and commands",
-                        ));
+                        );
                         None
                     }
                 }

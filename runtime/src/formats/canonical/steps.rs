@@ -234,7 +234,17 @@ fn choice(table: &mut Table<'_>, report: &mut Report<'_>) -> Option<Vec<Step>> {
             ..Gate::default()
         }
     };
-    Some(vec![Fork::menu(options(table, gate, report)?, hints).at(table.span)])
+    let branches = options(table, gate, report)?;
+    if let (Some(default), None) = (branches.iter().find(|it| it.gate.is_default), hints.timeout) {
+        report
+            .warn(
+                Code::NearMiss,
+                default.span,
+                "`default` does nothing, since the menu is not timed",
+            )
+            .help("give the step a `timeout`");
+    }
+    Some(vec![Fork::menu(branches, hints).at(table.span)])
 }
 
 fn select(table: &mut Table<'_>, report: &mut Report<'_>) -> Option<Vec<Step>> {

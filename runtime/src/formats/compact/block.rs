@@ -101,7 +101,7 @@ impl<'a> Reader<'a, '_> {
             (Rule::sequence, _) if piece.text.ends_with('{') => self
                 .report
                 .error(Code::Syntax, span, "this sequence is never closed")
-                .help("close it with a `}` on a line of its own"),
+                .help("close it with a `}` on a line of its own, indented like `sequence`"),
             (Rule::guard | Rule::variants, _) => {
                 steps.push(self.misplaced(piece, "indent the lines that belong to it"))
             }
@@ -200,7 +200,11 @@ impl<'a> Reader<'a, '_> {
         let mut branches = Vec::new();
         while let Some(row) = self.peek_under(Some(head.indent)) {
             let mut branch = match self.take(Some(head.indent), &[Rule::guard]) {
-                Some((row, pair)) => self.arm(row, pair, depth + 1),
+                Some((row, _)) => Branch {
+                    gate: self.variant_gate(row.piece.after_sigil()),
+                    body: Body::Steps(self.block(Some(row.indent), depth + 2)),
+                    span: row.piece.span(),
+                },
                 None => {
                     // The variant is a block of its own, which ends where the next one starts.
                     let length = 1 + self.rows[self.next + 1..]
@@ -214,6 +218,10 @@ impl<'a> Reader<'a, '_> {
                     let end = self.next + length;
                     let steps = self.block(Some(head.indent), depth + 1);
                     after.into_iter().for_each(|indent| self.rows[end].indent = indent);
+                    // A `declare` is no step, and so no variant.
+                    if steps.is_empty() {
+                        continue;
+                    }
                     Branch {
                         gate: Gate::default(),
                         body: Body::Steps(steps),
@@ -222,7 +230,7 @@ impl<'a> Reader<'a, '_> {
                 }
             };
             branch.gate.score();
-            branch.gate.once = once;
+            branch.gate.once = branch.gate.once.or(once);
             branches.push(branch);
         }
         Fork::new(rule, branches).at(head.piece.span())

@@ -72,6 +72,12 @@ impl<'a> Words<'a> {
         Some(target)
     }
 
+    /// Whether these words, read as an expression, end in a string that only looks like a hint.
+    fn end_in_string(&self) -> bool {
+        let before = |last: &Piece<'_>| &self.whole.text[..last.start - self.whole.start];
+        self.words.last().is_some_and(|(last, _)| crate::expr::is_in_string(before(last)))
+    }
+
     fn last_setting(&self) -> Option<Piece<'a>> {
         if let (_, Hint::Setting(key, _)) = self.words.last()? { Some(*key) } else { None }
     }
@@ -221,14 +227,7 @@ impl<'a> Reader<'a, '_> {
         let (mut hints, mut target) = (Vec::new(), None);
         let mut peel = |piece: Piece<'a>, is_code: bool| {
             let mut words = Words::of(piece);
-            // In a condition, what looks like a hint may be the end of a string.
-            let is_in_string = |words: &Words<'_>| {
-                is_code
-                    && words.words.last().is_some_and(|(last, _)| {
-                        crate::expr::is_in_string(&piece.text[..last.start - piece.start])
-                    })
-            };
-            while !is_in_string(&words) {
+            while !(is_code && words.end_in_string()) {
                 match words.peel(|key, _| matches!(key, "target" | "reason")) {
                     Some(hint) => hints.push(hint),
                     None if target.is_none()
@@ -293,6 +292,27 @@ impl<'a> Reader<'a, '_> {
             }
         }
         (Gate { label: Some(Box::new(label)), ..gate }, target)
+    }
+
+    /// What follows the `if:` of a variant: its condition, and then its tags.
+    pub(super) fn variant_gate(&mut self, row: Piece<'a>) -> Gate {
+        let (mut words, mut gate) = (Words::of(row), Gate::default());
+        while !words.end_in_string()
+            && let Some(Hint::Tag(key, value)) = words.peel(|_, _| false)
+        {
+            match (key.text, value.map(|value| value.text)) {
+                ("once", None) => gate.once = Some(Once::PerConversation),
+                ("once", Some("ever")) => gate.once = Some(Once::Ever),
+                ("priority", Some(number)) if let Ok(priority) = number.parse() => {
+                    gate.priority = Some(priority);
+                }
+                _ => self
+                    .report
+                    .error(Code::BadValue, key.span(), "a variant has no such tag")
+                    .help("write `#once`, `#once:ever`, or `#priority:2` with a whole number"),
+            }
+        }
+        Gate { condition: self.expression(words.rest()).map(Logic::Expr), ..gate }
     }
 
     /// `@ id Display Name #color hints`.

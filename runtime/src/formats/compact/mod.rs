@@ -22,6 +22,11 @@ struct Grammar;
 /// A tab moves on to the next multiple of this.
 const TAB: usize = 4;
 
+fn indentation(line: &str) -> usize {
+    let gap = line.chars().take_while(|c| c.is_whitespace());
+    gap.fold(0, |width, c| if c == '\t' { (width / TAB + 1) * TAB } else { width + 1 })
+}
+
 impl<'a> Piece<'a> {
     fn parse_row(self) -> Option<Pair<'a, Rule>> {
         Grammar::parse(Rule::line, self.text).ok()?.next()
@@ -72,19 +77,17 @@ impl<'a> Reader<'a, '_> {
         let mut lines = self.report.source.lines();
         while let Some((start, text)) = lines.next() {
             let mut piece = Piece { text, start }.trimmed();
-            let indent = text[..piece.start - start]
-                .chars()
-                .fold(0, |width, c| if c == '\t' { (width / TAB + 1) * TAB } else { width + 1 });
+            let indent = indentation(text);
             match piece.text.as_bytes() {
                 [] | [b'/', b'/', ..] => {}
                 _ if !super::fits_line(text, start, self.report) => {}
                 [b'#', ..] => self.id(piece, &mut id),
                 [b'@', ..] => self.speaker(piece),
                 _ => {
-                    // A sequence that opens its brace on one line takes all up to a line that only closes it.
+                    // A sequence that only opens its brace takes all up to a lone `}` that is no deeper.
                     if piece.text.strip_prefix("sequence").is_some_and(|rest| rest.trim() == "{") {
                         let last = lines
-                            .find(|(_, line)| line.trim() == "}")
+                            .find(|(_, line)| line.trim() == "}" && indentation(line) <= indent)
                             .map(|(at, line)| at + line.trim_end().len());
                         piece.text = &self.report.source.text()
                             [piece.start..last.unwrap_or(start + text.len())];
