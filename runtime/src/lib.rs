@@ -106,3 +106,8 @@ pub use source::Source;
 pub use state::Counts;
 pub use story::{Node, Story, Walk};
 pub use value::{Fields, Type, Value};
+
+/// The Rust samples of the integration page, as doc tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/integration.md")]
+struct IntegrationPage;
