@@ -1,13 +1,26 @@
 //! The runtime's tests, as one binary. Run them with `cargo test -p cueline --all-features`.
 
+mod builder;
 mod cases;
 #[cfg(feature = "chatmapper")]
 mod chatmapper;
+mod edits;
+mod flow;
+mod game;
+mod language;
+mod markup;
 mod plans;
+mod plugins;
+mod properties;
 #[cfg(any(feature = "yarn", feature = "talks", feature = "lua"))]
 mod resuming;
+mod reveal;
 #[cfg(feature = "rhai")]
 mod rhai_plugins;
+mod rig;
+mod saves;
+mod sequencer;
+mod stages;
 mod support;
 #[cfg(feature = "talks")]
 mod talks;

@@ -1,0 +1,59 @@
+//! The cases of canonical scripts, and the samples in the docs.
+
+#[test]
+fn canonical() {
+    crate::cases::run("canonical");
+}
+
+#[cfg(feature = "yaml")]
+#[test]
+fn yaml() {
+    crate::cases::run("yaml");
+}
+
+/// Every feature that a sample needs.
+#[cfg(all(feature = "yaml", feature = "rhai"))]
+mod docs {
+    use cueline::{Changes, Project};
+
+    use crate::rig::Rig;
+
+    /// The fenced blocks of a page that are in `language`.
+    fn samples(page: &str, language: &str) -> Vec<String> {
+        let page = page.replace("\r\n", "\n");
+        let blocks = page.split("```").filter_map(|block| block.strip_prefix(language));
+        blocks.filter_map(|block| block.strip_prefix('\n')).map(str::to_owned).collect()
+    }
+
+    #[test]
+    fn each_script_in_the_language_page_plays_without_a_warning() {
+        let page = include_str!("../../../docs/language.md");
+        let mut played = 0;
+        for ending in ["dlg", "yaml"] {
+            for script in samples(page, ending) {
+                let mut rig = Rig::of(Changes::new().write(&format!("a.{ending}"), &script));
+                assert_eq!(rig.director.project().diagnostics(), []);
+                rig.play("").unwrap();
+                let told = rig.transcript(&["1"]).join("\n");
+                assert!(told.ends_with("END") && !told.contains("warning["), "{told}");
+                played += 1;
+            }
+        }
+        assert_eq!(played * 2, page.matches("```").count(), "a sample is in another language");
+    }
+
+    #[test]
+    fn the_manifest_and_the_plugin_in_the_integration_page_work() {
+        let page = include_str!("../../../docs/integration.md");
+        let script = ":: quay\nset gold = 1\ndo add-gold amount=2\n<shout>Ho!</shout>\n{gold} {lines_heard()}";
+        let files = Changes::new()
+            .write("cueline.toml", samples(page, "toml").concat())
+            .write("host.rhai", samples(page, "rhai").concat())
+            .write("themes/default.toml", "")
+            .write("scripts/harbour.dlg", script);
+        assert_eq!(Project::new(files.clone()).unwrap().diagnostics(), []);
+        let mut rig = Rig::bare(files);
+        rig.play("harbour").unwrap();
+        assert_eq!(rig.transcript(&[]), ["! add-gold amount=2", "Ho!", "3 1", "END"]);
+    }
+}
