@@ -297,11 +297,13 @@ impl<'a> Solver<'a, '_> {
         cases.sort_by_key(|(unit, case, _)| (*unit, case.span.range().start));
         let label = |case: &'a Named| case.name.split_once('.').map_or("", |(_, label)| label);
         // A case that only one enum has gives that type to all that it is compared with.
+        let mut owners = HashMap::<&str, Vec<usize>>::new();
+        for (index, Enum { cases, .. }) in self.tables.enums.iter().enumerate() {
+            cases.iter().for_each(|(name, _)| owners.entry(name).or_default().push(index));
+        }
         for (_, case, class) in &cases {
-            let mut owners = (0..self.tables.enums.len())
-                .filter(|index| self.tables.enums[*index].value(label(case)).is_some());
-            if let (None, Some(only), None) =
-                (self.classes.kind(*class), owners.next(), owners.next())
+            if let (None, Some(&[only])) =
+                (self.classes.kind(*class), owners.get(label(case)).map(Vec::as_slice))
             {
                 let known = self.classes.add(Some(Kind::Enum(only)));
                 let _ = self.classes.join(known, *class);
