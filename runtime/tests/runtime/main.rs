@@ -6,6 +6,8 @@ mod cases;
 mod chatmapper;
 mod edits;
 mod flow;
+#[cfg(all(feature = "yarn", feature = "talks", feature = "lua"))]
+mod format_pages;
 mod game;
 mod language;
 mod markup;

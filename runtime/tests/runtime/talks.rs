@@ -3,7 +3,7 @@
 use cueline::talks::{self, Database, FieldValue};
 use cueline::{Bindings, Director, EventKind, Project, Stage, Value};
 
-use crate::support::{accepting, brief, changes, transcript};
+use crate::support::{accepting, brief, changes, describe, transcript};
 
 const FILE: &str = "inn.dialogue.ron";
 const YOU: i32 = 0;
@@ -262,6 +262,34 @@ fn resuming_plays_the_sequence_again_but_not_the_script() {
         ["STOPPED", "Oda: Pay.", "~ jingle 9", "END"]
     );
     assert_eq!(director.counts("1:1").displayed, 1);
+}
+
+#[test]
+fn a_reload_keeps_the_entry_and_does_not_rerun_its_script() {
+    let pay = |text, links| says(1, ODA, text, links).rhai("script", r#"vars["Gold"] -= 1"#);
+    let mut director = director(&[root(&[1]), pay("Old.", &[])]);
+    director.play("", &mut ()).unwrap();
+    director.step(&mut ());
+    let edited = database(&[&[root(&[1]), says(2, ODA, "More.", &[]), pay("New.", &[2])]]);
+    director.apply(changes(&[(FILE, &edited)])).unwrap();
+    director.step(&mut ());
+    assert_eq!(director.view(Stage::MAIN).unwrap().line().unwrap().0.to_string(), "Oda: New.");
+    assert_eq!(transcript(&mut director, &[], &mut ()), ["Oda: More.", "END"]);
+    assert_eq!(director.variables(&mut ()).number("Gold"), 9.0);
+}
+
+#[test]
+fn a_sequence_times_its_cues() {
+    let cues = r#"knock().at(0.5).emits("heard"); open().after("heard"); close().at(9).required(); wave().at(9)"#;
+    let mut director = director(&[root(&[1]), says(1, ODA, "Hm.", &[]).rhai("sequence", cues)]);
+    director.play("", &mut ()).unwrap();
+    let mut after = |seconds| {
+        Vec::from_iter(director.update(seconds, &mut ()).filter_map(|it| describe(&it.kind)))
+    };
+    assert_eq!(after(0.25), ["Oda: Hm."]);
+    assert_eq!(after(0.25), ["~ knock", "~ open"]);
+    director.stop(Stage::MAIN);
+    assert_eq!(transcript(&mut director, &[], &mut ()), ["~ close", "STOPPED"]);
 }
 
 #[test]

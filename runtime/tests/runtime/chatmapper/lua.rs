@@ -220,6 +220,42 @@ fn a_save_holds_what_lua_changed_and_the_project_script_runs_once() {
 }
 
 #[test]
+fn a_table_in_a_global_starts_anew_after_a_load() {
+    let add = "table.insert(bag, 1) Variable.Out = #bag";
+    let mut export = export(&[&[root(&[1]), line(1, "[var=Out]", &[]).runs(add)]]);
+    export["UserScript"] = "bag = {}".into();
+    let mut director = accepting(project_with(&export, ""));
+    assert_eq!([(); 2].map(|()| play(&mut director, &[]).remove(0)), ["Oda: 1", "Oda: 2"]);
+    let save = director.save();
+    director.restore(&save);
+    assert_eq!(play(&mut director, &[]), ["Oda: 1", "END"]);
+}
+
+#[test]
+fn a_reload_keeps_the_segment_takes_new_functions_and_reruns_nothing() {
+    let version = |text, fare| {
+        let nodes = [
+            root(&[1]),
+            line(1, text, &[2]).runs("pay()"),
+            line(2, "[var=Coins]", &[]).runs("pay()"),
+        ];
+        let mut export = export(&[&nodes]);
+        let pay = format!("function pay() Variable.Coins = Variable.Coins - {fare} end");
+        export["UserScript"] = format!("Variable.Coins = 100 {pay}").into();
+        export
+    };
+    let mut director: Director = accepting(project_with(&version("One.|Two.", 1), ""));
+    director.play("", &mut ()).unwrap();
+    director.step(&mut ());
+    director.input(Stage::MAIN, cueline::Input::Advance);
+    director.step(&mut ());
+    director.apply(changes(&[("light.json", &version("One.|Second.", 10).to_string())])).unwrap();
+    director.step(&mut ());
+    assert_eq!(director.view(Stage::MAIN).unwrap().line().unwrap().0.to_string(), "Oda: Second.");
+    assert_eq!(transcript(&mut director, &[], &mut ()), ["Oda: 89", "END"]);
+}
+
+#[test]
 fn broken_or_endless_lua_names_its_entry_and_blocks_nothing() {
     for (key, source, cause) in [
         ("ConditionsString", "Variable['Coins'] = 1", "does not compile"),
