@@ -21,7 +21,7 @@ pub(super) struct Choosing {
     pub(super) seed: u64,
     pub(super) elapsed: Micros,
     /// What is left of the time in which a press to confirm is ignored.
-    guard: Micros,
+    pub(super) guard: Micros,
 }
 
 pub(super) fn hints(fork: Position, story: &Story) -> Option<&MenuHints> {

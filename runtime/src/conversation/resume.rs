@@ -238,12 +238,13 @@ impl Conversation {
         }
         match (&self.activity, &world.story.op(self.runner.at).kind) {
             (Activity::Choosing(open), _) => {
-                let (seed, elapsed, menu) = (open.seed, open.elapsed, open.menu.clone());
+                let (seed, elapsed, shown) =
+                    (open.seed, open.elapsed, (open.menu.clone(), open.guard));
                 self.reopen_menu(
                     seed,
                     selected.or(open.selected_key()),
                     elapsed,
-                    Some(menu),
+                    Some(shown),
                     world,
                 );
             }
@@ -292,13 +293,16 @@ impl Conversation {
         }
     }
 
-    /// Opens the menu at the runner's fork without counting it. The game is told unless it is `shown` already.
+    /// Opens the menu at the runner's fork without counting it.
+    ///
+    /// If it equals the one that is `shown`, it keeps that one's guard. Otherwise it is new to the
+    /// player, so the game is told and the guard starts again.
     pub(super) fn reopen_menu(
         &mut self,
         seed: u64,
         selected: Option<Key>,
         elapsed: Micros,
-        shown: Option<Arc<Menu>>,
+        shown: Option<(Arc<Menu>, Micros)>,
         world: &mut World<'_>,
     ) {
         let reopened = world.replay(seed, |world| match self.runner.decide(world) {
@@ -313,9 +317,9 @@ impl Conversation {
         };
         choosing.selected =
             selected.and_then(|key| choosing.row_of(key)).unwrap_or(choosing.selected);
-        choosing.elapse(elapsed);
-        match shown.filter(|shown| *shown == choosing.menu) {
-            Some(same) => choosing.menu = same,
+        choosing.elapsed = elapsed;
+        match shown.filter(|(menu, _)| *menu == choosing.menu) {
+            Some(same) => (choosing.menu, choosing.guard) = same,
             None => world.emit(EventKind::Menu(choosing.menu.clone())),
         }
         self.activity = Activity::Choosing(Box::new(choosing));

@@ -71,6 +71,24 @@ fn mashing_confirm_never_chooses_an_option_unread() {
 }
 
 #[test]
+fn the_guard_starts_again_when_a_menu_changes_or_resumes_but_not_for_a_new_layout() {
+    let mut rig = Rig::on("set gold = 5\n? Buy if: gold > 3\n? Sell the farm");
+    rig.run(900);
+    let save = rig.save();
+    rig.set("gold", 0);
+    assert_eq!(rig.press(Input::Advance), "gold=0, ? Sell the farm");
+    assert_eq!(rig.press(Input::Advance), "");
+
+    rig.director.restore(&save);
+    rig.run(80);
+    assert_eq!(rig.press(Input::Advance), "");
+
+    rig.run(250);
+    rig.director.repaginate();
+    assert_eq!(rig.press(Input::Advance), "chosen 0, END");
+}
+
+#[test]
 fn the_press_that_starts_a_talk_does_not_also_advance_it() {
     let mut rig = Rig::load(&node("Hello."));
     rig.play("").unwrap();
