@@ -80,6 +80,13 @@ fn null_unsets_so_that_the_default_comes_back() {
 }
 
 #[test]
+fn the_directors_own_memory_keeps_a_null() {
+    let mut rig = Rig::on("declare tip = 2\n{tip}\nset tip = null");
+    rig.press(Input::Leave);
+    assert_eq!(rig.start(), "started, null");
+}
+
+#[test]
 fn typed_getters_fall_back_to_their_defaults() {
     let mut rig = Rig::on("set one = 1\nset word = '7'\nset yes = true");
     let mut variables = rig.director.variables(&mut rig.game);

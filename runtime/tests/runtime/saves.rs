@@ -205,7 +205,7 @@ fn a_damaged_or_newer_save_is_refused_by_name() {
     assert!(serde_json::from_value::<Save>(newer.into()).is_err());
 }
 
-/// The sample was saved at the menu of `haggle`, after choosing its first two rows.
+/// The sample was saved at the menu of `haggle`, with both of its once options spent.
 #[test]
 fn the_sample_of_format_1_still_resumes() {
     let script = include_str!("../saves/market.dlg");
