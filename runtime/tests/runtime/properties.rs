@@ -1,12 +1,12 @@
 //! What holds for any script, over generated ones. The seed is fixed, so every run is the same.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::time::Duration;
 
-use cueline::{AutoAdvance, EventKind, Input, Phase, Stage, Value};
+use cueline::{AutoAdvance, EventKind, Input, Phase, Play, Save, Stage};
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::Index;
+use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::rig::{Rig, file, ms, word};
@@ -41,7 +41,7 @@ const SIMPLE: [&str; 14] = [
 fn steps() -> impl Strategy<Value = Vec<Step>> {
     let leaf = prop_oneof![
         8 => (0..SIMPLE.len()).prop_map(Step::Simple),
-        1 => prop::sample::select(&["cycle:", "shuffle:", "once:"][..]).prop_map(Step::Variants),
+        1 => select(&["cycle:", "shuffle:", "once:"][..]).prop_map(Step::Variants),
     ];
     let step = leaf.prop_recursive(2, 12, 3, |step| {
         let body = || vec(step.clone(), 1..3);
@@ -129,6 +129,8 @@ fn play(rig: &mut Rig, frames: usize) -> Vec<String> {
     shown
 }
 
+static SKIPS: [Input; 4] = [Input::Skip, Input::SkipSeen, Input::Complete, Input::Leave];
+
 const TO_THE_END: usize = 100_000;
 
 fn playing(script: &str) -> Rig {
@@ -139,10 +141,9 @@ fn playing(script: &str) -> Rig {
 }
 
 /// The commands that fired, and a save, which has the variables, the counts and the generator.
-fn outcome(mut rig: Rig) -> (Vec<String>, String, BTreeMap<String, Value>) {
+fn outcome(mut rig: Rig) -> (Vec<String>, String) {
     assert_eq!(rig.phase(), None);
-    let variables = rig.director.variables(&mut rig.game).all();
-    (rig.game.done.clone(), rig.save().to_json(), variables)
+    (rig.game.done.clone(), rig.save().to_json())
 }
 
 /// The number of frames that a patient player takes.
@@ -157,15 +158,26 @@ enum Edit {
     Reword,
     Delete,
     RenameNodes,
+    /// A new command, menu or `if` above a line.
+    InsertBlock(&'static str),
+    InsertOption,
 }
 
 fn edits() -> impl Strategy<Value = Vec<(Edit, Index)>> {
-    let edit =
-        prop::sample::select(&[Edit::Insert, Edit::Reword, Edit::Delete, Edit::RenameNodes][..]);
+    let edit = select(vec![
+        Edit::Insert,
+        Edit::Reword,
+        Edit::Delete,
+        Edit::RenameNodes,
+        Edit::InsertOption,
+        Edit::InsertBlock("do @"),
+        Edit::InsertBlock("if: n > 2\n  @"),
+        Edit::InsertBlock("?? @\n? @ yes\n  @ so"),
+    ]);
     vec((edit, any::<Index>()), 1..4)
 }
 
-/// `script` with edits to its plain lines. `serial` keeps what is inserted apart.
+/// `script` with edits at its plain lines. `serial` keeps what is inserted apart.
 fn edited(script: &str, edits: &[(Edit, Index)], serial: usize) -> String {
     let mut rows: Vec<_> = script.lines().map(str::to_owned).collect();
     for (number, (edit, index)) in edits.iter().enumerate() {
@@ -180,7 +192,16 @@ fn edited(script: &str, edits: &[(Edit, Index)], serial: usize) -> String {
             }
             Edit::Reword => rows[at] = rows[at].replacen('W', "Wo", 1),
             Edit::Delete if is_bare => drop(rows.remove(at)),
-            Edit::Delete => {}
+            Edit::InsertBlock(block) if is_bare => {
+                let block = block.replace('@', &nonsense(1000 * serial + number));
+                rows.splice(at..at, block.lines().map(str::to_owned));
+            }
+            Edit::InsertOption => {
+                if let Some(at) = (at..rows.len()).find(|at| rows[*at].starts_with("? ")) {
+                    rows.insert(at, format!("? {}", nonsense(1000 * serial + number)));
+                }
+            }
+            Edit::Delete | Edit::InsertBlock(_) => {}
             Edit::RenameNodes => {
                 rows.iter_mut().for_each(|row| {
                     *row = row.replace(" top", " top2").replace(" aside", " aside2")
@@ -200,24 +221,100 @@ fn mark(rig: &Rig) -> Option<String> {
     Some(word[word.len() - 7..].to_owned())
 }
 
-fn has_repeats(done: &[String]) -> bool {
-    done.iter().collect::<HashSet<_>>().len() != done.len()
+/// What a slip of the hand puts in a script.
+const SLIPS: [&str; 24] = [
+    "",
+    "\n",
+    "\n  ",
+    "\t",
+    "é",
+    "\u{a0}",
+    "\"",
+    "'",
+    "{",
+    "}",
+    "[",
+    "]",
+    "[/",
+    "<",
+    "<p:",
+    "\\",
+    ":",
+    " #",
+    " if: ",
+    " -> ",
+    "\n? ",
+    "\nsequence {",
+    "\nselect:\n if:",
+    "\n@ ",
+];
+
+fn repeated(done: &[String]) -> Option<&String> {
+    let mut seen = HashSet::new();
+    done.iter().find(|command| !seen.insert(*command))
 }
 
 proptest! {
     #![proptest_config(Config {
-        cases: 200,
+
         rng_seed: RngSeed::Fixed(3),
         failure_persistence: None,
         ..Config::default()
     })]
 
     #[test]
-    fn any_split_of_time_gives_the_same_events(steps in steps(), frames in vec(1..90_000_000u64, 1..20)) {
+    fn a_mangled_script_is_refused_or_plays_but_never_panics(
+        steps in steps(),
+        slips in vec((any::<Index>(), 0..4usize, select(&SLIPS[..])), 1..6),
+    ) {
+        let mut rig = playing(&script(&steps, 1));
+        let mut text: Vec<_> = script(&steps, 1).chars().collect();
+        for (index, cut, slip) in slips {
+            let at = index.index(text.len());
+            text.splice(at..(at + cut).min(text.len()), slip.chars());
+            let outcome = rig.director.apply(file(&text.iter().collect::<String>()));
+            let found = rig.director.project().diagnostics();
+            prop_assert_eq!(outcome.is_err(), found.iter().any(|it| it.is_error()));
+            prop_assert!(found.iter().all(|it| it.to_string().starts_with("a.dlg:")));
+            for _ in 0..5 {
+                patient(&mut rig).into_iter().for_each(|input| drop(rig.press(input)));
+                rig.run(200);
+            }
+        }
+    }
+
+    #[test]
+    fn a_save_whose_parts_are_mixed_up_is_refused_or_resumes(
+        steps in steps(),
+        at in any::<Index>(),
+        swaps in vec(any::<[Index; 2]>(), 1..6),
+    ) {
+        let script = script(&steps, 1);
+        let mut rig = playing(&script);
+        play(&mut rig, at.index(length(&script)));
+        let json = rig.save().to_json();
+        let mut words: Vec<_> = json.split('"').collect();
+        let is_value = |at: &usize| at % 2 == 1 && !words[at + 1].starts_with(':');
+        let values: Vec<_> = (0..words.len()).filter(is_value).skip(1).collect();
+        for [to, from] in swaps.iter().filter(|_| !values.is_empty()) {
+            words[*to.get(&values)] = words[*from.get(&values)];
+        }
+        if let Ok(save) = Save::from_json("mixed", words.join("\"").as_bytes()) {
+            rig.director.restore(&save);
+            play(&mut rig, TO_THE_END);
+            prop_assert_eq!(rig.phase(), None);
+        }
+    }
+
+    #[test]
+    fn any_split_of_time_gives_the_same_events(
+        steps in steps(),
+        frames in vec(1_000_000..90_000_000u64, 1..20),
+    ) {
         let script = script(&steps, 2).replace(" {dice(9)}\n", " timeout=0.21\n");
         let events = |frames: &mut dyn Iterator<Item = u64>| {
             let (mut rig, mut told) = (playing(&script), Vec::new());
-            rig.director.play_with("aside", cueline::Play::on(Stage(1)), &mut rig.game).unwrap();
+            rig.director.play_with("aside", Play::on(Stage(1)), &mut rig.game).unwrap();
             rig.levers().auto_advance = AutoAdvance::After(ms(33));
             for second in 0..12 {
                 rig.levers().fast_forward = second % 3 == 1;
@@ -225,30 +322,38 @@ proptest! {
                 let mut left = Duration::from_secs(1);
                 while !left.is_zero() {
                     let frame = Duration::from_nanos(frames.next().unwrap()).min(left);
-                    told.extend(rig.events(frame).iter().map(|it| (it.conversation, word(&it.kind))));
+                    let events = rig.events(frame);
+                    told.extend(events.iter().map(|it| (it.conversation, word(&it.kind))));
                     left -= frame;
                 }
             }
             told
         };
-        prop_assert_eq!(events(&mut frames.into_iter().map(|it| it + 1_000_000).cycle()), events(&mut std::iter::repeat(u64::MAX)));
+        let whole_seconds = events(&mut std::iter::repeat(u64::MAX));
+        prop_assert_eq!(events(&mut frames.into_iter().cycle()), whole_seconds);
     }
 
     #[test]
-    fn skipping_at_any_moment_ends_like_playing_through(steps in steps(), skips in vec((0..25usize, 0..4usize), 1..8)) {
+    fn skipping_at_any_moment_ends_like_playing_through(
+        steps in steps(),
+        skips in vec((0..25usize, select(&SKIPS[..])), 1..8),
+    ) {
         let script = script(&steps, 2);
         let (mut through, mut skipping) = (playing(&script), playing(&script));
         play(&mut through, TO_THE_END);
-        for (frames, kind) in skips {
+        for (frames, input) in skips {
             play(&mut skipping, frames);
-            skipping.press([Input::Skip, Input::SkipSeen, Input::Complete, Input::Leave][kind].clone());
+            skipping.press(input);
         }
         play(&mut skipping, TO_THE_END);
         prop_assert_eq!(outcome(skipping), outcome(through), "{}", script);
     }
 
     #[test]
-    fn saving_and_resuming_at_any_point_equals_playing_on(steps in steps(), at in any::<Index>()) {
+    fn saving_and_resuming_at_any_point_equals_playing_on(
+        steps in steps(),
+        at in any::<Index>(),
+    ) {
         let script = script(&steps, 2);
         let (mut on, mut resumed) = (playing(&script), playing(&script));
         let mut shown = play(&mut on, at.index(length(&script)));
@@ -265,7 +370,10 @@ proptest! {
     }
 
     #[test]
-    fn edits_keep_the_cursor_on_a_surviving_line_and_fire_no_command_twice(steps in steps(), saves in vec((0..15usize, edits()), 1..5)) {
+    fn edits_keep_the_cursor_on_a_surviving_line_and_fire_no_command_twice(
+        steps in steps(),
+        saves in vec((0..15usize, edits()), 1..5),
+    ) {
         let mut script = script(&steps, 1);
         let mut rig = playing(&script);
         for (serial, (frames, edits)) in (1..).zip(saves) {
@@ -279,11 +387,15 @@ proptest! {
             }
         }
         play(&mut rig, TO_THE_END);
-        prop_assert!(rig.phase().is_none() && !has_repeats(&rig.game.done), "{:?}\n{script}", rig.game.done);
+        prop_assert_eq!((rig.phase(), repeated(&rig.game.done)), (None, None), "{}", script);
     }
 
     #[test]
-    fn a_save_finds_a_surviving_line_after_a_patch_and_fires_no_command_twice(steps in steps(), at in any::<Index>(), edits in edits()) {
+    fn a_save_finds_a_surviving_line_after_a_patch_and_fires_no_command_twice(
+        steps in steps(),
+        at in any::<Index>(),
+        edits in edits(),
+    ) {
         let script = script(&steps, 1);
         let patched = edited(&script, &edits, 1);
         let (mut old, mut new) = (playing(&script), Rig::load(&patched));
@@ -295,6 +407,7 @@ proptest! {
             prop_assert_eq!(mark(&new), Some(was), "{}\n\n{}", script, patched);
         }
         play(&mut new, TO_THE_END);
-        prop_assert!(new.phase().is_none() && !has_repeats(&new.game.done), "{:?}\n{script}\n\n{patched}", new.game.done);
+        let end = (new.phase(), repeated(&new.game.done));
+        prop_assert_eq!(end, (None, None), "{}\n\n{}", script, patched);
     }
 }
