@@ -184,7 +184,7 @@ fn check_conversations(conversations: &mut [Conversation], report: &mut Report<'
                 Code::Root,
                 extra.span,
                 format!("conversation {id} already has a root, and starts from that"),
-            )
+            );
         });
         let mut seen = HashSet::new();
         for duplicate in entries.extract_if(.., |entry| !seen.insert(entry.id)) {

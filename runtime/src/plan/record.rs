@@ -62,10 +62,10 @@ impl Recorder {
         match event {
             EventKind::Line(line) => self.step(format_args!("line: {}", Quoted(&line.to_string()))),
             EventKind::Command(command) => {
-                self.step(format_args!("command: {}", Quoted(&command.to_string())))
+                self.step(format_args!("command: {}", Quoted(&command.to_string())));
             }
             EventKind::Menu(menu) if !menu.choices.iter().any(|choice| choice.enabled) => {
-                self.menu(menu, 0)
+                self.menu(menu, 0);
             }
             EventKind::Chosen(menu, row) => self.menu(menu, row + 1),
             EventKind::Ended => self.step(format_args!("stop")),
@@ -87,7 +87,7 @@ impl Recorder {
     fn assign(&mut self, step: &str, name: &str, value: &Value) {
         match value {
             Value::Text(text) => {
-                self.step(format_args!("{step}: {name} = `{}`", text.replace('`', "'")))
+                self.step(format_args!("{step}: {name} = `{}`", text.replace('`', "'")));
             }
             _ => self.step(format_args!("{step}: {name} = {value}")),
         }

@@ -172,7 +172,7 @@ impl<G: Any> Player<'_, G> {
             }
             None => {}
             Some(index) if menu.choices.get(index).is_some_and(|choice| choice.enabled) => {
-                self.director.input(Stage::MAIN, Input::Choose(index))
+                self.director.input(Stage::MAIN, Input::Choose(index));
             }
             Some(_) => return Err(format!("row {row} cannot be chosen")),
         }

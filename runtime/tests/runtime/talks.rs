@@ -223,13 +223,12 @@ fn rhai_reaches_variables_counts_and_the_game() {
             .rhai("condition", r#"vars["Gold"] >= 10 || displayed(1, 1) == 1"#),
     ];
     let mut director = Director::new(project(&database(&[&entries])));
-    director.bind(
-        Bindings::new()
-            .function("is_open", |_: &mut Vec<String>| true)
-            .function("give", |bag: &mut Vec<String>, item: String, count: u32| {
-                bag.push(format!("{count} {item}"))
-            }),
-    );
+    director.bind(Bindings::new().function("is_open", |_: &mut Vec<String>| true).function(
+        "give",
+        |bag: &mut Vec<String>, item: String, count: u32| {
+            bag.push(format!("{count} {item}"));
+        },
+    ));
     let mut bag = Vec::new();
     director.play("", &mut bag).unwrap();
     assert_eq!(

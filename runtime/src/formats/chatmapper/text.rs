@@ -100,14 +100,14 @@ pub(super) fn parse(text: &str, origin: Origin, _: Severity, _: &mut Report<'_>)
             Some(Tag::Flag(_) | Tag::Question(_, false)) => {}
             // Bold unless the game or the theme gives the name a look of its own.
             Some(Tag::Emphasis(form, name)) => {
-                parts.extend([name, "b"].map(|name| Part::from(TagPart::new(form, name, span))))
+                parts.extend([name, "b"].map(|name| Part::from(TagPart::new(form, name, span))));
             }
             Some(Tag::Picture(name, number)) => {
                 let properties = [(name, Value::from_word(number))].into_iter().collect();
                 parts.push(TagPart { properties, ..TagPart::new(Form::Point, name, span) }.into());
             }
             Some(Tag::Variable(name) | Tag::Question(name, true)) => {
-                parts.push(Expr { kind: ExprKind::Variable(clean(name.trim())), span }.into())
+                parts.push(Expr { kind: ExprKind::Variable(clean(name.trim())), span }.into());
             }
         }
     }

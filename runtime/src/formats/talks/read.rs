@@ -242,7 +242,7 @@ impl<'a> Record<'a> {
                         Code::Duplicate,
                         span_of(value, report),
                         format!("`{key}` is given twice"),
-                    )
+                    );
                 }
                 Some(meant) => report
                     .warn(Code::UnknownKey, span_of(value, report), format!("`{key}` is ignored"))

@@ -71,11 +71,11 @@ impl<'a> Reader<'a, '_> {
                     self.next += 1;
                     match kind {
                         RowKind::Keyword(keyword @ ("if" | "once"), code) => {
-                            steps.push(self.branching(keyword, code, piece, context))
+                            steps.push(self.branching(keyword, code, piece, context));
                         }
                         RowKind::Keyword("enum", name) => self.enumeration(name),
                         RowKind::Keyword(keyword, code) => {
-                            self.statement(keyword, code, piece.span(), &mut steps)
+                            self.statement(keyword, code, piece.span(), &mut steps);
                         }
                         RowKind::Words(words) => steps.extend(self.command(words)),
                         RowKind::Said(said) => steps.push(self.conditional_line(&said)),

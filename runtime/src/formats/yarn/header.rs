@@ -44,7 +44,7 @@ impl<'a> Reader<'a, '_> {
                         Code::Duplicate,
                         key.span(),
                         "this node already has a title",
-                    )
+                    );
                 }
                 ("title", _) => title = Some(value),
                 ("subtitle", _) => subtitle = Some(value),
@@ -56,7 +56,7 @@ impl<'a> Reader<'a, '_> {
                         Code::BadValue,
                         value.span(),
                         "`tracking` is `always` or `never`",
-                    )
+                    );
                 }
                 (other, _)
                     if let Some(meant) =

@@ -105,9 +105,9 @@ struct Reader<'a, 'r, 's> {
 impl Reader<'_, '_, '_> {
     fn write(&mut self, text: &str) {
         if text.is_ascii() {
-            Part::push_text(&mut self.parts, text)
+            Part::push_text(&mut self.parts, text);
         } else {
-            Part::push_text(&mut self.parts, &text.nfc().collect::<String>())
+            Part::push_text(&mut self.parts, &text.nfc().collect::<String>());
         }
     }
 
@@ -157,7 +157,7 @@ impl Reader<'_, '_, '_> {
     fn escape(&mut self, escape: &Pair<'_, Rule>) {
         match &escape.as_str()[1..] {
             escaped @ ("[" | "]" | ":" | "\\" | "<" | ">" | "{" | "}" | "#" | "/") => {
-                self.write(escaped)
+                self.write(escaped);
             }
             _ => {
                 let error = self.report.error(
@@ -215,7 +215,7 @@ impl Reader<'_, '_, '_> {
                 Rule::property => {
                     let mut halves = part.into_inner();
                     halves.next().zip(halves.next()).into_iter().for_each(|(name, value)| {
-                        self.property(&mut tag, name.as_str().into(), value)
+                        self.property(&mut tag, name.as_str().into(), value);
                     });
                 }
                 _ => {
@@ -242,7 +242,7 @@ impl Reader<'_, '_, '_> {
             match tag.properties.get("pause") {
                 None => tag.properties.push("pause", 1),
                 Some(&Value::Number(time)) if time >= MILLISECONDS_FROM && time.fract() == 0.0 => {
-                    tag.properties.push("pause", time / 1000.0)
+                    tag.properties.push("pause", time / 1000.0);
                 }
                 Some(_) => {}
             }

@@ -153,14 +153,14 @@ fn settings(
                     Code::Missing,
                     span,
                     format!("the asset folder `{name}` is missing"),
-                )
+                );
             }
             None => {
                 _ = report.warn(
                     Code::Missing,
                     span,
                     format!("the asset folder `{name}` is outside the project, so it is not read"),
-                )
+                );
             }
         }
     }

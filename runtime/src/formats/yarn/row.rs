@@ -105,7 +105,7 @@ impl<'a> Reader<'a, '_> {
                     RowKind::Keyword(keyword @ ("if" | "once"), code)
                         if said.condition.is_none() =>
                     {
-                        said.condition = Some((keyword, code))
+                        said.condition = Some((keyword, code));
                     }
                     _ => self
                         .report

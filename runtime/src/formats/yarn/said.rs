@@ -43,7 +43,7 @@ impl<'a> Reader<'a, '_> {
                         Code::Duplicate,
                         tag.span(),
                         "this line already has an id",
-                    )
+                    );
                 }
                 Some((key @ "line", _)) => {
                     text.id = Some(TextId::Own(id(key).name));
@@ -54,7 +54,7 @@ impl<'a> Reader<'a, '_> {
                         Code::BadValue,
                         tag.span(),
                         "a shadow line cannot hold `{expressions}`",
-                    )
+                    );
                 }
                 Some((key @ "shadow", _)) => {
                     text.id = Some(TextId::Shared(id(key).name));

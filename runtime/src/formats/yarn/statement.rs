@@ -52,10 +52,10 @@ impl<'a> Reader<'a, '_> {
             "jump" => {
                 steps.extend(self.target(code).into_iter().flat_map(|target| {
                     [StepKind::Unwind.at(span), StepKind::Jump(target).at(span)]
-                }))
+                }));
             }
             "detour" => {
-                steps.extend(self.target(code).map(|target| StepKind::Call(target).at(span)))
+                steps.extend(self.target(code).map(|target| StepKind::Call(target).at(span)));
             }
             "return" | "stop" => {
                 self.expect_nothing(keyword, code);
@@ -68,7 +68,7 @@ impl<'a> Reader<'a, '_> {
                     Code::Syntax,
                     span,
                     format!("`{keyword}` is reserved, and means nothing yet"),
-                )
+                );
             }
         }
     }
@@ -243,7 +243,7 @@ impl<'a> Reader<'a, '_> {
         });
         match meant {
             _ if text.text.is_empty() => {
-                _ = self.report.error(Code::Syntax, text.span(), "this command is empty")
+                _ = self.report.error(Code::Syntax, text.span(), "this command is empty");
             }
             Some(meant) => self
                 .report

@@ -73,7 +73,8 @@ impl<'a, 'w> Host<'a, 'w> {
                 )));
             }
             ("set" | "put", Some(scratch)) => {
-                scratch.insert(place, last()).map_or(Value::Null, |_| Value::Null)
+                scratch.insert(place, last());
+                Value::Null
             }
             ("get" | "field" | "exists", Some(scratch))
                 if let Some(value) = scratch.get(&place) =>
@@ -83,7 +84,10 @@ impl<'a, 'w> Host<'a, 'w> {
             ("mark" | "call", Some(_)) => Value::Null,
             ("get", _) => self.world.get(&first)?.unwrap_or_default(),
             ("set", _) => self.world.set(&first, last())?.into(),
-            ("put", _) => drop(self.world.state().tables.insert(place, last())).into(),
+            ("put", _) => {
+                self.world.state().tables.insert(place, last());
+                Value::Null
+            }
             ("field", _) => match self.world.commons.state.tables.get(&place) {
                 Some(changed) => changed.clone(),
                 None => self

@@ -328,7 +328,7 @@ impl<'a> Solver<'a, '_> {
                     _ = self.error(
                         case.span,
                         format!("expected {} here, found an enum case", self.describe(plain)),
-                    )
+                    );
                 }
                 None => self
                     .error(
@@ -351,7 +351,7 @@ impl<'a> Solver<'a, '_> {
                     _ = self.error(
                         *span,
                         format!("`+` works on numbers or strings, not on {}", self.describe(other)),
-                    )
+                    );
                 }
             },
             Claim::Call(function, arguments)
