@@ -93,7 +93,7 @@ pub use plugin::ffi;
 pub use plugin::{
     Backlog, BacklogEntry, Clip, ClipEnd, Context, Declaration, Glyph, OnSkip, Plugin, Voice,
 };
-pub use project::{Changes, Folder, Manifest, Project, Signature};
+pub use project::{Asset, Changes, Folder, Manifest, Project, Signature};
 pub use reveal::{Pace, Reveal, RevealEvent};
 pub use runner::{Contender, Saliency};
 pub use save::Save;

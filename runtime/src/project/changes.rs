@@ -11,6 +11,8 @@ use crate::script::ScriptBuilder;
 #[derive(Debug, Clone)]
 pub(crate) enum Content {
     Bytes(Arc<[u8]>),
+    /// An asset, which is read when it is wanted.
+    OnDisk(super::asset::OnDisk),
     /// It is there, but this keeps it from being read.
     Unreadable(Diagnostic),
     /// A script that was built in Rust.
@@ -22,7 +24,7 @@ impl Content {
         match self {
             Self::Bytes(bytes) => Ok(bytes),
             Self::Unreadable(why) => Err(why.clone()),
-            Self::Built(_) => Ok(&[]),
+            Self::Built(_) | Self::OnDisk(_) => Ok(&[]),
         }
     }
 }

@@ -8,7 +8,8 @@ use std::time::{Duration, SystemTime};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Changes, Content, Manifest, path};
+use super::asset::OnDisk;
+use super::{Asset, Changes, Content, Manifest, path};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::formats::Format;
 use crate::key::Key;
@@ -73,6 +74,7 @@ impl Folder {
     pub fn includes(&self, file: &Path) -> bool {
         let name = file.to_string_lossy().replace('\\', "/");
         let is_known = Format::of(&name).is_some()
+            || Asset::has_ending(&name)
             || [".rhai", ".ysls.json"].iter().any(|ending| path::ends_with(&name, ending));
         self.focus.as_deref() == Some(&name)
             || (self.is_recursive() && is_known && !name.split('/').any(is_ignored))
@@ -182,17 +184,26 @@ fn read(name: &str, file: &Path, old: Option<&Stamp>) -> (Stamp, Option<Content>
     if let Some(old) = old.filter(|old| old.written.is_some() && old.written == written) {
         return (*old, None);
     }
+    if Asset::has_ending(name) {
+        let hash = Key::of(format!("{written:?}"));
+        return (Stamp { written, hash }, Some(Content::OnDisk(OnDisk(file.into(), hash))));
+    }
     let written = written.filter(|(_, time)| time.elapsed().is_ok_and(|age| age > TICK));
+    read_whole(name, file).map_or_else(failed, |bytes| {
+        (Stamp { written, hash: Key::of(&bytes) }, Some(Content::Bytes(bytes.into())))
+    })
+}
+
+pub(super) fn read_whole(name: &str, file: &Path) -> Result<Vec<u8>, Diagnostic> {
     let limit =
         if Format::of(name) == Some(Format::Package) { ARCHIVE_BYTES } else { limits::FILE_BYTES };
     let mut bytes = Vec::new();
     match File::open(file).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes)) {
-        Ok(length) if length > limit => failed(Diagnostic::error(
-            Code::Limit,
-            name,
-            format!("the file is larger than the limit of {} MiB", limit >> 20),
-        )),
-        Ok(_) => (Stamp { written, hash: Key::of(&bytes) }, Some(Content::Bytes(bytes.into()))),
-        Err(error) => failed(unreadable(name, &error)),
+        Ok(length) if length > limit => {
+            let message = format!("the file is larger than the limit of {} MiB", limit >> 20);
+            Err(Diagnostic::error(Code::Limit, name, message))
+        }
+        Ok(_) => Ok(bytes),
+        Err(error) => Err(unreadable(name, &error)),
     }
 }

@@ -1,5 +1,6 @@
 //! A project: its files, and the last story that they made without errors.
 
+mod asset;
 mod changes;
 mod folder;
 mod manifest;
@@ -11,6 +12,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+pub use asset::Asset;
 pub use changes::Changes;
 pub(crate) use changes::Content;
 pub use folder::Folder;

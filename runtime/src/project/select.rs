@@ -18,13 +18,17 @@ pub(super) fn may_matter(file: &str, content: Option<&Content>, manifest: &Manif
     };
     let is_setup = file.eq_ignore_ascii_case(Manifest::FILE)
         || [".yarnproject", ".ysls.json", "/"].iter().any(|ending| path::ends_with(file, ending));
-    is_named || is_setup || content.is_some_and(|content| is_dialogue(file, content) || is_listed())
+    is_named
+        || is_setup
+        || content.is_some_and(|content| {
+            is_dialogue(file, content) || (Format::of(file).is_some() && is_listed())
+        })
 }
 
 fn is_dialogue(file: &str, content: &Content) -> bool {
     match (content, Format::of(file)) {
         (Content::Built(_), _) => true,
-        (_, None) => false,
+        (_, None) | (Content::OnDisk(_), _) => false,
         (Content::Bytes(bytes), Some(format)) => format.recognises(file, bytes),
         (Content::Unreadable(_), Some(format)) => format.recognises(file, &[]),
     }
