@@ -95,7 +95,7 @@ impl fmt::Display for Command {
             name.into_iter().try_for_each(|name| write!(f, "{name}="))?;
             match value {
                 Value::Text(text) if text.is_empty() || text.contains(char::is_whitespace) => {
-                    write!(f, "\"{text}\"")?
+                    write!(f, "\"{text}\"")?;
                 }
                 _ => value.fmt(f)?,
             }

@@ -212,9 +212,11 @@ macro_rules! value_from {
 value_from!(() => |()| Self::Null);
 value_from!(bool => |value| Self::Bool(value));
 value_from!(f32 => |value| Self::Number(widen(value)));
-value_from!(f64, i8, i16, i32, u8, u16, u32 => |value| Self::Number(f64::from(value)));
+value_from!(f64 => |value| Self::Number(value));
+value_from!(i8, i16, i32, u8, u16, u32 => |value| Self::Number(f64::from(value)));
 value_from!(i64, u64, usize => |value| Self::Number(value as f64));
-value_from!(&str, String => |value| Self::Text(value.into()));
+value_from!(&str => |value| Self::Text(value.to_owned()));
+value_from!(String => |value| Self::Text(value));
 
 impl<T: Into<Value>> From<Option<T>> for Value {
     fn from(value: Option<T>) -> Self {

@@ -263,7 +263,7 @@ impl Matching<'_> {
         let (olds, news) = (self.old.free_in(old, kind), self.new.free_in(new, kind));
         match olds[..] {
             _ if olds.len() == news.len() => {
-                olds.into_iter().zip(news).for_each(|(old, new)| self.pair(old, new))
+                olds.into_iter().zip(news).for_each(|(old, new)| self.pair(old, new));
             }
             [old] if kind == Kind::Line => {
                 let best = news.into_iter().take(COMPARISONS).max_by(|one, other| {

@@ -266,7 +266,7 @@ impl Conversation {
         match *progress {
             Progress::Before => {}
             Progress::Menu { seed, selected, elapsed } => {
-                self.reopen_menu(seed, selected, elapsed, None, world)
+                self.reopen_menu(seed, selected, elapsed, None, world);
             }
             Progress::Line(progress) => {
                 let setting = &mut Setting { stage: self.id.stage, cast: &self.cast, paginator };

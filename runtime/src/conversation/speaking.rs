@@ -287,7 +287,7 @@ impl Speaking {
         });
         match self.attention {
             Attention::Reading if !world.is_instant() => {
-                reveal.settle(&mut |event| relay(event, world))
+                reveal.settle(&mut |event| relay(event, world));
             }
             Attention::Unseen(_) => reveal.finish(|_| {}),
             _ => reveal.finish(|event| relay(event, world)),

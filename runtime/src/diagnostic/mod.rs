@@ -111,7 +111,7 @@ impl fmt::Display for Diagnostic {
         if let Some(Excerpt { before, marked, after }) = self.excerpt.as_deref() {
             let [before, marked, after] =
                 [before, marked, after].map(|part| part.replace('\t', "    "));
-            let width = unicode_width::UnicodeWidthStr::width;
+            let width = <str as unicode_width::UnicodeWidthStr>::width;
             write!(
                 f,
                 "\n {number} | {}{}{}",
@@ -122,8 +122,8 @@ impl fmt::Display for Diagnostic {
             write!(
                 f,
                 "\n {gutter} | {}{}",
-                " ".repeat(width(&*before)),
-                "^".repeat(width(&*marked).max(1))
+                " ".repeat(width(&before)),
+                "^".repeat(width(&marked).max(1))
             )?;
         }
         match &self.help {

@@ -67,7 +67,7 @@ impl Expr {
         match &self.kind {
             ExprKind::Literal(_) | ExprKind::Variable(_) | ExprKind::Case(_) => {}
             ExprKind::Call(_, arguments) => {
-                arguments.iter().for_each(|argument| argument.walk(each))
+                arguments.iter().for_each(|argument| argument.walk(each));
             }
             ExprKind::Unary(_, operand) => operand.walk(each),
             ExprKind::Chain(_, first, rest) => {

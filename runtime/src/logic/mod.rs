@@ -98,7 +98,7 @@ impl World<'_> {
         };
         outcome
             .map_err(|message| {
-                self.fail(sequence.fault(message), sequence.span, "the default sequence plays")
+                self.fail(sequence.fault(message), sequence.span, "the default sequence plays");
             })
             .ok()
     }

@@ -198,7 +198,7 @@ impl<'a> Filler<'a> {
             let grapheme = |byte: usize| starts.partition_point(|start| (*start as usize) < byte);
             beats.iter_mut().for_each(|beat| beat.at = grapheme(beat.at));
             runs.iter_mut().for_each(|run| {
-                run.graphemes = grapheme(run.graphemes.start)..grapheme(run.graphemes.end)
+                run.graphemes = grapheme(run.graphemes.start)..grapheme(run.graphemes.end);
             });
             runs.retain(|run| !run.graphemes.is_empty());
         }

@@ -88,7 +88,7 @@ impl Meaning {
             Self::Color(color) => style.color = Some(*color),
             Self::Size(size) => style.size = Some(*size),
             Self::Speed(factor) => {
-                style.speed = (style.speed * factor).clamp(f32::MIN_POSITIVE, f32::MAX)
+                style.speed = (style.speed * factor).clamp(f32::MIN_POSITIVE, f32::MAX);
             }
             Self::Effect(tag) => style.effects.push(tag.clone()),
             Self::Rate(_) | Self::Pause(_) | Self::Wait | Self::Sprite(_) | Self::Marker(_) => {}

@@ -40,7 +40,7 @@ pub(crate) fn parse(
         match reader.part(piece.clone()) {
             Some(part) => parts.push(part),
             None if piece.as_rule() == Rule::escape => {
-                Part::push_text(&mut parts, &piece.as_str()[1..])
+                Part::push_text(&mut parts, &piece.as_str()[1..]);
             }
             None => Part::push_text(&mut parts, piece.as_str()),
         }
@@ -183,7 +183,7 @@ impl Reader<'_, '_> {
         match value.as_rule() {
             Rule::hole => tag.computed.push((name, self.hole(value)?)),
             Rule::quoted => {
-                tag.properties.push(name, written[1..written.len() - 1].replace("\\\"", "\""))
+                tag.properties.push(name, written[1..written.len() - 1].replace("\\\"", "\""));
             }
             _ => tag.properties.push(name, written),
         }
@@ -208,10 +208,11 @@ impl Template {
                 }
                 _ => continue,
             };
-            if tag.form != Form::Close && tag.computed.is_empty() {
-                if let Err(message) = Meaning::of(tag.form, &tag.name, tag.properties.clone()) {
-                    report.add(severity, Code::Markup, tag.span, message);
-                }
+            if tag.form != Form::Close
+                && tag.computed.is_empty()
+                && let Err(message) = Meaning::of(tag.form, &tag.name, tag.properties.clone())
+            {
+                report.add(severity, Code::Markup, tag.span, message);
             }
             match (tag.form, open.iter().rposition(|opened| opened.name == tag.name)) {
                 (Form::Open, _) if open.len() == limits::DEPTH => {

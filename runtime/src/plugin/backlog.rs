@@ -125,7 +125,7 @@ impl Plugin for Backlog {
                 self.current = None;
             }
             EventKind::Left | EventKind::Stopped => {
-                drop(self.current.take_if(|current| current.conversation == Some(conversation)))
+                drop(self.current.take_if(|current| current.conversation == Some(conversation)));
             }
             _ => {}
         }

@@ -78,7 +78,7 @@ fn ask<T: DeserializeOwned>(
         // SAFETY: `answer` is the vector below, which outlives `send`, and the bytes are valid for this call.
         unsafe {
             (*answer.cast::<Vec<u8>>())
-                .extend_from_slice(std::slice::from_raw_parts(bytes.0, bytes.1))
+                .extend_from_slice(std::slice::from_raw_parts(bytes.0, bytes.1));
         }
     }
     let (question, mut answer) = (serde_json::to_vec(question)?, Vec::<u8>::new());
@@ -121,7 +121,10 @@ pub fn table<P: Plugin + Default>(interface: u64) -> *const Table {
     unsafe extern "C" fn destroy<P>(plugin: *mut c_void) {
         // SAFETY: the game passes what `create` gave, once.
         let plugin = unsafe { Box::from_raw(plugin.cast::<P>()) };
-        let _ = guarded(|| Ok(drop(plugin)));
+        let _ = guarded(|| {
+            drop(plugin);
+            Ok(())
+        });
     }
 
     unsafe extern "C" fn invoke<P: Plugin>(
@@ -226,7 +229,7 @@ impl<L> Proxy<L> {
         };
         // SAFETY: the plugin lives until `drop`; a proxy is not `Sync`, and is never entered while it runs.
         ask(message, |question, sink| unsafe {
-            (self.table.invoke)(self.plugin, &raw const exchange, question, sink)
+            (self.table.invoke)(self.plugin, &raw const exchange, question, sink);
         })
     }
 }

@@ -191,7 +191,7 @@ impl Commons {
             .extend(state.filter(|state| !state.is_null()).and_then(|state| slot.restore(state)));
         match place {
             Some(index) => {
-                self.finished.append(&mut std::mem::replace(&mut slots[index], slot).owed)
+                self.finished.append(&mut std::mem::replace(&mut slots[index], slot).owed);
             }
             None => slots.push(slot),
         }
@@ -279,7 +279,7 @@ impl World<'_> {
                 events().for_each(|event| {
                     self.notify(index, "on an event", |plugin, context| {
                         plugin.event(&event, context)
-                    })
+                    });
                 });
             }
         }

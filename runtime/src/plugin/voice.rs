@@ -144,7 +144,7 @@ impl Plugin for Voice {
         match &event.kind {
             EventKind::Line(line) if let Some(id) = line.voice() => self.start(conversation, id)?,
             EventKind::Hurried | EventKind::Left if self.on_skip == OnSkip::Cut => {
-                self.cut(conversation.stage())
+                self.cut(conversation.stage());
             }
             EventKind::Left => self.of(conversation).for_each(|playing| playing.patience = None),
             EventKind::Stopped => self.cut(conversation.stage()),

@@ -98,7 +98,7 @@ impl Record {
             match now {
                 Some(key) => drop(counts.insert(key, record)),
                 None => {
-                    gone.push(Self { counts: record, of: Subject::Step(Anchor::brief(at, old)) })
+                    gone.push(Self { counts: record, of: Subject::Step(Anchor::brief(at, old)) });
                 }
             }
         }

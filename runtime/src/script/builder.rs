@@ -150,7 +150,7 @@ impl ScriptBuilder {
         let steps = NodeBuilder::run(&mut self.ledger, steps);
         if steps.is_empty() {
             self.ledger.read(name, |_, span, report| {
-                _ = report.error(Code::Missing, span, format!("the node `{name}` has no steps"))
+                _ = report.error(Code::Missing, span, format!("the node `{name}` has no steps"));
             });
         }
         self.script.nodes.push(Node { head: NodeHead { id, ..NodeHead::default() }, steps });

@@ -46,10 +46,10 @@ impl Word {
                 ([Self::Hole(_)] | [Self::Hole(_), Self::Gap(_)], Some(value))
                     if !words.is_empty() =>
                 {
-                    words.push(value)
+                    words.push(value);
                 }
                 _ if pieces.iter().any(|piece| matches!(piece, Self::Quote)) => {
-                    words.push(Value::Text(text))
+                    words.push(Value::Text(text));
                 }
                 // A hole in the first word may hold a whole command.
                 _ if words.is_empty() => words.extend(text.split_whitespace().map(typed_word)),

@@ -51,7 +51,7 @@ impl<'a> Uses<'a> {
                 Target::Computed(name) => self.expr(name, report),
             },
             StepKind::Fork(fork) => {
-                fork.menu.iter().for_each(|menu| self.line(&menu.prompt, report))
+                fork.menu.iter().for_each(|menu| self.line(&menu.prompt, report));
             }
             StepKind::Return | StepKind::Unwind | StepKind::End => {}
         }
@@ -126,7 +126,7 @@ impl<'a> Uses<'a> {
             }
             _ if self.head.rules.checks != Checks::Strict => {}
             ExprKind::Unary(Unary::Negate, operand) => {
-                self.operand(Binary::Subtract, operand, report)
+                self.operand(Binary::Subtract, operand, report);
             }
             ExprKind::Chain(_, first, rest) => {
                 let first = rest.first().map(|(operator, _)| (*operator, &**first));
@@ -153,7 +153,7 @@ impl<'a> Uses<'a> {
                 );
             }
             (ExprKind::Variable(name), _) => {
-                self.operands.push((Named::new(name, operand.span), Type::Number))
+                self.operands.push((Named::new(name, operand.span), Type::Number));
             }
             _ => {}
         }

@@ -93,7 +93,7 @@ impl World<'_> {
         match outcome {
             Some(Ok(life)) => return Wait::of(life, command.ticket),
             Some(Err(failure)) => {
-                self.warn(Code::Logic, span, format!("the {duty} `{name}` failed: {failure}"))
+                self.warn(Code::Logic, span, format!("the {duty} `{name}` failed: {failure}"));
             }
             None => self.warn(
                 Code::UnknownCommand,

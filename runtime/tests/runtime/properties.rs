@@ -188,7 +188,7 @@ fn edited(script: &str, edits: &[(Edit, Index)], serial: usize) -> String {
         let is_bare = indent == 0 && !rows[at].starts_with('P') && !rows[at + 1].starts_with("on ");
         match edit {
             Edit::Insert => {
-                rows.insert(at, " ".repeat(indent) + &*nonsense(1000 * serial + number))
+                rows.insert(at, " ".repeat(indent) + &*nonsense(1000 * serial + number));
             }
             Edit::Reword => rows[at] = rows[at].replacen('W', "Wo", 1),
             Edit::Delete if is_bare => drop(rows.remove(at)),
@@ -204,7 +204,7 @@ fn edited(script: &str, edits: &[(Edit, Index)], serial: usize) -> String {
             Edit::Delete | Edit::InsertBlock(_) => {}
             Edit::RenameNodes => {
                 rows.iter_mut().for_each(|row| {
-                    *row = row.replace(" top", " top2").replace(" aside", " aside2")
+                    *row = row.replace(" top", " top2").replace(" aside", " aside2");
                 });
             }
         }

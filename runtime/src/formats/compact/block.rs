@@ -103,7 +103,7 @@ impl<'a> Reader<'a, '_> {
                 .error(Code::Syntax, span, "this sequence is never closed")
                 .help("close it with a `}` on a line of its own, indented like `sequence`"),
             (Rule::guard | Rule::variants, _) => {
-                steps.push(self.misplaced(piece, "indent the lines that belong to it"))
+                steps.push(self.misplaced(piece, "indent the lines that belong to it"));
             }
             (Rule::else_if | Rule::otherwise, _) => steps.push(
                 self.misplaced(piece, "it must follow an `if:` block, with the same indentation"),

@@ -142,7 +142,7 @@ impl<'a> Reader<'a, '_> {
                     error.help("for narration, start the line with `\\`");
                 }
                 (Some(id), face, None) => {
-                    self.check_speaker(header.slice(0..id.len()), face.is_none())
+                    self.check_speaker(header.slice(0..id.len()), face.is_none());
                 }
                 _ => self.check_display_name(header),
             }
@@ -175,7 +175,7 @@ impl<'a> Reader<'a, '_> {
         for hint in hints.into_iter().rev() {
             match hint {
                 Hint::Tag(key, Some(id)) if key.text == "line" => {
-                    line.text = std::mem::take(&mut line.text).with_id(Some(plain(id).text.into()))
+                    line.text = std::mem::take(&mut line.text).with_id(Some(plain(id).text.into()));
                 }
                 Hint::Tag(key, value) => line.hints_mut().meta.push(key.text, tag_value(value)),
                 Hint::Setting(key, value) => match key.text {
@@ -184,15 +184,15 @@ impl<'a> Reader<'a, '_> {
                     "to" => line.hints_mut().listener = Some(value.named()),
                     "speed" => {
                         line.hints_mut().speed =
-                            self.number(key, value, f64::MIN_POSITIVE).map(|speed| speed as f32)
+                            self.number(key, value, f64::MIN_POSITIVE).map(|speed| speed as f32);
                     }
                     "auto" => {
                         line.hints_mut().auto_advance =
-                            self.number(key, value, 0.0).map(Micros::from_seconds)
+                            self.number(key, value, 0.0).map(Micros::from_seconds);
                     }
                     _ => timeout.iter_mut().for_each(|timeout| {
                         **timeout =
-                            self.number(key, value, f64::MIN_POSITIVE).map(Micros::from_seconds)
+                            self.number(key, value, f64::MIN_POSITIVE).map(Micros::from_seconds);
                     }),
                 },
                 Hint::Word => {}
@@ -233,7 +233,7 @@ impl<'a> Reader<'a, '_> {
                     None if target.is_none()
                         && let Some(node) = words.peel_arrow() =>
                     {
-                        target = Some(node)
+                        target = Some(node);
                     }
                     None => break,
                 }
@@ -264,7 +264,7 @@ impl<'a> Reader<'a, '_> {
                         plain(reason).text,
                         reason.span(),
                         self.report,
-                    ))))
+                    ))));
                 }
                 Hint::Tag(key, value) => match (key.text, value.map(|value| plain(value).text)) {
                     ("line", Some(id)) => label = label.with_id(Some(id.into())),
@@ -279,7 +279,7 @@ impl<'a> Reader<'a, '_> {
                         )
                         .help("write `#once` or `#once:ever`"),
                     ("disabled", None) if matches!(gate.otherwise, Otherwise::Hide) => {
-                        gate.otherwise = Otherwise::Disable(None)
+                        gate.otherwise = Otherwise::Disable(None);
                     }
                     ("disabled", None) => {}
                     ("default", None) => gate.is_default = true,
@@ -331,13 +331,13 @@ impl<'a> Reader<'a, '_> {
         while let Some(&(word, hint)) = words.words.last() {
             match hint {
                 Hint::Tag(name, Some(value)) if name.text == "line" => {
-                    key = Some(plain(value).text.into())
+                    key = Some(plain(value).text.into());
                 }
                 Hint::Tag(name, Some(value)) => speaker.fields.push(name.text, literal(value)),
                 _ if word.text.starts_with('#')
                     && let Some(color) = Color::parse(word.text) =>
                 {
-                    speaker.color = Some(color)
+                    speaker.color = Some(color);
                 }
                 Hint::Setting(name, value) if self.avatar_hint(&mut avatar, name, plain(value)) => {
                 }
@@ -360,7 +360,7 @@ impl<'a> Reader<'a, '_> {
         match (key.text, key.text.strip_prefix("face.")) {
             ("avatar", _) => avatar.reference = value.text.into(),
             ("figure", _) => {
-                (avatar.kind, avatar.reference) = (AvatarKind::Figure, value.text.into())
+                (avatar.kind, avatar.reference) = (AvatarKind::Figure, value.text.into());
             }
             ("side", _) => match Side::NAMES.iter().find(|(name, _)| *name == value.text) {
                 Some((_, side)) => avatar.side = Some(*side),
@@ -369,7 +369,7 @@ impl<'a> Reader<'a, '_> {
                         Code::BadValue,
                         value.span(),
                         "a side is `left` or `right`",
-                    )
+                    );
                 }
             },
             (_, Some(expression)) => avatar.expressions.push(expression, value.text),

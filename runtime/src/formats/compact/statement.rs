@@ -98,7 +98,7 @@ impl<'a> Reader<'a, '_> {
                     )
                     .help("call it `kind`"),
                 ("blocking", Some(value)) => {
-                    is_blocking = value.as_literal().is_none_or(Value::is_truthy)
+                    is_blocking = value.as_literal().is_none_or(Value::is_truthy);
                 }
                 (_, value) => {
                     self.check_word(key, &["blocking"]);

@@ -169,7 +169,8 @@ fn add_variables(engine: &mut Engine) {
         }),
         _ => Ok(None),
     });
-    let counts: [(_, fn(Counts) -> u32); 2] =
+    type Which = fn(Counts) -> u32;
+    let counts: [(_, Which); 2] =
         [("displayed", |counts| counts.displayed), ("offered", |counts| counts.offered)];
     for (name, which) in counts {
         let count = move |entry| {
