@@ -48,9 +48,9 @@ impl Burst {
                 self.unfinished.insert(path);
             }
             EventKind::Access(AccessKind::Close(AccessMode::Write)) => {
-                drop(self.unfinished.remove(&path))
+                self.unfinished.remove(&path);
             }
-            _ => drop(self.missing.remove(&path)),
+            _ => _ = self.missing.remove(&path),
         }
     }
 

@@ -1,0 +1,131 @@
+//! The watcher, with each way that editors save.
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use cueline::{Director, Folder, Project, Stage};
+use cueline_hotreload::Watcher;
+use tempfile::TempDir;
+
+/// Only a watcher that misses a save waits this long.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+const EDITED: &str = ":: quay\nThe tide is in.\n";
+
+/// A watched project, with a conversation on its first line.
+struct Desk {
+    watcher: Watcher,
+    director: Director,
+    folder: TempDir,
+}
+
+impl Desk {
+    fn new() -> Self {
+        Self::with_early_edit(|_| {})
+    }
+
+    /// `edit` gets the script's path between the first scan and the start of watching.
+    fn with_early_edit(edit: impl FnOnce(PathBuf)) -> Self {
+        let folder = tempfile::Builder::new().prefix("project").tempdir().unwrap();
+        fs::write(folder.path().join("quay.dlg"), ":: quay\nThe tide is out.\n").unwrap();
+        let mut files = Folder::open(folder.path()).unwrap();
+        let mut director = Director::new(Project::new(files.scan()).unwrap());
+        director.play("quay", &mut ()).unwrap();
+        director.update(0.0, &mut ());
+        edit(folder.path().join("quay.dlg"));
+        Self { watcher: Watcher::new(files).unwrap(), director, folder }
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn line(&self) -> Option<String> {
+        Some(self.director.view(Stage::MAIN)?.line()?.0.to_string())
+    }
+
+    /// Applies what is saved until `is_done`. A slow machine may see one save in several parts.
+    fn follow(&mut self, is_done: impl Fn(&Self) -> bool) {
+        while !is_done(self) {
+            let changes = self.watcher.wait(PATIENCE).expect("the watcher missed a save");
+            let _ = self.director.apply(changes);
+            self.director.update(0.0, &mut ());
+        }
+    }
+
+    fn expect_the_edit(&mut self) {
+        self.follow(|desk| desk.line().as_deref() != Some("The tide is out."));
+        assert_eq!(self.line().as_deref(), Some("The tide is in."));
+    }
+
+    fn scripts(&self) -> Vec<&str> {
+        self.director.project().script_paths().collect()
+    }
+}
+
+#[test]
+fn a_save_in_place_changes_the_line() {
+    let mut desk = Desk::new();
+    fs::write(desk.path("quay.dlg"), EDITED).unwrap();
+    desk.expect_the_edit();
+}
+
+#[test]
+fn a_save_by_rename_changes_the_line() {
+    let mut desk = Desk::new();
+    fs::write(desk.path("quay.dlg.tmp"), EDITED).unwrap();
+    fs::rename(desk.path("quay.dlg.tmp"), desk.path("quay.dlg")).unwrap();
+    desk.expect_the_edit();
+}
+
+#[test]
+fn a_save_that_first_moves_the_file_away_changes_the_line() {
+    let mut desk = Desk::new();
+    fs::rename(desk.path("quay.dlg"), desk.path("quay.dlg~")).unwrap();
+    fs::write(desk.path("quay.dlg"), EDITED).unwrap();
+    fs::remove_file(desk.path("quay.dlg~")).unwrap();
+    desk.expect_the_edit();
+}
+
+#[test]
+fn a_save_before_watching_began_is_not_lost() {
+    Desk::with_early_edit(|script| fs::write(script, EDITED).unwrap()).expect_the_edit();
+}
+
+#[test]
+fn a_broken_save_leaves_the_line_until_it_is_mended() {
+    let mut desk = Desk::new();
+    fs::write(desk.path("quay.dlg"), ":: quay\nThe tide is in.\n-> nowhere\n").unwrap();
+    desk.follow(|desk| !desk.director.project().diagnostics().is_empty());
+    assert_eq!(desk.line().as_deref(), Some("The tide is out."));
+    fs::write(desk.path("quay.dlg"), EDITED).unwrap();
+    desk.expect_the_edit();
+    assert_eq!(desk.director.project().diagnostics(), []);
+}
+
+#[test]
+fn scripts_come_and_go_with_their_files_and_folders() {
+    let mut desk = Desk::new();
+    fs::write(desk.path("inn.dlg"), ":: inn\nWarm.\n").unwrap();
+    fs::create_dir(desk.path("hills")).unwrap();
+    fs::write(desk.path("hills/mill.dlg"), ":: mill\nDusty.\n").unwrap();
+    desk.follow(|desk| desk.scripts().len() == 3);
+    assert_eq!(desk.scripts(), ["hills/mill.dlg", "inn.dlg", "quay.dlg"]);
+
+    fs::remove_file(desk.path("inn.dlg")).unwrap();
+    desk.follow(|desk| desk.scripts().len() == 2);
+    fs::remove_dir_all(desk.path("hills")).unwrap();
+    desk.follow(|desk| desk.scripts().len() == 1);
+    assert_eq!(desk.line().as_deref(), Some("The tide is out."));
+}
+
+#[test]
+fn an_editors_own_files_are_no_part_of_a_change() {
+    let desk = Desk::new();
+    for litter in [".quay.dlg.swp", "quay.dlg~", ".#quay.dlg", "4913"] {
+        fs::write(desk.path(litter), "litter").unwrap();
+    }
+    fs::write(desk.path("quay.dlg"), EDITED).unwrap();
+    assert_eq!(desk.watcher.wait(PATIENCE).unwrap().paths().collect::<Vec<_>>(), ["quay.dlg"]);
+}
