@@ -12,7 +12,9 @@ use cueline::{
 };
 
 use crate::overlay::Overlay;
-use crate::{Keys, Presenter, Presses, Theme, Viewport};
+#[cfg(feature = "audio")]
+use crate::sound::Sounds;
+use crate::{Figure, Keys, Presenter, Presses, Theme, Viewport, Who};
 
 /// A game's dialogue, ready to draw. It has every method of its [`Director`], such as `bind` and `save`.
 pub struct Dialogue<G = ()> {
@@ -21,8 +23,15 @@ pub struct Dialogue<G = ()> {
     keys: Option<Keys>,
     /// `None` until something is reloaded or watched, so that a shipped game shows players no diagnostics.
     overlay: Option<Overlay>,
+    /// The game's own problems, which the overlay shows with the project's.
+    reported: Vec<Diagnostic>,
     #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
     files: Files,
+    #[cfg(feature = "gamepad")]
+    gamepads: crate::gamepad::Gamepads,
+    /// Shared with the voice plugin.
+    #[cfg(feature = "audio")]
+    sounds: std::rc::Rc<std::cell::RefCell<Sounds>>,
 }
 
 #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
@@ -52,16 +61,23 @@ impl<G: Any> Dialogue<G> {
     /// # Errors
     /// Its theme has errors.
     pub fn new(project: Project) -> Result<Self, Errors> {
-        let (theme, warnings) = Theme::of(&project)?;
-        project.diagnostics().iter().chain(&warnings).for_each(|warning| log::warn!("{warning}"));
-        Ok(Self {
+        let mut dialogue = Self {
             director: Director::new(project),
-            presenter: Presenter::new(theme),
+            presenter: Presenter::new(Theme::default()),
             keys: Some(Keys::default()),
             overlay: None,
+            reported: Vec::new(),
             #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
             files: Files::InMemory,
-        })
+            #[cfg(feature = "gamepad")]
+            gamepads: crate::gamepad::Gamepads::new(),
+            #[cfg(feature = "audio")]
+            sounds: std::rc::Rc::new(Sounds::new().into()),
+        };
+        #[cfg(feature = "audio")]
+        dialogue.director.add_plugin(Sounds::voice(dialogue.sounds.clone()));
+        Errors::among(dialogue.take_theme())?.iter().for_each(|warning| log::warn!("{warning}"));
+        Ok(dialogue)
     }
 
     /// From now on, each update takes in whatever was saved, and problems are shown over the game.
@@ -86,6 +102,7 @@ impl<G: Any> Dialogue<G> {
             }
             Files::Watched(_) => {}
         }
+        self.overlay.get_or_insert_default();
         self.take_theme();
         Ok(())
     }
@@ -98,25 +115,55 @@ impl<G: Any> Dialogue<G> {
     pub fn apply(&mut self, changes: Changes) -> Result<(), Errors> {
         // Its errors are among the project's diagnostics.
         let _ = self.director.apply(changes);
+        self.overlay.get_or_insert_default();
         Errors::among(self.take_theme()).map(drop)
+    }
+
+    /// Switches to another theme of the project's, or with `None` back to the manifest's. It reloads like any other.
+    ///
+    /// # Errors
+    /// What is wrong with the project now, that theme included. One with errors is not put on.
+    pub fn use_theme(&mut self, path: Option<&str>) -> Result<(), Errors> {
+        self.presenter.set_theme_file(path);
+        Errors::among(self.take_theme()).map(drop)
+    }
+
+    /// Shows problems of the game's own over it, such as a plugin's compiler errors, in place of
+    /// those from the last call. Errors stay until then, and warnings for a few seconds.
+    pub fn report(&mut self, problems: impl IntoIterator<Item = Diagnostic>) {
+        self.reported = problems.into_iter().collect();
+        self.overlay.get_or_insert_default();
+        self.take_theme();
     }
 
     /// Puts on the project's theme if that is good. Shows and returns every problem of the project's.
     fn take_theme(&mut self) -> Vec<Diagnostic> {
         let project = self.director.project();
-        let mut found = project.diagnostics().to_vec();
-        // A theme whose file is gone is an error of the project's, and the look stays meanwhile.
-        let is_gone = project.manifest().theme().is_some_and(|path| project.source(path).is_none());
-        match Theme::of(project) {
-            Ok(_) if is_gone => {}
-            Ok((theme, mut warnings)) => {
-                self.presenter.set_theme(theme);
-                found.append(&mut warnings);
-            }
-            Err(errors) => found.extend_from_slice(errors.diagnostics()),
+        let found: Vec<_> =
+            project.diagnostics().iter().cloned().chain(self.presenter.reload(project)).collect();
+        #[cfg(feature = "audio")]
+        self.sounds.borrow_mut().reload(project, self.presenter.theme());
+        if let Some(overlay) = &mut self.overlay {
+            overlay.show(found.iter().chain(&self.reported).cloned());
         }
-        self.overlay.get_or_insert_default().show(found.iter().cloned());
         found
+    }
+
+    /// The presenter: for actors, a player's preferences, routing, and replacing a part.
+    pub fn presenter(&mut self) -> &mut Presenter {
+        &mut self.presenter
+    }
+
+    /// How someone in the scene should look, while a line of theirs is on screen.
+    pub fn figure<'w>(&self, who: impl Into<Who<'w>>) -> Option<Figure<'_>> {
+        let who = who.into();
+        self.director.views().find_map(|view| Figure::of(who, view))
+    }
+
+    /// The gamepad buttons that it listens to. `None` leaves gamepads to the game.
+    #[cfg(feature = "gamepad")]
+    pub fn buttons_mut(&mut self) -> &mut Option<Keys<crate::Button>> {
+        &mut self.gamepads.buttons
     }
 
     /// [`Director::play`], which also shows a refusal over the game while files are watched.
@@ -165,6 +212,8 @@ impl<G: Any> Dialogue<G> {
             .any(|view| view.question().is_some() && view.controls().takes_input());
         let presses =
             self.keys.as_ref().map(|keys| Presses::read(keys, is_typing)).unwrap_or_default();
+        #[cfg(feature = "gamepad")]
+        let presses = self.gamepads.add_to(presses);
         let elapsed = Duration::try_from_secs_f32(seconds).unwrap_or_default();
         self.presenter.set_window(Viewport::window());
         let events = self.presenter.update(&mut self.director, elapsed, &presses, game);
@@ -179,7 +228,25 @@ impl<G: Any> Dialogue<G> {
                 _ => {}
             }
         }
+        #[cfg(feature = "audio")]
+        self.play_sounds(&events, elapsed);
         events
+    }
+
+    #[cfg(feature = "audio")]
+    fn play_sounds(&mut self, events: &Events, elapsed: Duration) {
+        let sounds = &mut *self.sounds.borrow_mut();
+        sounds.elapse(elapsed);
+        events.iter().for_each(|event| {
+            sounds
+                .hear(&event.kind, event.conversation.and_then(|id| self.director.view(id.stage())))
+        });
+        sounds
+            .assets
+            .problems
+            .untold
+            .drain(..)
+            .for_each(|problem| tell(&problem, &mut self.overlay));
     }
 
     /// Whether a conversation took a press in the last update. Check this before the same key starts another.
@@ -190,9 +257,16 @@ impl<G: Any> Dialogue<G> {
     /// Draws every visible conversation over the whole window, and any problems above those.
     pub fn draw(&mut self) {
         let canvas = self.presenter.paint(&mut self.director);
-        self.overlay.iter_mut().for_each(|overlay| overlay.paint(canvas));
+        canvas.problems().for_each(|problem| tell(&problem, &mut self.overlay));
+        self.overlay.iter_mut().for_each(|overlay| overlay.paint(canvas, Viewport::window()));
         canvas.draw();
     }
+}
+
+/// Logs a missing glyph, picture or sound, and shows it to a writer.
+fn tell(problem: &Diagnostic, overlay: &mut Option<Overlay>) {
+    log::warn!("{problem}");
+    overlay.iter_mut().for_each(|overlay| overlay.add(problem));
 }
 
 impl<G> Deref for Dialogue<G> {

@@ -20,20 +20,40 @@
 //!
 //! [`Dialogue`] is all that most games need. Under it, a [`Presenter`] lays conversations out on a
 //! [`Canvas`], and neither needs a window until [`Canvas::draw`].
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `watch` (default) | Live reload, on native targets |
+//! | `audio` | Typing blips, `[sfx=…/]` markers and voice clips |
+//! | `gamepad` | Gamepads |
 
+mod actors;
+mod assets;
 mod canvas;
 mod dialogue;
+mod effects;
+#[cfg(feature = "gamepad")]
+mod gamepad;
+mod history;
 mod input;
 mod overlay;
 mod panel;
 mod presenter;
+#[cfg(feature = "audio")]
+mod sound;
 mod text;
 mod theme;
 
-pub use canvas::{Canvas, Quad, Viewport};
+pub use actors::{Actors, Figure, Who};
+pub use canvas::{Canvas, Quad, Screenshot, Viewport};
 pub use cueline;
 pub use dialogue::Dialogue;
+#[cfg(feature = "gamepad")]
+pub use gamepad::Button;
 pub use input::{Keys, Presses};
+pub use panel::{Part, Piece, Shape};
 pub use presenter::Presenter;
-pub use text::{Align, Face, TextBlock, TextStyle};
-pub use theme::Theme;
+pub use text::{Align, Font, TextBlock, TextStyle};
+pub use theme::{Preferences, Theme};

@@ -5,8 +5,8 @@ use std::time::Duration;
 use cueline::{Color, Diagnostic, Printable, RichText, Severity, parse_markup};
 use macroquad::math::{Rect, Vec2, vec2};
 
-use crate::canvas::{Canvas, Painting, Viewport};
-use crate::text::{Face, TextBlock, TextStyle};
+use crate::canvas::{Canvas, Painting, Pose, Viewport};
+use crate::text::{Font, TextBlock, TextStyle};
 
 /// How long a warning stays. An error stays until it is fixed.
 const WARNING_TIME: Duration = Duration::from_secs(8);
@@ -50,19 +50,21 @@ impl Overlay {
         }
     }
 
-    pub(crate) fn paint(&mut self, canvas: &mut Canvas) {
+    pub(crate) fn paint(&mut self, canvas: &mut Canvas, viewport: Viewport) {
         let (problems, color) =
             if self.errors.is_empty() { (&self.warnings, WARNING) } else { (&self.errors, ERROR) };
         if problems.is_empty() {
             return;
         }
-        let viewport = canvas.viewport();
+        // It is as large in every theme, so it is painted in the window's units and then brought into the canvas's.
+        let (own, start) = (canvas.viewport(), canvas.mark());
+        canvas.set_viewport(viewport);
         let inset = Vec2::splat(2.0 * MARGIN);
         self.laid_out.take_if(|(known, _)| *known != viewport);
         let (_, block) = self.laid_out.get_or_insert_with(|| {
             let style = TextStyle {
                 size: 13.0,
-                face: Face::Monospace,
+                font: Font::MONOSPACE,
                 width: Some(viewport.size.x - 2.0 * inset.x),
                 ..TextStyle::default()
             };
@@ -74,7 +76,17 @@ impl Overlay {
         let area = Rect::new(MARGIN, MARGIN, size.x, size.y);
         canvas.fill(area, 6.0, BACKGROUND);
         canvas.stroke(area, 6.0, 1.5, color);
-        canvas.paint(block, &Painting::new(inset, rows, 0.0), &mut |_, _, _| false);
+        canvas.paint(block, &Painting::new(inset, rows, 0.0, None), &mut |_, _, _| false);
+        canvas.pose(
+            start,
+            Pose {
+                pivot: Vec2::ZERO,
+                scale: viewport.scale / own.scale,
+                offset: Vec2::ZERO,
+                opacity: 1.0,
+            },
+        );
+        canvas.set_viewport(own);
     }
 }
 

@@ -75,6 +75,7 @@ pub use conversation::{
 pub use diagnostic::{Code, Diagnostic, Errors, Excerpt, Printable, Severity, closest};
 pub use director::{
     Bindings, Call, Director, FromValue, Function, Handler, Outcome, Play, Storage, Variables,
+    inspect,
 };
 pub use event::{Event, EventKind, Events, Mode};
 pub use expr::Expression;

@@ -2,10 +2,16 @@
 
 use macroquad::camera::{Camera2D, pop_camera_state, push_camera_state, set_camera};
 use macroquad::models::draw_mesh;
-use macroquad::texture::{Image, Texture2D};
+use macroquad::texture::{FilterMode, Image, Texture2D};
 
 use super::Canvas;
-use crate::text::PAGE_SIZE;
+use crate::text::{PAGE_SIZE, Sheet};
+
+#[expect(unsafe_code, reason = "macroquad has no safe way to read the viewport")]
+fn with_gl<T>(reach: impl FnOnce(&mut macroquad::prelude::QuadGl) -> T) -> T {
+    // SAFETY: macroquad checks that this is its own thread, and the reference ends before any other call into it.
+    reach(unsafe { macroquad::window::get_internal_gl() }.quad_gl)
+}
 
 impl Canvas {
     /// Draws what has been painted over the whole window, whatever camera the game has set.
@@ -14,17 +20,36 @@ impl Canvas {
             return;
         }
         let size = self.viewport.size;
+        let viewport = with_gl(|gl| gl.get_viewport());
         push_camera_state();
         set_camera(&Camera2D { target: size / 2.0, zoom: 2.0 / size, ..Camera2D::default() });
         self.submit();
+        let whole = with_gl(|gl| gl.get_viewport());
         pop_camera_state();
+        // Popping brings back all of a camera but its viewport.
+        with_gl(|gl| gl.viewport(Some(viewport).filter(|viewport| *viewport != whole)));
     }
 
     /// Draws what has been painted through the game's own camera, as for a sign in the world.
     pub fn submit(&mut self) {
         self.upload();
         for batch in self.scene.batches() {
-            batch.mesh.texture = self.textures.get(usize::from(batch.page.unwrap_or(0))).cloned();
+            batch.mesh.texture = match batch.sheet {
+                Sheet::AnyPage => self.textures.first().cloned(),
+                Sheet::Page(page) => self.textures.get(usize::from(page)).cloned(),
+                Sheet::Picture(id) => self.assets.pictures.get_mut(id as usize).map(|picture| {
+                    let [width, height] = picture.size.map(|side| side as u16);
+                    let texture = picture.texture.get_or_insert_with(|| {
+                        Texture2D::from_rgba8(width, height, picture.pixels.as_flattened())
+                    });
+                    texture.set_filter(if self.is_pixel_art {
+                        FilterMode::Nearest
+                    } else {
+                        FilterMode::Linear
+                    });
+                    texture.clone()
+                }),
+            };
             draw_mesh(&batch.mesh);
             batch.mesh.texture = None;
         }

@@ -6,8 +6,9 @@ use cueline::{Color, Glyph, Reveal, Tag};
 use macroquad::math::Vec2;
 
 use super::Canvas;
-use crate::text::{TextBlock, pop_in};
-use crate::theme::Effects;
+use crate::effects::BuiltIn;
+use crate::text::{TextBlock, Tint};
+use crate::theme::{Effects, Look};
 
 /// Glyphs that are animated at a time: few enough to stay in the processor's cache until they are written.
 const CHUNK: usize = 256;
@@ -24,14 +25,30 @@ pub(crate) struct Painting<'a> {
     pub(crate) time: f32,
     /// Without one, all of the text has been there from the start.
     pub(crate) reveal: Option<&'a Reveal>,
-    /// Replaces the block's own colour, but not one from markup.
+    /// Replaces the block's own colour.
     pub(crate) color: Option<Color>,
-    pub(crate) effects: Effects,
+    /// Its outline, shadow, formulas and way to appear.
+    look: Option<&'a Look>,
 }
 
-impl Painting<'_> {
-    pub(crate) fn new(at: Vec2, rows: Range<usize>, time: f32) -> Self {
-        Self { at, rows, time, reveal: None, color: None, effects: Effects::default() }
+impl<'a> Painting<'a> {
+    pub(crate) fn new(at: Vec2, rows: Range<usize>, time: f32, look: Option<&'a Look>) -> Self {
+        Self { at, rows, time, reveal: None, color: None, look }
+    }
+
+    /// The copies of the text that go under it: where each is moved to, and its colour.
+    fn backing(&self) -> impl Iterator<Item = (Vec2, Color)> + Clone {
+        let layers = self.look.map(|look| &look.text).into_iter().flat_map(|text| {
+            let around = (0..8u8).map(|step| {
+                (
+                    Vec2::from_angle(f32::from(step) * std::f32::consts::FRAC_PI_4)
+                        * text.outline_width,
+                    text.outline_color,
+                )
+            });
+            [(Vec2::splat(text.shadow_offset), text.shadow_color)].into_iter().chain(around)
+        });
+        layers.filter(|(_, color)| color.0[3] > 0)
     }
 }
 
@@ -43,33 +60,46 @@ impl Canvas {
         animator: &mut Animator<'_>,
     ) {
         let Some(rows @ [first, ..]) = block.rows.get(painting.rows.clone()) else { return };
-        let offset =
-            [self.viewport.snap(painting.at.x), self.viewport.snap(painting.at.y - first.top)];
+        let at = Vec2::new(
+            self.viewport.snap(painting.at.x),
+            self.viewport.snap(painting.at.y - first.top),
+        );
         let revealed = painting.reveal.map_or(block.glyphs.len(), |reveal| {
             block.glyphs.partition_point(|glyph| (glyph.index as usize) < reveal.revealed())
         });
-        let visible = first.glyphs.start..rows.last().unwrap_or(first).glyphs.end.min(revealed);
+        let all = first.glyphs.start..rows.last().unwrap_or(first).glyphs.end;
         self.typesetter.ink(block, painting.rows.clone(), &mut self.atlas);
-        self.scratch.reserve(CHUNK);
-        for start in visible.clone().step_by(CHUNK) {
-            let chunk = start..visible.end.min(start + CHUNK);
-            self.scratch.clear();
+        // An outline goes under every glyph, so then they are all animated before any is written.
+        let length = if painting.backing().next().is_some() { all.len().max(1) } else { CHUNK };
+        self.scratch.reserve(length);
+        for start in (all.start..all.end.min(revealed)).step_by(length) {
+            let chunk = start..all.end.min(revealed).min(start + length);
             self.scratch.extend_from_slice(&block.glyphs[chunk.clone()]);
             animate(&mut self.scratch, block, chunk.clone(), painting, animator);
-            for (glyph, slot) in self
-                .scratch
-                .iter()
-                .zip(&block.inks[chunk])
-                .filter_map(|(glyph, ink)| Some((glyph, ink.slot?)))
-            {
+            let inked = || {
+                self.scratch
+                    .iter()
+                    .zip(&block.inks[chunk.clone()])
+                    .filter_map(|(glyph, ink)| Some((glyph, ink.slot?, ink.tint)))
+            };
+            for (by, Color([red, green, blue, alpha])) in painting.backing() {
+                let at = at + Vec2::new(self.viewport.snap(by.x), self.viewport.snap(by.y));
+                for (glyph, slot, _) in inked().filter(|(.., tint)| *tint != Tint::Own) {
+                    let colors = glyph.colors.map(|own| {
+                        [red, green, blue, (u16::from(own[3]) * u16::from(alpha) / 255) as u8]
+                    });
+                    self.scene.quad(glyph.corners.map(|[x, y]| [x + at.x, y + at.y]), colors, slot);
+                }
+            }
+            for (glyph, slot, _) in inked() {
                 self.scene.quad(
-                    glyph.corners.map(|[x, y]| [x + offset[0], y + offset[1]]),
+                    glyph.corners.map(|[x, y]| [x + at.x, y + at.y]),
                     glyph.colors,
                     slot,
                 );
             }
+            self.scratch.clear();
         }
-        self.scratch.clear();
     }
 }
 
@@ -81,29 +111,50 @@ fn animate(
     painting: &Painting<'_>,
     animator: &mut Animator<'_>,
 ) {
+    let Effects { appear, appear_time, strength } =
+        painting.look.map_or_else(Effects::default, |look| look.effects.clone());
+    let replaced = if painting.look.is_none_or(|look| look.text.markup_colors) {
+        Tint::Block
+    } else {
+        Tint::Markup
+    };
     for (glyph, ink) in glyphs.iter_mut().zip(&block.inks[chunk.clone()]) {
         glyph.age = painting
             .reveal
             .and_then(|reveal| reveal.age(glyph.index as usize))
             .map_or(painting.time, |age| age.as_secs_f32());
-        if let Some(color) = painting.color.filter(|_| ink.is_plain) {
+        if let Some(color) = painting.color.filter(|_| ink.tint <= replaced) {
             glyph.colors = [color.0; 4];
         }
     }
-    let first = block.animated.partition_point(|(stretch, _)| stretch.end <= chunk.start);
-    for (stretch, effects) in
-        block.animated[first..].iter().take_while(|(stretch, _)| stretch.start < chunk.end)
+    // The theme's way to appear is for text that is being typed, and that has no way of its own.
+    let enter = |glyphs: &mut [Glyph]| {
+        painting.reveal.into_iter().for_each(|_| appear.appear(appear_time, glyphs))
+    };
+    let (first, mut entered) =
+        (block.animated.partition_point(|stretch| stretch.glyphs.end <= chunk.start), 0);
+    for stretch in block.animated[first..]
+        .iter()
+        .take_while(|stretch| stretch.glyphs.start < chunk.end && strength > 0.0)
     {
-        let glyphs = &mut glyphs[stretch.start.max(chunk.start) - chunk.start
-            ..stretch.end.min(chunk.end) - chunk.start];
-        for (tag, built_in) in effects {
-            // The game's effect of the same name comes first.
-            if let (false, Some(effect)) = (animator(tag, painting.time, glyphs), built_in) {
-                effect.apply(painting.time, painting.effects.strength, glyphs);
+        let range = stretch.glyphs.start.max(chunk.start) - chunk.start
+            ..stretch.glyphs.end.min(chunk.end) - chunk.start;
+        for (tag, built_in) in &stretch.effects {
+            let (glyphs, formula) = (
+                &mut glyphs[range.clone()],
+                painting.look.and_then(|look| look.formulas.get(tag.name())),
+            );
+            match (formula, built_in) {
+                (Some(formula), _) => formula.apply(tag, painting.time, glyphs),
+                _ if animator(tag, painting.time, glyphs) => {}
+                (None, Some(effect)) => effect.apply(painting.time, strength, glyphs),
+                (None, None) => {}
             }
         }
+        if stretch.effects.iter().any(|(_, effect)| matches!(effect, Some(BuiltIn::Appear { .. })))
+        {
+            enter(&mut glyphs[std::mem::replace(&mut entered, range.end)..range.start]);
+        }
     }
-    if painting.reveal.is_some() {
-        glyphs.iter_mut().for_each(|glyph| pop_in(glyph, painting.effects.pop_in));
-    }
+    enter(&mut glyphs[entered..]);
 }

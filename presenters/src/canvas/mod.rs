@@ -2,19 +2,25 @@
 
 mod draw;
 mod glyphs;
+mod group;
+mod pictures;
 mod scene;
 mod shapes;
+mod software;
 
 use std::fmt;
 
-use cueline::{Glyph, RichText};
+use cueline::{Diagnostic, Glyph, Project, RichText};
 pub(crate) use glyphs::{Animator, Painting};
+pub(crate) use group::{Group, Pose};
 use macroquad::math::Vec2;
 use macroquad::texture::Texture2D;
 pub use scene::Quad;
 use scene::Scene;
+pub use software::Screenshot;
 
-use crate::text::{Atlas, TextBlock, TextStyle, Typesetter};
+use crate::assets::Assets;
+use crate::text::{Atlas, Font, TextBlock, TextStyle, Typesetter};
 
 /// The area that a [`Canvas`] covers.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -67,7 +73,10 @@ impl Default for Viewport {
 /// ```
 pub struct Canvas {
     viewport: Viewport,
-    typesetter: Typesetter,
+    pub(crate) typesetter: Typesetter,
+    pub(crate) assets: Assets,
+    /// Whether pictures keep hard pixels, and shapes hard edges, when they are scaled.
+    pub(crate) is_pixel_art: bool,
     atlas: Atlas,
     scene: Scene,
     /// The glyphs that are being animated.
@@ -83,6 +92,8 @@ impl Canvas {
         Self {
             viewport: Viewport::default(),
             typesetter: Typesetter::new(),
+            assets: Assets::new(),
+            is_pixel_art: false,
             atlas: Atlas::new(),
             scene,
             scratch,
@@ -110,14 +121,37 @@ impl Canvas {
         self.viewport
     }
 
+    /// Takes pictures and fonts from a project, and loads again those that have changed. Returns
+    /// whether any has, in which case text is to be laid out again.
+    pub fn use_assets(&mut self, project: &Project) -> bool {
+        let changed = self.assets.refresh(project);
+        self.typesetter.fonts.reload(&changed, &mut self.assets);
+        !changed.is_empty()
+    }
+
+    /// The font of these files of the project's, in their order of fallback. A `.fnt` file among
+    /// them is a bitmap font, and takes the place of the others.
+    pub fn font(&mut self, paths: &[String]) -> Font {
+        self.typesetter.fonts.of(paths, &mut self.assets)
+    }
+
+    /// The missing glyphs, fonts and pictures that have come up since the last call. Each comes once.
+    pub fn problems(&mut self) -> impl Iterator<Item = Diagnostic> {
+        self.assets.problems.untold.drain(..)
+    }
+
     /// Shapes text and breaks it into rows. Do this once, and paint the result each frame.
     pub fn lay_out(&mut self, text: &RichText, style: &TextStyle) -> TextBlock {
-        self.typesetter.lay_out(text, style, self.viewport.scale)
+        self.typesetter.lay_out(text, style, self.viewport.scale, &mut self.assets)
     }
 
     /// Paints all of a block with its top left corner at `at`, as it is `seconds` after it appeared.
     pub fn text(&mut self, block: &mut TextBlock, at: Vec2, seconds: f32) {
-        self.paint(block, &Painting::new(at, 0..block.rows.len(), seconds), &mut |_, _, _| false);
+        self.paint(
+            block,
+            &Painting::new(at, 0..block.rows.len(), seconds, None),
+            &mut |_, _, _| false,
+        );
     }
 
     /// What has been painted since the frame began, in order.

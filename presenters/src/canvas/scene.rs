@@ -3,7 +3,7 @@
 use macroquad::math::{Rect, Vec2, Vec4, vec2, vec3};
 use macroquad::models::{Mesh, Vertex};
 
-use crate::text::Slot;
+use crate::text::{Sheet, Slot};
 
 /// macroquad cuts a mesh off at 5,000 indices, unless the game configures more.
 const QUADS_IN_A_MESH: usize = 800;
@@ -16,8 +16,8 @@ pub struct Quad {
     pub corners: [Vec2; 4],
     /// The RGBA of each corner.
     pub colors: [[u8; 4]; 4],
-    /// Whether it shows a glyph, rather than a piece of a shape.
-    pub is_glyph: bool,
+    /// Whether it shows a glyph or a picture, rather than a piece of a shape.
+    pub is_textured: bool,
 }
 
 impl Quad {
@@ -32,8 +32,7 @@ impl Quad {
 }
 
 pub(super) struct Batch {
-    /// The page of the atlas. `None` while any would do.
-    pub(super) page: Option<u8>,
+    pub(super) sheet: Sheet,
     pub(super) mesh: Mesh,
 }
 
@@ -63,20 +62,24 @@ impl Scene {
             color: colors[index],
             normal: Vec4::ZERO,
         };
-        self.batch(slot.page).mesh.vertices.extend([vertex(0), vertex(1), vertex(2), vertex(3)]);
+        self.batch(slot.sheet).mesh.vertices.extend([vertex(0), vertex(1), vertex(2), vertex(3)]);
     }
 
     #[inline]
-    fn batch(&mut self, page: Option<u8>) -> &mut Batch {
-        let fits = |last: &Batch| {
-            last.mesh.vertices.len() < QUADS_IN_A_MESH * 4
-                && (last.page == page || page.is_none() || last.page.is_none())
+    fn batch(&mut self, sheet: Sheet) -> &mut Batch {
+        let shared = |last: &Batch| match (last.sheet, sheet) {
+            _ if last.mesh.vertices.len() == QUADS_IN_A_MESH * 4 => None,
+            (Sheet::AnyPage, page @ Sheet::Page(_)) | (page @ Sheet::Page(_), Sheet::AnyPage) => {
+                Some(page)
+            }
+            (own, _) => Some(own).filter(|own| *own == sheet),
         };
-        if !self.batches[..self.used].last().is_some_and(fits) {
+        let sheet = self.batches[..self.used].last().and_then(shared).unwrap_or_else(|| {
             self.open();
-        }
+            sheet
+        });
         let batch = &mut self.batches[self.used - 1];
-        batch.page = page.or(batch.page);
+        batch.sheet = sheet;
         batch
     }
 
@@ -88,9 +91,8 @@ impl Scene {
                 indices: Vec::with_capacity(QUADS_IN_A_MESH * 6),
                 texture: None,
             };
-            self.batches.push(Batch { page: None, mesh });
+            self.batches.push(Batch { sheet: Sheet::AnyPage, mesh });
         }
-        self.batches[self.used].page = None;
         self.batches[self.used].mesh.vertices.clear();
         self.used += 1;
     }
@@ -107,6 +109,29 @@ impl Scene {
         })
     }
 
+    /// The number of quads so far.
+    pub(super) fn mark(&self) -> usize {
+        self.batches[..self.used].iter().map(|batch| batch.mesh.vertices.len() / 4).sum()
+    }
+
+    /// Every quad's vertices, with its sheet.
+    pub(super) fn all(&self) -> impl Iterator<Item = (&[Vertex; 4], Sheet)> {
+        self.batches[..self.used].iter().flat_map(|batch| {
+            batch.mesh.vertices.as_chunks().0.iter().map(|quad| (quad, batch.sheet))
+        })
+    }
+
+    pub(super) fn vertices_since(&mut self, mark: usize) -> impl Iterator<Item = &mut Vertex> {
+        self.batches[..self.used]
+            .iter_mut()
+            .flat_map(|batch| &mut batch.mesh.vertices)
+            .skip(mark * 4)
+    }
+
+    pub(super) fn repeat(&mut self, quad: &[Vertex; 4], sheet: Sheet) {
+        self.batch(sheet).mesh.vertices.extend(quad);
+    }
+
     pub(super) fn quads(&self) -> impl Iterator<Item = Quad> {
         self.batches[..self.used]
             .iter()
@@ -114,7 +139,7 @@ impl Scene {
             .map(|vertices| Quad {
                 corners: vertices.map(|vertex| vertex.position.truncate()),
                 colors: vertices.map(|vertex| vertex.color),
-                is_glyph: vertices[0].uv != vertices[2].uv,
+                is_textured: vertices[0].uv != vertices[2].uv,
             })
     }
 }

@@ -67,7 +67,24 @@ impl Canvas {
         self.convex(&corners(size - feather), &corners(size + feather), color);
     }
 
-    fn snapped(&self, rect: Rect) -> Rect {
+    /// Paints a triangle with an edge that fades.
+    pub(crate) fn triangle(&mut self, corners: [Vec2; 3], color: Color) {
+        let (middle, feather) = (corners.iter().sum::<Vec2>() / 3.0, 0.8 / self.viewport.scale);
+        let moved =
+            |by: f32| corners.map(|corner| corner + (corner - middle).normalize_or_zero() * by);
+        self.convex(&moved(-feather), &moved(feather), color);
+    }
+
+    /// Paints a straight line.
+    pub(crate) fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
+        let (across, pixel) = ((to - from).normalize_or_zero().perp(), 1.0 / self.viewport.scale);
+        let sides = |half: f32| {
+            [from + across * half, to + across * half, to - across * half, from - across * half]
+        };
+        self.convex(&sides((width - pixel).max(0.0) / 2.0), &sides((width + pixel) / 2.0), color);
+    }
+
+    pub(super) fn snapped(&self, rect: Rect) -> Rect {
         let [left, top, right, bottom] = [rect.left(), rect.top(), rect.right(), rect.bottom()]
             .map(|edge| self.viewport.snap(edge));
         Rect::new(left, top, right - left, bottom - top)

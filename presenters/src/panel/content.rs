@@ -1,15 +1,18 @@
-//! The texts in a box, each laid out once.
+//! The texts and the portrait of a panel, each worked out once.
 
 use std::sync::Arc;
 
 use cueline::{Choice, Line, Menu, RichText, View};
 
-use super::geometry::Room;
+use super::radial;
+use super::room::{Room, Staging, portrait_key};
+use crate::actors::Figure;
+use crate::assets::path_of;
 use crate::canvas::Canvas;
-use crate::text::{Face, TextBlock, TextStyle};
-use crate::theme::Theme;
+use crate::text::{TextBlock, TextStyle};
+use crate::theme::MenuStyle;
 
-/// The text that stands first in the box.
+/// The text that stands first in the panel.
 #[derive(Clone, Copy)]
 pub(super) enum Heading<'a> {
     /// The line that is typing, or the one that a menu follows.
@@ -39,14 +42,23 @@ impl<'a> Heading<'a> {
     }
 }
 
+/// The label of each option, laid out for one style of menu.
+pub(super) struct Labels {
+    pub(super) style: MenuStyle,
+    pub(super) blocks: Vec<TextBlock>,
+}
+
 #[derive(Default)]
 pub(super) struct Content {
+    /// What all of this was laid out for.
+    staging: Staging,
     pub(super) line: Option<(Arc<Line>, TextBlock)>,
     pub(super) prompt: Option<(RichText, TextBlock)>,
     pub(super) name: Option<(String, TextBlock)>,
-    /// The label of each option.
-    pub(super) menu: Option<(Arc<Menu>, Vec<TextBlock>)>,
+    pub(super) menu: Option<(Arc<Menu>, Labels)>,
     pub(super) field: Option<(String, TextBlock)>,
+    /// The path of the portrait, by its key and its expression.
+    pub(super) portrait: Option<([String; 2], String)>,
 }
 
 /// What is in `cache` if it is still `is_current`, and otherwise what `make` gives.
@@ -59,61 +71,69 @@ fn cached<K, V>(
     &mut cache.get_or_insert_with(make).1
 }
 
-fn body_style(theme: &Theme, room: &Room) -> TextStyle {
-    let text = &theme.text;
+/// The style of a panel's own words, on which the others are based.
+fn body_style(room: &Room<'_>, canvas: &mut Canvas) -> TextStyle {
+    let (text, font) = (&room.look.text, canvas.font(&room.look.font.files));
     TextStyle {
         size: text.size,
         line_height: text.line_height,
         color: text.color,
-        face: Face::Regular,
+        font,
+        bold: false,
         width: Some(room.text_width),
         align: text.align,
     }
 }
 
 impl Content {
+    fn restage(&mut self, room: &Room<'_>) {
+        if self.staging != room.staging {
+            *self = Self { staging: room.staging, ..Self::default() };
+        }
+    }
+
     pub(super) fn line(
         &mut self,
         line: &Arc<Line>,
-        theme: &Theme,
-        room: &Room,
+        room: &Room<'_>,
         canvas: &mut Canvas,
     ) -> &TextBlock {
+        self.restage(room);
+        let style = body_style(room, canvas);
         cached(
             &mut self.line,
             |known| Arc::ptr_eq(known, line),
-            || (line.clone(), canvas.lay_out(line.text(), &body_style(theme, room))),
+            || (line.clone(), canvas.lay_out(line.text(), &style)),
         )
     }
 
     pub(super) fn update(
         &mut self,
         view: View<'_>,
+        heading: Heading<'_>,
         typed: Option<&str>,
-        theme: &Theme,
-        room: &Room,
+        room: &Room<'_>,
         canvas: &mut Canvas,
     ) {
-        let heading = Heading::of(view);
+        self.restage(room);
+        let (look, body, line) = (room.look, body_style(room, canvas), heading.line());
         match heading {
-            Some(Heading::Line(line)) => _ = self.line(line, theme, room, canvas),
-            Some(Heading::Prompt(prompt)) => {
-                let text = prompt.text();
-                cached(
+            Heading::Line(line) => _ = self.line(line, room, canvas),
+            Heading::Prompt(_) => {
+                _ = cached(
                     &mut self.prompt,
-                    |known| known == text,
-                    || (text.clone(), canvas.lay_out(text, &body_style(theme, room))),
-                );
+                    |known| known == line.text(),
+                    || (line.text().clone(), canvas.lay_out(line.text(), &body)),
+                )
             }
-            None => {}
         }
-        let name = heading
-            .and_then(|heading| heading.line().speaker())
-            .map_or("", |speaker| speaker.name());
+        let name =
+            line.speaker().filter(|_| room.plate_height > 0.0).map_or("", |speaker| speaker.name());
         let style = TextStyle {
-            size: theme.name.size,
-            face: Face::Bold,
-            width: Some(room.name_width),
+            size: look.name.size,
+            bold: true,
+            width: Some(room.text_width - room.plate_height),
+            font: body.font,
             ..TextStyle::default()
         };
         cached(
@@ -123,18 +143,17 @@ impl Content {
         );
 
         let style = TextStyle {
-            size: theme.menu.size,
-            line_height: theme.text.line_height,
-            width: Some(room.label_width),
-            ..TextStyle::default()
+            size: look.menu.size,
+            width: Some(room.text_width - room.row_inset().x),
+            align: crate::Align::Start,
+            ..body
         };
         self.menu.take_if(|_| view.menu().is_none());
         if let Some((menu, _)) = view.menu() {
-            let labels = menu.choices.iter().map(|choice| canvas.lay_out(&label(choice), &style));
             cached(
                 &mut self.menu,
                 |known| Arc::ptr_eq(known, menu),
-                || (menu.clone(), labels.collect()),
+                || (menu.clone(), labels(menu, style, room, canvas)),
             );
         }
         self.field.take_if(|_| view.question().is_none());
@@ -146,6 +165,18 @@ impl Content {
                 || (typed.to_owned(), canvas.lay_out(&typed.into(), &style)),
             );
         }
+
+        self.portrait.take_if(|_| room.staging.portrait.is_none());
+        if let Some(key) = portrait_key(line, look).filter(|_| room.staging.portrait.is_some()) {
+            let changing = Figure::speaking(view).filter(|_| matches!(heading, Heading::Line(_)));
+            let face =
+                changing.map_or(line.expression(), |figure| figure.expression).unwrap_or_default();
+            cached(
+                &mut self.portrait,
+                |known| *known == [key, face],
+                || ([key, face].map(str::to_owned), portrait_path(line, [key, face], room, canvas)),
+            );
+        }
     }
 
     pub(super) fn heading(&self, heading: Heading<'_>) -> Option<&TextBlock> {
@@ -155,8 +186,42 @@ impl Content {
         }
     }
 
-    pub(super) fn labels(&self) -> &[TextBlock] {
-        self.menu.as_ref().map_or(&[], |(_, labels)| labels)
+    /// The labels of the open menu, if they are in this style.
+    pub(super) fn labels(&self, style: MenuStyle) -> &[TextBlock] {
+        self.menu
+            .as_ref()
+            .filter(|(_, labels)| labels.style == style)
+            .map_or(&[], |(_, labels)| &labels.blocks)
+    }
+}
+
+/// The picture that the avatar names for a face; or else `KEY_FACE` if there is one; or else the plain one.
+fn portrait_path(line: &Line, [key, face]: [&str; 2], room: &Room<'_>, canvas: &Canvas) -> String {
+    let path = |key: &str| path_of(&room.look.portrait.folder, key, ".png");
+    let named = line.speaker().and_then(|speaker| speaker.avatar()?.expressions.text(face));
+    named
+        .map(path)
+        .or_else(|| Some(path(&format!("{key}_{face}"))).filter(|path| canvas.assets.has(path)))
+        .unwrap_or_else(|| path(key))
+}
+
+/// A menu is radial if it asks to be, or its theme does, and if it fits the screen that way.
+fn labels(menu: &Menu, style: TextStyle, room: &Room<'_>, canvas: &mut Canvas) -> Labels {
+    let mut lay_out = |style: TextStyle| {
+        Vec::from_iter(menu.choices.iter().map(|choice| canvas.lay_out(&label(choice), &style)))
+    };
+    let wanted = menu
+        .prompt
+        .meta()
+        .text("menu")
+        .and_then(crate::effects::named)
+        .unwrap_or(room.look.menu.style);
+    let round = radial::label_width(menu.choices.len(), room)
+        .filter(|_| wanted == MenuStyle::Radial)
+        .map(|width| lay_out(TextStyle { width: Some(width), ..style }));
+    match round.filter(|blocks| radial::fits(blocks, room)) {
+        Some(blocks) => Labels { style: MenuStyle::Radial, blocks },
+        None => Labels { style: MenuStyle::List, blocks: lay_out(style) },
     }
 }
 

@@ -1,65 +1,17 @@
-//! Where each part of the box is. Painting and hit-testing both read this, so they cannot disagree.
+//! Where each part of a panel is. Painting and hit-testing both read this, so they cannot disagree.
 
 use std::ops::Range;
 
-use cueline::View;
+use cueline::{Side, View};
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::content::{Content, Heading};
-use crate::canvas::Viewport;
+use super::list::List;
+use super::room::Room;
+use super::{Shape, radial};
+use crate::effects::named;
 use crate::text::TextBlock;
-use crate::theme::{Position, Theme};
-
-/// The measures of the box that depend only on the theme and the window.
-pub(super) struct Room {
-    /// The area that the box may cover. The nameplate has room above it.
-    area: Rect,
-    least_height: f32,
-    /// From the box's edge to its text, at the sides and the bottom.
-    pub(super) padding: f32,
-    /// The same at the top, where the nameplate reaches in.
-    head_room: f32,
-    plate_height: f32,
-    /// From an option's highlight to its text, above and below.
-    row_padding: f32,
-    /// The same at its start, where the arrow is.
-    pub(super) row_indent: f32,
-    pub(super) text_width: f32,
-    pub(super) page_height: f32,
-    pub(super) name_width: f32,
-    pub(super) label_width: f32,
-}
-
-impl Room {
-    /// In a small window the margins and the padding give way, before the text does.
-    pub(super) fn new(theme: &Theme, Viewport { size, .. }: Viewport) -> Self {
-        let (frame, plate_height) = (&theme.frame, (theme.name.size * 1.85).min(size.y / 4.0));
-        let margin = vec2(frame.margin_x.min(size.x / 16.0), frame.margin_y.min(size.y / 12.0));
-        let (width, top) =
-            ((size.x - 2.0 * margin.x).min(frame.max_width), margin.y + plate_height / 2.0);
-        let area = Rect::new((size.x - width) / 2.0, top, width, size.y - margin.y - top);
-        let padding = frame.padding.min(area.w / 8.0).min(area.h / 6.0);
-        let head_room = padding.max(plate_height / 2.0 + padding / 2.0);
-        let one_row = head_room + theme.text.size * theme.text.line_height + padding;
-        let least_height = frame.height.min(area.h * 0.6).max(one_row).min(area.h);
-        // The caret has a margin of its own, so that it never covers a word.
-        let (text_width, row_indent) =
-            ((width - 2.0 * padding - theme.caret.size).max(1.0), theme.menu.size * 1.6);
-        Self {
-            area,
-            least_height,
-            padding,
-            head_room,
-            plate_height,
-            row_padding: theme.menu.size * 0.22,
-            row_indent,
-            text_width,
-            page_height: least_height - head_room - padding,
-            name_width: text_width - plate_height,
-            label_width: text_width - row_indent,
-        }
-    }
-}
+use crate::theme::{MenuStyle, Position};
 
 /// Rows of a text block, and the top left corner of the first.
 #[derive(Debug, Clone, Default)]
@@ -78,113 +30,218 @@ pub(super) struct Row {
 
 #[derive(Debug, Default)]
 pub(super) struct Geometry {
-    /// `None` while there is nothing to show.
+    /// `None` where a radial menu has nothing to say beside its options.
     pub(super) frame: Option<Rect>,
+    /// A bubble's tail: one end of its base, its tip, and the other end.
+    pub(super) tail: Option<[Vec2; 3]>,
     pub(super) nameplate: Option<(Rect, Placed)>,
+    pub(super) portrait: Option<Rect>,
+    /// What the heading covers.
+    pub(super) text_area: Rect,
     pub(super) heading: Placed,
     /// The options that are in view.
     pub(super) rows: Vec<Row>,
+    /// The first of those in a list.
+    scrolled: usize,
+    /// The middle of a radial menu.
+    pub(super) wheel: Option<Vec2>,
     pub(super) field: Option<Row>,
     /// The thumb, while some options are out of view.
     pub(super) scrollbar: Option<Rect>,
-    pub(super) caret: Vec2,
-    /// The bar of a timed menu, when it is full.
-    pub(super) countdown: Rect,
 }
 
 impl Geometry {
+    /// `actor` is where the speaker is or last was.
     pub(super) fn arrange(
         &mut self,
         view: View<'_>,
+        heading: Heading<'_>,
         content: &Content,
-        theme: &Theme,
-        room: &Room,
+        room: &Room<'_>,
+        actor: Option<Vec2>,
     ) {
-        let scrolled = self.rows.first().map_or(0, |row| row.index);
+        *self = Self {
+            rows: std::mem::take(&mut self.rows),
+            scrolled: self.scrolled,
+            ..Self::default()
+        };
         self.rows.clear();
-        (self.frame, self.nameplate, self.field, self.scrollbar) = (None, None, None, None);
-        let Some((heading, block)) =
-            Heading::of(view).and_then(|heading| Some((heading, content.heading(heading)?)))
-        else {
-            return;
-        };
+        let Some(block) = content.heading(heading) else { return };
         let field = content.field.as_ref().map(|(_, block)| std::slice::from_ref(block));
-        let list = List { labels: field.unwrap_or(content.labels()), room, theme };
+        let (list, round) = (
+            List { labels: field.unwrap_or(content.labels(MenuStyle::List)), room },
+            content.labels(MenuStyle::Radial),
+        );
+        let name = content.name.as_ref().filter(|(name, _)| !name.is_empty()).map(|(_, name)| name);
 
-        // A menu leaves its heading at least a third of the height, if the heading needs that.
-        let most = room.area.h - room.head_room - room.padding;
-        let rows = match (heading, view.line()) {
-            (Heading::Line(_), Some((_, reveal))) => block.rows_of(reveal.page()),
-            _ => 0..block.rows.len(),
+        // Share out the height. A menu leaves its heading at least a third, if the heading needs that.
+        let beside_wheel = if round.is_empty() { 0.0 } else { radial::extent(round, room) };
+        let most = room.area.h - beside_wheel - room.head_room - room.padding;
+        let page = if let (Heading::Line(_), Some((_, reveal))) = (heading, view.line()) {
+            block.rows_of(reveal.page())
+        } else {
+            0..block.rows.len()
         };
-        let gap = if rows.is_empty() || list.labels.is_empty() { 0.0 } else { room.padding * 0.6 };
-        let rows =
-            block.fit(rows, (most - gap - list.height(0..list.labels.len(), most)).max(most / 3.0));
-        let above = block.height_of(rows.clone()) + gap;
-        let in_view =
-            list.in_view(scrolled, view.menu().map_or(0, |(_, selected)| selected), most - above);
+        let gap = if page.is_empty() || list.labels.is_empty() { 0.0 } else { room.padding * 0.6 };
+        let page =
+            block.fit(page, (most - gap - list.height(0..list.labels.len(), most)).max(most / 3.0));
+        let above = block.height_of(page.clone()) + gap;
+        let in_view = list.in_view(
+            self.scrolled,
+            view.menu().map_or(0, |(_, selected)| selected),
+            most - above,
+        );
         let height =
             (room.head_room + above + list.height(in_view.clone(), most - above) + room.padding)
-                .clamp(room.least_height, room.area.h.max(room.least_height));
+                .min(room.area.h)
+                .max(room.least_height);
 
-        let slack = room.area.h - height;
-        let top = match position(heading, view).unwrap_or(theme.frame.position) {
-            Position::Top => 0.0,
-            Position::Center => slack / 2.0,
-            Position::Bottom => slack,
+        // A box has its width, and a bubble takes what its words need.
+        let is_box = room.staging.shape == Shape::Box;
+        let labels = list.labels.iter().map(|label| label.width() + room.row_inset().x * 1.4);
+        let needed = labels
+            .chain([block.width(), name.map_or(0.0, |name| name.width() + room.plate_height)])
+            .fold(0.0, f32::max);
+        let around = room.width - room.text_width;
+        let inner = if is_box || field.is_some() {
+            room.text_width
+        } else {
+            needed.max(room.look.bubble.min_width - around).min(room.text_width)
         };
-        let frame =
-            *self.frame.insert(Rect::new(room.area.x, room.area.y + top, room.area.w, height));
-        self.heading = Placed { at: frame.point() + vec2(room.padding, room.head_room), rows };
-        self.caret = vec2(frame.right(), frame.bottom())
-            - (room.padding + theme.caret.size) * vec2(0.55, 0.62);
-        self.countdown = Rect::new(
-            frame.x + room.padding,
-            frame.bottom() - room.padding * 0.55,
-            frame.w - 2.0 * room.padding,
-            room.padding * 0.2,
-        );
-        self.nameplate = content
-            .name
-            .as_ref()
-            .filter(|(name, _)| !name.is_empty())
-            .map(|(_, name)| nameplate(name, frame, room));
+        let frame = if is_box {
+            place_box(height, view, heading, room)
+        } else {
+            self.place_bubble(vec2(inner + around, height), actor, room)
+        };
+        self.frame = Some(frame).filter(|_| round.is_empty() || !page.is_empty());
 
-        let (start, mut y) = (self.heading.at.y + above, self.heading.at.y + above);
+        let left = frame.x
+            + room.padding
+            + if room.staging.portrait == Some(Side::Left) { room.column } else { 0.0 };
+        let spare = if is_box || !list.labels.is_empty() {
+            0.0
+        } else {
+            (height - room.head_room - above - room.padding) / 2.0
+        };
+        self.text_area = Rect::new(left, frame.y + room.head_room + spare, inner, above - gap);
+        // Rows are aligned within the widest that a bubble can be, and this one may be narrower.
+        let shift = |block: &TextBlock, width: f32| {
+            if is_box {
+                0.0
+            } else {
+                (block.extent.start
+                    - (width - block.width()) * block.extent.start
+                        / (room.text_width - block.width()).max(1.0))
+                .max(0.0)
+            }
+        };
+        self.heading =
+            Placed { at: self.text_area.point() - Vec2::X * shift(block, inner), rows: page };
+        self.nameplate =
+            name.zip(self.frame).map(|(name, frame)| nameplate(name, frame, left, room));
+        self.portrait =
+            room.staging.portrait.zip(self.frame).map(|(side, frame)| portrait(side, frame, room));
+
+        let (start, mut y) = (self.text_area.y + above, self.text_area.y + above);
         for index in in_view.clone() {
-            let (rows, height) = list.row(index, most - above);
-            let area = Rect::new(self.heading.at.x, y, room.text_width, height);
+            let ((rows, height), label) = (list.row(index, most - above), &list.labels[index]);
+            let at =
+                vec2(left - if is_box { 0.0 } else { label.extent.start }, y) + room.row_inset();
             self.rows.push(Row {
                 index,
-                area,
-                label: Placed { at: area.point() + vec2(room.row_indent, room.row_padding), rows },
+                area: Rect::new(left, y, inner, height),
+                label: Placed { at, rows },
             });
-            y += height + theme.menu.gap;
+            y += height + room.look.menu.gap;
         }
-        if in_view.len() < list.labels.len() {
+        self.scrolled = in_view.start;
+        self.scrollbar = (in_view.len() < list.labels.len()).then(|| {
             let (each, width) = ((y - start) / list.labels.len() as f32, room.padding / 4.0);
             let length = (each * in_view.len() as f32).max(3.0 * width);
-            self.scrollbar = Some(Rect::new(
-                frame.right() - room.padding,
+            Rect::new(
+                left + inner + width,
                 (start + each * in_view.start as f32).min(y - length),
                 width,
                 length,
-            ));
-        }
+            )
+        });
         self.field = self.rows.pop_if(|_| field.is_some());
+        if !round.is_empty() {
+            radial::arrange(
+                round,
+                *self.wheel.insert(wheel_center(self.frame, beside_wheel, room)),
+                room,
+                &mut self.rows,
+            );
+        }
+    }
+
+    /// Above the actor if there is room, and else below; always on screen, with its tail on the actor.
+    fn place_bubble(&mut self, size: Vec2, actor: Option<Vec2>, room: &Room<'_>) -> Rect {
+        let (bubble, area) = (&room.look.bubble, room.area);
+        let tip = actor
+            .unwrap_or(room.screen * vec2(bubble.anchor_x, bubble.anchor_y))
+            .max(Vec2::ZERO)
+            .min(room.screen);
+        let (above, below) = (tip.y - bubble.tail_length - size.y, tip.y + bubble.tail_length);
+        let wanted = vec2(
+            tip.x - size.x / 2.0 + bubble.tail_lean,
+            if above < area.y && below + size.y <= area.bottom() { below } else { above },
+        );
+        let corner = wanted.min(area.point() + area.size() - size).max(area.point());
+        let frame = Rect::new(corner.x, corner.y, size.x, size.y);
+        let (half, clearance) = (
+            bubble.tail_width.min(size.x / 3.0) / 2.0,
+            bubble.corner_radius.min(size.min_element() / 2.0),
+        );
+        let base = (tip.x + bubble.tail_lean)
+            .min(frame.right() - clearance - half)
+            .max(frame.x + clearance + half);
+        let edge = [frame.top(), frame.bottom()]
+            .into_iter()
+            .zip([tip.y < frame.top(), tip.y > frame.bottom()])
+            .find(|(_, is_towards)| *is_towards);
+        self.tail = edge
+            .filter(|_| half > 0.0)
+            .map(|(y, _)| [vec2(base - half, y), tip, vec2(base + half, y)]);
+        frame
     }
 }
 
-/// The place that a `#position:` tag asks for: the menu's own, or else the line's.
-fn position(heading: Heading<'_>, view: View<'_>) -> Option<Position> {
-    let menu = view.menu().and_then(|(menu, _)| menu.prompt.meta().text("position"));
-    Position::named(menu.or(heading.line().meta().text("position"))?)
+/// Where a `#position:` tag asks for, the menu's before the line's; or else where the theme does.
+fn place_box(height: f32, view: View<'_>, heading: Heading<'_>, room: &Room<'_>) -> Rect {
+    let asked = view
+        .menu()
+        .and_then(|(menu, _)| menu.prompt.meta().text("position"))
+        .or(heading.line().meta().text("position"));
+    let share = match asked.and_then(named).unwrap_or(room.look.frame.position) {
+        Position::Top => 0.0,
+        Position::Center => 0.5,
+        Position::Bottom => 1.0,
+    };
+    Rect::new(room.area.x, room.area.y + (room.area.h - height) * share, room.area.w, height)
 }
 
-fn nameplate(name: &TextBlock, frame: Rect, room: &Room) -> (Rect, Placed) {
+/// Close to the panel, on the side of it that has more room.
+fn wheel_center(frame: Option<Rect>, extent: f32, room: &Room<'_>) -> Vec2 {
+    let y = match frame {
+        Some(frame) if frame.center().y > room.screen.y / 2.0 => {
+            frame.top() - room.plate_height / 2.0 - extent / 2.0
+        }
+        Some(frame) => {
+            frame.bottom()
+                + room.look.bubble.tail_length.max(room.area.bottom() - frame.bottom() - extent)
+                + extent / 2.0
+        }
+        None => room.area.bottom() - extent / 2.0,
+    };
+    vec2(room.screen.x / 2.0, y.min(room.screen.y - extent / 2.0).max(extent / 2.0))
+}
+
+fn nameplate(name: &TextBlock, frame: Rect, left: f32, room: &Room<'_>) -> (Rect, Placed) {
     let (rows, sides) = (0..name.rows.len().min(1), room.plate_height * 0.45);
     let plate = Rect::new(
-        frame.x + room.padding,
+        left,
         frame.y - room.plate_height / 2.0,
         name.width() + 2.0 * sides,
         room.plate_height,
@@ -192,61 +249,25 @@ fn nameplate(name: &TextBlock, frame: Rect, room: &Room) -> (Rect, Placed) {
     (
         plate,
         Placed {
-            at: plate.point() + vec2(sides, (plate.h - name.height_of(rows.clone())) / 2.0),
+            at: plate.point()
+                + vec2(sides - name.extent.start, (plate.h - name.height_of(rows.clone())) / 2.0),
             rows,
         },
     )
 }
 
-/// The options of a menu, one under another.
-struct List<'a> {
-    labels: &'a [TextBlock],
-    room: &'a Room,
-    theme: &'a Theme,
-}
-
-impl List<'_> {
-    /// The rows of an option's label that fit in `space`, and the option's height.
-    fn row(&self, index: usize, space: f32) -> (Range<usize>, f32) {
-        let (label, padding) = (&self.labels[index], 2.0 * self.room.row_padding);
-        let rows = label.fit(0..label.rows.len(), space - padding);
-        (
-            rows.clone(),
-            label.height_of(rows).max(self.theme.menu.size * self.theme.text.line_height) + padding,
-        )
-    }
-
-    /// The height of these options. It stops counting once they overflow `space`.
-    fn height(&self, options: Range<usize>, space: f32) -> f32 {
-        let mut height = -self.theme.menu.gap;
-        for index in options {
-            height += self.row(index, space).1 + self.theme.menu.gap;
-            if height > space {
-                break;
-            }
-        }
-        height.max(0.0)
-    }
-
-    /// The options to show: from where the list was scrolled to, moved no more than shows the selection.
-    fn in_view(&self, scrolled: usize, selected: usize, space: f32) -> Range<usize> {
-        let (count, fits) =
-            (self.labels.len(), |options: Range<usize>| self.height(options, space) <= space);
-        let earliest = |end: usize| {
-            (0..end)
-                .rev()
-                .take_while(|first| fits(*first..end))
-                .last()
-                .unwrap_or(end.saturating_sub(1))
-        };
-        // The neighbours of the selection come into view with it, so that a disabled one at either end can be read.
-        let (above, below) = (selected.saturating_sub(1), (selected + 2).min(count));
-        let first = scrolled.min(above).max(earliest(below)).min(selected).min(earliest(count));
-        first
-            ..(first + 2..=count)
-                .take_while(|end| fits(first..*end))
-                .last()
-                .unwrap_or(first + 1)
-                .min(count)
-    }
+fn portrait(side: Side, frame: Rect, room: &Room<'_>) -> Rect {
+    let (size, is_inside) = (room.portrait, room.column > 0.0);
+    let inset = if is_inside { room.padding } else { -room.padding * 0.8 - size };
+    let x = if side == Side::Left { frame.x + inset } else { frame.right() - inset - size };
+    Rect::new(
+        x,
+        if is_inside {
+            frame.y + (room.least_height - size) / 2.0
+        } else {
+            (frame.bottom() - size).max(room.area.y)
+        },
+        size,
+        size,
+    )
 }

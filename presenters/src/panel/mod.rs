@@ -1,57 +1,156 @@
-//! The box: one panel that holds a nameplate, a line, and a menu or a text field.
+//! A panel, as a box or a bubble: a nameplate, a portrait, a line, and a menu or a text field.
 
 mod content;
 mod geometry;
+mod list;
 mod paint;
+mod parts;
+mod radial;
+mod room;
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use content::Content;
+use content::{Content, Heading};
 use cueline::{Line, View};
 use geometry::Geometry;
-use macroquad::math::Vec2;
+use macroquad::math::{Rect, Vec2};
+pub(crate) use paint::{backdrop, faded};
+pub(crate) use parts::Replacements;
+pub use parts::{Part, Piece};
+use room::{Room, Staging};
 
+use crate::actors::Actors;
 use crate::canvas::{Animator, Canvas};
-use crate::theme::Theme;
+use crate::theme::{Layout, Theme};
 
-/// The box of one stage. It lays out only what has changed since the last frame.
+/// What a line is shown in.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A box at an edge of the screen.
+    #[default]
+    Box,
+    /// A bubble over its speaker.
+    Bubble,
+}
+
+/// The game's own rule for that. `None` leaves a line to the theme.
+pub(crate) type Router = Box<dyn Fn(&Line) -> Option<Shape>>;
+
+/// What all the panels of a presenter have in common.
+#[derive(Default)]
+pub(crate) struct Setting {
+    pub(crate) theme: Theme,
+    pub(crate) canvas: Canvas,
+    pub(crate) actors: Actors,
+    pub(crate) router: Option<Router>,
+    pub(crate) replacements: Replacements,
+    /// The window's logical pixels to one of the theme's units.
+    pub(crate) zoom: f32,
+}
+
+impl Setting {
+    /// A narrator goes in the box, a line's `view` comes next, and anyone else who is in the scene has a bubble.
+    fn route(&self, line: &Line) -> Shape {
+        let by_theme =
+            || match (self.theme.styled(self.theme.style_of(line)).screen.layout, line.view()) {
+                (Layout::Box, _) => Shape::Box,
+                (Layout::Bubble, _) => Shape::Bubble,
+                (Layout::Mixed, view) if line.speaker().is_none() || view == Some("box") => {
+                    Shape::Box
+                }
+                (Layout::Mixed, view)
+                    if view == Some("bubble") || self.actors.is_present(line.speaker()) =>
+                {
+                    Shape::Bubble
+                }
+                (Layout::Mixed, _) => Shape::Box,
+            };
+        self.router.as_ref().and_then(|route| route(line)).unwrap_or_else(by_theme)
+    }
+}
+
+/// The panel of one stage. It lays out only what has changed since the last frame.
 #[derive(Default)]
 pub(crate) struct Panel {
     content: Content,
     /// Where everything was last painted, which is also what a pointer hits.
     geometry: Geometry,
+    /// A line keeps the shape that it was paged for, even if its speaker leaves.
+    routed: Option<(Arc<Line>, Shape)>,
+    /// Whether it has been said that the speaker of this bubble is not in the scene.
+    is_absence_told: bool,
     /// What the player has typed in answer to the open question.
     pub(crate) typed: Option<String>,
+    /// For how long it has been on screen.
+    pub(crate) age: f32,
+    /// Its quads in the last frame.
+    pub(crate) painted: Range<usize>,
 }
 
 impl Panel {
     /// Forgets what is laid out, as when the theme or the window has changed.
     pub(crate) fn invalidate(&mut self) {
-        self.content = Content::default();
+        (self.content, self.routed) = (Content::default(), None);
+    }
+
+    fn stage(&mut self, heading: Heading<'_>, setting: &Setting) -> Staging {
+        let shape = match (heading, &self.routed) {
+            (Heading::Line(line), Some((known, shape))) if Arc::ptr_eq(known, line) => *shape,
+            (Heading::Line(line), _) => {
+                self.is_absence_told = false;
+                self.routed.insert((line.clone(), setting.route(line))).1
+            }
+            (Heading::Prompt(prompt), _) => setting.route(prompt),
+        };
+        Staging::new(heading.line(), shape, &setting.theme)
     }
 
     /// Where the later pages of a line start.
-    pub(crate) fn page_breaks(
-        &mut self,
-        line: &Arc<Line>,
-        theme: &Theme,
-        canvas: &mut Canvas,
-    ) -> Vec<usize> {
-        let room = geometry::Room::new(theme, canvas.viewport());
-        self.content.line(line, theme, &room, canvas).page_breaks(room.page_height)
+    pub(crate) fn page_breaks(&mut self, line: &Arc<Line>, setting: &mut Setting) -> Vec<usize> {
+        let room = Room::new(
+            self.stage(Heading::Line(line), setting),
+            &setting.theme,
+            setting.canvas.viewport(),
+        );
+        self.content.line(line, &room, &mut setting.canvas).page_breaks(room.page_height)
     }
 
     pub(crate) fn paint(
         &mut self,
         view: View<'_>,
-        theme: &Theme,
-        canvas: &mut Canvas,
+        setting: &mut Setting,
         animator: &mut Animator<'_>,
     ) {
-        let room = geometry::Room::new(theme, canvas.viewport());
-        self.content.update(view, self.typed.as_deref(), theme, &room, canvas);
-        self.geometry.arrange(view, &self.content, theme, &room);
-        paint::panel(view, &mut self.content, &self.geometry, theme, canvas, animator);
+        let Some(heading) = Heading::of(view) else { return self.geometry = Geometry::default() };
+        let (staging, speaker) = (self.stage(heading, setting), heading.line().speaker());
+        let Setting { theme, canvas, actors, replacements, zoom, .. } = setting;
+        let room = Room::new(staging, theme, canvas.viewport());
+        if let Some(absent) = speaker.filter(|_| {
+            staging.shape == Shape::Bubble
+                && !actors.is_present(speaker)
+                && !std::mem::replace(&mut self.is_absence_told, true)
+        }) {
+            actors.report_absent(absent, &mut canvas.assets.problems);
+        }
+        self.content.update(view, heading, self.typed.as_deref(), &room, canvas);
+        self.geometry.arrange(
+            view,
+            heading,
+            &self.content,
+            &room,
+            actors.last_place(speaker).map(|place| place / *zoom),
+        );
+        paint::Painter { view, heading, room: &room, canvas, animator, replacements }
+            .panel(&mut self.content, &mut self.geometry);
+    }
+
+    /// The box or the bubble, and the point that it grows from.
+    pub(crate) fn frame(&self) -> Option<(Rect, Vec2)> {
+        self.geometry
+            .frame
+            .map(|frame| (frame, self.geometry.tail.map_or(frame.center(), |[_, tip, _]| tip)))
     }
 
     /// The row of the open menu that is painted at `point`.

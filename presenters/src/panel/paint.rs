@@ -1,4 +1,4 @@
-//! Paints the box where its geometry says.
+//! Paints a panel where its geometry says.
 
 use std::f32::consts::TAU;
 
@@ -7,167 +7,336 @@ use macroquad::math::{Rect, Vec2, vec2};
 
 use super::content::{Content, Heading};
 use super::geometry::{Geometry, Placed, Row};
+use super::room::Room;
+use super::{Part, Piece, Replacements, Shape};
 use crate::canvas::{Animator, Canvas, Painting};
 use crate::text::TextBlock;
-use crate::theme::Theme;
+use crate::theme::{Chrome, Look};
 
-struct Painter<'a, 'b> {
-    theme: &'a Theme,
-    canvas: &'a mut Canvas,
-    animator: &'a mut Animator<'b>,
-    /// The conversation's own time, in seconds, which stands still while it is paused.
-    time: f32,
+pub(super) struct Painter<'a, 'b> {
+    pub(super) view: View<'a>,
+    pub(super) heading: Heading<'a>,
+    pub(super) room: &'a Room<'a>,
+    pub(super) canvas: &'a mut Canvas,
+    pub(super) animator: &'a mut Animator<'b>,
+    pub(super) replacements: &'a mut Replacements,
 }
 
 /// A colour at a part of its own opacity.
-fn faded(Color([red, green, blue, alpha]): Color, opacity: f32) -> Color {
+pub(crate) fn faded(Color([red, green, blue, alpha]): Color, opacity: f32) -> Color {
     Color([red, green, blue, (f32::from(alpha) * opacity).round() as u8])
 }
 
-pub(super) fn panel(
-    view: View<'_>,
-    content: &mut Content,
-    geometry: &Geometry,
-    theme: &Theme,
+/// An opaque plate in the colours of the box.
+pub(crate) fn backdrop(
+    area: Rect,
+    radius: f32,
+    color: Option<Color>,
+    look: &Look,
     canvas: &mut Canvas,
-    animator: &mut Animator<'_>,
 ) {
-    let Some((frame, heading)) = geometry.frame.zip(Heading::of(view)) else { return };
-    let mut painter = Painter { theme, canvas, animator, time: view.time().as_secs_f32() };
-    painter.frame(frame);
-    if let Some(((plate, placed), (_, name))) =
-        geometry.nameplate.as_ref().zip(content.name.as_mut())
-    {
-        let color = heading
-            .line()
-            .speaker()
-            .and_then(|speaker| speaker.color())
-            .unwrap_or(theme.name.color);
-        painter.plate(*plate);
-        painter.text(name, placed, Some(color));
-    }
-    match (heading, view.line(), &mut content.line, &mut content.prompt) {
-        (Heading::Line(_), Some((_, reveal)), Some((_, block)), _) => {
-            let painting = Painting {
-                reveal: Some(reveal),
-                time: reveal.elapsed().as_secs_f32(),
-                ..painter.painting(&geometry.heading)
-            };
-            painter.canvas.paint(block, &painting, painter.animator);
-        }
-        (Heading::Prompt(_), _, _, Some((_, block))) => {
-            painter.text(block, &geometry.heading, None)
-        }
-        _ => {}
-    }
-    if let Some(((menu, selected), (_, labels))) = view.menu().zip(content.menu.as_mut()) {
-        geometry.rows.iter().for_each(|row| {
-            painter.option(
-                row,
-                &mut labels[row.index],
-                menu.choices[row.index].enabled,
-                row.index == selected,
-            )
-        });
-        geometry
-            .scrollbar
-            .into_iter()
-            .for_each(|thumb| painter.canvas.fill(thumb, thumb.w, theme.menu.highlight_color));
-        if let Some((left, timeout)) =
-            view.time_left().zip(menu.timeout).filter(|(left, _)| !left.is_zero())
-        {
-            let bar = Rect {
-                w: geometry.countdown.w * left.div_duration_f32(timeout),
-                ..geometry.countdown
-            };
-            painter.canvas.fill(bar, bar.h, theme.menu.countdown_color);
-        }
-    }
-    if let Some((row, (_, typed))) = geometry.field.as_ref().zip(content.field.as_mut()) {
-        painter.field(row, typed);
-    }
-    if matches!(view.phase(), Phase::Revealed | Phase::Waiting) && theme.caret.size > 0.0 {
-        let blink = painter.blink();
-        painter.canvas.arrow(
-            geometry.caret + vec2(0.0, theme.caret.size * 0.15 * blink),
-            Vec2::Y,
-            theme.caret.size,
-            faded(theme.caret.color, 0.35 + 0.65 * blink),
-        );
-    }
+    canvas.fill(area, radius, color.unwrap_or(look.frame.color));
+    canvas.stroke(area, radius, look.frame.border_width, look.frame.border_color);
 }
 
 impl Painter<'_, '_> {
-    /// From 0 to 1 and back, once in the theme's blink time.
+    pub(super) fn panel(&mut self, content: &mut Content, geometry: &mut Geometry) {
+        let look = self.room.look;
+        if let Some(frame) =
+            geometry.frame.filter(|frame| !self.is_replaced(Part::Frame, *frame, geometry))
+        {
+            self.frame(frame, geometry.tail);
+        }
+        if let Some((area, (_, path))) = geometry
+            .portrait
+            .filter(|area| !self.is_replaced(Part::Avatar, *area, geometry))
+            .zip(content.portrait.as_ref())
+        {
+            let bob = if self.view.phase() == Phase::Typing {
+                look.portrait.bob * (self.time() * 11.0).sin().abs()
+            } else {
+                0.0
+            };
+            self.canvas.fill(area, self.room.corner_radius() * 0.6, look.portrait.background);
+            self.canvas.picture(path, area.offset(-Vec2::Y * bob));
+        }
+        if let Some(((plate, placed), (_, name))) =
+            geometry.nameplate.as_ref().zip(content.name.as_mut())
+        {
+            let own = self
+                .heading
+                .line()
+                .speaker()
+                .and_then(|speaker| speaker.color())
+                .filter(|_| look.name.speaker_colors);
+            backdrop(*plate, look.frame.corner_radius, look.name.background, look, self.canvas);
+            self.text(name, placed, own.unwrap_or(look.name.color));
+        }
+        if !self.is_replaced(Part::Text, geometry.text_area, geometry) {
+            self.heading(content, &geometry.heading);
+        }
+        let options = geometry.rows.iter().map(|row| row.area).reduce(Rect::combine_with);
+        if let Some((_, labels)) = content
+            .menu
+            .as_mut()
+            .filter(|_| options.is_some_and(|area| !self.is_replaced(Part::Menu, area, geometry)))
+        {
+            self.menu(&mut labels.blocks, geometry);
+        }
+        if let Some((row, (_, typed))) = geometry.field.as_ref().zip(content.field.as_mut()) {
+            self.field(row, typed);
+        }
+        if let Some(frame) = geometry.frame.filter(|_| {
+            matches!(self.view.phase(), Phase::Revealed | Phase::Waiting) && look.caret.size > 0.0
+        }) {
+            let (caret, blink, right) =
+                (&look.caret, self.blink(), geometry.text_area.right() + look.caret.size * 0.75);
+            let at = vec2(
+                right,
+                frame.bottom() - self.room.padding * 0.6 - caret.size * (0.65 - 0.15 * blink),
+            );
+            self.canvas.arrow(at, Vec2::Y, caret.size, faded(caret.color, 0.35 + 0.65 * blink));
+        }
+    }
+
+    /// Lets the game paint a part, if it has asked to.
+    fn is_replaced(&mut self, part: Part, area: Rect, geometry: &mut Geometry) -> bool {
+        let Some((_, paint)) = self.replacements.iter_mut().find(|(replaced, _)| *replaced == part)
+        else {
+            return false;
+        };
+        paint(
+            &mut Piece {
+                view: self.view,
+                line: self.heading.line(),
+                area,
+                tail: geometry.tail.map(|[_, tip, _]| tip),
+                rows: &mut geometry.rows,
+            },
+            self.canvas,
+        );
+        true
+    }
+
+    /// The conversation's own time, in seconds, which stands still while it is paused.
+    fn time(&self) -> f32 {
+        self.view.time().as_secs_f32()
+    }
+
+    /// From 1 to 0 and back, once in the theme's blink time.
     fn blink(&self) -> f32 {
-        if self.theme.caret.blink > 0.0 {
-            0.5 + 0.5 * (self.time / self.theme.caret.blink * TAU).cos()
-        } else {
-            1.0
+        let period = self.room.look.caret.blink;
+        if period > 0.0 { 0.5 + 0.5 * (self.time() / period * TAU).cos() } else { 1.0 }
+    }
+
+    fn text(&mut self, block: &mut TextBlock, placed: &Placed, color: Color) {
+        let mut painting =
+            Painting::new(placed.at, placed.rows.clone(), self.time(), Some(self.room.look));
+        painting.color = Some(color);
+        self.canvas.paint(block, &painting, self.animator);
+    }
+
+    fn heading(&mut self, content: &mut Content, placed: &Placed) {
+        let look = self.room.look;
+        match (self.heading, self.view.line(), &mut content.line, &mut content.prompt) {
+            (Heading::Line(_), Some((_, reveal)), Some((_, block)), _) => {
+                let mut painting = Painting::new(
+                    placed.at,
+                    placed.rows.clone(),
+                    reveal.elapsed().as_secs_f32(),
+                    Some(look),
+                );
+                (painting.reveal, painting.color) = (Some(reveal), Some(look.text.color));
+                self.canvas.paint(block, &painting, self.animator);
+            }
+            (Heading::Prompt(_), _, _, Some((_, block))) => {
+                self.text(block, placed, look.text.color)
+            }
+            _ => {}
         }
     }
 
-    fn painting(&self, placed: &Placed) -> Painting<'static> {
-        Painting {
-            effects: self.theme.effects.clone(),
-            ..Painting::new(placed.at, placed.rows.clone(), self.time)
+    /// The nine-slice that the line's `#chrome:` names, or the default one, or else a drawn frame.
+    fn frame(&mut self, area: Rect, tail: Option<[Vec2; 3]>) {
+        let (look, is_box, radius) =
+            (self.room.look, self.room.staging.shape == Shape::Box, self.room.corner_radius());
+        let named = self.heading.line().meta().text("chrome").filter(|_| is_box);
+        let chrome =
+            named.and_then(|name| look.chrome.get(name)).or_else(|| look.chrome.get("default"));
+        match chrome {
+            _ if named == Some("none") => return,
+            Some(Chrome { picture: Some(path), insets, scale, .. }) if is_box => {
+                self.canvas.nine_slice(path, *insets, *scale, area)
+            }
+            Some(Chrome { bubble: Some(path), bubble_insets, scale, .. }) if !is_box => {
+                self.canvas.nine_slice(path, *bubble_insets, *scale, area)
+            }
+            _ => {
+                self.canvas.shadow(area, radius, look.frame.shadow_size, look.frame.shadow_color);
+                // A bubble is opaque, so that no seam shows where its tail joins it.
+                backdrop(
+                    area,
+                    radius,
+                    Some(faded(look.frame.color, if is_box { look.frame.opacity } else { 1.0 })),
+                    look,
+                    self.canvas,
+                );
+            }
+        }
+        if let Some([left, tip, right]) = tail {
+            let (border, inwards) = (look.frame.border_width, Vec2::Y * (left.y - tip.y).signum());
+            let reach_in = |base: Vec2| {
+                base + (base - tip) * ((border + 1.5) / (base.y - tip.y).abs().max(1.0))
+            };
+            self.canvas.triangle([reach_in(left), tip, reach_in(right)], look.frame.color);
+            for base in [left, right].into_iter().filter(|_| border > 0.0) {
+                self.canvas.line(
+                    base + inwards * border * 0.7,
+                    tip,
+                    border,
+                    look.frame.border_color,
+                );
+            }
         }
     }
 
-    fn text(&mut self, block: &mut TextBlock, placed: &Placed, color: Option<Color>) {
-        self.canvas.paint(block, &Painting { color, ..self.painting(placed) }, self.animator);
+    fn menu(&mut self, labels: &mut [TextBlock], geometry: &Geometry) {
+        let (Some((menu, selected)), look) = (self.view.menu(), self.room.look) else { return };
+        let left = self
+            .view
+            .time_left()
+            .zip(menu.timeout)
+            .filter(|(left, _)| !left.is_zero())
+            .map(|(left, whole)| left.div_duration_f32(whole));
+        match (geometry.wheel, geometry.frame, left) {
+            (Some(center), ..) => self.wheel(center, &geometry.rows, selected, left),
+            (None, Some(frame), Some(left)) => {
+                let (padding, inset) =
+                    (self.room.padding, self.room.padding.max(self.room.corner_radius() * 0.7));
+                let bar = Rect::new(
+                    frame.x + inset,
+                    frame.bottom() - padding * 0.65,
+                    (frame.w - 2.0 * inset) * left,
+                    padding * 0.2,
+                );
+                self.canvas.fill(bar, bar.h, look.menu.countdown_color);
+            }
+            _ => {}
+        }
+        for (row, choice) in
+            geometry.rows.iter().filter_map(|row| Some((row, menu.choices.get(row.index)?)))
+        {
+            let is_selected = row.index == selected;
+            if geometry.wheel.is_some() {
+                backdrop(
+                    row.area,
+                    look.frame.corner_radius * 1.5,
+                    is_selected.then_some(look.menu.highlight_color),
+                    look,
+                    self.canvas,
+                );
+            } else if is_selected {
+                self.highlight(row);
+            }
+            let color = match (choice.enabled, is_selected) {
+                (false, _) => look.menu.disabled_color,
+                (true, false) => look.menu.color,
+                (true, true) => look.menu.selected_color,
+            };
+            self.text(&mut labels[row.index], &row.label, color);
+        }
+        geometry
+            .scrollbar
+            .into_iter()
+            .for_each(|thumb| self.canvas.fill(thumb, thumb.w, look.menu.highlight_color));
     }
 
-    fn frame(&mut self, area: Rect) {
-        let frame = &self.theme.frame;
-        self.canvas.shadow(area, frame.corner_radius, frame.shadow_size, frame.shadow_color);
-        self.canvas.fill(area, frame.corner_radius, faded(frame.color, frame.opacity));
-        self.canvas.stroke(area, frame.corner_radius, frame.border_width, frame.border_color);
-    }
-
-    /// The nameplate is opaque, since the border of the box runs behind it.
-    fn plate(&mut self, area: Rect) {
-        let frame = &self.theme.frame;
-        self.canvas.fill(area, frame.corner_radius, frame.color);
-        self.canvas.stroke(area, frame.corner_radius, frame.border_width, frame.border_color);
+    /// The hub of a radial menu: a mark for each option, a needle to the selected one, and the time that is `left`.
+    fn wheel(&mut self, center: Vec2, rows: &[Row], selected: usize, left: Option<f32>) {
+        let (look, radius) = (self.room.look, self.room.look.menu.radius);
+        let disc = |at: Vec2, radius: f32| {
+            Rect::new(at.x - radius, at.y - radius, 2.0 * radius, 2.0 * radius)
+        };
+        backdrop(
+            disc(center, radius),
+            radius,
+            Some(faded(look.frame.color, look.frame.opacity)),
+            look,
+            self.canvas,
+        );
+        for row in rows {
+            let near_end =
+                vec2(center.x.clamp(row.area.left(), row.area.right()), row.area.center().y);
+            let towards = (near_end - center).normalize_or(Vec2::X);
+            self.canvas.line(
+                center + towards * radius,
+                near_end,
+                look.frame.border_width,
+                look.frame.border_color,
+            );
+            if row.index == selected {
+                self.canvas.line(
+                    center,
+                    center + towards * radius * 0.55,
+                    radius * 0.07,
+                    look.caret.color,
+                );
+                self.canvas.arrow(
+                    center + towards * radius * 0.6,
+                    towards,
+                    radius * 0.36,
+                    look.caret.color,
+                );
+            }
+            let mark = disc(center + towards * radius, radius * 0.11);
+            backdrop(
+                mark,
+                mark.w,
+                (row.index == selected).then_some(look.caret.color),
+                look,
+                self.canvas,
+            );
+        }
+        self.canvas.fill(disc(center, radius * 0.1), radius, look.caret.color);
+        let on_rim = |turn: f32| center + radius * 0.84 * Vec2::from_angle((turn - 0.25) * TAU);
+        for (from, left) in left
+            .into_iter()
+            .flat_map(|left| (0..48u8).map(move |step| (f32::from(step) / 48.0, left)))
+            .filter(|(from, left)| from < left)
+        {
+            self.canvas.line(
+                on_rim(from),
+                on_rim(left.min(from + 1.05 / 48.0)),
+                radius * 0.06,
+                look.menu.countdown_color,
+            );
+        }
     }
 
     fn highlight(&mut self, row: &Row) {
-        let (menu, indent) = (&self.theme.menu, row.label.at.x - row.area.x);
-        self.canvas.fill(row.area, self.theme.frame.corner_radius * 0.6, menu.highlight_color);
-        let first_row = row.label.at.y + menu.size * self.theme.text.line_height / 2.0;
+        let (menu, inset) = (&self.room.look.menu, self.room.row_inset());
+        self.canvas.fill(row.area, self.room.look.frame.corner_radius * 0.6, menu.highlight_color);
+        let first_row =
+            (inset.y + menu.size * self.room.look.text.line_height / 2.0).min(row.area.h / 2.0);
         self.canvas.arrow(
-            vec2(row.area.x + indent * 0.48, first_row),
+            row.area.point() + vec2(inset.x * 0.48, first_row),
             Vec2::X,
             menu.size * 0.55,
             menu.selected_color,
         );
     }
 
-    fn option(&mut self, row: &Row, label: &mut TextBlock, is_enabled: bool, is_selected: bool) {
-        let menu = &self.theme.menu;
-        let color = match (is_enabled, is_selected) {
-            (false, _) => menu.disabled_color,
-            (true, false) => menu.color,
-            (true, true) => menu.selected_color,
-        };
-        if is_selected {
-            self.highlight(row);
-        }
-        self.text(label, &row.label, Some(color));
-    }
-
     fn field(&mut self, row: &Row, typed: &mut TextBlock) {
-        let menu = &self.theme.menu;
+        let look = self.room.look;
         self.highlight(row);
-        self.text(typed, &row.label, Some(menu.selected_color));
-        let height = menu.size * self.theme.text.line_height;
-        let last_row = row.label.at
+        self.text(typed, &row.label, look.menu.selected_color);
+        let height = look.menu.size * look.text.line_height;
+        let end = row.label.at
             + vec2(typed.end_x, (typed.height_of(row.label.rows.clone()) - height).max(0.0));
         self.canvas.fill(
-            Rect::new(last_row.x + 1.0, last_row.y + height * 0.1, 1.5, height * 0.8),
+            Rect::new(end.x + 1.0, end.y + height * 0.1, height / 14.0, height * 0.8),
             0.0,
-            faded(menu.selected_color, self.blink()),
+            faded(look.menu.selected_color, self.blink()),
         );
     }
 }

@@ -28,20 +28,29 @@ pub(super) struct Bitmap {
     pub(super) width: usize,
     /// From the pen to its top left corner.
     pub(super) offset: [i32; 2],
+    pub(super) has_colours: bool,
 }
 
-/// A rectangle of a page.
+/// The texture that a quad samples.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sheet {
+    /// Any page of the atlas will do.
+    AnyPage,
+    Page(u8),
+    Picture(crate::assets::PictureId),
+}
+
+/// A rectangle of a sheet.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Slot {
-    /// `None` for what every page has.
-    pub(crate) page: Option<u8>,
+    pub(crate) sheet: Sheet,
     /// Left, top, right and bottom, from 0 to 1.
     pub(crate) uv: [f32; 4],
 }
 
 impl Slot {
     pub(crate) const SOLID: Self =
-        Self { page: None, uv: [SOLID as f32 / 2.0 / PAGE_SIZE as f32; 4] };
+        Self { sheet: Sheet::AnyPage, uv: [SOLID as f32 / 2.0 / PAGE_SIZE as f32; 4] };
 }
 
 /// A glyph in the atlas, with a clear border that lets it move by fractions of a pixel.
@@ -50,6 +59,7 @@ pub(super) struct Entry {
     pub(super) slot: Slot,
     pub(super) offset: [f32; 2],
     pub(super) size: [f32; 2],
+    pub(super) has_colours: bool,
 }
 
 pub(crate) struct Page {
@@ -159,11 +169,12 @@ impl Atlas {
         }
         let (page, [x, y]) = placed?;
         let slot = Slot {
-            page: Some(page),
+            sheet: Sheet::Page(page),
             uv: [x, y, x + size[0], y + size[1]].map(|pixels| pixels as f32 / PAGE_SIZE as f32),
         };
         Some(Entry {
             slot,
+            has_colours: bitmap.has_colours,
             offset: bitmap.offset.map(|pixels| pixels as f32 - 1.0),
             size: size.map(|pixels| pixels as f32),
         })

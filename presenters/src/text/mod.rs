@@ -1,7 +1,7 @@
 //! Text: shaped once into a block of resting glyphs, from which each frame starts.
 
 mod atlas;
-mod effects;
+mod bitmap;
 mod fonts;
 mod place;
 mod raster;
@@ -9,12 +9,17 @@ mod shape;
 
 use std::ops::Range;
 
-pub(crate) use atlas::{Atlas, PAGE_SIZE, Slot};
+pub(crate) use atlas::{Atlas, PAGE_SIZE, Sheet, Slot};
 use cueline::{Color, Glyph, RichText, Tag};
-pub(crate) use effects::{Effect, pop_in};
-use parley::{FontContext, Layout, LayoutContext};
-use raster::{Picture, Rasterizer, Strike};
+pub use fonts::Font;
+use fonts::Fonts;
+use parley::{Layout, LayoutContext};
+use place::Placer;
+use raster::{Outline, Rasterizer, Strike};
 use serde::Deserialize;
+
+use crate::assets::Assets;
+use crate::effects::BuiltIn;
 
 /// How a [`TextBlock`] looks where its markup does not say.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -25,8 +30,10 @@ pub struct TextStyle {
     pub line_height: f32,
     /// The colour.
     pub color: Color,
-    /// The typeface.
-    pub face: Face,
+    /// The typefaces.
+    pub font: Font,
+    /// Whether all of it is bold.
+    pub bold: bool,
     /// The width at which rows wrap. `None` wraps only at line breaks.
     pub width: Option<f32>,
     /// Where rows sit within that width.
@@ -39,23 +46,12 @@ impl Default for TextStyle {
             size: 18.0,
             line_height: 4.0 / 3.0,
             color: Color::rgb(0xffffff),
-            face: Face::Regular,
+            font: Font::SANS,
+            bold: false,
             width: None,
             align: Align::Start,
         }
     }
-}
-
-/// One of the built-in typefaces.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Face {
-    /// DejaVu Sans.
-    Regular,
-    /// DejaVu Sans Bold.
-    Bold,
-    /// DejaVu Sans Mono.
-    Monospace,
 }
 
 /// Where rows of text sit. The start is the right for text that runs from right to left.
@@ -81,24 +77,46 @@ pub struct TextBlock {
     pub(crate) inks: Vec<Ink>,
     pub(crate) rows: Vec<Row>,
     /// The stretches of glyphs that have effects.
-    pub(crate) animated: Vec<(Range<usize>, Vec<(Tag, Option<Effect>)>)>,
+    pub(crate) animated: Vec<Stretch>,
     /// The fonts and sizes that `inks` refer to.
     strikes: Vec<Strike>,
     /// Physical pixels to the unit, as it was laid out.
     scale: f32,
-    width: f32,
+    /// From where its leftmost row starts to where its rightmost ends.
+    pub(crate) extent: Range<f32>,
     /// Where its last row ends, spaces included.
     pub(crate) end_x: f32,
 }
 
+/// Glyphs with the same effects, each of which has its built-in meaning if it has one.
+#[derive(Debug)]
+pub(crate) struct Stretch {
+    pub(crate) glyphs: Range<usize>,
+    pub(crate) effects: Vec<(Tag, Option<BuiltIn>)>,
+}
+
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Ink {
-    /// `None` for a plain rectangle, such as an underline.
-    picture: Option<Picture>,
-    /// Whether it has the block's own colour, which a highlight replaces.
-    pub(crate) is_plain: bool,
+    /// `None` where the slot is known from the start: a rule, a sprite, or a letter of a bitmap font.
+    outline: Option<Outline>,
+    pub(crate) tint: Tint,
     /// `None` while it has no pixels.
     pub(crate) slot: Option<Slot>,
+}
+
+impl Ink {
+    fn keep_own_colours(&mut self, glyph: &mut Glyph) {
+        (self.tint, glyph.colors) = (Tint::Own, [[u8::MAX; 4]; 4]);
+    }
+}
+
+/// Where a glyph's colour comes from, from the first that a highlight replaces to the last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Tint {
+    Block,
+    Markup,
+    /// Its pixels have colours, as a sprite's or an emoji's do.
+    Own,
 }
 
 #[derive(Debug, Clone)]
@@ -114,7 +132,7 @@ pub(crate) struct Row {
 impl TextBlock {
     /// The width of its widest row.
     pub fn width(&self) -> f32 {
-        self.width
+        self.extent.end - self.extent.start
     }
 
     /// The height of all its rows.
@@ -153,7 +171,9 @@ impl TextBlock {
 
 /// The fonts, and the working memory for shaping and rasterising.
 pub(crate) struct Typesetter {
-    fonts: FontContext,
+    pub(crate) fonts: Fonts,
+    /// Where the pictures of `[sprite]` are.
+    pub(crate) sprite_folder: String,
     shaper: LayoutContext<()>,
     layout: Layout<()>,
     rasterizer: Rasterizer,
@@ -162,7 +182,8 @@ pub(crate) struct Typesetter {
 impl Typesetter {
     pub(crate) fn new() -> Self {
         Self {
-            fonts: fonts::built_in(),
+            fonts: Fonts::new(),
+            sprite_folder: "sprites".into(),
             shaper: LayoutContext::new(),
             layout: Layout::new(),
             rasterizer: Rasterizer::default(),
@@ -170,13 +191,38 @@ impl Typesetter {
     }
 
     /// Lays text out for a screen with `scale` physical pixels to the unit.
-    pub(crate) fn lay_out(&mut self, text: &RichText, style: &TextStyle, scale: f32) -> TextBlock {
-        // Choose fonts and glyphs, break rows, and order them for the direction of the text.
-        shape::shape(self, text, style, scale);
-        // Give each glyph its grapheme, its colour and its resting place.
-        let mut block = place::place(&self.layout, text, style, scale);
+    pub(crate) fn lay_out(
+        &mut self,
+        text: &RichText,
+        style: &TextStyle,
+        scale: f32,
+        assets: &mut Assets,
+    ) -> TextBlock {
+        let mut placer = Placer::new(text, style, scale, assets, &self.sprite_folder);
+        if let Some(bitmap) = &self.fonts.stacks[self.fonts.index(style.font)].bitmap {
+            bitmap.lay_out(text, style, &mut placer);
+        } else {
+            // Choose fonts and glyphs, break rows, and order them for the direction of the text.
+            shape::shape(&mut self.shaper, &mut self.fonts, text, style, scale, &mut self.layout);
+            // Give each glyph its grapheme, its colour and its resting place.
+            placer.shaped(&self.layout);
+        }
         // Note which glyphs move. Their pixels wait until a row is first painted.
-        block.animated = effects::stretches(text, &block.glyphs);
+        let mut block = placer.finish();
+        let first_of = |grapheme: usize| {
+            block.glyphs.partition_point(|glyph| (glyph.index as usize) < grapheme)
+        };
+        let animated =
+            text.runs().iter().filter(|run| !run.style.effects().is_empty()).map(|run| Stretch {
+                glyphs: first_of(run.graphemes.start)..first_of(run.graphemes.end),
+                effects: run
+                    .style
+                    .effects()
+                    .iter()
+                    .map(|tag| (tag.clone(), BuiltIn::of(tag)))
+                    .collect(),
+            });
+        block.animated = animated.collect();
         block
     }
 

@@ -1,74 +1,92 @@
-//! Reads parley's rows, and gives each glyph its grapheme, its colour and its resting place.
+//! Gives each glyph its grapheme, its colour and its resting place. Lengths come in physical pixels.
 
-use cueline::{Color, Glyph, RichText, Style};
+use std::ops::Range;
+
+use cueline::{Code, Glyph, RichText, Style};
 use parley::{GlyphRun, Layout, PositionedLayoutItem};
 
-use super::raster::{Picture, Strike};
+use super::raster::{Outline, Strike};
 use super::shape::font_size;
-use super::{Ink, Row, Slot, TextBlock, TextStyle};
+use super::{Ink, Row, Sheet, Slot, TextBlock, TextStyle, Tint};
+use crate::assets::{Assets, path_of};
 
-/// What stands in for a sprite's picture.
-const PLACEHOLDER: Color = Color([0xff, 0x5a, 0xd2, 0xb0]);
-
-struct Placer<'a> {
+pub(super) struct Placer<'a> {
     text: &'a RichText,
     style: &'a TextStyle,
+    assets: &'a mut Assets,
+    sprite_folder: &'a str,
     /// The glyphs of one row, in the order in which they stand.
     row: Vec<(Glyph, Ink)>,
     block: TextBlock,
 }
 
-pub(super) fn place(
-    layout: &Layout<()>,
-    text: &RichText,
-    style: &TextStyle,
-    scale: f32,
-) -> TextBlock {
-    let (glyphs, inks) = (Vec::with_capacity(text.len()), Vec::with_capacity(text.len()));
-    let block =
-        TextBlock { glyphs, inks, scale, width: layout.width() / scale, ..TextBlock::default() };
-    let mut placer = Placer { text, style, row: Vec::new(), block };
-    let mut top = 0.0;
-    for line in layout.lines().filter(|_| !text.is_empty()) {
-        let mut last_run = None;
-        for item in line.items() {
-            match item {
-                // A run comes once for each of its styles, and is read whole the first time.
-                PositionedLayoutItem::GlyphRun(run)
-                    if last_run.replace(run.run().index()) == Some(run.run().index()) => {}
-                PositionedLayoutItem::GlyphRun(run) => placer.run(&run),
-                PositionedLayoutItem::InlineBox(sprite) => {
-                    let inset = sprite.width * 0.1;
-                    placer.rectangle(
-                        sprite.id as usize,
-                        [
-                            sprite.x + inset,
-                            sprite.y + inset,
-                            sprite.width - 2.0 * inset,
-                            sprite.height - 2.0 * inset,
-                        ],
-                        Some(PLACEHOLDER),
-                    );
-                }
-            }
-        }
-        let (bytes, bottom) = (line.text_range(), top + line.metrics().line_height / scale);
-        placer.end_row(top, bottom, text.grapheme_of(bytes.end));
-        (top, placer.block.end_x) =
-            (bottom, (line.metrics().offset + line.metrics().advance) / scale);
-    }
-    placer.block
-}
-
 impl<'a> Placer<'a> {
-    fn style_of(&self, grapheme: usize) -> Option<&'a Style> {
+    pub(super) fn new(
+        text: &'a RichText,
+        style: &'a TextStyle,
+        scale: f32,
+        assets: &'a mut Assets,
+        sprite_folder: &'a str,
+    ) -> Self {
+        let (glyphs, inks) = (Vec::with_capacity(text.len()), Vec::with_capacity(text.len()));
+        Self {
+            text,
+            style,
+            assets,
+            sprite_folder,
+            row: Vec::new(),
+            block: TextBlock { glyphs, inks, scale, ..TextBlock::default() },
+        }
+    }
+
+    pub(super) fn finish(self) -> TextBlock {
+        self.block
+    }
+
+    pub(super) fn scale(&self) -> f32 {
+        self.block.scale
+    }
+
+    pub(super) fn style_of(&self, grapheme: usize) -> Option<&'a Style> {
         let runs = self.text.runs();
         runs.get(runs.partition_point(|run| run.graphemes.end <= grapheme)).map(|run| &run.style)
     }
 
+    /// Takes in the rows that parley made.
+    pub(super) fn shaped(&mut self, layout: &Layout<()>) {
+        let mut bottom = 0.0;
+        for line in layout.lines().take(if self.text.is_empty() { 0 } else { usize::MAX }) {
+            let mut last_run = None;
+            for item in line.items() {
+                match item {
+                    // A run comes once for each of its styles, and is read whole the first time.
+                    PositionedLayoutItem::GlyphRun(run)
+                        if last_run.replace(run.run().index()) == Some(run.run().index()) => {}
+                    PositionedLayoutItem::GlyphRun(run) => self.run(&run),
+                    PositionedLayoutItem::InlineBox(sprite) => {
+                        self.sprite(sprite.id as usize, [sprite.x, sprite.y], sprite.width)
+                    }
+                }
+            }
+            let metrics = line.metrics();
+            // The spaces at the end of a row hang outside it, on the side where it ends.
+            let left = metrics.offset + if layout.is_rtl() { metrics.hanging_advance } else { 0.0 };
+            bottom += metrics.line_height;
+            self.end_row(
+                self.text.grapheme_of(line.text_range().end),
+                bottom,
+                [
+                    left,
+                    left + metrics.advance - metrics.hanging_advance,
+                    metrics.offset + metrics.advance,
+                ],
+            );
+        }
+    }
+
     fn run(&mut self, item: &GlyphRun<'_, ()>) {
         let (run, baseline, mut pen) = (item.run(), item.baseline(), item.offset());
-        let (strike, size) = (Strike::of(run), run.font_size());
+        let strike = Strike::of(run);
         let index = self
             .block
             .strikes
@@ -77,53 +95,114 @@ impl<'a> Placer<'a> {
             .unwrap_or(self.block.strikes.len());
         self.block.strikes.extend((index == self.block.strikes.len()).then_some(strike));
         for cluster in run.visual_clusters() {
-            let grapheme = self.text.grapheme_of(cluster.text_range().start);
-            let (style, mut x) = (self.style_of(grapheme), pen);
+            let (grapheme, mut x) = (self.text.grapheme_of(cluster.text_range().start), pen);
             for glyph in cluster
                 .glyphs()
                 .filter(|_| !cluster.is_space_or_nbsp() && !cluster.is_hard_line_break())
             {
-                let picture = Picture { strike: index as u32, glyph: glyph.id as u16 };
-                self.add(
-                    grapheme,
-                    [x + glyph.x, baseline + glyph.y],
-                    Some(picture),
-                    style.and_then(|style| style.color),
-                );
+                if glyph.id != 0 || self.missing(grapheme) {
+                    self.add(grapheme, [x + glyph.x, baseline + glyph.y]).1.outline =
+                        Some(Outline { strike: index as u32, glyph: glyph.id as u16 });
+                }
                 x += glyph.advance;
             }
-            let rules = style
-                .map(|style| [(style.underline, 0.12), (style.strikethrough, -0.3)])
-                .into_iter()
-                .flatten();
-            for (_, below) in rules.filter(|(is_on, _)| *is_on) {
-                let (left, right) = (pen.round(), (pen + cluster.advance()).round());
-                self.rectangle(
-                    grapheme,
-                    [
-                        left,
-                        (baseline + below * size).round(),
-                        right - left,
-                        (size / 15.0).round().max(1.0),
-                    ],
-                    style.and_then(|style| style.color),
-                );
-            }
+            self.rules(grapheme, pen..pen + cluster.advance(), baseline, run.font_size());
             pen += cluster.advance();
         }
     }
 
-    /// `origin` is in physical pixels. The quad is empty until the glyph is inked.
-    fn add(
+    /// Reports a grapheme that no font has. Returns whether it is one that would have been seen.
+    pub(super) fn missing(&mut self, grapheme: usize) -> bool {
+        let visible = self
+            .text
+            .slice(grapheme..grapheme + 1)
+            .chars()
+            .next()
+            .filter(|c| !c.is_whitespace() && !c.is_control());
+        visible
+            .inspect(|c| {
+                self.assets.problems.add(
+                    Code::Missing,
+                    "",
+                    format!(
+                        "no font has `{c}` (U+{:04X}); add one under `font.files` in the theme",
+                        u32::from(*c)
+                    ),
+                )
+            })
+            .is_some()
+    }
+
+    /// Adds the underline and the strikethrough of a grapheme, if it has them.
+    pub(super) fn rules(&mut self, grapheme: usize, span: Range<f32>, baseline: f32, size: f32) {
+        let rules = self
+            .style_of(grapheme)
+            .map(|style| [(style.underline, 0.12), (style.strikethrough, -0.3)])
+            .into_iter()
+            .flatten();
+        for (_, below) in rules.filter(|(is_on, _)| *is_on) {
+            let (left, right) = (span.start.round(), span.end.round());
+            self.quad(
+                grapheme,
+                [left, baseline],
+                [
+                    left,
+                    (baseline + below * size).round(),
+                    right - left,
+                    (size / 15.0).round().max(1.0),
+                ],
+                Slot::SOLID,
+                0.0,
+            );
+        }
+    }
+
+    /// Fits a sprite's picture into a square.
+    pub(super) fn sprite(&mut self, grapheme: usize, [x, y]: [f32; 2], side: f32) {
+        let name = self.style_of(grapheme).and_then(Style::sprite).unwrap_or_default();
+        let id = self.assets.picture(&path_of(self.sprite_folder, name, ".png"));
+        let extent = self.assets.pictures[id as usize].extent();
+        let size = extent * side / extent.max_element();
+        let area = [
+            (x + (side - size.x) / 2.0).round(),
+            (y + (side - size.y) / 2.0).round(),
+            size.x,
+            size.y,
+        ];
+        self.quad(
+            grapheme,
+            [x, y + side],
+            area,
+            Slot { sheet: Sheet::Picture(id), uv: [0.0, 0.0, 1.0, 1.0] },
+            0.0,
+        );
+        self.row.last_mut().into_iter().for_each(|(glyph, ink)| ink.keep_own_colours(glyph));
+    }
+
+    /// Adds a quad whose pixels are known. `slant` leans it about its origin's baseline.
+    pub(super) fn quad(
         &mut self,
         grapheme: usize,
         origin: [f32; 2],
-        picture: Option<Picture>,
-        color: Option<Color>,
-    ) -> &mut (Glyph, Ink) {
-        let origin = origin.map(|pixels| pixels / self.block.scale);
-        let size =
-            self.style_of(grapheme).map_or(self.style.size, |style| font_size(style, self.style));
+        [x, y, width, height]: [f32; 4],
+        slot: Slot,
+        slant: f32,
+    ) {
+        let scale = self.block.scale;
+        let (glyph, ink) = self.add(grapheme, origin);
+        glyph.corners = [[x, y], [x + width, y], [x + width, y + height], [x, y + height]]
+            .map(|[x, y]| [(x + slant * (origin[1] - y)) / scale, y / scale]);
+        ink.slot = Some(slot);
+    }
+
+    /// The quad is empty until the glyph is inked.
+    fn add(&mut self, grapheme: usize, origin: [f32; 2]) -> &mut (Glyph, Ink) {
+        let (origin, own) =
+            (origin.map(|pixels| pixels / self.block.scale), self.style_of(grapheme));
+        let (size, color) = (
+            own.map_or(self.style.size, |own| font_size(own, self.style)),
+            own.and_then(|own| own.color),
+        );
         let glyph = Glyph {
             corners: [origin; 4],
             colors: [color.unwrap_or(self.style.color).0; 4],
@@ -132,33 +211,38 @@ impl<'a> Placer<'a> {
             age: 0.0,
             index: grapheme as u32,
         };
-        self.row.push_mut((glyph, Ink { picture, is_plain: color.is_none(), slot: None }))
+        self.row.push_mut((
+            glyph,
+            Ink {
+                outline: None,
+                tint: if color.is_some() { Tint::Markup } else { Tint::Block },
+                slot: None,
+            },
+        ))
     }
 
-    fn rectangle(
-        &mut self,
-        grapheme: usize,
-        [x, y, width, height]: [f32; 4],
-        color: Option<Color>,
-    ) {
-        let scale = self.block.scale;
-        let (glyph, ink) = self.add(grapheme, [x, y], None, color);
-        glyph.corners = [[x, y], [x + width, y], [x + width, y + height], [x, y + height]]
-            .map(|corner| corner.map(|pixels| pixels / scale));
-        ink.slot = Some(Slot::SOLID);
-    }
-
-    fn end_row(&mut self, top: f32, bottom: f32, end: usize) {
-        let TextBlock { glyphs, inks, rows, .. } = &mut self.block;
-        let (first_glyph, start) = (glyphs.len(), rows.last().map_or(0, |row| row.graphemes.end));
+    /// Ends a row before the grapheme `end`. Its words reach from `left` to `right`, and its last space to `pen`.
+    pub(super) fn end_row(&mut self, end: usize, bottom: f32, across: [f32; 3]) {
+        let TextBlock { glyphs, inks, rows, scale, extent, end_x, .. } = &mut self.block;
+        let [left, right, pen] = across.map(|pixels| pixels / *scale);
+        let (first_glyph, (start, top)) =
+            (glyphs.len(), rows.last().map_or((0, 0.0), |row| (row.graphemes.end, row.bottom)));
         self.row.sort_by_key(|(glyph, _)| glyph.index);
         for (glyph, ink) in self.row.drain(..) {
             glyphs.push(glyph);
             inks.push(ink);
         }
+        (*extent, *end_x) = (
+            if rows.is_empty() {
+                left..right
+            } else {
+                extent.start.min(left)..extent.end.max(right)
+            },
+            pen,
+        );
         rows.push(Row {
             top,
-            bottom,
+            bottom: bottom / *scale,
             graphemes: start..end.max(start),
             glyphs: first_glyph..glyphs.len(),
             inked: None,

@@ -42,7 +42,7 @@ impl Strike {
 
 /// A glyph of one of its block's strikes.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Picture {
+pub(super) struct Outline {
     pub(super) strike: u32,
     pub(super) glyph: u16,
 }
@@ -60,17 +60,20 @@ impl Rasterizer {
         scale: f32,
         atlas: &mut Atlas,
     ) {
-        let Some(picture) = ink.picture else { return };
+        let Some(outline) = ink.outline else { return };
         let (strike, steps) =
-            (&strikes[picture.strike as usize], (glyph.origin[0] * scale * SUBPIXELS).round());
+            (&strikes[outline.strike as usize], (glyph.origin[0] * scale * SUBPIXELS).round());
         let key = GlyphKey {
             strike: strike.id,
-            glyph: picture.glyph,
+            glyph: outline.glyph,
             subpixel: steps.rem_euclid(SUBPIXELS) as u8,
         };
         let entry = atlas.get_or_insert(key, || self.render(strike, key));
         ink.slot = entry.map(|entry| entry.slot);
         if let Some(entry) = entry {
+            if entry.has_colours {
+                ink.keep_own_colours(glyph);
+            }
             let (left, top) = (
                 steps.div_euclid(SUBPIXELS) + entry.offset[0],
                 (glyph.origin[1] * scale).round() + entry.offset[1],
@@ -108,7 +111,12 @@ impl Rasterizer {
             Content::Color | Content::SubpixelMask => image.data.as_chunks().0.to_vec(),
         };
         let place = image.placement;
-        Some(Bitmap { pixels, width: place.width as usize, offset: [place.left, -place.top] })
-            .filter(|bitmap| !bitmap.pixels.is_empty())
+        Some(Bitmap {
+            pixels,
+            width: place.width as usize,
+            offset: [place.left, -place.top],
+            has_colours: image.content != Content::Mask,
+        })
+        .filter(|bitmap| !bitmap.pixels.is_empty())
     }
 }

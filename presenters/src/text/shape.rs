@@ -2,11 +2,12 @@
 
 use cueline::{RichText, Style};
 use parley::{
-    Alignment, AlignmentOptions, FontFeatures, FontStyle, FontWeight, InlineBox, InlineBoxKind,
-    LineHeight, OverflowWrap, StyleProperty, VerticalAlign,
+    Alignment, AlignmentOptions, FontFamily, FontFeatures, FontStyle, FontWeight, InlineBox,
+    InlineBoxKind, Layout, LayoutContext, LineHeight, OverflowWrap, StyleProperty, VerticalAlign,
 };
 
-use super::{Align, Face, TextStyle, Typesetter, fonts};
+use super::fonts::Fonts;
+use super::{Align, TextStyle};
 
 /// The most that markup can enlarge text, so that one tag cannot fill the atlas or the screen.
 const LARGEST: f32 = 4.0;
@@ -16,15 +17,20 @@ pub(super) fn font_size(run: &Style, base: &TextStyle) -> f32 {
 }
 
 pub(super) fn shape(
-    Typesetter { fonts, shaper, layout, .. }: &mut Typesetter,
+    shaper: &mut LayoutContext<()>,
+    fonts: &mut Fonts,
     text: &RichText,
     style: &TextStyle,
     scale: f32,
+    layout: &mut Layout<()>,
 ) {
-    let mut builder = shaper.ranged_builder(fonts, text.as_str(), scale, true);
-    builder.push_default(StyleProperty::FontFamily(fonts::families(style.face)));
+    let stack = &fonts.stacks[fonts.index(style.font)];
+    let mut builder = shaper.ranged_builder(&mut fonts.context, text.as_str(), scale, true);
+    builder.push_default(StyleProperty::FontFamily(FontFamily::List(
+        stack.families.as_slice().into(),
+    )));
     builder.push_default(StyleProperty::FontSize(style.size));
-    builder.push_default(StyleProperty::FontWeight(if style.face == Face::Bold {
+    builder.push_default(StyleProperty::FontWeight(if style.bold {
         FontWeight::BOLD
     } else {
         FontWeight::NORMAL
@@ -61,6 +67,19 @@ pub(super) fn shape(
             });
         }
     }
+    // A text font that has its own plain emoji would otherwise come before the colour font.
+    for (families, emoji) in stack
+        .for_emoji
+        .iter()
+        .flat_map(|families| (0..text.len()).map(move |index| (families, index)))
+    {
+        if is_emoji(text.slice(emoji..emoji + 1)) {
+            builder.push(
+                StyleProperty::FontFamily(FontFamily::List(families.as_slice().into())),
+                text.byte_of(emoji)..text.byte_of(emoji + 1),
+            );
+        }
+    }
     builder.build_into(layout, text.as_str());
     let alignment = match style.align {
         Align::Start => Alignment::Start,
@@ -69,4 +88,12 @@ pub(super) fn shape(
     };
     layout.set_alignment(alignment, AlignmentOptions::default());
     layout.break_all_lines(style.width.map(|width| (width * scale).max(1.0)));
+}
+
+/// Whether a grapheme is shown as a picture by default, or asks to be.
+fn is_emoji(grapheme: &str) -> bool {
+    use swash::text::Codepoint;
+    grapheme.contains('\u{fe0f}')
+        || (!grapheme.contains('\u{fe0e}')
+            && grapheme.starts_with(|c: char| c >= '\u{231a}' && c.is_emoji()))
 }

@@ -1,12 +1,19 @@
 //! Reads a theme one key at a time, so that every problem is reported and not only the first.
 
-use cueline::{Code, Diagnostic, Errors, Severity, Source, closest};
+use cueline::{Asset, Code, Diagnostic, Errors, Project, Severity, Source, closest};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::Theme;
+use super::{Look, Theme};
+
+const EXTENDS: &str = "extends";
+const SPEAKERS: &str = "speakers";
+/// The most themes in a chain of `extends`.
+const CHAIN: usize = 16;
+
+type Key<'a> = Spanned<DeString<'a>>;
 
 /// A number from `LEAST` to `MOST`.
 pub(super) fn within<'de, D: Deserializer<'de>, const LEAST: u32, const MOST: u32>(
@@ -18,66 +25,215 @@ pub(super) fn within<'de, D: Deserializer<'de>, const LEAST: u32, const MOST: u3
     number.ok_or_else(|| D::Error::custom(format!("expected a number from {LEAST} to {MOST}")))
 }
 
-pub(super) fn theme(source: &Source) -> Result<(Theme, Vec<Diagnostic>), Errors> {
-    let error = |code, error: &toml::de::Error| {
-        source.diagnostic(Severity::Error, code, error.span().unwrap_or_default(), error.message())
+pub(super) fn theme(
+    source: &Source,
+    project: Option<&Project>,
+) -> Result<(Theme, Vec<Diagnostic>), Errors> {
+    let mut bases: Vec<Source> = Vec::new();
+    while let Some(base) = base_of(bases.last().unwrap_or(source), project, |path| {
+        path == source.path() || bases.len() >= CHAIN || bases.iter().any(|it| it.path() == path)
+    })? {
+        bases.push(base);
+    }
+    let (mut look, mut speakers, mut found) = (DeTable::new(), DeTable::new(), Vec::new());
+    let assets = project
+        .map(|project| project.assets().map(|asset| asset.path().to_owned()).collect::<Vec<_>>());
+    for source in bases.iter().rev().chain([source]) {
+        let mut reader = Reader { source, assets: assets.as_deref(), found: Vec::new() };
+        let mut root = parse(source)?;
+        root.remove(EXTENDS);
+        let styles = root.remove(SPEAKERS).map(|styles| reader.styles(styles)).unwrap_or_default();
+        merge(&mut look, reader.usable(root, &mut Vec::new()));
+        merge(&mut speakers, styles);
+        reader.found.sort_by_key(|problem| (problem.line, problem.column));
+        found.append(&mut reader.found);
+    }
+    let warnings = Errors::among(found)?;
+    let read = |style: Option<&DeValue<'_>>| {
+        let mut whole = look.clone();
+        merge(&mut whole, style.and_then(DeValue::as_table).cloned().unwrap_or_default());
+        deserialize(whole).map_err(|refusal| {
+            Diagnostic::new(Severity::Error, Code::BadValue, source.path(), refusal.message())
+        })
     };
+    let speakers =
+        speakers.iter().map(|(name, style)| Ok((name.to_string(), read(Some(style.get_ref()))?)));
+    Ok((
+        Theme { speakers: speakers.collect::<Result<_, Diagnostic>>()?, look: read(None)? },
+        warnings,
+    ))
+}
+
+fn parse(source: &Source) -> Result<DeTable<'_>, Errors> {
     let (root, broken) = DeTable::parse_recoverable(source.text());
-    let mut found =
-        Errors::among(broken.iter().map(|broken| error(Code::Syntax, broken)).collect())?;
-    let mut usable = DeTable::new();
-    for (name, section) in root.into_inner() {
-        let mut accepts = |value: DeValue<'_>, key: &Spanned<DeString<'_>>| {
-            let refusal =
-                deserialize(alone(name.clone(), Spanned::new(section.span(), value))).err();
-            found.extend(refusal.as_ref().map(|refusal| {
-                unknown_key(refusal, key, source).unwrap_or_else(|| error(Code::BadValue, refusal))
-            }));
-            refusal.is_none()
-        };
-        let DeValue::Table(keys) = section.get_ref() else {
-            accepts(section.get_ref().clone(), &name);
-            continue;
-        };
-        if accepts(DeValue::Table(DeTable::new()), &name) {
-            let keys = keys.clone().into_iter().filter(|(key, value)| {
-                accepts(DeValue::Table(alone(key.clone(), value.clone())), key)
-            });
-            usable
-                .insert(name.clone(), Spanned::new(section.span(), DeValue::Table(keys.collect())));
+    Errors::among(
+        broken
+            .iter()
+            .map(|error| {
+                source.diagnostic(
+                    Severity::Error,
+                    Code::Syntax,
+                    error.span().unwrap_or_default(),
+                    error.message(),
+                )
+            })
+            .collect(),
+    )?;
+    Ok(root.into_inner())
+}
+
+/// The theme that `source` extends.
+fn base_of(
+    source: &Source,
+    project: Option<&Project>,
+    is_loop: impl Fn(&str) -> bool,
+) -> Result<Option<Source>, Errors> {
+    let Some(named) = parse(source)?.remove(EXTENDS) else { return Ok(None) };
+    let refuse =
+        |code, message: String| source.diagnostic(Severity::Error, code, named.span(), message);
+    let path = named
+        .get_ref()
+        .as_str()
+        .ok_or_else(|| refuse(Code::BadValue, "expected the path of a theme".into()))?;
+    if is_loop(path) {
+        return Err(refuse(
+            Code::Limit,
+            format!("themes extend each other in a loop, or past the limit of {CHAIN}"),
+        )
+        .into());
+    }
+    let missing = || {
+        Err(refuse(Code::Missing, format!("there is no file `{path}`"))
+            .with_help("a path starts from the project's folder".to_owned()))
+    };
+    Ok(Some(project.and_then(|project| project.source(path)).unwrap_or_else(missing)?))
+}
+
+/// Lays `over` on `under`, table by table.
+fn merge<'a>(under: &mut DeTable<'a>, over: DeTable<'a>) {
+    for (key, value) in over {
+        match (under.get_mut(&key).map(Spanned::get_mut), value.get_ref()) {
+            (Some(DeValue::Table(under)), DeValue::Table(over)) => merge(under, over.clone()),
+            _ => _ = under.insert(key, value),
         }
     }
-    found.sort_by_key(|problem| (problem.line, problem.column));
-    let warnings = Errors::among(found)?;
-    Ok((deserialize(usable).map_err(|refusal| error(Code::BadValue, &refusal))?, warnings))
 }
 
-fn alone<'a>(key: Spanned<DeString<'a>>, value: Spanned<DeValue<'a>>) -> DeTable<'a> {
-    [(key, value)].into_iter().collect()
+fn deserialize(table: DeTable<'_>) -> Result<Look, toml::de::Error> {
+    Look::deserialize(toml::de::Deserializer::from(Spanned::new(0..0, table)))
 }
 
-fn deserialize(table: DeTable<'_>) -> Result<Theme, toml::de::Error> {
-    Theme::deserialize(toml::de::Deserializer::from(Spanned::new(0..0, table)))
+struct Reader<'a> {
+    source: &'a Source,
+    /// The project's assets. `None` for a theme that stands alone.
+    assets: Option<&'a [String]>,
+    found: Vec<Diagnostic>,
 }
 
-/// The warning for a key that serde refused as unknown. Its message is the one list of the known ones.
-fn unknown_key(
-    refusal: &toml::de::Error,
-    key: &Spanned<DeString<'_>>,
-    source: &Source,
-) -> Option<Diagnostic> {
-    let name = key.get_ref();
-    let expected = refusal.message().strip_prefix(&format!("unknown field `{name}`"))?;
-    let known: Vec<_> = expected.split('`').skip(1).step_by(2).collect();
-    let help = match closest(name, known.iter().copied()) {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => format!("the keys here are {}", known.join(", ")),
-    };
-    let warning = source.diagnostic(
-        Severity::Warning,
-        Code::UnknownKey,
-        key.span(),
-        format!("`{name}` means nothing here, and is ignored"),
-    );
-    Some(warning.with_help(help))
+impl<'a> Reader<'a> {
+    /// `[speakers]`: any part of a look, under each speaker's id or name.
+    fn styles(&mut self, styles: Spanned<DeValue<'a>>) -> DeTable<'a> {
+        let style = |(name, style): (Key<'a>, Spanned<DeValue<'a>>), reader: &mut Self| {
+            let (span, table) = (style.span(), reader.table(style));
+            (name, Spanned::new(span, DeValue::Table(reader.usable(table, &mut Vec::new()))))
+        };
+        self.table(styles).into_iter().map(|entry| style(entry, self)).collect()
+    }
+
+    fn table(&mut self, value: Spanned<DeValue<'a>>) -> DeTable<'a> {
+        let span = value.span();
+        let DeValue::Table(table) = value.into_inner() else {
+            self.found.push(self.source.diagnostic(
+                Severity::Error,
+                Code::BadValue,
+                span,
+                "expected a table of keys",
+            ));
+            return DeTable::new();
+        };
+        table
+    }
+
+    /// What a look accepts of the table at `path`. The rest is reported.
+    fn usable(&mut self, table: DeTable<'a>, path: &mut Vec<Key<'a>>) -> DeTable<'a> {
+        let mut usable = DeTable::new();
+        for (key, value) in table {
+            path.push(key.clone());
+            let span = value.span();
+            let kept = match value.into_inner() {
+                DeValue::Table(inner) => self
+                    .accepts(path, Spanned::new(span.clone(), DeValue::Table(DeTable::new())))
+                    .then(|| DeValue::Table(self.usable(inner, path))),
+                leaf => {
+                    self.accepts(path, Spanned::new(span.clone(), leaf.clone())).then_some(leaf)
+                }
+            };
+            usable.extend(kept.map(|kept| (key, Spanned::new(span, kept))));
+            path.pop();
+        }
+        usable
+    }
+
+    /// Tries a theme that has nothing but this one value.
+    fn accepts(&mut self, path: &[Key<'a>], value: Spanned<DeValue<'a>>) -> bool {
+        self.check_files(&value);
+        let alone = path.iter().rev().fold(value, |value, key| {
+            Spanned::new(value.span(), DeValue::Table([(key.clone(), value)].into_iter().collect()))
+        });
+        let Err(refusal) = deserialize(self.table(alone)) else { return true };
+        let bad = || {
+            self.source.diagnostic(
+                Severity::Error,
+                Code::BadValue,
+                refusal.span().unwrap_or_default(),
+                refusal.message(),
+            )
+        };
+        self.found.push(self.unknown_key(&refusal, path).unwrap_or_else(bad));
+        false
+    }
+
+    fn check_files(&mut self, value: &Spanned<DeValue<'a>>) {
+        match (value.get_ref(), self.assets) {
+            (DeValue::Array(items), _) => items.iter().for_each(|item| self.check_files(item)),
+            (DeValue::String(path), Some(assets))
+                if Asset::has_ending(path) && !assets.iter().any(|asset| asset == path) =>
+            {
+                let near = closest(path, assets.iter().map(String::as_str))
+                    .map(|near| format!("did you mean `{near}`?"));
+                let missing = self.source.diagnostic(
+                    Severity::Warning,
+                    Code::Missing,
+                    value.span(),
+                    format!("there is no file `{path}`"),
+                );
+                self.found.push(missing.with_help(
+                    near.unwrap_or_else(|| "a path starts from the project's folder".into()),
+                ));
+            }
+            _ => {}
+        }
+    }
+
+    /// The warning for a key that serde refused as unknown. Its message is the one list of the known ones.
+    fn unknown_key(&self, refusal: &toml::de::Error, path: &[Key<'a>]) -> Option<Diagnostic> {
+        let key = path.last()?;
+        let expected = refusal.message().strip_prefix(&format!("unknown field `{key}`"))?;
+        let at_root = [EXTENDS, SPEAKERS].into_iter().filter(|_| path.len() == 1);
+        let known: Vec<_> = expected.split('`').skip(1).step_by(2).chain(at_root).collect();
+        let help = match closest(key.get_ref(), known.iter().copied()) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!("the keys here are {}", known.join(", ")),
+        };
+        Some(
+            self.source
+                .diagnostic(
+                    Severity::Warning,
+                    Code::UnknownKey,
+                    key.span(),
+                    format!("`{key}` means nothing here, and is ignored"),
+                )
+                .with_help(help),
+        )
+    }
 }

@@ -94,13 +94,16 @@ fn bold_italic_colour_size_and_rules_show() {
     );
     assert_eq!(at("[color=gold]H")[0].colors, [Color::rgb(0xffd25a).0; 4]);
     let [under, through] = ["[u]H", "[s]H"]
-        .map(|markup| at(markup).into_iter().find(|quad| !quad.is_glyph).unwrap().bounds());
+        .map(|markup| at(markup).into_iter().find(|quad| !quad.is_textured).unwrap().bounds());
     assert!(under.y > through.y + 5.0 && under.w > 10.0);
 }
 
 #[test]
 fn a_new_glyph_grows_from_its_middle() {
-    let mut scene = Scene::themed("H", "text.rate = 10\neffects.pop_in = 0.2");
+    let mut scene = Scene::themed(
+        "H",
+        "text.rate = 10\neffects.appear_time = 0.2\nscreen.transition = \"none\"",
+    );
     scene.wait(0.12);
     let young = scene.glyphs()[0].bounds();
     scene.wait(1.0);

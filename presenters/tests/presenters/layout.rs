@@ -6,7 +6,7 @@ use macroquad::math::{Rect, Vec2};
 
 use crate::stage::{Scene, is_inside};
 
-const STILL: &str = "effects.pop_in = 0";
+const STILL: &str = "effects.appear_time = 0\nscreen.transition = \"none\"";
 
 fn words(count: usize) -> String {
     (0..count).map(|index| format!("word{index}")).collect::<Vec<_>>().join(" ")
@@ -32,7 +32,7 @@ fn no_glyph_moves_as_later_ones_are_typed() {
 fn a_long_line_has_pages_an_effect_across_the_break_and_one_completion() {
     let mut scene = Scene::themed(
         &format!("[wave]{}[/wave]", words(50)),
-        "box.height = 112\neffects.pop_in = 0",
+        "box.height = 112\neffects.appear_time = 0",
     );
     let mut letters = 0;
     for phase in [Phase::Waiting, Phase::Revealed] {

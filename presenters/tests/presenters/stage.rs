@@ -84,7 +84,7 @@ impl Scene {
     }
 
     pub(crate) fn glyphs(&mut self) -> Vec<Quad> {
-        self.quads().into_iter().filter(|quad| quad.is_glyph).collect()
+        self.quads().into_iter().filter(|quad| quad.is_textured).collect()
     }
 
     /// The bounds of all that is painted in this colour at any opacity.

@@ -25,11 +25,15 @@ fn the_manual_lists_every_key_with_its_default() {
         .and_then(|rest| rest.split("```").next())
         .unwrap();
     assert_eq!((theme(listing), problems(listing)), (Theme::default(), vec![]));
-    let keys = listing.lines().filter(|line| line.starts_with(char::is_alphabetic)).count();
-    let fields = format!("{:#?}", Theme::default())
+    let keys: Vec<_> = listing
         .lines()
-        .filter(|line| line.starts_with("        ") && line.contains(": "))
-        .count();
+        .filter_map(|line| Some(line.trim_start_matches("# ").split_once(" = ")?.0))
+        .collect();
+    let printed = format!("{:#?}", Theme::default());
+    let fields: Vec<_> = printed
+        .lines()
+        .filter_map(|line| Some(line.strip_prefix(&" ".repeat(12))?.split_once(": ")?.0))
+        .collect();
     assert_eq!(keys, fields);
 }
 

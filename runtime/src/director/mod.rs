@@ -2,6 +2,7 @@
 
 mod bindings;
 mod core;
+pub mod inspect;
 mod needs;
 mod persist;
 mod preview;

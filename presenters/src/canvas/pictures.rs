@@ -1,0 +1,57 @@
+//! Paints a project's pictures: whole, or stretched as a nine-slice frame.
+
+use macroquad::math::{Rect, Vec2, vec2};
+
+use super::Canvas;
+use crate::assets::PictureId;
+use crate::text::{Sheet, Slot};
+
+impl Canvas {
+    /// Paints the PNG at a path of the project's as large as fits in `area`, standing on its bottom edge.
+    pub fn picture(&mut self, path: &str, area: Rect) {
+        let id = self.assets.picture(path);
+        let extent = self.assets.pictures[id as usize].extent();
+        let pixels = (area.size() / extent).min_element() * self.viewport.scale;
+        let size = extent
+            * if self.is_pixel_art && pixels >= 1.0 { pixels.floor() } else { pixels }
+            / self.viewport.scale;
+        let corner = vec2(
+            self.viewport.snap(area.center().x - size.x / 2.0),
+            self.viewport.snap(area.bottom() - size.y),
+        );
+        self.patch(id, [corner, corner + size], [Vec2::ZERO, Vec2::ONE]);
+    }
+
+    /// Stretches a picture's middle and edges over `area`. `insets` are its pixels that keep their
+    /// size, at the left, top, right and bottom, and `scale` is the units to each of those.
+    pub(crate) fn nine_slice(&mut self, path: &str, insets: [u16; 4], scale: f32, area: Rect) {
+        let (id, area) = (self.assets.picture(path), self.snapped(area));
+        let extent = self.assets.pictures[id as usize].extent();
+        let [near, far] =
+            [0, 2].map(|side| vec2(insets[side].into(), insets[side + 1].into()).min(extent / 2.0));
+        let scale = scale.min((area.size() / (near + far).max(Vec2::ONE)).min_element());
+        let [near_size, far_size] = [near, far]
+            .map(|pixels| (pixels * scale * self.viewport.scale).round() / self.viewport.scale);
+        let places = [
+            area.point(),
+            area.point() + near_size,
+            area.point() + area.size() - far_size,
+            area.point() + area.size(),
+        ];
+        let uvs = [Vec2::ZERO, near / extent, 1.0 - far / extent, Vec2::ONE];
+        for (column, row) in (0..9).map(|cell| (cell % 3, cell / 3)) {
+            let span =
+                |cuts: [Vec2; 4]| [0, 1].map(|end| vec2(cuts[column + end].x, cuts[row + end].y));
+            self.patch(id, span(places), span(uvs));
+        }
+    }
+
+    fn patch(&mut self, id: PictureId, [from, to]: [Vec2; 2], [uv_from, uv_to]: [Vec2; 2]) {
+        let slot = Slot { sheet: Sheet::Picture(id), uv: [uv_from.x, uv_from.y, uv_to.x, uv_to.y] };
+        self.scene.quad(
+            [[from.x, from.y], [to.x, from.y], [to.x, to.y], [from.x, to.y]],
+            [[u8::MAX; 4]; 4],
+            slot,
+        );
+    }
+}

@@ -1,0 +1,55 @@
+//! The parts of a panel that a game can paint itself.
+
+use cueline::{Line, View};
+use macroquad::math::{Rect, Vec2};
+
+use super::geometry::{Placed, Row};
+use crate::canvas::Canvas;
+
+/// A part of a box or bubble. See [`Presenter::replace`](crate::Presenter::replace).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Part {
+    /// The background, its border and a bubble's tail.
+    Frame,
+    /// The words of the line or the prompt.
+    Text,
+    /// The options, their highlight and the countdown.
+    Menu,
+    /// The portrait.
+    Avatar,
+}
+
+/// What the game's own painter of a [`Part`] is given, in the canvas's units.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Piece<'a> {
+    /// The conversation.
+    pub view: View<'a>,
+    /// The line or the prompt that the panel shows.
+    pub line: &'a Line,
+    /// The room that the part has.
+    pub area: Rect,
+    /// Where a bubble's tail points.
+    pub tail: Option<Vec2>,
+    pub(super) rows: &'a mut Vec<Row>,
+}
+
+impl Piece<'_> {
+    /// The options that are in view: each one's row in the menu, and its area.
+    pub fn options(&self) -> impl Iterator<Item = (usize, Rect)> {
+        self.rows.iter().map(|row| (row.index, row.area))
+    }
+
+    /// Says where the options were painted instead, so that the pointer finds them there.
+    pub fn set_options(&mut self, options: impl IntoIterator<Item = (usize, Rect)>) {
+        self.rows.clear();
+        self.rows.extend(options.into_iter().map(|(index, area)| Row {
+            index,
+            area,
+            label: Placed::default(),
+        }));
+    }
+}
+
+pub(crate) type Replacements = Vec<(Part, Box<dyn FnMut(&mut Piece<'_>, &mut Canvas)>)>;

@@ -1,0 +1,156 @@
+//! The measures of a panel that do not depend on its words, and so are known before those are laid out.
+
+use cueline::{AvatarKind, Line, Side};
+use macroquad::math::{Rect, Vec2, vec2};
+
+use super::Shape;
+use crate::canvas::Viewport;
+use crate::effects::named;
+use crate::theme::{Look, Placement, Theme};
+
+/// All about a line that decides how much room its words have.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Staging {
+    pub(super) shape: Shape,
+    style: Option<usize>,
+    /// The side that its portrait is on, if it has one.
+    pub(super) portrait: Option<Side>,
+}
+
+impl Staging {
+    pub(super) fn new(line: &Line, shape: Shape, theme: &Theme) -> Self {
+        let style = theme.style_of(line);
+        let look = theme.styled(style);
+        let is_shown = look.portrait.placement != Placement::None
+            && line.meta().get("presence").is_none_or(|presence| presence.is_truthy());
+        let side = line
+            .meta()
+            .text("side")
+            .and_then(named)
+            .or_else(|| line.speaker()?.avatar()?.side)
+            .unwrap_or(look.portrait.side);
+        Self { shape, style, portrait: portrait_key(line, look).filter(|_| is_shown).map(|_| side) }
+    }
+}
+
+/// The portrait of a line, whatever its expression: the line's own, its speaker's, or the theme's.
+pub(super) fn portrait_key<'a>(line: &'a Line, look: &'a Look) -> Option<&'a str> {
+    let avatar = line
+        .speaker()
+        .and_then(|speaker| speaker.avatar())
+        .filter(|avatar| avatar.kind == AvatarKind::Portrait);
+    let declared = avatar.and_then(|avatar| {
+        Some(avatar.reference.as_str())
+            .filter(|key| !key.is_empty())
+            .or_else(|| avatar.expressions.iter().next()?.1.as_str())
+    });
+    line.meta().text("portrait").or(declared).or(look.portrait.picture.as_deref())
+}
+
+pub(super) struct Room<'a> {
+    pub(super) look: &'a Look,
+    pub(super) staging: Staging,
+    pub(super) screen: Vec2,
+    /// The area that the panel may cover. The nameplate has room above it.
+    pub(super) area: Rect,
+    /// The most that the panel is wide, and a box always is.
+    pub(super) width: f32,
+    pub(super) least_height: f32,
+    /// From the panel's edge to its text, at the sides and the bottom.
+    pub(super) padding: f32,
+    /// The same at the top, where the nameplate reaches in.
+    pub(super) head_room: f32,
+    /// 0 where names are not shown.
+    pub(super) plate_height: f32,
+    /// The side of the portrait's square.
+    pub(super) portrait: f32,
+    /// The width that a portrait inside the panel takes from its text.
+    pub(super) column: f32,
+    pub(super) text_width: f32,
+    pub(super) page_height: f32,
+}
+
+impl<'a> Room<'a> {
+    /// In a small window the margins, the padding and the portrait give way, before the text does.
+    pub(super) fn new(
+        staging: Staging,
+        theme: &'a Theme,
+        Viewport { size: screen, .. }: Viewport,
+    ) -> Self {
+        let (look, is_box) = (theme.styled(staging.style), staging.shape == Shape::Box);
+        let (frame, bubble) = (&look.frame, &look.bubble);
+        let plate_height = if is_box || bubble.show_name {
+            (look.name.size * 1.85).min(screen.y / 4.0)
+        } else {
+            0.0
+        };
+        let margin = vec2(frame.margin_x.min(screen.x / 16.0), frame.margin_y.min(screen.y / 12.0))
+            * if is_box { 1.0 } else { 0.4 };
+        let (across, top) = (
+            (screen.x - 2.0 * margin.x).min(if is_box { frame.max_width } else { f32::MAX }),
+            margin.y + plate_height / 2.0,
+        );
+        let mut area = Rect::new((screen.x - across) / 2.0, top, across, screen.y - margin.y - top);
+        let padding =
+            if is_box { frame.padding } else { bubble.padding }.min(area.w / 8.0).min(area.h / 6.0);
+        let head_room = padding.max(plate_height / 2.0 + padding / 2.0);
+        let one_row = head_room + look.text.size * look.text.line_height + padding;
+        let tallest = if is_box { frame.height } else { bubble.max_height }
+            .min(area.h * 0.6)
+            .max(one_row)
+            .min(area.h);
+
+        let is_beside = is_box && look.portrait.placement == Placement::Beside;
+        let wanted = staging
+            .portrait
+            .map_or(0.0, |_| if is_box { look.portrait.size } else { look.portrait.bubble_size });
+        let portrait = wanted.min(area.w / 4.0).min(if is_beside {
+            area.h
+        } else {
+            tallest - head_room - padding
+        });
+        let taken = if portrait > 0.0 { portrait + padding * 0.8 } else { 0.0 };
+        if is_beside {
+            (area.x, area.w) = (
+                area.x + if staging.portrait == Some(Side::Left) { taken } else { 0.0 },
+                area.w - taken,
+            );
+        }
+        let (width, column) = (
+            if is_box { area.w } else { area.w.min(bubble.max_width + taken) },
+            if is_beside { 0.0 } else { taken },
+        );
+        // The caret has a margin of its own, so that it never covers a word.
+        let text_width = (width - 2.0 * padding - column - look.caret.size).max(1.0);
+        let least_height =
+            if is_box { tallest } else { one_row.max(head_room + portrait + padding).min(area.h) };
+        Self {
+            look,
+            staging,
+            screen,
+            area,
+            width,
+            least_height,
+            padding,
+            head_room,
+            plate_height,
+            portrait,
+            column,
+            text_width,
+            page_height: tallest - head_room - padding,
+        }
+    }
+
+    /// From an option's highlight to its text: at its start, where the arrow is, and above and below.
+    pub(super) fn row_inset(&self) -> Vec2 {
+        self.look.menu.size * vec2(1.6, 0.22)
+    }
+
+    pub(super) fn corner_radius(&self) -> f32 {
+        if self.staging.shape == Shape::Box {
+            self.look.frame.corner_radius
+        } else {
+            self.look.bubble.corner_radius
+        }
+    }
+}

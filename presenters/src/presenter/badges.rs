@@ -1,0 +1,64 @@
+//! The small signs on a panel's edge: that auto-advance is on, and that skip is being held.
+
+use cueline::{AutoAdvance, View};
+use macroquad::math::{Rect, vec2};
+
+use crate::canvas::Painting;
+use crate::panel::{Setting, backdrop};
+use crate::text::{TextBlock, TextStyle};
+
+#[derive(Default)]
+pub(super) struct Badges {
+    auto: Option<TextBlock>,
+    skip: Option<TextBlock>,
+}
+
+impl Badges {
+    /// `skipping` is how far the hold on the skip button has got.
+    pub(super) fn paint(
+        &mut self,
+        view: View<'_>,
+        frame: Rect,
+        skipping: Option<f32>,
+        Setting { theme, canvas, .. }: &mut Setting,
+    ) {
+        let (look, controls) = (&theme.look, view.controls());
+        let (cache, label) = match skipping {
+            _ if !controls.focused => return,
+            Some(_) if view.menu().is_none() => (&mut self.skip, &look.labels.skip),
+            _ if controls.auto_advance != AutoAdvance::Off => (&mut self.auto, &look.labels.auto),
+            _ => return,
+        };
+        let block = cache.get_or_insert_with(|| {
+            let style = TextStyle {
+                size: look.name.size * 0.7,
+                color: look.caret.color,
+                bold: true,
+                font: canvas.font(&look.font.files),
+                ..TextStyle::default()
+            };
+            canvas.lay_out(&label.as_str().into(), &style)
+        });
+        let padding = look.name.size * vec2(0.5, 0.12);
+        let size = vec2(block.width(), block.height()) + 2.0 * padding;
+        let area = Rect::new(
+            frame.right() - look.frame.padding - size.x,
+            (frame.y - size.y / 2.0).max(0.0),
+            size.x,
+            size.y,
+        );
+        backdrop(area, look.frame.corner_radius, None, look, canvas);
+        if let Some(held) = skipping.filter(|_| view.menu().is_none()) {
+            canvas.fill(
+                Rect { w: area.w * held, ..area },
+                look.frame.corner_radius,
+                look.menu.highlight_color,
+            );
+        }
+        canvas.paint(
+            block,
+            &Painting::new(area.point() + padding, 0..1, 0.0, None),
+            &mut |_, _, _| false,
+        );
+    }
+}

@@ -1,0 +1,220 @@
+//! The tables of a theme, with the range and the default of every key.
+
+use std::collections::BTreeMap;
+
+use cueline::{Color, Side};
+use serde::Deserialize;
+
+use super::read::within;
+use crate::effects::{Entrance, Formula};
+use crate::text::Align;
+
+/// A theme as one speaker has it.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Look {
+    pub(crate) screen: Screen,
+    #[serde(rename = "box")]
+    pub(crate) frame: Frame,
+    pub(crate) bubble: Bubble,
+    pub(crate) name: Nameplate,
+    pub(crate) font: Font,
+    pub(crate) text: Text,
+    pub(crate) menu: Menu,
+    pub(crate) caret: Caret,
+    pub(crate) portrait: Portrait,
+    pub(crate) effects: Effects,
+    pub(crate) sound: Sound,
+    pub(crate) labels: Labels,
+    pub(crate) chrome: BTreeMap<String, Chrome>,
+    pub(crate) formulas: BTreeMap<String, Formula>,
+}
+
+/// Declares a table: each key with its type, its range if it is a number, and its default.
+macro_rules! table {
+    ($name:ident { $($key:ident: $type:ty $(, $range:literal)? = $default:expr;)* }) => {
+        #[derive(Debug, Clone, PartialEq, Deserialize)]
+        #[serde(default, deny_unknown_fields, expecting = "a table of keys")]
+        pub(crate) struct $name {
+            $($(#[serde(deserialize_with = $range)])? pub(crate) $key: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($key: $default,)* }
+            }
+        }
+    };
+}
+
+const NONE: Color = Color([0; 4]);
+
+table!(Screen {
+    design_width: f32, "within::<_, 64, 16384>" = 960.0;
+    design_height: f32, "within::<_, 64, 16384>" = 540.0;
+    least_scale: f32, "within::<_, 0, 16>" = 0.75;
+    pixel_art: bool = false;
+    layout: Layout = Layout::Mixed;
+    transition: Transition = Transition::Slide;
+    transition_time: f32, "within::<_, 0, 10>" = 0.14;
+});
+
+table!(Frame {
+    position: Position = Position::Bottom;
+    margin_x: f32, "within::<_, 0, 4096>" = 32.0;
+    margin_y: f32, "within::<_, 0, 4096>" = 24.0;
+    height: f32, "within::<_, 0, 4096>" = 160.0;
+    max_width: f32, "within::<_, 64, 16384>" = 1100.0;
+    padding: f32, "within::<_, 0, 512>" = 16.0;
+    corner_radius: f32, "within::<_, 0, 512>" = 8.0;
+    color: Color = Color::rgb(0x1a1a2e);
+    opacity: f32, "within::<_, 0, 1>" = 0.92;
+    border_color: Color = Color::rgb(0x4a4a8a);
+    border_width: f32, "within::<_, 0, 64>" = 1.5;
+    shadow_color: Color = Color([0, 0, 0, 0x55]);
+    shadow_size: f32, "within::<_, 0, 256>" = 14.0;
+});
+
+table!(Bubble {
+    min_width: f32, "within::<_, 0, 4096>" = 72.0;
+    max_width: f32, "within::<_, 32, 4096>" = 340.0;
+    max_height: f32, "within::<_, 0, 4096>" = 130.0;
+    padding: f32, "within::<_, 0, 512>" = 12.0;
+    corner_radius: f32, "within::<_, 0, 512>" = 14.0;
+    tail_length: f32, "within::<_, 0, 512>" = 16.0;
+    tail_width: f32, "within::<_, 0, 512>" = 18.0;
+    tail_lean: f32, "within::<_, 0, 512>" = 8.0;
+    show_name: bool = false;
+    anchor_x: f32, "within::<_, 0, 1>" = 0.5;
+    anchor_y: f32, "within::<_, 0, 1>" = 0.5;
+});
+
+table!(Nameplate {
+    size: f32, "within::<_, 1, 256>" = 16.0;
+    color: Color = Color::rgb(0xffd866);
+    speaker_colors: bool = true;
+    background: Option<Color> = None;
+});
+
+table!(Font {
+    files: Vec<String> = Vec::new();
+    sprites: String = "sprites".into();
+});
+
+table!(Text {
+    size: f32, "within::<_, 1, 256>" = 18.0;
+    line_height: f32, "within::<_, 1, 4>" = 24.0 / 18.0;
+    color: Color = Color::rgb(0xf0f0f0);
+    markup_colors: bool = true;
+    align: Align = Align::Start;
+    outline_color: Color = NONE;
+    outline_width: f32, "within::<_, 0, 8>" = 1.0;
+    shadow_color: Color = NONE;
+    shadow_offset: f32, "within::<_, 0, 32>" = 1.0;
+    rate: f32, "within::<_, 1, 100_000>" = 45.0;
+    sentence_pause: f32, "within::<_, 0, 10>" = 0.22;
+    clause_pause: f32, "within::<_, 0, 10>" = 0.08;
+});
+
+table!(Menu {
+    style: MenuStyle = MenuStyle::List;
+    size: f32, "within::<_, 1, 256>" = 16.0;
+    gap: f32, "within::<_, 0, 256>" = 2.0;
+    color: Color = Color::rgb(0xaaaaaa);
+    selected_color: Color = Color::rgb(0xffffff);
+    disabled_color: Color = Color::rgb(0x74748a);
+    highlight_color: Color = Color::rgb(0x4a4a8a);
+    countdown_color: Color = Color::rgb(0xffd866);
+    radius: f32, "within::<_, 8, 512>" = 48.0;
+});
+
+table!(Caret {
+    color: Color = Color::rgb(0xffffff);
+    size: f32, "within::<_, 0, 256>" = 10.0;
+    blink: f32, "within::<_, 0, 60>" = 1.1;
+});
+
+table!(Portrait {
+    folder: String = "portraits".into();
+    picture: Option<String> = None;
+    placement: Placement = Placement::Inside;
+    side: Side = Side::Left;
+    size: f32, "within::<_, 0, 4096>" = 96.0;
+    bubble_size: f32, "within::<_, 0, 4096>" = 48.0;
+    background: Color = NONE;
+    bob: f32, "within::<_, 0, 64>" = 1.5;
+});
+
+table!(Effects {
+    appear: Entrance = Entrance::Pop;
+    appear_time: f32, "within::<_, 0, 10>" = 0.07;
+    strength: f32, "within::<_, 0, 16>" = 1.0;
+});
+
+table!(Sound {
+    folder: String = "sounds".into();
+    voices: String = "voices".into();
+    volume: f32, "within::<_, 0, 4>" = 1.0;
+    blip: Option<String> = None;
+    blip_pitch: f32, "within::<_, 0, 8>" = 1.0;
+    blip_volume: f32, "within::<_, 0, 4>" = 0.12;
+});
+
+table!(Labels {
+    auto: String = "AUTO".into();
+    skip: String = "SKIP".into();
+    backlog: String = "History".into();
+});
+
+table!(Chrome {
+    picture: Option<String> = None;
+    insets: [u16; 4] = [16; 4];
+    bubble: Option<String> = None;
+    bubble_insets: [u16; 4] = [12; 4];
+    scale: f32, "within::<_, 0, 64>" = 1.0;
+});
+
+/// Which lines go in bubbles.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Layout {
+    Box,
+    Bubble,
+    Mixed,
+}
+
+/// How a conversation comes on screen and goes off it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Transition {
+    None,
+    Fade,
+    Slide,
+    Grow,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum MenuStyle {
+    List,
+    Radial,
+}
+
+/// Where the portrait of a box is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Placement {
+    Inside,
+    Beside,
+    None,
+}
+
+/// Where on the screen the box is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Position {
+    Top,
+    #[serde(alias = "centre")]
+    Center,
+    Bottom,
+}

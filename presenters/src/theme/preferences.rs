@@ -1,0 +1,86 @@
+//! What a player asks of any theme.
+
+use cueline::Color;
+use serde::{Deserialize, Serialize};
+
+use super::{Look, Theme, Transition};
+use crate::effects::Entrance;
+
+/// A player's settings. They lie over whatever theme is on, and a game can store them with serde.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Preferences {
+    /// A multiple of the theme's pace. Infinity shows text at once.
+    pub text_speed: f32,
+    /// A multiple of the size of all text, from 0.5 to 4.
+    pub text_scale: f32,
+    /// Nothing moves: no glyph effects, transitions, blinking or bobbing.
+    pub reduced_motion: bool,
+    /// White text on solid black, with no pictures behind it.
+    pub high_contrast: bool,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self { text_speed: 1.0, text_scale: 1.0, reduced_motion: false, high_contrast: false }
+    }
+}
+
+impl Preferences {
+    pub(crate) fn over(self, theme: &Theme) -> Theme {
+        let mut theme = theme.clone();
+        theme
+            .speakers
+            .iter_mut()
+            .map(|(_, look)| look)
+            .chain([&mut theme.look])
+            .for_each(|look| self.change(look));
+        theme
+    }
+
+    fn change(self, look: &mut Look) {
+        let speed = self.text_speed.max(0.05);
+        look.text.rate *= speed;
+        look.text.sentence_pause /= speed;
+        look.text.clause_pause /= speed;
+        let scale = if self.text_scale.is_nan() { 1.0 } else { self.text_scale.clamp(0.5, 4.0) };
+        let Look { text, menu, name, frame, bubble, .. } = look;
+        for length in [
+            &mut text.size,
+            &mut menu.size,
+            &mut name.size,
+            &mut frame.height,
+            &mut bubble.max_width,
+            &mut bubble.max_height,
+        ] {
+            *length *= scale;
+        }
+        if self.reduced_motion {
+            (look.effects.strength, look.effects.appear, look.screen.transition) =
+                (0.0, Entrance::None, Transition::None);
+            (look.caret.blink, look.portrait.bob) = (0.0, 0.0);
+        }
+        if self.high_contrast {
+            let [black, white, yellow] = [0x000000, 0xffffff, 0xffff00].map(Color::rgb);
+            look.chrome.clear();
+            (
+                look.frame.color,
+                look.frame.opacity,
+                look.frame.border_color,
+                look.frame.border_width,
+            ) = (black, 1.0, white, look.text.size / 9.0);
+            (
+                look.text.color,
+                look.text.markup_colors,
+                look.text.outline_color.0[3],
+                look.text.shadow_color.0[3],
+            ) = (white, false, 0, 0);
+            (look.name.color, look.name.speaker_colors, look.name.background, look.caret.color) =
+                (yellow, false, None, white);
+            (look.menu.color, look.menu.selected_color, look.menu.highlight_color) =
+                (white, black, yellow);
+            (look.menu.disabled_color, look.menu.countdown_color) = (Color::rgb(0xa8a8a8), yellow);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! What a debugger asks of a running director.
