@@ -14,7 +14,7 @@ use cueline::{
 use crate::overlay::Overlay;
 #[cfg(feature = "audio")]
 use crate::sound::Sounds;
-use crate::{Figure, Keys, Presenter, Presses, Theme, Viewport, Who};
+use crate::{Canvas, Figure, Keys, Presenter, Presses, Theme, Viewport, Who};
 
 /// A game's dialogue, ready to draw. It has every method of its [`Director`], such as `bind` and `save`.
 pub struct Dialogue<G = ()> {
@@ -199,6 +199,33 @@ impl<G: Any> Dialogue<G> {
 
     /// Reloads what was saved, reads the keyboard and mouse, lets `seconds` pass, and returns what happened.
     pub fn update(&mut self, seconds: f32, game: &mut G) -> Events {
+        let is_typing = self.is_typing();
+        let presses =
+            self.keys.as_ref().map(|keys| Presses::read(keys, is_typing)).unwrap_or_default();
+        #[cfg(feature = "gamepad")]
+        let presses = self.gamepads.add_to(presses);
+        let elapsed = Duration::try_from_secs_f32(seconds).unwrap_or_default();
+        let events = self.update_with(elapsed, &presses, Viewport::window(), game);
+        // macroquad keeps every character that nobody has asked for, and none of those is an answer.
+        if !is_typing && self.keys.is_some() && self.is_typing() {
+            macroquad::input::clear_input_queue();
+        }
+        events
+    }
+
+    /// Whether the keys are text for now, and nothing else.
+    fn is_typing(&self) -> bool {
+        self.director.views().any(|view| view.question().is_some() && view.controls().takes_input())
+    }
+
+    /// The same with input of the game's own, for a window of any size. It needs no real one.
+    pub fn update_with(
+        &mut self,
+        elapsed: Duration,
+        presses: &Presses,
+        window: Viewport,
+        game: &mut G,
+    ) -> Events {
         #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
         if let Files::Watched(watcher) = &self.files
             && let Some(changes) = watcher.poll()
@@ -206,26 +233,14 @@ impl<G: Any> Dialogue<G> {
         {
             log::error!("{errors}");
         }
-        let is_typing = self
-            .director
-            .views()
-            .any(|view| view.question().is_some() && view.controls().takes_input());
-        let presses =
-            self.keys.as_ref().map(|keys| Presses::read(keys, is_typing)).unwrap_or_default();
-        #[cfg(feature = "gamepad")]
-        let presses = self.gamepads.add_to(presses);
-        let elapsed = Duration::try_from_secs_f32(seconds).unwrap_or_default();
-        self.presenter.set_window(Viewport::window());
-        let events = self.presenter.update(&mut self.director, elapsed, &presses, game);
-        self.overlay.iter_mut().for_each(|overlay| overlay.elapse(elapsed));
-        for event in events.iter() {
-            match (&event.kind, &mut self.overlay) {
-                (EventKind::Diagnostic(problem), Some(overlay)) => overlay.add(problem),
-                // macroquad keeps every character that nobody has asked for, and none of those is an answer.
-                (EventKind::Question(_), _) if self.keys.is_some() => {
-                    macroquad::input::clear_input_queue()
+        self.presenter.set_window(window);
+        let events = self.presenter.update(&mut self.director, elapsed, presses, game);
+        if let Some(overlay) = &mut self.overlay {
+            overlay.elapse(elapsed);
+            for event in events.iter() {
+                if let EventKind::Diagnostic(problem) = &event.kind {
+                    overlay.add(problem);
                 }
-                _ => {}
             }
         }
         #[cfg(feature = "audio")]
@@ -256,10 +271,16 @@ impl<G: Any> Dialogue<G> {
 
     /// Draws every visible conversation over the whole window, and any problems above those.
     pub fn draw(&mut self) {
+        self.paint().draw();
+    }
+
+    /// The same without drawing it, for a [screenshot](Canvas::screenshot) or to add to it.
+    pub fn paint(&mut self) -> &mut Canvas {
+        let window = self.presenter.window();
         let canvas = self.presenter.paint(&mut self.director);
         canvas.problems().for_each(|problem| tell(&problem, &mut self.overlay));
-        self.overlay.iter_mut().for_each(|overlay| overlay.paint(canvas, Viewport::window()));
-        canvas.draw();
+        self.overlay.iter_mut().for_each(|overlay| overlay.paint(canvas, window));
+        canvas
     }
 }
 

@@ -122,6 +122,14 @@ impl Canvas {
             .to_array()
             .map(|side| (side as usize).clamp(1, 16384));
         let mut shot = Screenshot { size, pixels: vec![background.0; size[0] * size[1]] };
+        self.draw_over(&mut shot);
+        shot
+    }
+
+    /// The same over a picture, such as another canvas's.
+    pub fn draw_over(&self, shot: &mut Screenshot) {
+        // Its fields are public, so they may disagree.
+        shot.pixels.resize(shot.size[0] * shot.size[1], [0; 4]);
         for (quad, sheet) in self.scene.all() {
             let page = |index: u8| Texture {
                 pixels: &self.atlas.pages[usize::from(index)].pixels,
@@ -144,6 +152,5 @@ impl Canvas {
                 shot.triangle(corners.map(|corner| &quad[corner]), self.viewport.scale, &texture)
             });
         }
-        shot
     }
 }

@@ -126,6 +126,16 @@ impl Presenter {
         }
     }
 
+    pub(crate) fn window(&self) -> Viewport {
+        self.window
+    }
+
+    /// Has the next update route and lay out what is on screen afresh. A line otherwise keeps its
+    /// box or bubble, whoever enters or leaves the scene.
+    pub fn lay_out_again(&mut self) {
+        self.invalidate(News::Layout);
+    }
+
     /// Where speakers are, for their bubbles.
     pub fn actors(&mut self) -> &mut Actors {
         &mut self.setting.actors

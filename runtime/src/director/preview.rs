@@ -44,7 +44,7 @@ impl Core {
     }
 
     /// Runs `play` on a copy of the state, with the game's variables shielded from writes.
-    fn rehearse<T>(
+    pub(super) fn rehearse<T>(
         &mut self,
         conversation: Option<ConversationId>,
         game: &mut dyn Any,

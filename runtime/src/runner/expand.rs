@@ -235,7 +235,7 @@ impl<'a> Expansion<'a> {
 }
 
 /// What a branch stands for, and the gate of that. `None` for a link to nothing.
-fn follow(branch: Position, story: &Story) -> Option<(Position, &Gate)> {
+pub(crate) fn follow(branch: Position, story: &Story) -> Option<(Position, &Gate)> {
     let to = match &story.op(branch).kind {
         OpKind::Branch(op) if let Some(link) = &op.link => {
             story.resolve(branch.unit, &link.name)?.first()

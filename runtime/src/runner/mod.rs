@@ -5,7 +5,7 @@ mod saliency;
 
 use ecow::EcoVec;
 
-pub(crate) use expand::{Candidate, Decision, has_content};
+pub(crate) use expand::{Candidate, Decision, follow, has_content};
 pub use saliency::{Contender, Saliency};
 
 use crate::diagnostic::{Code, Diagnostic, Severity};

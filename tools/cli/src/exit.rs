@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use cueline::Printable;
+use cueline::{Diagnostic, Printable};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Exit {
@@ -19,6 +19,13 @@ pub(crate) enum Exit {
 }
 
 impl Exit {
+    /// Wrong usage, which the library has put into words.
+    pub(crate) fn usage(Diagnostic { file, message, help, .. }: &Diagnostic) -> Self {
+        let place = if file.is_empty() { String::new() } else { format!("{file}: ") };
+        let help = help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+        Self::Usage(format!("{place}{message}{help}"))
+    }
+
     pub(crate) fn report(self) -> ExitCode {
         match &self {
             // The reader has all that it wanted, as `head` does.

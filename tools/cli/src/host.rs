@@ -4,6 +4,8 @@ use std::str::FromStr;
 
 use cueline::{Bindings, Director, Project, Value};
 
+use crate::exit::Exit;
+
 /// `NAME=VALUE` on the command line.
 #[derive(Debug, Clone)]
 pub(crate) struct Assignment {
@@ -29,10 +31,33 @@ impl FromStr for Assignment {
 /// A director with `stubs`. What else the manifest says that the game provides is false, 0 or empty.
 pub(crate) fn director(project: Project, stubs: &[Assignment]) -> Director {
     let mut director = Director::new(project);
-    director.bind(Bindings::new().fallback_command(|_, _| ()).fallback_cue(|_, _| ()));
-    stand_in(&mut director);
-    stubs.iter().for_each(|stub| self::stub(&mut director, &stub.name, stub.value.clone()));
+    equip(&mut director, stubs);
     director
+}
+
+/// The same for a director that is there already.
+pub(crate) fn equip(director: &mut Director, stubs: &[Assignment]) {
+    director.bind(Bindings::new().fallback_command(|_, _| ()).fallback_cue(|_, _| ()));
+    stand_in(director);
+    stubs.iter().for_each(|stub| self::stub(director, &stub.name, stub.value.clone()));
+}
+
+pub(crate) fn assign(director: &mut Director, assignments: &[Assignment]) -> Result<(), Exit> {
+    assignments.iter().try_for_each(|Assignment { name, value }| {
+        director.variables(&mut ()).set(name, value.clone()).map_err(|error| Exit::usage(&error))
+    })
+}
+
+pub(crate) fn choose_locale(director: &mut Director, wanted: &str) -> Result<(), Exit> {
+    let locales = director.story().locales();
+    if !locales.iter().any(|locale| locale.eq_ignore_ascii_case(wanted)) {
+        return Err(Exit::Usage(format!(
+            "there is no locale `{wanted}`; the project has {}",
+            Vec::from_iter(locales).join(", ")
+        )));
+    }
+    director.set_locale(Some(wanted));
+    Ok(())
 }
 
 fn stub(director: &mut Director, function: &str, value: Value) {

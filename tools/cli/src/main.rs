@@ -5,6 +5,7 @@ mod exit;
 mod host;
 mod play;
 mod test;
+mod view;
 mod workspace;
 
 use std::process::ExitCode;
@@ -29,6 +30,10 @@ enum Command {
     Play(play::Options),
     /// Run .testplan play-throughs against a project
     Test(test::Options),
+    /// Show a project in a window, and reload whatever is saved
+    Preview(view::preview::Options),
+    /// Write a PNG of one line or menu. It needs no display
+    Shot(view::shot::Options),
 }
 
 fn main() -> ExitCode {
@@ -36,6 +41,8 @@ fn main() -> ExitCode {
         Command::Check(options) => check::run(&options),
         Command::Play(options) => play::run(&options),
         Command::Test(options) => test::run(&options),
+        Command::Preview(options) => view::preview::run(options),
+        Command::Shot(options) => view::shot::run(&options),
     };
     outcome.map_or_else(exit::Exit::report, |()| ExitCode::SUCCESS)
 }

@@ -35,8 +35,7 @@ pub(crate) struct Workspace {
 
 impl Workspace {
     pub(crate) fn read(path: &Path) -> Result<Self, Exit> {
-        let mut folder = Folder::open(path)
-            .map_err(|error| Exit::Usage(format!("{}: {}", error.file, error.message)))?;
+        let mut folder = Folder::open(path).map_err(|error| Exit::usage(&error))?;
         let mut project = Project::default();
         if project.apply(folder.scan()).is_ok()
             && project.story().scripts().next().is_none()
@@ -66,7 +65,7 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Exit> {
 }
 
 /// Writes a file so that, whatever happens, it is either the old one or the new one, whole.
-pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<(), Exit> {
+pub(crate) fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Exit> {
     let write = || {
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let folder = target
@@ -81,7 +80,7 @@ pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<(), Exit> {
             Ok(_) => return Err(std::io::Error::other("it is not a regular file")),
             Err(_) => {}
         }
-        draft.write_all(text.as_bytes())?;
+        draft.write_all(content.as_ref())?;
         draft.as_file().sync_all()?;
         Ok(draft.persist(&target).map(drop)?)
     };

@@ -82,26 +82,17 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     let outcome = session.play();
     // A session that broke off is still worth keeping, unless the story itself is stuck.
     if let Some(path) = options.save.as_ref().filter(|_| !matches!(outcome, Err(Exit::Content))) {
-        write_atomically(path, &session.director.save().to_json())?;
+        write_atomically(path, session.director.save().to_json())?;
     }
     if let Some(path) = &options.record {
-        write_atomically(path, &session.recorder.to_string())?;
+        write_atomically(path, session.recorder.to_string())?;
     }
     outcome
 }
 
 /// Loads the save, sets the variables, and starts a conversation unless the save has one.
 fn prepare(options: &Options, director: &mut Director, root: &Root) -> Result<(), Exit> {
-    if let Some(wanted) = &options.locale {
-        let locales = director.story().locales();
-        if !locales.iter().any(|locale| locale.eq_ignore_ascii_case(wanted)) {
-            return Err(Exit::Usage(format!(
-                "there is no locale `{wanted}`; the project has {}",
-                Vec::from_iter(locales).join(", ")
-            )));
-        }
-        director.set_locale(Some(wanted));
-    }
+    options.locale.iter().try_for_each(|locale| host::choose_locale(director, locale))?;
     if let Some(path) = &options.load {
         let save = read_save(&path.to_string_lossy(), &read_file(path)?).map_err(|refusal| {
             note(refusal);
@@ -115,24 +106,14 @@ fn prepare(options: &Options, director: &mut Director, root: &Root) -> Result<()
         host::stand_in(director);
     }
     options.seed.into_iter().for_each(|seed| director.seed(seed));
-    for Assignment { name, value } in &options.set {
-        director
-            .variables(&mut ())
-            .set(name, value.clone())
-            .map_err(|refusal| Exit::Usage(refusal.message))?;
-    }
+    host::assign(director, &options.set)?;
     if director.is_active(Stage::MAIN) {
         return Ok(());
     }
     match director.play(options.start.as_deref().unwrap_or_default(), &mut ()) {
         Ok(_) => Ok(()),
         Err(errors) => match errors.diagnostics() {
-            [unknown] if unknown.code == Code::UnknownNode => Err(Exit::Usage(
-                unknown
-                    .help
-                    .iter()
-                    .fold(unknown.message.clone(), |message, help| format!("{message}; {help}")),
-            )),
+            [unknown] if unknown.code == Code::UnknownNode => Err(Exit::usage(unknown)),
             missing => {
                 root.show(missing);
                 note(

@@ -3,6 +3,7 @@
 mod check;
 mod play;
 mod saves;
+mod shot;
 mod support;
 mod test;
 mod watch;

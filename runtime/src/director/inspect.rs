@@ -1,1 +1,0 @@
-//! What a debugger asks of a running director.

@@ -1,0 +1,137 @@
+//! Why each option of an open menu is offered, disabled or hidden.
+
+use std::any::Any;
+use std::collections::HashSet;
+
+use super::Place;
+use crate::expr::{Expr, ExprKind};
+use crate::key::Key;
+use crate::runner::follow;
+use crate::script::{Gate, Logic, Once, Otherwise, Role};
+use crate::story::{OpKind, Position};
+use crate::world::World;
+use crate::{Director, Menu, Stage, Value, Variables};
+
+/// One option as its script has it, whether or not the menu does.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The source of its label, or else the name of the node that it stands for.
+    pub label: String,
+    /// Where it is written.
+    pub place: Place,
+    /// Its row in the menu, enabled or not. `None` if it is hidden.
+    pub row: Option<usize>,
+    /// Why.
+    pub standing: Standing,
+}
+
+/// What keeps an option from being chosen, going by the state as it is now.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Standing {
+    /// Nothing.
+    Open,
+    /// It may be chosen once in a conversation, and has been.
+    SpentHere,
+    /// It may be chosen once ever, and has been.
+    SpentForGood,
+    /// Its condition is false.
+    Unmet {
+        /// The condition.
+        condition: String,
+        /// The value of each part of it. For Rhai and Lua, these are the variables that it names.
+        parts: Vec<(String, Value)>,
+    },
+    /// Nothing of its own: another has a higher priority, or the state has changed since the menu opened.
+    PassedOver,
+}
+
+/// Every option of the menu that is open on a stage, the hidden ones too, in source order.
+///
+/// Their conditions run again on a copy of the state, so the game's functions are called.
+pub fn options<G: Any>(director: &mut Director<G>, stage: Stage, game: &mut G) -> Vec<Verdict> {
+    let Some((view, (menu, _))) = director.view(stage).and_then(|it| Some((it, it.menu()?))) else {
+        return Vec::new();
+    };
+    let (id, menu, runner) = (view.id(), menu.clone(), view.conversation.runner.clone());
+    director.core.rehearse(Some(id), game, |world| {
+        let (mut verdicts, mut seen) = (Vec::new(), HashSet::new());
+        let mut pending = branches(runner.at, world);
+        while let Some(branch) = pending.pop() {
+            let Some((at, gate)) = follow(branch, world.story).filter(|(at, _)| seen.insert(*at))
+            else {
+                continue;
+            };
+            let verdict = judge(at, gate, &menu, &runner.spent, world);
+            let leads_on = match verdict.standing {
+                Standing::Unmet { .. } => matches!(gate.otherwise, Otherwise::PassThrough),
+                Standing::PassedOver => gate.role == Role::Group,
+                _ => false,
+            };
+            if leads_on {
+                let node = world.story.node_op(at).ops.clone();
+                pending.extend(node.flat_map(|op| branches(at.with(op), world)));
+            }
+            if !(leads_on && verdict.standing == Standing::PassedOver) {
+                verdicts.push(verdict);
+            }
+        }
+        verdicts
+    })
+}
+
+/// The branches of a fork, with the first one last.
+fn branches(fork: Position, world: &World<'_>) -> Vec<Position> {
+    match &world.story.op(fork).kind {
+        OpKind::Fork(op) => op.branches.iter().rev().map(|branch| fork.with(*branch)).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn judge(at: Position, gate: &Gate, menu: &Menu, spent: &[Key], world: &mut World<'_>) -> Verdict {
+    let (key, place) = (world.story.op(at).key, Place::of(at, world.story));
+    let row = menu.choices.iter().position(|choice| choice.id.key == key);
+    let was_taken = world.commons.state.counts(key).displayed > 0;
+    world.unit = at.unit;
+    let standing = match (gate.once, &gate.condition) {
+        _ if row.is_some_and(|row| menu.choices[row].enabled) => Standing::Open,
+        (Some(Once::PerConversation), _) if spent.contains(&key) => Standing::SpentHere,
+        (Some(Once::Ever | Once::AsCondition), _) if was_taken => Standing::SpentForGood,
+        (_, Some(condition)) if !world.holds(condition) => {
+            Standing::Unmet { condition: condition.to_string(), parts: parts(condition, world) }
+        }
+        _ => Standing::PassedOver,
+    };
+    let label = gate.label.as_ref().map(|label| label.source.to_string());
+    let label = label.filter(|label| !label.is_empty()).unwrap_or_else(|| place.node.clone());
+    Verdict { label, place, row, standing }
+}
+
+fn parts(condition: &Logic, world: &mut World<'_>) -> Vec<(String, Value)> {
+    let Logic::Expr(whole) = condition else {
+        let (source, all) = (condition.to_string(), Variables::new(Some(world.reborrow())).all());
+        return all.into_iter().filter(|(name, _)| names(&source, name)).collect();
+    };
+    let mut parts: Vec<(String, Value)> = Vec::new();
+    whole.walk(&mut |part: &Expr| {
+        let is_telling = match part.kind {
+            ExprKind::Literal(_) | ExprKind::Case(_) => false,
+            ExprKind::Variable(_) | ExprKind::Call(..) => true,
+            ExprKind::Unary(..) | ExprKind::Chain(..) => !std::ptr::eq(part, whole),
+        };
+        let source = part.to_string();
+        if is_telling && parts.iter().all(|(known, _)| *known != source) {
+            parts.push((source, world.value(part)));
+        }
+    });
+    parts
+}
+
+/// Whether `source` has `name` as a whole word.
+fn names(source: &str, name: &str) -> bool {
+    let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+    source.match_indices(name).any(|(at, _)| {
+        !source[..at].ends_with(is_letter) && !source[at + name.len()..].starts_with(is_letter)
+    })
+}

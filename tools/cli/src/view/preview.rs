@@ -1,0 +1,131 @@
+//! `cueline preview`.
+
+use std::path::PathBuf;
+
+use cueline::{Backlog, Changes, Color, EventKind, Folder, Project, Stage};
+use cueline_hotreload::Watcher;
+use cueline_presenters::{Align, Dialogue, TextStyle, Viewport};
+use macroquad::input::{KeyCode, MouseButton, is_key_pressed, is_mouse_button_pressed};
+use macroquad::math::vec2;
+use macroquad::window::{Conf, next_frame};
+
+use super::Scene;
+use super::set::Set;
+use crate::exit::Exit;
+use crate::host;
+
+/// The lines that the backlog keeps.
+const BACKLOG: usize = 200;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    #[command(flatten)]
+    scene: Scene,
+}
+
+struct Preview {
+    scene: Scene,
+    root: PathBuf,
+    watcher: Watcher,
+    dialogue: Dialogue,
+    set: Set,
+    /// Whether a conversation has begun. Until then each reload is another try.
+    has_started: bool,
+}
+
+pub(crate) fn run(Options { scene }: Options) -> Result<(), Exit> {
+    let mut folder = Folder::open(&scene.path).map_err(|error| Exit::usage(&error))?;
+    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|it| it.is_empty()) {
+        return Err(Exit::Usage("there is no display; `cueline shot` needs none".into()));
+    }
+    let (files, root) = (folder.scan(), folder.root().to_owned());
+    let watcher = Watcher::new(folder).map_err(|error| Exit::usage(&error))?;
+    // It opens whatever is wrong with the content, since the window is where a writer sees that.
+    let mut dialogue = Dialogue::new(Project::default()).map_err(|_| Exit::Content)?;
+    let _ = dialogue.apply(files);
+    let _ = dialogue.use_theme(scene.theme_file(&root).as_deref());
+    scene.prepare(&mut dialogue)?;
+    dialogue.add_plugin(Backlog::new(BACKLOG));
+    let window = Conf {
+        window_title: format!("{} - Cueline preview", scene.path.display()),
+        window_width: scene.size.width.into(),
+        window_height: scene.size.height.into(),
+        high_dpi: true,
+        ..Conf::default()
+    };
+    let mut preview =
+        Preview { scene, root, watcher, dialogue, set: Set::default(), has_started: false };
+    preview.play();
+    macroquad::Window::from_config(window, async move {
+        loop {
+            preview.update();
+            preview.draw();
+            next_frame().await;
+        }
+    });
+    Ok(())
+}
+
+impl Preview {
+    fn play(&mut self) {
+        let is_loaded = self.dialogue.story().scripts().next().is_some();
+        let refusal = is_loaded.then(|| self.scene.play(&mut self.dialogue, &self.root));
+        self.has_started |= self.dialogue.is_active(Stage::MAIN);
+        let problems = refusal.and_then(Result::err).map(|errors| errors.diagnostics().to_vec());
+        self.dialogue.report(problems.unwrap_or_default());
+    }
+
+    fn reload(&mut self, changes: Changes) {
+        // The overlay shows what is wrong.
+        let _ = self.dialogue.apply(changes);
+        host::stand_in(&mut self.dialogue);
+        if !self.has_started {
+            self.play();
+        }
+    }
+
+    fn update(&mut self) {
+        if let Some(changes) = self.watcher.poll() {
+            self.reload(changes);
+        }
+        let was_over = !self.dialogue.is_active(Stage::MAIN);
+        let events = self.dialogue.update(macroquad::time::get_frame_time(), &mut ());
+        if self.scene.bubbles && self.set.admit(&events) {
+            self.set.paint(Viewport::window(), self.dialogue.presenter().actors());
+            self.dialogue.presenter().lay_out_again();
+            self.dialogue.update(0.0, &mut ());
+        }
+        for event in events {
+            if let EventKind::Command(command) = event.kind {
+                crate::exit::note(format_args!("do {}", cueline::Printable(&command.to_string())));
+            }
+        }
+        let is_pressed = [KeyCode::Space, KeyCode::Enter].into_iter().any(is_key_pressed)
+            || is_mouse_button_pressed(MouseButton::Left);
+        if is_key_pressed(KeyCode::F5) || (was_over && is_pressed && !self.dialogue.is_input_used())
+        {
+            self.play();
+        }
+    }
+
+    fn draw(&mut self) {
+        let window = Viewport::window();
+        self.set.paint(window, self.dialogue.presenter().actors());
+        let hint = if self.dialogue.is_active(Stage::MAIN) {
+            "Save a file to see it here.   F5 starts again.   F1 inspects."
+        } else {
+            "The conversation is over.   Space starts it again.   F1 inspects."
+        };
+        let style = TextStyle {
+            size: 13.0,
+            color: Color([0xff, 0xff, 0xff, 0x90]),
+            width: Some(window.size.x),
+            align: Align::Center,
+            ..TextStyle::default()
+        };
+        let mut hint = self.set.canvas.lay_out(&hint.into(), &style);
+        self.set.canvas.text(&mut hint, vec2(0.0, 4.0), 0.0);
+        self.set.canvas.draw();
+        self.dialogue.draw();
+    }
+}
