@@ -244,18 +244,17 @@ pub(super) fn check_hidden_branches(
     report: &mut Report<'_>,
 ) {
     let all = addressed(conversations);
-    let gates: HashMap<Address, &Gate> =
-        all.iter().rev().map(|(address, entry)| (*address, &entry.gate)).collect();
-    for ((conversation, id), entry) in all {
-        let mut targets: Vec<_> = entry.links.iter().filter_map(|it| gates.get(&it.to)).collect();
-        // What a priority hides is meant to be hidden, and a group is checked as a fork of its own.
-        let open = targets.iter().filter(|gate| gate.condition.is_none());
-        let top = open.map(|gate| gate.priority).max();
-        targets.retain(|gate| Some(gate.priority) == top && gate.role != Role::Group);
-        let is_certain = |gate: &Gate| gate.condition.is_none() && gate.role == Role::Spoken;
-        let Some(taken) = targets.iter().position(|gate| is_certain(gate)) else { continue };
-        let labelled = targets[..taken].iter().filter(|gate| gate.role != Role::Spoken).count();
-        let hidden = labelled + targets.len() - taken - 1;
+    let entries: HashMap<Address, &Entry> = all.iter().rev().copied().collect();
+    for ((conversation, id), entry) in all.into_iter().filter(|(_, it)| it.links.len() > 1) {
+        let ways = ways_on(entry, &entries);
+        let Some(place) = ways.iter().position(|way| way.is_certain && way.is_spoken) else {
+            continue;
+        };
+        let (before, taken) = (&ways[..place], &ways[place]);
+        // What is hidden inside one group is reported at that group.
+        let hidden = before.iter().filter(|way| !way.is_spoken).chain(&ways[place..]);
+        let hidden = hidden.filter(|way| way.link != taken.link && way.to != taken.to);
+        let hidden = hidden.map(|way| way.to).collect::<HashSet<_>>().len();
         if hidden > 0 {
             let message = format!(
                 "conversation {conversation}, entry {id} goes on to a branch without menu text, which hides {hidden} more"
@@ -263,4 +262,42 @@ pub(super) fn check_hidden_branches(
             report.warn(Code::HiddenBranches, entry.span, message).help(help);
         }
     }
+}
+
+/// An entry that a fork can go on to.
+struct Way {
+    to: Address,
+    /// Which of the fork's own links leads there.
+    link: usize,
+    /// Whether no condition stands in the way.
+    is_certain: bool,
+    is_spoken: bool,
+}
+
+/// The ways on from an entry, in order, with each group replaced by its own.
+fn ways_on(entry: &Entry, entries: &HashMap<Address, &Entry>) -> Vec<Way> {
+    /// How many links of groups are followed from one fork, so that the check stays linear.
+    const FOLLOWED: usize = 1000;
+    // What a priority hides is meant to be hidden.
+    let targets = |from: &Entry| {
+        let mut targets: Vec<_> =
+            from.links.iter().filter_map(|it| Some((it.to, *entries.get(&it.to)?))).collect();
+        let open = targets.iter().filter(|(_, it)| it.gate.condition.is_none());
+        let top = open.map(|(_, it)| it.gate.priority).max();
+        targets.retain(|(_, it)| top.is_none_or(|top| it.gate.priority == top));
+        targets.into_iter()
+    };
+    let mut pending: Vec<_> =
+        targets(entry).enumerate().map(|(link, target)| (link, true, target)).rev().collect();
+    let (mut ways, mut seen, mut followed) = (Vec::new(), HashSet::new(), 0);
+    while let Some((link, is_certain, (to, target))) = pending.pop() {
+        let is_certain = is_certain && target.gate.condition.is_none();
+        if target.gate.role != Role::Group {
+            ways.push(Way { to, link, is_certain, is_spoken: target.gate.role == Role::Spoken });
+        } else if followed + target.links.len() <= FOLLOWED && seen.insert((to, is_certain)) {
+            followed += target.links.len();
+            pending.extend(targets(target).rev().map(|next| (link, is_certain, next)));
+        }
+    }
+    ways
 }

@@ -200,6 +200,26 @@ fn the_warning_comes_only_where_a_branch_can_never_be_seen() {
     }
 }
 
+#[test]
+fn the_warning_sees_through_groups_and_comes_once() {
+    let gated = |node: Node| node.key("ConditionsString", "Variable.Met");
+    for (groups, wanted) in [
+        ([group(1, &[3]), group(2, &[4])], &["entry 0"][..]),
+        ([group(1, &[2]), group(2, &[3, 4])], &["entry 2"]),
+        ([gated(group(1, &[5])), group(2, &[4])], &["entry 0"]),
+        ([gated(group(1, &[3])), group(2, &[4])], &[]),
+        ([group(1, &[3, 4]), group(2, &[])], &["entry 1"]),
+        ([group(1, &[3]), group(2, &[3])], &[]),
+        ([group(1, &[1, 5]), group(2, &[1])], &[]),
+    ] {
+        let ends = [line(3, "Up.", &[]), line(4, "Down.", &[]), option(5, "Out", &[])];
+        let project = project(&[&[root(&[1, 2])], &groups[..], &ends].concat());
+        let found = project.diagnostics().iter().filter(|it| it.code == Code::HiddenBranches);
+        let entries = Vec::from_iter(found.map(|it| &it.message["conversation 1, ".len()..][..7]));
+        assert_eq!(entries, wanted);
+    }
+}
+
 #[cfg(not(feature = "lua"))]
 #[test]
 fn without_the_feature_lua_is_one_warning_and_failed_logic() {
