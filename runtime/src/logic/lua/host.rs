@@ -1,6 +1,6 @@
 //! Answers the questions that `prelude.lua` asks.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use mlua::{IntoLua, Lua, MultiValue};
 
@@ -36,6 +36,11 @@ impl<'a, 'w> Host<'a, 'w> {
 
     pub(super) fn answer(&mut self, lua: &Lua, question: MultiValue) -> mlua::Result<mlua::Value> {
         let question: Vec<_> = question.iter().map(from_lua).collect::<Result<_, _>>()?;
+        if let [verb, table, record @ ..] = &question[..]
+            && verb.as_str() == Some("keys")
+        {
+            return self.list(lua, &table.to_string(), record.first().map(Value::to_string));
+        }
         match self.serve(&question).map_err(|fault| mlua::Error::runtime(fault.message))? {
             Value::Null => Ok(mlua::Nil),
             Value::Bool(flag) => flag.into_lua(lua),
@@ -115,6 +120,69 @@ impl<'a, 'w> Host<'a, 'w> {
                     .unwrap_or_default()
             }
         })
+    }
+
+    /// The keys of a table, or of one of its records, in order. Ids are numbers.
+    fn list(
+        &mut self,
+        lua: &Lua,
+        table: &str,
+        record: Option<String>,
+    ) -> mlua::Result<mlua::Value> {
+        let names = match (table, &record) {
+            ("Variable", _) => self.variable_names(),
+            ("Entries", Some(conversation)) => {
+                let unit = &self.world.story.units[self.world.unit as usize];
+                let prefix = format!("{conversation}:");
+                unit.nodes
+                    .keys()
+                    .filter_map(|node| node.strip_prefix(&prefix))
+                    .map(Name::from)
+                    .collect()
+            }
+            (_, Some(record)) => self.field_names(table, record),
+            (_, None) => self.record_names(table),
+        };
+        if let ("Entries", _) | ("Conversation", None) = (table, record) {
+            let ids: BTreeSet<i64> = names.iter().filter_map(|id| id.parse().ok()).collect();
+            return lua.create_sequence_from(ids).map(mlua::Value::Table);
+        }
+        lua.create_sequence_from(names.iter().map(Name::as_str)).map(mlua::Value::Table)
+    }
+
+    fn variable_names(&mut self) -> BTreeSet<Name> {
+        let (layers, game) = self.world.layers();
+        let mut names: BTreeSet<_> =
+            layers.iter_mut().flat_map(|layer| layer.names(game)).map(Name::from).collect();
+        names.extend(self.world.story.variables.keys().cloned());
+        names.extend(self.world.commons.state.variables.keys().cloned());
+        names
+    }
+
+    fn record_names(&self, table: &str) -> BTreeSet<Name> {
+        let assets = &self.world.story.units[self.world.unit as usize].head.assets;
+        let exported = assets.iter().filter(|it| it.table == table).map(|it| clean(&it.name));
+        let added = self.changed(table).filter_map(|rest| rest.strip_suffix('/'));
+        exported.chain(added.map(Name::from)).collect()
+    }
+
+    fn field_names(&self, table: &str, record: &str) -> BTreeSet<Name> {
+        let exported = self.fields(table, record).into_iter().flat_map(Fields::iter);
+        let built_in = match table {
+            "Dialog" => Some("SimStatus"),
+            "Conversation" => Some("Dialog"),
+            _ => None,
+        };
+        let added = self.changed(&format!("{table}/{}", clean(record))).filter(|it| !it.is_empty());
+        exported.map(|(title, _)| title).chain(added).chain(built_in).map(clean).collect()
+    }
+
+    /// What follows `path` in each cell below it that a script has written.
+    fn changed(&self, path: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let unit = self.world.story.units[self.world.unit as usize].id();
+        let prefix = ecow::eco_format!("{unit}/{path}/");
+        let cells = self.world.commons.state.tables.range(prefix.clone()..);
+        cells.map_while(move |(cell, _)| cell.strip_prefix(prefix.as_str()))
     }
 
     /// An unset global named `max` or `int` must be nil, as it is in ChatMapper.

@@ -1,6 +1,7 @@
 //! Conditions and scripts in Lua, in a sandbox with no files, processes or modules.
 
 mod host;
+mod pattern;
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -9,6 +10,7 @@ use std::rc::Rc;
 use host::Host;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, HookTriggers, Lua, LuaOptions, MultiValue, StdLib, VmState};
+use pattern::Search;
 
 use crate::limits;
 use crate::script::{Foreign, Program};
@@ -19,6 +21,8 @@ use crate::world::World;
 const MEMORY_BYTES: usize = 16 << 20;
 /// How many instructions pass between two looks at the budget.
 const STRIDE: u32 = 1000;
+/// How many steps of a library function, which runs in C, count as one operation.
+const STEPS_PER_OPERATION: u64 = 8;
 
 /// One Lua state for each export that has run any, by script id.
 #[derive(Default)]
@@ -28,7 +32,7 @@ struct Machine {
     lua: Lua,
     /// What `prelude.lua` returns.
     run: Function,
-    spent: Rc<Cell<u64>>,
+    budget: Budget,
     /// The project script whose definitions it has.
     setup: Option<Name>,
 }
@@ -89,22 +93,17 @@ impl Machine {
             LuaOptions::new(),
         )?;
         lua.set_memory_limit(MEMORY_BYTES)?;
-        let spent = Rc::new(Cell::new(0));
-        let (counted, watched) = (spent.clone(), spent.clone());
+        let budget = Budget::default();
+        let [hooked, watched, charged, searched] = [(); 4].map(|()| budget.clone());
         lua.set_hook(HookTriggers::new().every_nth_instruction(STRIDE), move |_, _| {
-            counted.set(counted.get() + u64::from(STRIDE));
-            if counted.get() <= limits::OPERATIONS {
-                return Ok(VmState::Continue);
-            }
-            Err(mlua::Error::runtime(format!(
-                "the Lua ran past the limit of {} operations",
-                limits::OPERATIONS
-            )))
+            hooked.spend(STRIDE.into()).map(|()| VmState::Continue)
         })?;
-        let is_exhausted =
-            lua.create_function(move |_, ()| Ok(watched.get() > limits::OPERATIONS))?;
-        let run = lua.load(include_str!("prelude.lua")).set_name("=prelude").call(is_exhausted)?;
-        Ok(Self { lua, run, spent, setup })
+        let is_exhausted = lua.create_function(move |_, ()| Ok(watched.spend(0).is_err()))?;
+        let charge = lua.create_function(move |_, steps: f64| charged.spend_steps(steps as u64))?;
+        let charge_search = lua.create_function(move |_, call| searched.spend_search(call))?;
+        let prelude = lua.load(include_str!("prelude.lua")).set_name("=prelude");
+        let run = prelude.call((is_exhausted, charge, charge_search))?;
+        Ok(Self { lua, run, budget, setup })
     }
 
     fn run(
@@ -113,13 +112,43 @@ impl Machine {
         entry: Option<(i64, i64)>,
         mut host: Host<'_, '_>,
     ) -> mlua::Result<bool> {
-        self.spent.set(0);
+        self.budget.0.set(0);
         let (conversation, entry) = entry.unzip();
         self.lua.scope(|scope| {
             let ask = scope
                 .create_function_mut(|lua, arguments: MultiValue| host.answer(lua, arguments))?;
             self.run.call((chunk, ask, conversation, entry))
         })
+    }
+}
+
+/// The operations that one run has spent.
+#[derive(Clone, Default)]
+struct Budget(Rc<Cell<u64>>);
+
+/// The fields of a [`Search`], as the prelude gives them.
+type SearchCall = (mlua::BString, mlua::BString, usize, u64, u64, bool);
+
+impl Budget {
+    fn spend(&self, operations: u64) -> mlua::Result<()> {
+        self.0.set(self.0.get().saturating_add(operations));
+        if self.0.get() <= limits::OPERATIONS {
+            return Ok(());
+        }
+        let limit = limits::OPERATIONS;
+        Err(mlua::Error::runtime(format!("the Lua ran past the limit of {limit} operations")))
+    }
+
+    fn spend_steps(&self, steps: u64) -> mlua::Result<()> {
+        self.spend(steps.div_ceil(STEPS_PER_OPERATION))
+    }
+
+    fn spend_search(&self, call: SearchCall) -> mlua::Result<()> {
+        let (text, pattern, start, matches, steps_per_match, may_anchor) = call;
+        let search =
+            Search { text: &text, pattern: &pattern, start, matches, steps_per_match, may_anchor };
+        let left = limits::OPERATIONS.saturating_sub(self.0.get()) * STEPS_PER_OPERATION;
+        self.spend_steps(search.steps(left) + (text.len() + pattern.len()) as u64 / 64)
     }
 }
 

@@ -122,6 +122,42 @@ fn all_five_tables_have_cleaned_names_and_typed_values() {
 }
 
 #[test]
+fn pairs_and_next_walk_all_five_tables_and_their_records() {
+    let script = "function keys(t) local all = {} for k in pairs(t) do all[#all + 1] = k end
+            return table.concat(all, ' ') end
+        Item.Wick = { Length = 4 }; Actor.Oda.Hat = 2; Actor.Oda.Age = nil; Variable.New = 1";
+    for (expression, wanted) in [
+        ("keys(Variable)", "Coins Met New Your_Name"),
+        ("keys(Actor)", "Oda You"),
+        ("keys(Actor.Oda)", "Hat IsPlayer Is_Awake Name"),
+        ("keys(Item) .. '/' .. keys(Item.Wick)", "Oil_can Wick/Length"),
+        ("keys(Location)", "Lamp_Room"),
+        ("keys(Conversation) .. '/' .. keys(Conversation[1])", "1/Act Dialog Title"),
+        ("keys(Dialog) .. '/' .. keys(Dialog[0])", "0 1/SimStatus"),
+        ("math.type(next(Conversation)) .. select(2, next(Actor, 'Oda')).Name", "integerYou"),
+        ("next({ 7 }) .. ''", "1"),
+    ] {
+        assert_eq!(value_after(script, expression), wanted.into(), "{expression}");
+    }
+}
+
+#[test]
+fn patterns_within_the_limit_work_as_in_lua() {
+    let words =
+        "local all = '' for a, b in ('a=1, b=2'):gmatch('(%w)=(%d)') do all = all .. b .. a end";
+    for (expression, wanted) in [
+        ("all", "1a2b"),
+        ("('  oil can '):match('^%s*(.-)%s*$')", "oil can"),
+        ("table.concat({ ('a.b.c'):find('.', -2, true) }, ' ')", "4 4"),
+        ("table.concat({ ('one two'):gsub('%w+', string.upper, 1) }, ' ')", "ONE two 1"),
+        ("select(2, ('word '):rep(20000):gsub('%w+', '<%0>')) .. ''", "20000"),
+        ("select(2, pcall(string.find, 'a', '[a')):match('malformed')", "malformed"),
+    ] {
+        assert_eq!(value_after(words, expression), wanted.into(), "{expression}");
+    }
+}
+
+#[test]
 fn scripts_change_and_create_fields_and_records() {
     assert_eq!(
         value_after("Actor['Oda'].Age = 1; Actor['Oda'].Hat = 2", "Actor.Oda.Age + Actor.Oda.Hat"),
@@ -268,6 +304,17 @@ fn broken_or_endless_lua_names_its_entry_and_blocks_nothing() {
             "UserScript",
             "while true do pcall(function() while true do end end) end",
             "1000000 operations",
+        ),
+        ("UserScript", "string.find(('a'):rep(40), ('a*'):rep(40) .. 'b')", "1000000 operations"),
+        ("UserScript", "pcall(string.match, ('a'):rep(40), ('a?'):rep(40) .. 'b')", "operations"),
+        ("UserScript", "for _ in ('a'):rep(9999):gmatch('.-.-.-b') do end", "1000000 operations"),
+        ("UserScript", "('('):rep(999999):gsub('%b()', '')", "1000000 operations"),
+        ("UserScript", "('a'):rep(999999):find(('a'):rep(99999) .. 'b', 1, true)", "operations"),
+        ("UserScript", "('a'):rep(999999):gsub('', ('%0'):rep(99999))", "1000000 operations"),
+        (
+            "UserScript",
+            "t = {} for i = 50, 0, -1 do t[1 << i] = 1 end table.insert(t, 1, 0)",
+            "operations",
         ),
         ("UserScript", "local function f() return 1 + f() end f()", "limit"),
         ("UserScript", "local s = 'x' while true do s = s .. s end", "16 MiB"),
