@@ -29,15 +29,21 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
+//! | `plurals` | The `plural` and `ordinal` tags; it is on by default |
+//! | `csv` | Translations in CSV; PO needs no feature |
 //! | `yaml` | Canonical scripts in YAML |
 //! | `yarn` | Yarn Spinner 3 scripts and projects |
 //! | `rhai` | Sequences, and plugins that are `.rhai` files |
 //! | `talks` | `.dialogue.ron` databases; it turns on `rhai` |
 //! | `chatmapper` | ChatMapper exports |
 //! | `lua` | Their conditions and scripts; it needs a C compiler |
+//! | `tools` | The `tools` module: what writers, translators and CI run |
 
 // The model holds every format, so a build without some of them leaves parts of it unused.
-#![cfg_attr(not(all(feature = "yarn", feature = "talks", feature = "lua")), allow(dead_code))]
+#![cfg_attr(
+    not(all(feature = "yarn", feature = "talks", feature = "lua", feature = "tools")),
+    allow(dead_code)
+)]
 
 mod anchor;
 mod command;
@@ -50,6 +56,7 @@ mod formats;
 mod key;
 mod limits;
 mod line;
+mod locale;
 mod logic;
 mod markup;
 mod plan;
@@ -65,6 +72,8 @@ mod source;
 mod state;
 mod story;
 mod time;
+#[cfg(feature = "tools")]
+pub mod tools;
 mod value;
 mod world;
 
@@ -82,6 +91,7 @@ pub use expr::Expression;
 #[cfg(feature = "talks")]
 pub use formats::talks;
 pub use line::{ActorId, Avatar, AvatarKind, Choice, Id, Line, Menu, Question, Side, Speaker};
+pub use locale::PSEUDO_LOCALE;
 #[cfg(feature = "rhai")]
 pub use logic::RhaiSequence;
 pub use markup::{

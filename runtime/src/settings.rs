@@ -76,11 +76,11 @@ pub enum DefaultSequence {
     Rhai(crate::logic::RhaiSequence),
 }
 
-/// The one lookup that every text goes through, before its values and markup are read.
+/// A game's own source of translations. It is asked before the project's tables, for each locale of the chain.
 ///
 /// A closure of the same shape is one.
 pub trait Translator: Send + Sync {
-    /// The text with this [id](crate::Id) in `locale`, with its `{holes}` and tags. `None` keeps `source`.
+    /// The text with this [id](crate::Id) in `locale`, with its `{holes}` and tags. `None` looks further.
     ///
     /// A speaker's name has the id `speaker:ID` unless its script gives one, and the reason that an
     /// option is disabled has the option's id followed by `:reason`.

@@ -67,6 +67,42 @@ pub enum Code {
     Save,
     /// A play-through differs from its plan.
     Plan,
+    /// A locale has no translation of a text.
+    MissingTranslation,
+    /// A text has changed since it was translated.
+    StaleTranslation,
+    /// A translation's text is gone from the story.
+    OrphanedTranslation,
+    /// A translation fills in other values than its source.
+    Placeholder,
+    /// A translation has other tags or markers than its source.
+    TagsDiffer,
+    /// A `plural` or `ordinal` lacks a form that its locale needs.
+    PluralForm,
+    /// A line needs more pages than the theme allows.
+    TooManyPages,
+    /// Text does not fit its place on the screen.
+    Overflow,
+    /// No font has a character.
+    MissingGlyph,
+    /// A speaker's portrait is not in the project.
+    UnknownPortrait,
+    /// A frame is not in the theme.
+    UnknownFrame,
+    /// A sound or voice clip is not in the project.
+    UnknownSound,
+    /// A variable is never read.
+    NeverRead,
+    /// A variable is never set.
+    NeverSet,
+    /// No route that was played comes to this line or ending.
+    NotReached,
+    /// No route that was played can choose this option.
+    NeverEnabled,
+    /// Play goes round in a loop that it cannot leave.
+    NoWayOut,
+    /// A conversion cannot carry this over.
+    Lossy,
 }
 
 impl fmt::Display for Code {

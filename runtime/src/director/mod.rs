@@ -198,7 +198,30 @@ impl<G: Any> Director<G> {
     /// Switches to a translation, or with `None` back to the source. What is on screen follows.
     pub fn set_locale(&mut self, locale: Option<&str>) {
         self.core.commons.locale = locale.map(Into::into);
+        self.core.commons.chain_locales(self.core.project.story());
         self.repaginate();
+    }
+
+    /// The locale that is playing. It is the source's until another is set.
+    pub fn locale(&self) -> &str {
+        self.core.commons.chain.first().map_or(&self.story().locale, String::as_str)
+    }
+
+    /// The locales in which a text, font or clip is looked for: `pt-BR`, `pt`, and last the source's.
+    pub fn locale_chain(&self) -> impl Iterator<Item = &str> {
+        self.core.commons.chain.iter().map(String::as_str).chain([self.story().locale.as_str()])
+    }
+
+    /// A text from outside the scripts, such as `labels.auto`, in the locale that is playing.
+    /// Nothing in it is markup.
+    pub fn translate(&self, id: &str, source: &str) -> String {
+        let found = self.core.commons.lookup(self.story()).plain(id, source);
+        found.unwrap_or_else(|| source.to_owned())
+    }
+
+    #[cfg(feature = "tools")]
+    pub(crate) fn world<'a>(&'a mut self, game: &'a mut G) -> crate::world::World<'a> {
+        self.core.world(game)
     }
 
     /// Seeds the random generator. It starts at 0, so that play is repeatable until a game asks otherwise.

@@ -20,6 +20,7 @@ impl Core {
             self.news.push(EventKind::Reloaded);
             self.carry(&old, &new);
             self.adopt_script_plugins(&old);
+            self.commons.chain_locales(&new);
             self.needs_seeding = true;
         }
         Ok(())

@@ -71,9 +71,7 @@ impl<'a> Filler<'a> {
                     self.open.clear();
                     self.restyle();
                 }
-                #[cfg(feature = "yarn")]
                 Part::Speaker(separator, _) if !self.splits_speaker => self.write(separator),
-                #[cfg(feature = "yarn")]
                 Part::Speaker(separator, given) => {
                     let before = std::mem::take(&mut self.filled.text);
                     self.filled.text.beats =
@@ -86,7 +84,6 @@ impl<'a> Filler<'a> {
                         ecow::eco_format!("{}{separator}", before.as_written()),
                     ));
                 }
-                #[cfg(feature = "yarn")]
                 Part::Select(selector, tag) => {
                     match selector.pick(&properties(tag, value), self.locale) {
                         Ok(text) => self.write(&text),

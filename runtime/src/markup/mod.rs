@@ -4,7 +4,6 @@ mod color;
 mod fill;
 mod meaning;
 mod parse;
-#[cfg(feature = "yarn")]
 mod plural;
 mod rich;
 mod template;
@@ -14,11 +13,12 @@ pub(crate) use fill::{Filled, Filler};
 pub use meaning::TagRule;
 pub(crate) use meaning::{Meaning, Tags};
 pub(crate) use parse::{parse, unknown_effect};
+pub(crate) use plural::Selector;
 pub use rich::{Beat, BeatKind, RichText, Run, Size, Style, Tag};
 pub(crate) use template::{Form, Hole, Part, Syntax, TagPart, Template};
 use unicode_segmentation::UnicodeSegmentation;
 #[cfg(feature = "yarn")]
-pub(crate) use {meaning::is_built_in, parse::angle_tag, plural::Selector};
+pub(crate) use {meaning::is_built_in, parse::angle_tag};
 
 use crate::diagnostic::{Diagnostic, Origin, Report, Severity};
 use crate::source::Source;

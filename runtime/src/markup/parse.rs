@@ -7,7 +7,7 @@ use pest::iterators::Pair;
 
 use super::meaning::{BUILT_IN, EFFECTS, stands_alone};
 use super::template::Spelling;
-use super::{Form, Hole, Meaning, Part, TagPart, Template};
+use super::{Form, Hole, Meaning, Part, Selector, TagPart, Template};
 use crate::diagnostic::{Code, Origin, Report, Severity, closest};
 use crate::expr::{self, Dialect};
 use crate::limits;
@@ -78,7 +78,7 @@ impl Reader<'_, '_> {
         match (piece.as_rule(), piece.as_str()) {
             (Rule::hole, _) => Some(Part::Hole(Box::new(self.hole(&piece)?))),
             (Rule::bracket, "[/]") => Some(Part::CloseAll),
-            (Rule::bracket, _) => self.square(piece).map(Part::from),
+            (Rule::bracket, _) => self.square(piece).map(|tag| self.selector(tag)),
             (Rule::angle, _) => self.tag(piece).map(Part::from),
             (Rule::stray, "{") => {
                 let warning = self.report.warn(
@@ -129,6 +129,24 @@ impl Reader<'_, '_> {
             self.report.warn(Code::NearMiss, tag.span, unknown_effect(&tag.name)).help(help);
         }
         Some(tag)
+    }
+
+    /// `[plural value={n} …/]` or `[plural={n} …/]`, and the same for `ordinal` and `select`.
+    /// With no value they are markers, like any other name.
+    fn selector(&mut self, mut tag: TagPart) -> Part {
+        let own = tag.computed.iter_mut().find(|(key, _)| *key == tag.name || key == "value");
+        let selector = Selector::named(&tag.name).filter(|_| tag.form == Form::Point);
+        let Some(selector) =
+            selector.filter(|_| own.is_some() || tag.properties.get("value").is_some())
+        else {
+            return tag.into();
+        };
+        own.into_iter().for_each(|(key, _)| *key = "value".into());
+        if selector != Selector::Select && !cfg!(feature = "plurals") {
+            let message = crate::formats::needs_feature("this tag", "plurals");
+            self.report.error(Code::Unsupported, tag.span, message);
+        }
+        Part::Select(selector, Box::new(tag))
     }
 
     fn near_miss(&self, tag: &TagPart) -> Option<String> {

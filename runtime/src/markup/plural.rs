@@ -1,8 +1,5 @@
 //! `select`, `plural` and `ordinal`: text that is picked by a value.
 
-use icu_locale_core::Locale;
-use icu_plurals::{PluralCategory, PluralOperands, PluralRules};
-
 use crate::expr::dotnet_text;
 use crate::value::Fields;
 
@@ -46,7 +43,17 @@ impl Selector {
         Ok(pieces.join("%"))
     }
 
-    fn category(self, number: &str, locale: &str) -> Option<&'static str> {
+    #[cfg(not(feature = "plurals"))]
+    fn category(self, _: &str, _: &str) -> Option<&'static str> {
+        Some("other")
+    }
+
+    /// The CLDR category of a number.
+    #[cfg(feature = "plurals")]
+    pub(crate) fn category(self, number: &str, locale: &str) -> Option<&'static str> {
+        use icu_locale_core::Locale;
+        use icu_plurals::{PluralCategory, PluralOperands, PluralRules};
+
         let locale = Locale::try_from_str(&locale.replace('_', "-")).unwrap_or(Locale::UNKNOWN);
         let rules = match self {
             Self::Ordinal => PluralRules::try_new_ordinal(locale.into()),

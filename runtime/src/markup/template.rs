@@ -24,10 +24,8 @@ pub(crate) enum Part {
     /// `[/]`.
     CloseAll,
     /// All so far, and then this separator, is the prefix of a line. It names the speaker, unless that is given.
-    #[cfg(feature = "yarn")]
     Speaker(EcoString, Option<Box<Hole>>),
     /// One of several texts, picked by a value.
-    #[cfg(feature = "yarn")]
     Select(super::Selector, Box<TagPart>),
 }
 
@@ -139,15 +137,39 @@ impl Template {
         }
     }
 
+    /// The index of the first part after the speaker that the text names. Without one it is 0.
+    pub(crate) fn words_start(&self) -> usize {
+        self.parts.iter().position(|part| matches!(part, Part::Speaker(..))).map_or(0, |at| at + 1)
+    }
+
+    /// The speaker that the text names, unless that depends on a value.
+    pub(crate) fn speaker(&self) -> Option<Name> {
+        let (last, prefix) = self.parts[..self.words_start()].split_last()?;
+        if let Part::Speaker(_, Some(given)) = last {
+            return Some(given.expr.as_literal()?.to_string().trim().into());
+        }
+        let words = prefix.iter().filter(|part| !matches!(part, Part::Tag(_) | Part::CloseAll));
+        let words =
+            words.map(|part| if let Part::Text(text) = part { Some(text.as_str()) } else { None });
+        Some(words.collect::<Option<String>>()?.trim().into())
+    }
+
+    /// Makes the colon after what looked like a speaker a colon again.
+    pub(crate) fn unname_speaker(&mut self) {
+        for part in &mut self.parts {
+            if let Part::Speaker(separator, None) = part {
+                *part = Part::Text(separator.clone());
+            }
+        }
+    }
+
     /// Calls `each` with the expression of every hole.
     pub(crate) fn expressions<'a>(&'a self, each: &mut impl FnMut(&'a Expr)) {
         for part in &self.parts {
             match part {
                 Part::Hole(hole) => each(&hole.expr),
                 Part::Tag(tag) => tag.computed.iter().for_each(|(_, hole)| each(&hole.expr)),
-                #[cfg(feature = "yarn")]
                 Part::Speaker(_, Some(name)) => each(&name.expr),
-                #[cfg(feature = "yarn")]
                 Part::Select(_, tag) => tag.computed.iter().for_each(|(_, hole)| each(&hole.expr)),
                 _ => {}
             }

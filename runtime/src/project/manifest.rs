@@ -26,6 +26,10 @@ pub struct Manifest {
     /// Indexes into `provided`, by whether it is a variable and by name.
     index: std::collections::HashMap<(bool, Name), usize>,
     tags: Vec<(String, TagRule)>,
+    pub(crate) locales: Vec<super::locales::Declared>,
+    /// The game's own texts, each with its id.
+    pub(crate) labels: Vec<(String, Entry)>,
+    pub(super) checking: super::checking::Checking,
 }
 
 /// A name or path in a manifest, and where it is written.
@@ -44,6 +48,19 @@ impl Entry {
     pub(crate) fn error(&self, code: Code, message: impl Into<String>) -> Diagnostic {
         self.source.diagnostic(Severity::Error, code, self.span.range(), message)
     }
+}
+
+/// A path, unless it leaves the project.
+pub(super) fn inside(named: Named, source: &Arc<Source>, report: &mut Report<'_>) -> Option<Entry> {
+    let path = path::join("", &named.name);
+    if path.is_none() {
+        report.error(
+            Code::BadValue,
+            named.span,
+            format!("`{}` is outside the project", named.name),
+        );
+    }
+    Some(Entry::new(Named::new(path?, named.span), source))
 }
 
 /// Something that the game is declared to provide.
@@ -132,8 +149,8 @@ impl Manifest {
         &self.tags
     }
 
-    /// The name of each tag and effect that it defines, as markup reads it.
-    pub(super) fn tag_names(&self) -> impl Iterator<Item = String> {
+    /// The name of each tag and effect that it defines, in lower case.
+    pub fn effects(&self) -> impl Iterator<Item = String> {
         let effects = self.provided().filter(|(_, what)| matches!(what, Provided::Effect));
         let tags = self.tags.iter().map(|(name, _)| name.as_str());
         tags.chain(effects.map(|(entry, _)| entry.name.as_str())).map(str::to_lowercase)
@@ -150,6 +167,8 @@ impl Manifest {
             manifest.read_files(&mut table, &source, &mut report);
             manifest.read_provided(&mut table, &source, &mut report);
             manifest.read_options(&mut table, &mut report);
+            manifest.read_locales(&mut table, &source, &mut report);
+            manifest.read_checking(&mut table, &mut report);
             table.finish(&mut report);
         }
         found.append(&mut report.found);
@@ -157,30 +176,19 @@ impl Manifest {
     }
 
     fn read_files(&mut self, table: &mut Table<'_>, source: &Arc<Source>, report: &mut Report<'_>) {
-        let inside = |named: Named, report: &mut Report<'_>| match path::join("", &named.name) {
-            Some(path) => Some(Entry::new(Named::new(path, named.span), source)),
-            None => {
-                report.error(
-                    Code::BadValue,
-                    named.span,
-                    format!("`{}` is outside the project", named.name),
-                );
-                None
-            }
-        };
         let mut paths = |key, report: &mut Report<'_>| {
             Some(
                 table
                     .get(key)?
                     .names(report)
                     .into_iter()
-                    .filter_map(|named| inside(named, report))
+                    .filter_map(|named| inside(named, source, report))
                     .collect(),
             )
         };
         self.scripts = paths("scripts", report);
         self.plugins = paths("plugins", report).unwrap_or_default();
-        self.theme = table.named("theme", report).and_then(|named| inside(named, report));
+        self.theme = table.named("theme", report).and_then(|named| inside(named, source, report));
     }
 
     fn read_provided(

@@ -2,7 +2,9 @@
 
 mod asset;
 mod changes;
+mod checking;
 mod folder;
+pub(crate) mod locales;
 mod manifest;
 pub(crate) mod path;
 mod select;
@@ -41,6 +43,7 @@ pub struct Project {
     /// Each script as it is written now, compiled with `options`.
     compiled: HashMap<String, Compiled>,
     options: Options,
+    tables: locales::Tables,
     manifest: Arc<Manifest>,
     story: Arc<Story>,
     diagnostics: Vec<Diagnostic>,
@@ -84,6 +87,7 @@ impl Project {
             let is_theme_edit = self.manifest.theme() == Some(&path)
                 && content.is_some()
                 && self.files.contains_key(&path);
+            self.tables.forget(&path);
             matters |= self.compiled.remove(&path).is_some()
                 || (!is_theme_edit && select::may_matter(&path, content.as_ref(), &self.manifest));
             match content {
@@ -123,7 +127,7 @@ impl Project {
             self.compiled.insert(path.clone(), compiled);
         }
         let answered: HashSet<_> =
-            manifest.tag_names().map(|name| crate::markup::unknown_effect(&name)).collect();
+            manifest.effects().map(|name| crate::markup::unknown_effect(&name)).collect();
         found.retain(|problem| !answered.contains(&problem.message));
 
         // Link them. A name may well be in a file that could not be read, so then it is not missed.
@@ -132,7 +136,10 @@ impl Project {
         found.extend(
             between.into_iter().filter(|problem| is_whole || problem.code != Code::UnknownNode),
         );
-        let story = self.add_plugins(story, &manifest, &mut found);
+        let mut story = self.add_plugins(story, &manifest, &mut found);
+        story.translations = self.tables.locales(&self.files, &manifest, &mut found);
+        story.provided = manifest.variables().map(|(name, _)| name.into()).collect();
+        found.retain(|problem| problem.is_error() || !manifest.allows(problem.code));
         found.sort_by(|one, other| {
             (&one.file, one.line, one.column).cmp(&(&other.file, other.line, other.column))
         });

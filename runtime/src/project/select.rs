@@ -20,6 +20,7 @@ pub(super) fn may_matter(file: &str, content: Option<&Content>, manifest: &Manif
         || [".yarnproject", ".ysls.json", "/"].iter().any(|ending| path::ends_with(file, ending));
     is_named
         || is_setup
+        || crate::locale::table::has_ending(file)
         || content.is_some_and(|content| {
             is_dialogue(file, content) || (Format::of(file).is_some() && is_listed())
         })

@@ -24,7 +24,7 @@ pub(crate) struct Candidate {
     /// The place, among the fork's own branches, of the one that it came from.
     pub(crate) index: usize,
     /// The groups that lie between the fork and it, outermost first.
-    pub(super) carried: EcoVec<Position>,
+    pub(crate) carried: EcoVec<Position>,
 }
 
 #[derive(Debug)]
@@ -99,7 +99,7 @@ pub(crate) fn has_content(to: Destination<'_>, world: &mut World<'_>) -> bool {
 }
 
 impl Candidate {
-    fn at(at: Position, index: usize) -> Self {
+    pub(crate) fn at(at: Position, index: usize) -> Self {
         Self { at, is_enabled: true, index, carried: EcoVec::new() }
     }
 }

@@ -38,6 +38,10 @@ pub struct Story {
     pub(crate) cases: HashMap<(u32, Span), Value>,
     /// The locale that the scripts are written in.
     pub(crate) locale: Name,
+    /// The locales that are declared or have tables.
+    pub(crate) translations: Vec<crate::locale::Locale>,
+    /// The variables that the manifest says the game provides.
+    pub(crate) provided: Vec<Name>,
     /// The `.rhai` files that the manifest lists as plugins.
     #[cfg(feature = "rhai")]
     pub(crate) plugins: Vec<Arc<crate::logic::RhaiFile>>,
@@ -247,6 +251,39 @@ impl Story {
         let own = self.units[from as usize].speakers.get(id).map(|index| (from, *index));
         let (unit, index) = own.or_else(|| self.speakers.get(id).copied())?;
         Some((unit, &self.units[unit as usize].head.speakers[index]))
+    }
+
+    /// The id under which a speaker's name is translated. Speakers who share an id and a name share it.
+    pub(crate) fn name_id(&self, unit: u32, speaker: &SpeakerDef) -> Name {
+        let id = &speaker.id.name;
+        let first =
+            self.speakers.get(id).map(|(unit, at)| &self.units[*unit as usize].head.speakers[*at]);
+        match speaker.name.own_id() {
+            Some(given) => given.clone(),
+            None if first.is_some_and(|first| first.name.source == speaker.name.source) => {
+                ecow::eco_format!("speaker:{id}")
+            }
+            None => ecow::eco_format!("speaker:{}/{id}", self.units[unit as usize].id()),
+        }
+    }
+
+    /// Whether a script declares or sets a variable, or the manifest says that the game provides it.
+    pub(crate) fn knows_variable(&self, name: &Name) -> bool {
+        self.variables.contains_key(name)
+            || self.provided.contains(name)
+            || self.units.iter().any(|unit| unit.written.contains(name))
+    }
+
+    /// Whether `at` is in the root of a graph's conversation that no link leads back to. A
+    /// conversation starts with its root's links, so nothing in such an entry is ever played.
+    #[cfg(feature = "tools")]
+    pub(crate) fn is_idle_root(&self, at: Position) -> bool {
+        let (unit, node) = (self.unit(at), self.node_op(at));
+        let name = &node.head.id.name;
+        let conversation = name.split_once(':').and_then(|(id, _)| unit.nodes.get(id));
+        node.head.is_entry
+            && conversation.is_some_and(|op| unit.node(*op).head.root.as_ref() == Some(name))
+            && !unit.uses.iter().any(|used| used.kind == UseKind::Link && used.named.name == *name)
     }
 
     /// The value that a variable starts with.

@@ -51,12 +51,6 @@ impl Story {
         self.variables.keys().chain(used).map(|name| name.as_str()).collect()
     }
 
-    /// The locale that the scripts are written in, and each that they hold translations for.
-    pub fn locales(&self) -> BTreeSet<&str> {
-        let translated = self.units.iter().flat_map(|unit| &unit.head.locales);
-        translated.chain([&self.locale]).map(|locale| locale.as_str()).collect()
-    }
-
     /// The rows of a graph's `Item` or `Location` table: each one's name and fields.
     pub fn assets(&self, table: &str) -> impl Iterator<Item = (&str, &Fields)> {
         let assets = self.units.iter().flat_map(|unit| &unit.head.assets);

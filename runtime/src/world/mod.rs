@@ -15,6 +15,7 @@ use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::director::Handlers;
 use crate::event::{Event, EventKind};
 use crate::expr::Fault;
+use crate::locale::Lookup;
 use crate::logic::Engines;
 use crate::markup::Tags;
 use crate::plugin::Plugins;
@@ -31,6 +32,8 @@ pub(crate) struct Commons {
     pub(crate) settings: Settings,
     /// `None` is the locale that the scripts are written in.
     pub(crate) locale: Option<Name>,
+    /// That locale and those that it falls back to, without the source's.
+    pub(crate) chain: Vec<String>,
     pub(crate) tags: Tags,
     pub(crate) handlers: Handlers,
     /// The handlers that single conversations have on top.
@@ -41,6 +44,18 @@ pub(crate) struct Commons {
     /// The tickets that were finished since the last update ended.
     pub(crate) finished: Vec<Ticket>,
     pub(crate) pacing: Pacing,
+}
+
+impl Commons {
+    /// Works out the chain of locales, after the locale or the story has changed.
+    pub(crate) fn chain_locales(&mut self, story: &Story) {
+        self.chain = story.locale_chain(self.locale.as_ref().unwrap_or(&story.locale));
+        self.chain.pop();
+    }
+
+    pub(crate) fn lookup<'a>(&'a self, story: &'a Story) -> Lookup<'a> {
+        Lookup { story, chain: &self.chain, translator: self.settings.translator.as_deref() }
+    }
 }
 
 /// How play relates to time and to the game.

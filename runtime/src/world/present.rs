@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use crate::diagnostic::{Code, Origin, Report, Severity};
+use crate::diagnostic::Code;
 use crate::key::Key;
 use crate::line::{ActorId, Choice, Id, Line, Speaker};
-use crate::markup::{Filled, Filler, Hole, Template};
+use crate::locale::{Provenance, Wording};
+use crate::markup::{Filled, Filler, Hole};
 use crate::runner::Candidate;
 use crate::script::{LineStep, Otherwise, Text, TextId};
-use crate::source::Source;
 use crate::story::{OpKind, Position};
 use crate::value::{Name, Value};
 
@@ -53,15 +53,25 @@ impl World<'_> {
         let story = self.story;
         let mut recall =
             Recall { old: std::mem::take(&mut memo.0), new: Vec::new(), is_line: true };
-        let (id, hints) = (id_of(&step.text, story.op(at).key), step.hints());
+        let (id, hints) = (Id::of(&step.text, story.op(at).key), step.hints());
         let Filled { text, speaker: inline, .. } = self.fill(at.unit, &step.text, &id, &mut recall);
         let (inline, prefix) = inline.unzip();
-        let speaker_id = inline.as_deref().or(step.speaker.as_ref().map(|id| id.name.as_str()));
-        let [speaker, listener] = [speaker_id, hints.listener.as_ref().map(|id| id.name.as_str())]
-            .map(|id| {
+        // A translation may give the speaker another name, but the game still knows them by the source's.
+        let original = self.commons.chain.first().and_then(|_| step.text.template.speaker());
+        let speaker_id = original
+            .as_deref()
+            .or(inline.as_deref())
+            .or(step.speaker.as_ref().map(|id| id.name.as_str()));
+        let [mut speaker, listener] =
+            [speaker_id, hints.listener.as_ref().map(|id| id.name.as_str())].map(|id| {
                 id.filter(|id| !id.is_empty())
                     .map(|id| self.speaker(at.unit, id, cast, &mut recall))
             });
+        if let (Some(speaker), Some(name)) = (&mut speaker, inline)
+            && original.is_some_and(|original| original != name)
+        {
+            speaker.name = name;
+        }
         // What this locale's text does not use may be wanted by the next.
         memo.0 = recall.new.into_iter().chain(recall.old).collect();
         let node = &story.node_op(at).head;
@@ -89,12 +99,11 @@ impl World<'_> {
             (story.op(at), Recall { old: Vec::new(), new: Vec::new(), is_line: false });
         let (gate, unlabelled) = (op.gate()?, Text::default());
         let label = gate.label.as_deref().unwrap_or(&unlabelled);
-        let id = id_of(label, op.key);
+        let id = Id::of(label, op.key);
         let text = self.fill(at.unit, label, &id, &mut recall).text;
         let reason = match &gate.otherwise {
             Otherwise::Disable(Some(reason)) if !candidate.is_enabled => {
-                let id = Id { given: Some(ecow::eco_format!("{id}:reason")), key: op.key };
-                Some(self.fill(at.unit, reason, &id, &mut recall).text)
+                Some(self.fill(at.unit, reason, &id.of_reason(reason), &mut recall).text)
             }
             _ => None,
         };
@@ -122,11 +131,7 @@ impl World<'_> {
         let mut speaker = match self.story.speaker(from, id) {
             None => Speaker::named(id),
             Some((unit, declared)) => {
-                let given = declared
-                    .name
-                    .own_id()
-                    .cloned()
-                    .unwrap_or_else(|| ecow::eco_format!("speaker:{}", declared.id.name));
+                let given = self.story.name_id(unit, declared);
                 let name = self
                     .fill(
                         unit,
@@ -145,48 +150,35 @@ impl World<'_> {
 
     fn fill(&mut self, unit: u32, text: &Text, id: &Id, recall: &mut Recall) -> Filled {
         self.unit = unit;
-        let translated = self.translate(text, id);
-        let locale = self.commons.locale.clone().unwrap_or_else(|| self.story.locale.clone());
-        let beside = || {
-            text.locales
-                .iter()
-                .find(|(name, _)| name.eq_ignore_ascii_case(&locale))
-                .map(|(_, template)| template)
-        };
-        let template = translated.as_ref().or_else(beside).unwrap_or(&text.template);
-        let tags = self.commons.tags.clone();
+        let story = self.story;
+        let Wording { template, locale, provenance, problems } =
+            self.commons.lookup(story).wording(&story.units[unit as usize], text, id);
+        let translated = (!matches!(provenance, Provenance::Source)).then(|| template.into_owned());
+        let (locale, tags) = (Name::from(locale), self.commons.tags.clone());
+        problems.into_iter().for_each(|(code, message)| self.warn(code, text.span, message));
         let mut filler = Filler::new(&tags, &locale);
         filler.splits_speaker = recall.is_line;
+        let template = translated.as_ref().unwrap_or(&text.template);
         let mut filled = filler.fill(template, &mut |hole| recall.value(hole, self));
         for (span, problem) in filled.problems.drain(..) {
             self.warn(Code::Markup, span, problem);
         }
         filled
     }
-
-    /// The translator's text, parsed. One with an error is reported, and not used.
-    fn translate(&mut self, text: &Text, id: &Id) -> Option<Template> {
-        let locale: &Name = self.commons.locale.as_ref().filter(|_| !text.source.is_empty())?;
-        let translation = self.commons.settings.translator.as_ref()?.translate(
-            locale,
-            &id.to_string(),
-            &text.source,
-        )?;
-        let about = format!("the `{locale}` translation of `{id}`");
-        let source = Source::new("", translation);
-        let mut report = Report::new(&source);
-        let syntax = self.story.units[self.unit as usize].head.rules.syntax;
-        let mut template =
-            syntax(source.text(), Origin::Within(text.span), Severity::Error, &mut report);
-        template.substitute(&text.aliases);
-        let is_usable = !report.found.iter().any(|problem| problem.is_error());
-        for problem in report.found {
-            self.warn(problem.code, text.span, format!("in {about}: {}", problem.message));
-        }
-        is_usable.then_some(template)
-    }
 }
 
-fn id_of(text: &Text, key: Key) -> Id {
-    Id { given: text.id.as_ref().map(|(TextId::Own(id) | TextId::Shared(id))| id.clone()), key }
+impl Id {
+    /// The id of a text that belongs to the operation with this key.
+    pub(crate) fn of(text: &Text, key: Key) -> Self {
+        Self {
+            given: text.id.as_ref().map(|(TextId::Own(id) | TextId::Shared(id))| id.clone()),
+            key,
+        }
+    }
+
+    /// The id of the reason why the option with this id is disabled.
+    pub(crate) fn of_reason(&self, reason: &Text) -> Self {
+        let given = reason.own_id().cloned().unwrap_or_else(|| ecow::eco_format!("{self}:reason"));
+        Self { given: Some(given), key: self.key }
+    }
 }

@@ -7,10 +7,14 @@ mod project;
 mod row;
 mod said;
 mod statement;
+mod strings;
 mod types;
 
 pub(crate) use project::expand_projects;
 use row::{Row, RowKind};
+pub(crate) use strings::name_holes;
+#[cfg(feature = "tools")]
+pub(crate) use strings::number_holes;
 
 use super::piece::Piece;
 use crate::diagnostic::{Code, Report, Severity};

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use crate::diagnostic::{Code, Diagnostic, Report, Severity};
 use crate::formats::Format;
 use crate::formats::data::{self, Data, Table};
+use crate::locale::Locale;
 use crate::plugin::Duty;
+use crate::project::locales::Declared;
 use crate::project::{Entry, Files, Manifest, Provided, Signature, path};
 use crate::script::Named;
 use crate::source::{Source, Span};
-use crate::value::Type;
+use crate::value::{Name, Type};
 
 const DEFINITIONS: &str = ".ysls.json";
 
@@ -38,7 +40,7 @@ pub(crate) fn expand_projects(
     let (mut expanded, mut definitions) = (Vec::new(), Vec::new());
     for file in &scripts {
         if is_project(file) {
-            read(file, files, found, |table, _, report| {
+            read(file, files, found, |table, source, report| {
                 expanded.extend(sources(table, files, report));
                 definitions.extend(
                     table
@@ -46,7 +48,7 @@ pub(crate) fn expand_projects(
                         .into_iter()
                         .flat_map(|globs| matching(&globs.names(report), files, report)),
                 );
-                settings(table, files, manifest, report);
+                settings(table, source, files, manifest, report);
             });
         } else if !is_governed(file) {
             expanded.push(file.clone());
@@ -113,6 +115,7 @@ fn sources(table: &mut Table<'_>, files: &Files, report: &mut Report<'_>) -> Vec
 
 fn settings(
     table: &mut Table<'_>,
+    source: &Arc<Source>,
     files: &Files,
     manifest: &mut Manifest,
     report: &mut Report<'_>,
@@ -133,37 +136,45 @@ fn settings(
         .or_else(|| table.missing("baseLanguage", report))
         .and_then(|language| language.text(report));
     manifest.locale = manifest.locale.take().or(language);
-    for (_, locale) in table.entries("localisation", report) {
-        let Some(Named { name, span }) = locale
-            .table("a language", report)
-            .and_then(|mut locale| locale.named("assets", report))
-        else {
-            continue;
-        };
-        let has_files = |folder: &str| {
-            folder.is_empty()
-                || files
-                    .keys()
-                    .any(|file| file.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')))
-        };
-        match path::join(report.source.path(), &name) {
-            Some(folder) if has_files(&folder) => {}
-            Some(_) => {
-                _ = report.warn(
+    for (name, locale) in table.entries("localisation", report) {
+        let Some(mut keys) = locale.table("a language", report) else { continue };
+        let assets = keys.named("assets", report).and_then(|it| asset_folder(&it, files, report));
+        let table = keys.named("strings", report).and_then(|Named { name, span }| {
+            let path = path::join(source.path(), &name);
+            if path.is_none() {
+                report.warn(
                     Code::Missing,
                     span,
-                    format!("the asset folder `{name}` is missing"),
+                    format!("the table `{name}` is outside the project, so it is not read"),
                 );
             }
-            None => {
-                _ = report.warn(
-                    Code::Missing,
-                    span,
-                    format!("the asset folder `{name}` is outside the project, so it is not read"),
-                );
-            }
-        }
+            Some(Entry::new(Named::new(path?, span), source))
+        });
+        // The keys of this file are read in lower case.
+        let written = source.text()[name.span.range()].trim_matches(['"', '\'']);
+        let locale = Locale { name: written.into(), assets, ..Locale::default() };
+        manifest.locales.push(Declared { locale, table });
     }
+}
+
+fn asset_folder(
+    Named { name, span }: &Named,
+    files: &Files,
+    report: &mut Report<'_>,
+) -> Option<Name> {
+    let has_files = |folder: &str| {
+        folder.is_empty()
+            || files
+                .keys()
+                .any(|file| file.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')))
+    };
+    let problem = match path::join(report.source.path(), name) {
+        Some(folder) if has_files(&folder) => return Some(folder.into()),
+        Some(_) => "is missing",
+        None => "is outside the project, so it is not read",
+    };
+    report.warn(Code::Missing, *span, format!("the asset folder `{name}` {problem}"));
+    None
 }
 
 fn declare(

@@ -1,0 +1,114 @@
+//! Finds a project's tables of translations, and reads those that have changed.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::manifest::Entry;
+use super::{Files, Manifest};
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::locale::table::{self, Table};
+use crate::locale::{self, Locale};
+use crate::source::Source;
+use crate::value::Name;
+
+/// The folder in which a table that is named like a locale needs no declaration.
+pub(crate) const FOLDER: &str = "locales/";
+
+/// What a manifest or a `.yarnproject` says about a locale.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Declared {
+    /// All but its tables.
+    pub(crate) locale: Locale,
+    pub(crate) table: Option<Entry>,
+}
+
+/// Each table as it was last read: by its path, and by the two locales that it was read for.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Tables(HashMap<(String, [Name; 2]), Read>);
+
+type Read = (Option<Arc<Table>>, Vec<Diagnostic>);
+
+impl Tables {
+    pub(super) fn forget(&mut self, file: &str) {
+        self.0.retain(|(path, _), _| path != file);
+    }
+
+    /// Every locale that is declared or has a table.
+    pub(super) fn locales(
+        &mut self,
+        files: &Files,
+        manifest: &Manifest,
+        found: &mut Vec<Diagnostic>,
+    ) -> Vec<Locale> {
+        let mut named = Vec::new();
+        for Declared { locale, table } in &manifest.locales {
+            match table {
+                Some(entry) if !files.contains_key(entry.name.as_str()) => {
+                    let missing =
+                        entry.error(Code::Missing, format!("there is no table `{}`", entry.name));
+                    found.push(Diagnostic { severity: Severity::Warning, ..missing });
+                    named.push((locale.clone(), None));
+                }
+                _ => named.push((locale.clone(), table.as_ref().map(|entry| entry.name.as_str()))),
+            }
+        }
+        let declared: Vec<_> = named.iter().filter_map(|(_, path)| *path).collect();
+        named.extend(files.keys().filter(|file| !declared.contains(&file.as_str())).filter_map(
+            |file| {
+                Some((
+                    Locale { name: locale_of(file)?.into(), ..Locale::default() },
+                    Some(file.as_str()),
+                ))
+            },
+        ));
+        let mut locales = Vec::new();
+        for (mut locale, path) in named {
+            // The scripts are the source locale's table.
+            let path = path.filter(|_| !locale::is_same(&locale.name, manifest.locale()));
+            locale.tables.extend(
+                path.and_then(|path| self.table(path, &locale.name, files, manifest, found)),
+            );
+            merge(&mut locales, locale);
+        }
+        locales
+    }
+
+    fn table(
+        &mut self,
+        path: &str,
+        locale: &Name,
+        files: &Files,
+        manifest: &Manifest,
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<Arc<Table>> {
+        let key = (path.to_owned(), [locale.clone(), manifest.locale().into()]);
+        let (table, problems) = self.0.entry(key).or_insert_with(|| {
+            match files[path].bytes().and_then(|bytes| Source::decode(path, bytes)) {
+                Ok(source) => {
+                    let mut problems = Vec::new();
+                    let table = Table::read(source, locale, manifest.locale(), &mut problems);
+                    (Some(Arc::new(table)), problems)
+                }
+                Err(unreadable) => (None, vec![unreadable]),
+            }
+        });
+        found.extend_from_slice(problems);
+        table.clone()
+    }
+}
+
+/// The locale of a file such as `locales/pt-BR.po`.
+fn locale_of(file: &str) -> Option<&str> {
+    let (name, _) = file.strip_prefix(FOLDER)?.rsplit_once('.')?;
+    (table::has_ending(file) && locale::is_tag(name)).then_some(name)
+}
+
+fn merge(locales: &mut Vec<Locale>, mut more: Locale) {
+    match locales.iter_mut().find(|known| locale::is_same(&known.name, &more.name)) {
+        None => locales.push(more),
+        Some(known) => {
+            known.tables.append(&mut more.tables);
+            known.assets = known.assets.take().or(more.assets);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Every line and menu of a story as a presenter would get it, without playing.
+
+use super::stand_in;
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::locale::{Lookup, Provenance};
+use crate::runner::Candidate;
+use crate::script::{LineStep, Role, Rule};
+use crate::source::{Source, Span};
+use crate::story::{ForkOp, Node, OpKind, Position, Story};
+use crate::world::{Cast, Memo, Pacing, World};
+use crate::{Director, Line, Menu, Project, Question};
+
+/// One thing that a player may be shown, and where it is written.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Proof<'a> {
+    /// What a presenter gets.
+    pub shown: Shown,
+    /// Whether any of it, the speaker's name included, differs from the source locale's.
+    pub is_translated: bool,
+    source: &'a Source,
+    span: Span,
+}
+
+/// What a [`Proof`] is of.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Shown {
+    /// A line.
+    Line(Line),
+    /// A menu with every option that it can have. One that has a reason is disabled.
+    Menu(Menu),
+    /// A request that the player type a value.
+    Question(Question),
+}
+
+impl Proof<'_> {
+    /// A problem at its line: in the table for a line that one translates, or else in its script.
+    pub fn diagnostic(
+        &self,
+        severity: Severity,
+        code: Code,
+        message: impl Into<String>,
+    ) -> Diagnostic {
+        self.source.diagnostic(severity, code, self.span.range(), message)
+    }
+}
+
+/// Every line, menu and question in a locale, in the order of the scripts.
+///
+/// A value is the manifest's [sample](crate::Manifest::samples), or else the variable's default.
+pub fn proofs<'a>(project: &'a Project, locale: &str) -> Vec<Proof<'a>> {
+    let (story, mut director) = (project.story(), with_samples(project));
+    let positions: Vec<_> = story.positions().filter(|at| !story.is_idle_root(*at)).collect();
+    let mut show_all = |locale| {
+        director.set_locale(locale);
+        let game = &mut ();
+        let mut world = director.world(game);
+        world.commons.pacing =
+            Pacing::Rehearsing { written: Default::default(), is_in_script: false };
+        world.seed();
+        positions.iter().map(|at| world.replay(0, |world| show(*at, world))).collect::<Vec<_>>()
+    };
+    let chain = story.locale_chain(locale);
+    let shown = show_all(Some(locale));
+    let original = (chain.len() > 1).then(|| show_all(None));
+    let lookup = Lookup { story, chain: &chain[..chain.len() - 1], translator: None };
+    let proof = |(index, shown): (usize, Option<Shown>)| {
+        let is_translated = original.as_ref().is_some_and(|original| original[index] != shown);
+        let (at, shown) = (positions[index], shown?);
+        let (source, span) = match &shown {
+            Shown::Line(line) if is_translated => table_row(at, line, lookup, story),
+            _ => None,
+        }
+        .unwrap_or((&story.unit(at).source, story.op(at).span));
+        Some(Proof { shown, is_translated, source, span })
+    };
+    shown.into_iter().enumerate().filter_map(proof).collect()
+}
+
+fn table_row<'a>(
+    at: Position,
+    line: &Line,
+    lookup: Lookup<'_>,
+    story: &'a Story,
+) -> Option<(&'a Source, Span)> {
+    let text = story.op(at).text()?;
+    let wording = lookup.wording(story.unit(at), text, line.id());
+    let Provenance::Table(..) = wording.provenance else { return None };
+    let (table, row) = story.row(wording.locale, &line.id().to_string(), &text.source)?;
+    Some((&table.source, row.span))
+}
+
+fn with_samples(project: &Project) -> Director {
+    let mut director = stand_in::director(project);
+    for (name, value) in project.manifest().samples() {
+        stand_in::stub(&mut director, name, value.clone());
+        // A computed variable refuses the write, and keeps to its expression.
+        let _ = director.variables(&mut ()).set(name, value.clone());
+    }
+    director
+}
+
+fn show(at: Position, world: &mut World<'_>) -> Option<Shown> {
+    let story = world.story;
+    let mut line = |step: &LineStep| world.line(at, step, &Cast::new(), &mut Memo::default());
+    match &story.op(at).kind {
+        OpKind::Line(step) => {
+            Some(line(step)).filter(|line| !line.text().is_empty()).map(Shown::Line)
+        }
+        OpKind::Ask(ask) => {
+            let (prompt, variable) = (line(&ask.prompt), ask.variable.name.to_string());
+            let current =
+                world.stored(&variable).map(|value| value.to_string()).unwrap_or_default();
+            Some(Shown::Question(Question { prompt, variable, current }))
+        }
+        OpKind::Fork(fork) => {
+            let options = Some(options(at, fork, story)).filter(|options| !options.is_empty())?;
+            let hints = fork.menu.as_deref();
+            let prompt = line(hints.map_or(&LineStep::default(), |hints| &hints.prompt));
+            let choice = |(index, at)| {
+                let disabled = Candidate { is_enabled: false, ..Candidate::at(at, index) };
+                world
+                    .choice(&disabled)
+                    .map(|it| crate::Choice { enabled: it.reason.is_none(), ..it })
+            };
+            let choices = options.into_iter().enumerate().filter_map(choice).collect();
+            let timeout = hints.and_then(|hints| hints.timeout).map(Into::into);
+            Some(Shown::Menu(Menu { prompt, choices, timeout }))
+        }
+        _ => None,
+    }
+}
+
+/// All that a fork can offer to the player.
+fn options(at: Position, fork: &ForkOp, story: &Story) -> Vec<Position> {
+    let role = |at: &Position| story.op(*at).gate().map(|gate| gate.role);
+    let node = Node { story, at: story.entrance(at) };
+    match fork.rule {
+        Rule::Menu => fork.branches.iter().map(|branch| at.with(*branch)).collect(),
+        Rule::SpokenFirst { .. } if !node.is_group() => {
+            let mut offered: Vec<_> = node.offered().map(|node| node.at).collect();
+            offered.retain(|at| role(at) != Some(Role::Spoken));
+            if matches!(&offered[..], [only] if role(only) != Some(Role::Forced)) {
+                Vec::new()
+            } else {
+                offered
+            }
+        }
+        _ => Vec::new(),
+    }
+}
