@@ -1,5 +1,5 @@
-//! Live reload for Cueline: turns saved files into [`Changes`](cueline::Changes), and loads plugins
-//! from shared libraries (feature `dylib`).
+//! Live reload for Cueline: turns saved files into [`Changes`](cueline::Changes), and swaps a
+//! plugin's code under the running game (`LivePlugin`, with the feature `dylib`).
 //!
 //! ```no_run
 //! use cueline::{Director, Folder, Project};
@@ -20,10 +20,12 @@
 //! ```
 
 mod burst;
+mod git;
 #[cfg(feature = "dylib")]
-mod library;
+mod live;
+mod lookout;
 mod watcher;
 
 #[cfg(feature = "dylib")]
-pub use library::load_plugin;
+pub use live::LivePlugin;
 pub use watcher::Watcher;

@@ -1,14 +1,14 @@
 //! Watches a project's folder, and reads what changed on a thread of its own.
 
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use cueline::{Changes, Code, Diagnostic, Folder, Severity};
-use notify::event::{AccessKind, AccessMode};
-use notify::{Event, EventKind, RecursiveMode, Watcher as _};
+use cueline::{Changes, Diagnostic, Folder};
+use notify::RecursiveMode;
 
-use crate::burst::Burst;
+use crate::burst::LONGEST;
+use crate::lookout::{Interest, Lookout, Post};
 
 /// Watches a [`Folder`]. However an editor saves, one save is one [`Changes`].
 ///
@@ -16,7 +16,7 @@ use crate::burst::Burst;
 #[derive(Debug)]
 pub struct Watcher {
     changes: Receiver<Changes>,
-    _events: notify::RecommendedWatcher,
+    _post: Post,
 }
 
 impl Watcher {
@@ -25,30 +25,16 @@ impl Watcher {
     /// # Errors
     /// The system refuses to watch the folder.
     pub fn new(folder: Folder) -> Result<Self, Diagnostic> {
-        let name = folder.root().to_string_lossy().into_owned();
-        let refused = |why: &dyn std::fmt::Display| {
-            Diagnostic::new(
-                Severity::Error,
-                Code::Unreadable,
-                &name,
-                format!("it cannot be watched: {why}"),
-            )
-        };
-        let root = folder.root().canonicalize().map_err(|error| refused(&error))?;
-        let ((event_sender, events), (sender, changes)) = (mpsc::channel(), mpsc::channel());
+        let (sender, changes) = mpsc::channel();
         let mode = if folder.is_recursive() {
             RecursiveMode::Recursive
         } else {
             RecursiveMode::NonRecursive
         };
-        let mut watcher =
-            notify::recommended_watcher(event_sender).map_err(|error| refused(&error))?;
-        watcher.watch(&root, mode).map_err(|error| refused(&error))?;
-        let thread = std::thread::Builder::new().name("cueline-watcher".into());
-        thread
-            .spawn(move || relay(folder, &root, &events, &sender))
-            .map_err(|error| refused(&error))?;
-        Ok(Self { changes, _events: watcher })
+        let scanned = folder.clone();
+        let work = move |lookout| relay(scanned, lookout, &sender);
+        let post = Lookout::post(folder.root(), mode, folder.clone(), work)?;
+        Ok(Self { changes, _post: post })
     }
 
     /// All that was saved since the last call, if anything was. It never blocks.
@@ -63,63 +49,26 @@ impl Watcher {
     }
 }
 
-/// Scans after each burst of events, until the watcher is dropped.
-fn relay(
-    mut folder: Folder,
-    root: &Path,
-    events: &Receiver<notify::Result<Event>>,
-    sender: &mpsc::Sender<Changes>,
-) {
-    let mut burst = Some(Burst::new(Instant::now()));
-    loop {
-        let event = match &burst {
-            Some(burst) if burst.deadline() <= Instant::now() => Err(RecvTimeoutError::Timeout),
-            Some(burst) => {
-                events.recv_timeout(burst.deadline().saturating_duration_since(Instant::now()))
-            }
-            None => events.recv().map_err(Into::into),
-        };
-        let now = Instant::now();
-        match event {
-            Ok(Ok(event)) if !event.need_rescan() => {
-                for path in
-                    event.paths.into_iter().filter(|path| matters(event.kind, path, root, &folder))
-                {
-                    burst.get_or_insert_with(|| Burst::new(now)).note(event.kind, path, now);
-                }
-            }
-            // Events were lost, and a scan finds whatever they were about.
-            Ok(lost) => {
-                lost.err()
-                    .into_iter()
-                    .for_each(|error| log::warn!("watching {}: {error}", root.display()));
-                burst.get_or_insert_with(|| Burst::new(now));
-            }
-            Err(RecvTimeoutError::Timeout) => {
-                burst = None;
-                let changes = folder.scan();
-                if !changes.is_empty() && sender.send(changes).is_err() {
-                    return;
-                }
-            }
-            Err(RecvTimeoutError::Disconnected) => return,
-        }
+impl Interest for Folder {
+    fn has_file(&self, path: &Path) -> bool {
+        self.includes(path)
+    }
+
+    fn has_folder(&self, path: &Path) -> bool {
+        self.includes(&path.join("any.dlg"))
     }
 }
 
-fn matters(kind: EventKind, path: &Path, root: &Path, folder: &Folder) -> bool {
-    let relative = path.strip_prefix(root).unwrap_or(path);
-    // A folder that was moved or deleted can no longer be told from a file, but for its name.
-    let may_be_folder = || {
-        (path.is_dir() || (path.extension().is_none() && !path.exists()))
-            && folder.includes(&relative.join("any.dlg"))
-    };
-    match kind {
-        EventKind::Access(AccessKind::Close(AccessMode::Write)) => folder.includes(relative),
-        EventKind::Access(_) => false,
-        EventKind::Create(notify::event::CreateKind::File)
-        | EventKind::Remove(notify::event::RemoveKind::File) => folder.includes(relative),
-        EventKind::Modify(notify::event::ModifyKind::Data(_)) => folder.includes(relative),
-        _ => folder.includes(relative) || may_be_folder(),
+/// Scans after each save. A scan that another save cut into waits, and goes with the next.
+fn relay(mut folder: Folder, mut lookout: Lookout<Folder>, sender: &Sender<Changes>) {
+    let mut held: Option<(Changes, Instant)> = None;
+    while lookout.wait() {
+        let (earlier, since) = held.take().unwrap_or_else(|| (Changes::new(), Instant::now()));
+        let changes = earlier.and(folder.scan());
+        if lookout.is_disturbed() && since.elapsed() < LONGEST {
+            held = Some((changes, since));
+        } else if !changes.is_empty() && sender.send(changes).is_err() {
+            return;
+        }
     }
 }

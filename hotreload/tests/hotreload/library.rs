@@ -1,36 +1,8 @@
 //! The plugin trait across the boundary of a real shared library, which is `tests/plugin`.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use cueline::{Cue, Director, Fields, Glyph, Stage, Tag};
 
-use cueline::{
-    Bindings, Changes, Code, Cue, Director, EventKind, Fields, Glyph, Plugin, Project, Stage, Tag,
-};
-use cueline_hotreload::load_plugin;
-
-fn winch() -> impl Plugin {
-    let name = format!("{DLL_PREFIX}cueline_test_plugin{DLL_SUFFIX}");
-    load_plugin(std::env::current_exe().unwrap().with_file_name(name)).unwrap()
-}
-
-fn playing(steps: &str) -> Director {
-    let script = format!("declare crates = 3\ndeclare load = 0\n:: dock\n{steps}");
-    let mut director = Director::new(Project::new(Changes::new().write("a.dlg", script)).unwrap());
-    director.bind(Bindings::new().function("weigh", |_: &mut (), crates: f64| crates * 40.0));
-    director.add_plugin(winch());
-    director.play("a", &mut ()).unwrap();
-    director
-}
-
-fn after(seconds: f32, director: &mut Director) -> Vec<String> {
-    let told = director.update(seconds, &mut ()).filter_map(|event| match event.kind {
-        EventKind::Line(line) => Some(line.to_string()),
-        EventKind::Marker(tag, _) => Some(tag.name().to_owned()),
-        EventKind::Finished(_) => Some("finished".to_owned()),
-        EventKind::Diagnostic(found) => Some(found.message),
-        _ => None,
-    });
-    told.collect()
-}
+use crate::support::{after, load, playing, winch};
 
 #[test]
 fn it_sees_events_answers_calls_and_adds_tags() {
@@ -76,7 +48,7 @@ fn its_state_survives_a_save_and_a_second_load() {
     after(0.5, &mut first);
     assert_eq!(second.restore(&first.save().without_conversations()), []);
     assert_eq!(lines(&mut second), 2.into());
-    second.add_plugin(winch());
+    load(&winch(), &mut second);
     assert_eq!(lines(&mut second), 2.into());
 }
 
@@ -92,13 +64,4 @@ fn nothing_waits_for_it_once_its_update_panics() {
     let told = after(0.1, &mut playing("do jam #blocking\nStill here."));
     assert!(told[0].contains("it panicked: the drum is jammed"), "{told:?}");
     assert_eq!(told[1..], ["Still here."]);
-}
-
-#[test]
-fn a_file_that_is_no_library_is_refused_by_name() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join(format!("notes{DLL_SUFFIX}"));
-    std::fs::write(&path, "only words").unwrap();
-    let refusal = load_plugin(&path).err().unwrap();
-    assert_eq!((refusal.code, refusal.file), (Code::Plugin, path.display().to_string()));
 }

@@ -54,6 +54,13 @@ impl Desk {
         }
     }
 
+    /// Sees one save through, after which the watcher is at rest.
+    fn settle(&mut self) {
+        let count = self.scripts().len();
+        fs::write(self.path(&format!("inn{count}.dlg")), ":: inn\nWarm.\n").unwrap();
+        self.follow(|desk| desk.scripts().len() > count);
+    }
+
     fn expect_the_edit(&mut self) {
         self.follow(|desk| desk.line().as_deref() != Some("The tide is out."));
         assert_eq!(self.line().as_deref(), Some("The tide is in."));
@@ -128,4 +135,93 @@ fn an_editors_own_files_are_no_part_of_a_change() {
     }
     fs::write(desk.path("quay.dlg"), EDITED).unwrap();
     assert_eq!(desk.watcher.wait(PATIENCE).unwrap().paths().collect::<Vec<_>>(), ["quay.dlg"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_slow_save_is_read_only_when_it_is_whole() {
+    use std::io::Write;
+    let mut desk = Desk::new();
+    desk.settle();
+    let mut file = fs::File::create(desk.path("quay.dlg")).unwrap();
+    for part in [":: quay\n", "The tide", " is in.\n"] {
+        file.write_all(part.as_bytes()).unwrap();
+        assert!(desk.watcher.wait(Duration::from_millis(800)).is_none());
+    }
+    drop(file);
+    desk.expect_the_edit();
+}
+
+#[test]
+fn a_branch_switch_is_one_change_however_slow_it_is() {
+    let mut desk =
+        Desk::with_early_edit(|script| fs::create_dir(script.with_file_name(".git")).unwrap());
+    desk.settle();
+    fs::write(desk.path(".git/index.lock"), "").unwrap();
+    fs::remove_file(desk.path("quay.dlg")).unwrap();
+    for number in 0..300 {
+        fs::write(desk.path(&format!("{number}.dlg")), format!(":: n\nLine {number}.\n")).unwrap();
+        if number % 150 == 0 {
+            assert!(desk.watcher.wait(Duration::from_millis(500)).is_none());
+        }
+    }
+    fs::write(desk.path("quay.dlg"), EDITED).unwrap();
+    fs::rename(desk.path(".git/index.lock"), desk.path(".git/index")).unwrap();
+    let changes = desk.watcher.wait(PATIENCE).unwrap();
+    assert_eq!(changes.paths().count(), 301);
+    desk.director.apply(changes).unwrap();
+    desk.director.update(0.0, &mut ());
+    assert_eq!(desk.line().as_deref(), Some("The tide is in."));
+}
+
+#[test]
+fn the_line_follows_its_file_into_a_folder_that_is_then_renamed() {
+    let mut desk = Desk::new();
+    fs::create_dir(desk.path("act.1")).unwrap();
+    fs::rename(desk.path("quay.dlg"), desk.path("act.1/pier.dlg")).unwrap();
+    desk.follow(|desk| desk.scripts() == ["act.1/pier.dlg"]);
+    fs::rename(desk.path("act.1"), desk.path("act.2")).unwrap();
+    desk.follow(|desk| desk.scripts() == ["act.2/pier.dlg"]);
+    fs::write(desk.path("act.2/pier.dlg"), EDITED).unwrap();
+    desk.expect_the_edit();
+}
+
+#[test]
+fn a_folder_that_is_moved_out_takes_its_scripts() {
+    let (mut desk, outside) = (Desk::new(), tempfile::tempdir().unwrap());
+    fs::create_dir(desk.path("act.1")).unwrap();
+    fs::write(desk.path("act.1/mill.dlg"), ":: mill\nDusty.\n").unwrap();
+    desk.follow(|desk| desk.scripts().len() == 2);
+    fs::rename(desk.path("act.1"), outside.path().join("act.1")).unwrap();
+    desk.follow(|desk| desk.scripts().len() == 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_whole_project_can_be_swapped_for_a_copy() {
+    let (mut desk, outside) = (Desk::new(), tempfile::tempdir().unwrap());
+    desk.settle();
+    let copy = outside.path().join("copy");
+    fs::create_dir(&copy).unwrap();
+    fs::write(copy.join("quay.dlg"), EDITED).unwrap();
+    fs::rename(desk.folder.path(), outside.path().join("old")).unwrap();
+    assert!(desk.watcher.wait(Duration::from_millis(400)).is_none());
+    fs::rename(copy, desk.folder.path()).unwrap();
+    desk.expect_the_edit();
+    desk.settle();
+}
+
+#[test]
+fn pictures_fonts_sounds_and_themes_come_as_only_what_changed() {
+    let mut desk = Desk::new();
+    for name in ["face.png", "hand.ttf", "bell.ogg", "night.toml", "host.rhai"] {
+        for content in ["#", "##"] {
+            fs::write(desk.path(name), content).unwrap();
+            let changes = desk.watcher.wait(PATIENCE).unwrap();
+            assert_eq!(changes.paths().collect::<Vec<_>>(), [name]);
+            desk.director.apply(changes).unwrap();
+        }
+    }
+    let sizes = desk.director.project().assets().map(|asset| asset.bytes().unwrap().len());
+    assert_eq!(sizes.collect::<Vec<_>>(), [2; 3]);
 }

@@ -134,18 +134,27 @@ pub fn table<P: Plugin + Default>(interface: u64) -> *const Table {
         sink: Sink,
     ) {
         // SAFETY: `Proxy::send` passes a live plugin that is not running, and lends the rest for this call.
-        unsafe {
-            let (plugin, mut exchange) = (&mut *plugin.cast::<P>(), &*exchange);
-            let glyphs = std::slice::from_raw_parts_mut(exchange.glyphs, exchange.glyph_count);
-            answer(&question, &sink, |message| {
-                respond(plugin, message, &mut Context(&mut exchange), glyphs)
-            });
-        }
+        unsafe { attend(&mut *plugin.cast::<P>(), &*exchange, &question, &sink) }
     }
 
     let table: &'static Table =
         const { &Table { create: create::<P>, invoke: invoke::<P>, destroy: destroy::<P> } };
     if interface == self::interface() { table } else { std::ptr::null() }
+}
+
+/// Answers one message. It is not generic, so a plugin's rebuild does not compile it again.
+///
+/// # Safety
+/// All but the plugin comes from a call to [`Proxy::send`] that has not returned.
+#[inline(never)]
+unsafe fn attend(plugin: &mut dyn Plugin, mut exchange: &Exchange, question: &Bytes, sink: &Sink) {
+    // SAFETY: `send` lends its glyphs for the call, and the question and the sink are its `ask`'s.
+    unsafe {
+        let glyphs = std::slice::from_raw_parts_mut(exchange.glyphs, exchange.glyph_count);
+        answer(question, sink, |message| {
+            respond(plugin, message, &mut Context(&mut exchange), glyphs)
+        });
+    }
 }
 
 fn respond(
@@ -288,7 +297,7 @@ impl<L: 'static> Plugin for Proxy<L> {
     }
 }
 
-/// Exports a [`Plugin`] that is [`Default`] from a `cdylib`, for `cueline-hotreload` to load.
+/// Exports a [`Plugin`] that is [`Default`], so that `cueline_hotreload::LivePlugin` can reload its code.
 ///
 /// The same crate can still be linked statically. A program can hold one such export.
 #[macro_export]

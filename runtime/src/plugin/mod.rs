@@ -5,6 +5,7 @@ mod context;
 #[doc(hidden)]
 pub mod ffi;
 mod glyph;
+mod handover;
 mod set;
 mod voice;
 
@@ -124,6 +125,11 @@ impl Declaration {
     /// A plugin that provides nothing yet. Its state is saved under `name`.
     pub fn new(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// The plugin's name.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// Adds a function, which goes to [`Plugin::call`].

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
+use super::handover::hand_over;
 use super::{Context, Declaration, Glyph, Plugin};
 use crate::command::{Command, Failure, Life, Ticket};
 use crate::diagnostic::{Code, Diagnostic, Severity};
@@ -47,13 +48,38 @@ struct Slot {
     is_greeted: bool,
 }
 
+fn warning(message: String) -> Diagnostic {
+    Diagnostic::new(Severity::Warning, Code::Plugin, "", message)
+}
+
 impl Slot {
+    fn new(plugin: Box<dyn Plugin>) -> Result<Self, Failure> {
+        Ok(Self {
+            declaration: guarded(|| Ok(plugin.declare()))?,
+            plugin: Some(plugin),
+            owed: Vec::new(),
+            complaints: BTreeMap::new(),
+            is_greeted: false,
+        })
+    }
+
+    /// Takes the state of the plugin that it replaces, and says what of that is lost.
+    fn take_over_from(&mut self, old: &Self) -> Result<Option<Diagnostic>, Failure> {
+        let name = &self.declaration.name;
+        let lost = match (old.save(), self.plugin.as_deref_mut()) {
+            (Ok(serde_json::Value::Null), _) | (_, None) => None,
+            (Ok(state), Some(plugin)) => hand_over(state, plugin)?.map(|loss| loss.to_string()),
+            (Err(failure), _) => Some(format!("starts afresh, since saving failed: {failure}")),
+        };
+        Ok(lost.map(|lost| warning(format!("the plugin `{name}` {lost}"))))
+    }
+
     /// The diagnostic for a failure, unless it is the same as the last.
     fn complain(&mut self, doing: &'static str, failure: &Failure) -> Option<Diagnostic> {
         let message = format!("the plugin `{}` failed {doing}: {failure}", self.declaration.name);
         (self.complaints.get(doing) != Some(&message)).then(|| {
             self.complaints.insert(doing, message.clone());
-            Diagnostic::new(Severity::Warning, Code::Plugin, "", message)
+            warning(message)
         })
     }
 
@@ -126,7 +152,7 @@ impl Plugins {
                 Err(failure) => {
                     let message =
                         format!("the plugin `{name}` failed to save its state: {failure}");
-                    failures.push(Diagnostic::new(Severity::Warning, Code::Plugin, "", message));
+                    failures.push(warning(message));
                 }
             }
         }
@@ -162,38 +188,28 @@ impl Commons {
 
     /// Adds a plugin. It takes the place and the state of one with the same name.
     pub(crate) fn add_plugin(&mut self, plugin: Box<dyn Plugin>) {
-        let declaration = match guarded(|| Ok(plugin.declare())) {
-            Ok(declaration) => declaration,
+        let Plugins { slots, parked, unreported } = &mut self.plugins;
+        let mut slot = match Slot::new(plugin) {
+            Ok(slot) => slot,
             Err(failure) => {
                 let message =
                     format!("a plugin failed to declare itself, and is not added: {failure}");
-                return self.plugins.unreported.push(Diagnostic::new(
-                    Severity::Warning,
-                    Code::Plugin,
-                    "",
-                    message,
-                ));
+                return unreported.push(warning(message));
             }
         };
-        let Plugins { slots, parked, unreported } = &mut self.plugins;
-        let place = slots.iter().position(|slot| slot.declaration.name == declaration.name);
-        let state = place
-            .and_then(|index| slots[index].save().ok())
-            .or_else(|| parked.remove(&declaration.name));
-        let mut slot = Slot {
-            declaration,
-            plugin: Some(plugin),
-            owed: Vec::new(),
-            complaints: BTreeMap::new(),
-            is_greeted: false,
+        let name = slot.declaration.name.clone();
+        let Some(old) = slots.iter_mut().find(|old| old.declaration.name == name) else {
+            unreported.extend(parked.remove(&name).and_then(|state| slot.restore(state)));
+            return slots.push(slot);
         };
-        unreported
-            .extend(state.filter(|state| !state.is_null()).and_then(|state| slot.restore(state)));
-        match place {
-            Some(index) => {
-                self.finished.append(&mut std::mem::replace(&mut slots[index], slot).owed);
+        match slot.take_over_from(old) {
+            Ok(loss) => {
+                unreported.extend(loss);
+                self.finished.append(&mut std::mem::replace(old, slot).owed);
             }
-            None => slots.push(slot),
+            Err(failure) => unreported.push(warning(format!(
+                "the new plugin `{name}` cannot save and restore, so the old one stays: {failure}"
+            ))),
         }
     }
 

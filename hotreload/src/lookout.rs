@@ -1,0 +1,170 @@
+//! Waits, on a thread of its own, for the saves in a folder.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use cueline::{Code, Diagnostic, Severity};
+use notify::event::{AccessKind, AccessMode, CreateKind, ModifyKind, RemoveKind};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use crate::burst::{Burst, QUIET};
+use crate::git::IndexLock;
+
+/// How often to look for a folder that is gone.
+const ABSENCE: Duration = Duration::from_millis(100);
+
+/// Which paths below the folder are worth waking for. They are relative to it.
+pub(crate) trait Interest: Send + 'static {
+    fn has_file(&self, path: &Path) -> bool;
+
+    /// Whether a folder there could hold such files.
+    fn has_folder(&self, path: &Path) -> bool;
+}
+
+enum Signal {
+    Files(notify::Result<Event>),
+    Stop,
+}
+
+/// The handle of a [`Lookout`]'s thread, which ends once this is dropped.
+#[derive(Debug)]
+pub(crate) struct Post(Sender<Signal>);
+
+impl Drop for Post {
+    fn drop(&mut self) {
+        let _ = self.0.send(Signal::Stop);
+    }
+}
+
+pub(crate) struct Lookout<I> {
+    root: PathBuf,
+    mode: RecursiveMode,
+    interest: I,
+    watcher: RecommendedWatcher,
+    /// The system's watch ends when the folder itself is moved or deleted.
+    is_watching: bool,
+    git: Option<IndexLock>,
+    signals: Receiver<Signal>,
+    burst: Option<Burst>,
+    is_stopped: bool,
+}
+
+impl<I: Interest> Lookout<I> {
+    /// Starts watching, and runs `work` on a new thread. Its first wait is over at once.
+    pub(crate) fn post(
+        folder: &Path,
+        mode: RecursiveMode,
+        interest: I,
+        work: impl FnOnce(Self) + Send + 'static,
+    ) -> Result<Post, Diagnostic> {
+        let refused = |why: &dyn Display| {
+            let message = format!("it cannot be watched: {why}");
+            Diagnostic::new(Severity::Error, Code::Unreadable, &folder.to_string_lossy(), message)
+        };
+        let root = folder.canonicalize().map_err(|error| refused(&error))?;
+        let (sender, signals) = mpsc::channel();
+        let post = Post(sender.clone());
+        let mut watcher =
+            notify::recommended_watcher(move |event| _ = sender.send(Signal::Files(event)))
+                .map_err(|error| refused(&error))?;
+        watcher.watch(&root, mode).map_err(|error| refused(&error))?;
+        let lookout = Self {
+            git: IndexLock::above(&root),
+            root,
+            mode,
+            interest,
+            watcher,
+            is_watching: true,
+            signals,
+            burst: Some(Burst::new(Instant::now())),
+            is_stopped: false,
+        };
+        let thread = std::thread::Builder::new().name("cueline-watcher".into());
+        thread.spawn(move || work(lookout)).map_err(|error| refused(&error))?;
+        Ok(post)
+    }
+
+    /// Waits until a save has begun and is over. Returns false once the [`Post`] is dropped.
+    pub(crate) fn wait(&mut self) -> bool {
+        while !self.is_stopped {
+            let signal = match self.patience() {
+                Some(Duration::ZERO) => {
+                    self.burst = None;
+                    return true;
+                }
+                Some(time) => self.signals.recv_timeout(time),
+                None => self.signals.recv().map_err(Into::into),
+            };
+            match signal {
+                Ok(signal) => self.take(signal),
+                Err(error) => self.is_stopped = error == RecvTimeoutError::Disconnected,
+            }
+        }
+        false
+    }
+
+    /// Whether another save has begun since the last wait, so that what was read may be half of it.
+    pub(crate) fn is_disturbed(&mut self) -> bool {
+        while let Ok(signal) = self.signals.try_recv() {
+            self.take(signal);
+        }
+        self.burst.is_some()
+    }
+
+    /// How much longer the burst lasts if nothing happens. `None` if there is none.
+    fn patience(&mut self) -> Option<Duration> {
+        if !self.is_watching {
+            let _ = self.watcher.unwatch(&self.root);
+            self.is_watching = self.watcher.watch(&self.root, self.mode).is_ok();
+            self.burst = Some(Burst::new(Instant::now()));
+            return Some(ABSENCE);
+        }
+        let (burst, now) = (self.burst.as_ref()?, Instant::now());
+        let left = burst.deadline().saturating_duration_since(now);
+        let is_switching =
+            || now < burst.limit() && self.git.as_ref().is_some_and(IndexLock::is_held);
+        Some(if left.is_zero() && is_switching() { QUIET } else { left })
+    }
+
+    fn take(&mut self, signal: Signal) {
+        let now = Instant::now();
+        let (kind, paths) = match signal {
+            Signal::Stop => return self.is_stopped = true,
+            Signal::Files(Ok(event)) if !event.need_rescan() => {
+                let Event { kind, mut paths, .. } = event;
+                let is_gone =
+                    matches!(kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
+                self.is_watching &= !(is_gone && paths.contains(&self.root));
+                paths.retain(|path| self.matters(kind, path));
+                if paths.is_empty() {
+                    return;
+                }
+                (kind, paths)
+            }
+            // Events were lost, the one that closes a file perhaps among them. A scan finds what they were about.
+            Signal::Files(lost) => {
+                if let Err(error) = lost {
+                    log::warn!("watching {}: {error}", self.root.display());
+                }
+                return self.burst = Some(Burst::new(now));
+            }
+        };
+        self.burst.get_or_insert_with(|| Burst::new(now)).note(kind, paths, now);
+    }
+
+    fn matters(&self, kind: EventKind, path: &Path) -> bool {
+        let relative = path.strip_prefix(&self.root).unwrap_or(path);
+        // What was moved away can no longer be told from a file, and a folder may be called `act.1`.
+        let may_be_folder = || !path.is_file() && self.interest.has_folder(relative);
+        match kind {
+            EventKind::Access(AccessKind::Close(AccessMode::Write))
+            | EventKind::Create(CreateKind::File)
+            | EventKind::Remove(RemoveKind::File)
+            | EventKind::Modify(ModifyKind::Data(_)) => self.interest.has_file(relative),
+            EventKind::Access(_) => false,
+            _ => self.interest.has_file(relative) || may_be_folder(),
+        }
+    }
+}
