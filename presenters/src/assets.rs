@@ -50,6 +50,23 @@ impl Picture {
         Self { size: [32; 2], pixels: (0..32 * 32).map(pixel).collect(), texture: None }
     }
 
+    /// Half as wide and high, each pixel the mean of four. A clear one adds no colour.
+    fn halved(&self) -> Self {
+        let ([width, height], size) = (self.size, self.size.map(|side| side.div_ceil(2)));
+        let mean = |index: usize| {
+            let (x, y) = (index % size[0] * 2, index / size[0] * 2);
+            let four = [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)].map(|(x, y)| {
+                self.pixels[y.min(height - 1) * width + x.min(width - 1)].map(u32::from)
+            });
+            let weight: u32 = four.iter().map(|pixel| pixel[3] + 1).sum();
+            std::array::from_fn(|channel| match channel {
+                3 => (weight / 4 - 1) as u8,
+                _ => (four.iter().map(|it| it[channel] * (it[3] + 1)).sum::<u32>() / weight) as u8,
+            })
+        };
+        Self { size, pixels: (0..size[0] * size[1]).map(mean).collect(), texture: None }
+    }
+
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, String> {
         let mut decoder = png::Decoder::new_with_limits(bytes, png::Limits { bytes: 1 << 28 });
         decoder.set_transformations(
@@ -85,6 +102,8 @@ pub(crate) struct Assets {
     /// The first is the placeholder.
     pub(crate) pictures: Vec<Picture>,
     loaded: HashMap<String, PictureId>,
+    /// The copy at half the size, of each picture that has been shown so small.
+    halves: HashMap<PictureId, PictureId>,
     pub(crate) problems: Problems,
 }
 
@@ -96,6 +115,7 @@ impl Assets {
             files: BTreeMap::new(),
             pictures: vec![Picture::placeholder()],
             loaded: HashMap::new(),
+            halves: HashMap::new(),
             problems: Problems::default(),
         }
     }
@@ -114,8 +134,12 @@ impl Assets {
         self.problems.told.clear();
         self.loaded.retain(|_, id| *id != Self::PLACEHOLDER);
         for path in &changed {
-            if let Some(id) = self.loaded.get(path).copied() {
+            if let Some(mut id) = self.loaded.get(path).copied() {
                 self.pictures[id as usize] = self.load(path).unwrap_or_else(Picture::placeholder);
+                while let Some(half) = self.halves.get(&id).copied() {
+                    (self.pictures[half as usize], id) =
+                        (self.pictures[id as usize].halved(), half);
+                }
             }
         }
         changed
@@ -146,6 +170,19 @@ impl Assets {
         *self.loaded.entry(path.to_owned()).or_insert(id)
     }
 
+    /// The copy of a picture to show at `zoom` screen pixels to each of its own. A texture that is
+    /// drawn at under half its size skips pixels, which breaks up its lines.
+    pub(crate) fn shrunk(&mut self, id: PictureId, zoom: f32) -> PictureId {
+        if !(f32::MIN_POSITIVE..0.5).contains(&zoom) || self.pictures[id as usize].size == [1, 1] {
+            return id;
+        }
+        let half = *self.halves.entry(id).or_insert_with(|| {
+            self.pictures.push(self.pictures[id as usize].halved());
+            self.pictures.len() as PictureId - 1
+        });
+        self.shrunk(half, zoom * 2.0)
+    }
+
     fn load(&mut self, path: &str) -> Option<Picture> {
         Picture::decode(&self.bytes(path)?)
             .map_err(|message| self.problems.add(Code::Unreadable, path, message))
@@ -157,4 +194,23 @@ impl Assets {
 pub(crate) fn path_of(folder: &str, key: &str, ending: &str) -> String {
     let slash = if folder.is_empty() || folder.ends_with('/') { "" } else { "/" };
     format!("{folder}{slash}{key}{}", if Asset::has_ending(key) { "" } else { ending })
+}
+
+/// The files that may hold a sound, in the order in which they are tried.
+#[cfg(any(feature = "audio", feature = "check"))]
+pub(crate) fn sound_paths(folders: &[String], name: &str) -> impl Iterator<Item = String> {
+    folders.iter().flat_map(move |folder| [".ogg", ".wav"].map(|it| path_of(folder, name, it)))
+}
+
+/// Where voice clips are for a chain of locales: each one's own folder, and last the common one.
+#[cfg(any(feature = "audio", feature = "check"))]
+pub(crate) fn voice_folders<'a>(
+    voices: &str,
+    chain: impl IntoIterator<Item = &'a str>,
+    story: &cueline::Story,
+) -> Vec<String> {
+    let own = |locale| {
+        story.locale_assets(locale).map_or_else(|| path_of(voices, locale, ""), str::to_owned)
+    };
+    chain.into_iter().map(own).chain([voices.to_owned()]).collect()
 }

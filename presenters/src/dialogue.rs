@@ -142,7 +142,7 @@ impl<G: Any> Dialogue<G> {
         let found: Vec<_> =
             project.diagnostics().iter().cloned().chain(self.presenter.reload(project)).collect();
         #[cfg(feature = "audio")]
-        self.sounds.borrow_mut().reload(project, self.presenter.theme());
+        self.sounds.borrow_mut().reload(&self.director, self.presenter.theme());
         if let Some(overlay) = &mut self.overlay {
             overlay.show(found.iter().chain(&self.reported).cloned());
         }
@@ -233,6 +233,8 @@ impl<G: Any> Dialogue<G> {
         {
             log::error!("{errors}");
         }
+        #[cfg(feature = "audio")]
+        self.sounds.borrow_mut().follow_locale(&self.director, self.presenter.theme());
         self.presenter.set_window(window);
         let events = self.presenter.update(&mut self.director, elapsed, presses, game);
         if let Some(overlay) = &mut self.overlay {

@@ -57,14 +57,17 @@ impl History {
                 lead: if row == 0 { lead } else { 0.0 },
             }));
         };
-        add(&look.labels.backlog, true, look.name.color, 0.0);
+        // A nameplate's colours are made for its own background, if it has one.
+        let heading =
+            if look.name.background.is_some() { look.caret.color } else { look.name.color };
+        add(&look.labels.backlog, look.name.bold, heading, 0.0);
         for entry in backlog.entries() {
             let lead = look.menu.size * 0.6;
             let named = entry
                 .color
                 .filter(|_| look.name.speaker_colors && look.name.background.is_none())
                 .unwrap_or(look.caret.color);
-            entry.speaker.iter().for_each(|name| add(name, true, named, lead));
+            entry.speaker.iter().for_each(|name| add(name, look.name.bold, named, lead));
             match entry.is_choice {
                 true => add(&format!("> {}", entry.text), false, look.menu.color, lead),
                 false => add(

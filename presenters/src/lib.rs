@@ -28,10 +28,13 @@
 //! | `watch` (default) | Live reload, on native targets |
 //! | `audio` | Typing blips, `[sfx=…/]` markers and voice clips |
 //! | `gamepad` | Gamepads |
+//! | `check` | The checks of `cueline check` that need a theme |
 
 mod actors;
 mod assets;
 mod canvas;
+#[cfg(feature = "check")]
+pub mod check;
 mod dialogue;
 mod effects;
 #[cfg(feature = "gamepad")]

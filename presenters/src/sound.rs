@@ -1,17 +1,19 @@
 //! Typing blips, `[sfx=…/]` markers and voice clips.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::io::Cursor;
 use std::rc::Rc;
+use std::slice::from_ref;
 use std::sync::Arc;
 use std::time::Duration;
 
-use cueline::{Clip, Code, EventKind, Mode, Project, View, Voice};
+use cueline::{Clip, Code, Director, EventKind, Mode, View, Voice};
 use rodio::mixer::Mixer;
 use rodio::source::{EmptyCallback, SineWave};
 use rodio::{Decoder, OutputStream, OutputStreamBuilder, Sink, Source};
 
-use crate::assets::{Assets, path_of};
+use crate::assets::{Assets, sound_paths, voice_folders};
 use crate::theme::Theme;
 
 /// The least time from one blip to the next, so that fast text does not buzz.
@@ -33,7 +35,10 @@ enum Output {
 pub(crate) struct Sounds {
     output: Output,
     pub(crate) assets: Assets,
+    /// The locale that the theme and the folders of voice clips are for.
+    locale: String,
     theme: Theme,
+    voices: Vec<String>,
     since_blip: Duration,
 }
 
@@ -54,14 +59,25 @@ impl Sounds {
         Self {
             output: Output::Unopened,
             assets: Assets::new(),
+            locale: String::new(),
             theme: Theme::default(),
+            voices: Vec::new(),
             since_blip: BLIP_SPACING,
         }
     }
 
-    pub(crate) fn reload(&mut self, project: &Project, theme: &Theme) {
-        self.assets.refresh(project);
-        self.theme.clone_from(theme);
+    pub(crate) fn reload<G: Any>(&mut self, director: &Director<G>, theme: &Theme) {
+        self.assets.refresh(director.project());
+        self.locale.clear();
+        self.follow_locale(director, theme);
+    }
+
+    pub(crate) fn follow_locale<G: Any>(&mut self, director: &Director<G>, theme: &Theme) {
+        if self.locale != director.locale() {
+            (self.locale, self.theme) = (director.locale().into(), theme.localized(director));
+            let voices = &self.theme.look.sound.voices;
+            self.voices = voice_folders(voices, director.locale_chain(), director.story());
+        }
     }
 
     /// The voice plugin. A clip that cannot be played is over at once, so its line does not wait for it.
@@ -69,7 +85,7 @@ impl Sounds {
         Voice::new(move |id, end| {
             let sounds = &mut *sounds.borrow_mut();
             let settings = sounds.theme.look.sound.clone();
-            let sink = sounds.decode(&settings.voices, id).and_then(|clip| {
+            let sink = sounds.decode(&sounds.voices.clone(), id).and_then(|clip| {
                 let (sink, end) = (Sink::connect_new(sounds.mixer()?), end.clone());
                 sink.append(clip.amplify(settings.volume));
                 sink.append(EmptyCallback::new(Box::new(move || end.signal())));
@@ -94,7 +110,8 @@ impl Sounds {
         match event {
             EventKind::Marker(tag, Mode::Play) if tag.name() == "sfx" => {
                 let settings = settings(&self.theme);
-                let sound = tag.value().and_then(|name| self.decode(&settings.folder, &name));
+                let sound =
+                    tag.value().and_then(|name| self.decode(from_ref(&settings.folder), &name));
                 sound.into_iter().for_each(|sound| self.play(sound.amplify(settings.volume)));
             }
             // A line with a voice of its own has no blips.
@@ -114,7 +131,7 @@ impl Sounds {
                 match &settings.blip {
                     _ if pitch <= 0.05 || volume <= 0.0 => {}
                     Some(name) => self
-                        .decode(&settings.folder, name)
+                        .decode(from_ref(&settings.folder), name)
                         .into_iter()
                         .for_each(|blip| self.play(blip.speed(pitch).amplify(volume))),
                     None => self.play(
@@ -156,10 +173,9 @@ impl Sounds {
     }
 
     /// The `.ogg` or `.wav` of this name. If there is none that plays, that has been reported.
-    fn decode(&mut self, folder: &str, name: &str) -> Option<Decoder<Cursor<Arc<[u8]>>>> {
-        let path = Some(path_of(folder, name, ".ogg"))
-            .filter(|path| self.assets.has(path))
-            .unwrap_or_else(|| path_of(folder, name, ".wav"));
+    fn decode(&mut self, folders: &[String], name: &str) -> Option<Decoder<Cursor<Arc<[u8]>>>> {
+        let paths = || sound_paths(folders, name);
+        let path = paths().find(|path| self.assets.has(path)).or_else(|| paths().last())?;
         let decoded =
             Decoder::new(Cursor::new(self.assets.bytes(&path)?)).map_err(|error| error.to_string());
         let playable = decoded.and_then(|sound| {
@@ -183,7 +199,7 @@ impl Sounds {
 
 #[cfg(test)]
 mod tests {
-    use cueline::{Changes, Director, Source as Text, Stage};
+    use cueline::{Changes, Project, Source as Text, Stage};
     use rodio::mixer::MixerSource;
 
     use super::*;
@@ -219,6 +235,7 @@ mod tests {
         let files = Changes::new()
             .write("a.dlg", format!("@ ida Ida\n:: a\n{line}\n"))
             .write("sounds/bell.wav", wav())
+            .write("voices/en/own.wav", wav())
             .write("voices/hi.wav", wav());
         let mut director: Director =
             Director::new(Project::new(files.write("sounds/torn.wav", &wav()[..20])).unwrap());
@@ -228,7 +245,7 @@ mod tests {
             ..Sounds::new()
         }));
         sounds.borrow_mut().reload(
-            director.project(),
+            &director,
             &Theme::parse(&Text::decode("t.toml", theme.as_bytes()).unwrap()).unwrap().0,
         );
         director.add_plugin(Sounds::voice(sounds.clone()));
@@ -276,6 +293,12 @@ mod tests {
         let (samples, problems, _) = listen("[sfx=bell/][sfx=torn/][sfx=torn/][sfx=gone/]…", "");
         assert!((1900..2100).contains(&samples.iter().filter(|sample| **sample > 0.4).count()));
         assert_eq!(problems, ["sounds/torn.wav", "sounds/gone.wav"]);
+    }
+
+    #[test]
+    fn a_voice_comes_from_the_folder_of_its_locale() {
+        let (samples, problems, _) = listen("Hi. voice=own", "");
+        assert!(problems.is_empty() && samples.iter().any(|sample| *sample > 0.4));
     }
 
     #[test]

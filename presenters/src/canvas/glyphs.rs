@@ -60,10 +60,7 @@ impl Canvas {
         animator: &mut Animator<'_>,
     ) {
         let Some(rows @ [first, ..]) = block.rows.get(painting.rows.clone()) else { return };
-        let at = Vec2::new(
-            self.viewport.snap(painting.at.x),
-            self.viewport.snap(painting.at.y - first.top),
-        );
+        let at = Vec2::new(self.snap(painting.at.x), self.snap(painting.at.y - first.top));
         let revealed = painting.reveal.map_or(block.glyphs.len(), |reveal| {
             block.glyphs.partition_point(|glyph| (glyph.index as usize) < reveal.revealed())
         });

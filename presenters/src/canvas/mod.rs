@@ -1,5 +1,6 @@
 //! A frame's worth of shapes and glyphs, as plain vertices. Only `draw.rs` needs a window.
 
+mod blocky;
 mod draw;
 mod glyphs;
 mod group;
@@ -114,6 +115,11 @@ impl Canvas {
             size: size.max(Vec2::ONE),
             scale: if scale > 0.01 { scale.min(64.0) } else { 0.01 },
         };
+    }
+
+    /// The nearest length that is a whole number of pixels: the screen's, or those of pixel art.
+    pub(crate) fn snap(&self, length: f32) -> f32 {
+        if self.is_pixel_art { length.round() } else { self.viewport.snap(length) }
     }
 
     /// The area that it covers.

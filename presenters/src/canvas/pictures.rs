@@ -15,10 +15,9 @@ impl Canvas {
         let size = extent
             * if self.is_pixel_art && pixels >= 1.0 { pixels.floor() } else { pixels }
             / self.viewport.scale;
-        let corner = vec2(
-            self.viewport.snap(area.center().x - size.x / 2.0),
-            self.viewport.snap(area.bottom() - size.y),
-        );
+        let corner =
+            vec2(self.snap(area.center().x - size.x / 2.0), self.snap(area.bottom() - size.y));
+        let id = self.assets.shrunk(id, pixels);
         self.patch(id, [corner, corner + size], [Vec2::ZERO, Vec2::ONE]);
     }
 
@@ -38,6 +37,7 @@ impl Canvas {
             area.point() + area.size() - far_size,
             area.point() + area.size(),
         ];
+        let id = self.assets.shrunk(id, scale * self.viewport.scale);
         let uvs = [Vec2::ZERO, near / extent, 1.0 - far / extent, Vec2::ONE];
         for (column, row) in (0..9).map(|cell| (cell % 3, cell / 3)) {
             let span =

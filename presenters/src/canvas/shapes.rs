@@ -40,6 +40,10 @@ impl Canvas {
     pub fn stroke(&mut self, rect: Rect, radius: f32, width: f32, color: Color) {
         let (rect, pixel) = (self.snapped(rect), 1.0 / self.viewport.scale);
         let thick = if width > 0.0 { self.viewport.snap(width).max(pixel) } else { return };
+        if self.is_pixel_art {
+            let hole = outline(rect, radius, -width.round().max(1.0));
+            return self.cells(&outline(rect, radius, 0.0), &hole, color);
+        }
         let [outside, outer, inner, inside] =
             [pixel / 2.0, -pixel / 2.0, pixel / 2.0 - thick, -pixel / 2.0 - thick]
                 .map(|by| outline(rect, radius, by));
@@ -59,6 +63,7 @@ impl Canvas {
 
     /// Paints a triangle of about this `size`, which points along `towards`.
     pub(crate) fn arrow(&mut self, middle: Vec2, towards: Vec2, size: f32, color: Color) {
+        let middle = if self.is_pixel_art { middle.floor() + 0.5 } else { middle };
         let corners = |size: f32| {
             [vec2(0.5, 0.0), vec2(-0.3, 0.55), vec2(-0.3, -0.55)]
                 .map(|corner| middle + towards.rotate(corner) * size.max(0.0))
@@ -85,13 +90,17 @@ impl Canvas {
     }
 
     pub(super) fn snapped(&self, rect: Rect) -> Rect {
-        let [left, top, right, bottom] = [rect.left(), rect.top(), rect.right(), rect.bottom()]
-            .map(|edge| self.viewport.snap(edge));
+        let [left, top, right, bottom] =
+            [rect.left(), rect.top(), rect.right(), rect.bottom()].map(|edge| self.snap(edge));
         Rect::new(left, top, right - left, bottom - top)
     }
 
-    /// Fills `inner`, and fades from there to `outer`.
-    fn convex(&mut self, inner: &[Vec2], outer: &[Vec2], color: Color) {
+    /// Fills `inner`, and fades from there to `outer`. Pixel art has a hard edge half way.
+    fn convex<const N: usize>(&mut self, inner: &[Vec2; N], outer: &[Vec2; N], color: Color) {
+        if self.is_pixel_art {
+            let edge: [_; N] = std::array::from_fn(|index| inner[index].midpoint(outer[index]));
+            return self.cells(&edge, &[], color);
+        }
         for index in (1..inner.len() - 1).step_by(2) {
             let corners = [0, index, index + 1, (index + 2).min(inner.len() - 1)]
                 .map(|corner| inner[corner].to_array());

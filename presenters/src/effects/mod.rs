@@ -15,6 +15,13 @@ use serde::de::value::{Error, StrDeserializer};
 /// The font size at which the lengths of built-in effects apply. They scale with the font.
 const REFERENCE_SIZE: f32 = 18.0;
 
+/// The tags that are built in.
+#[cfg(feature = "check")]
+pub(crate) const NAMES: [&str; 15] = [
+    "wave", "shake", "pulse", "rainbow", "bounce", "tremble", "orbit", "swing", "spin", "sway",
+    "jelly", "blink", "shimmer", "appear", "vanish",
+];
+
 /// The variant of an enum that a script or a theme names.
 pub(crate) fn named<T: DeserializeOwned>(name: &str) -> Option<T> {
     T::deserialize(StrDeserializer::<Error>::new(name)).ok()

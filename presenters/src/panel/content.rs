@@ -5,9 +5,8 @@ use std::sync::Arc;
 use cueline::{Choice, Line, Menu, RichText, View};
 
 use super::radial;
-use super::room::{Room, Staging, portrait_key};
+use super::room::{Room, Staging, face_path, portrait_key};
 use crate::actors::Figure;
-use crate::assets::path_of;
 use crate::canvas::Canvas;
 use crate::text::{TextBlock, TextStyle};
 use crate::theme::MenuStyle;
@@ -72,7 +71,7 @@ fn cached<K, V>(
 }
 
 /// The style of a panel's own words, on which the others are based.
-fn body_style(room: &Room<'_>, canvas: &mut Canvas) -> TextStyle {
+pub(super) fn body_style(room: &Room<'_>, canvas: &mut Canvas) -> TextStyle {
     let (text, font) = (&room.look.text, canvas.font(&room.look.font.files));
     TextStyle {
         size: text.size,
@@ -83,6 +82,17 @@ fn body_style(room: &Room<'_>, canvas: &mut Canvas) -> TextStyle {
         width: Some(room.text_width),
         align: text.align,
     }
+}
+
+pub(super) fn name_style(room: &Room<'_>, body: TextStyle) -> TextStyle {
+    let (name, width) = (&room.look.name, Some(room.text_width - room.plate_height));
+    TextStyle { size: name.size, bold: name.bold, width, font: body.font, ..TextStyle::default() }
+}
+
+/// The style of an option in a list, and of the text field.
+fn row_style(room: &Room<'_>, body: TextStyle) -> TextStyle {
+    let width = Some(room.text_width - room.row_inset().x);
+    TextStyle { size: room.look.menu.size, width, align: crate::Align::Start, ..body }
 }
 
 impl Content {
@@ -129,31 +139,18 @@ impl Content {
         }
         let name =
             line.speaker().filter(|_| room.plate_height > 0.0).map_or("", |speaker| speaker.name());
-        let style = TextStyle {
-            size: look.name.size,
-            bold: true,
-            width: Some(room.text_width - room.plate_height),
-            font: body.font,
-            ..TextStyle::default()
-        };
         cached(
             &mut self.name,
             |known| known == name,
-            || (name.to_owned(), canvas.lay_out(&name.into(), &style)),
+            || (name.to_owned(), canvas.lay_out(&name.into(), &name_style(room, body))),
         );
 
-        let style = TextStyle {
-            size: look.menu.size,
-            width: Some(room.text_width - room.row_inset().x),
-            align: crate::Align::Start,
-            ..body
-        };
         self.menu.take_if(|_| view.menu().is_none());
         if let Some((menu, _)) = view.menu() {
             cached(
                 &mut self.menu,
                 |known| Arc::ptr_eq(known, menu),
-                || (menu.clone(), labels(menu, style, room, canvas)),
+                || (menu.clone(), labels(menu, body, room, canvas)),
             );
         }
         self.field.take_if(|_| view.question().is_none());
@@ -162,7 +159,7 @@ impl Content {
             cached(
                 &mut self.field,
                 |known| known == typed,
-                || (typed.to_owned(), canvas.lay_out(&typed.into(), &style)),
+                || (typed.to_owned(), canvas.lay_out(&typed.into(), &row_style(room, body))),
             );
         }
 
@@ -195,18 +192,18 @@ impl Content {
     }
 }
 
-/// The picture that the avatar names for a face; or else `KEY_FACE` if there is one; or else the plain one.
+/// The picture for a face. One that the avatar does not name and the project lacks is the plain one.
 fn portrait_path(line: &Line, [key, face]: [&str; 2], room: &Room<'_>, canvas: &Canvas) -> String {
-    let path = |key: &str| path_of(&room.look.portrait.folder, key, ".png");
-    let named = line.speaker().and_then(|speaker| speaker.avatar()?.expressions.text(face));
-    named
-        .map(path)
-        .or_else(|| Some(path(&format!("{key}_{face}"))).filter(|path| canvas.assets.has(path)))
-        .unwrap_or_else(|| path(key))
+    let avatar = line.speaker().and_then(|speaker| speaker.avatar());
+    let is_named = avatar.is_some_and(|avatar| avatar.expressions.get(face).is_some());
+    Some(face_path(line, key, Some(face), room.look))
+        .filter(|path| is_named || canvas.assets.has(path))
+        .unwrap_or_else(|| face_path(line, key, None, room.look))
 }
 
 /// A menu is radial if it asks to be, or its theme does, and if it fits the screen that way.
-fn labels(menu: &Menu, style: TextStyle, room: &Room<'_>, canvas: &mut Canvas) -> Labels {
+pub(super) fn labels(menu: &Menu, body: TextStyle, room: &Room<'_>, canvas: &mut Canvas) -> Labels {
+    let style = row_style(room, body);
     let mut lay_out = |style: TextStyle| {
         Vec::from_iter(menu.choices.iter().map(|choice| canvas.lay_out(&label(choice), &style)))
     };

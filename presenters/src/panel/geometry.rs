@@ -50,6 +50,36 @@ pub(super) struct Geometry {
     pub(super) scrollbar: Option<Rect>,
 }
 
+/// How the height of a panel is shared between its heading and its options.
+pub(super) struct Share {
+    /// The rows of the heading that are shown.
+    pub(super) page: Range<usize>,
+    /// The space between those and a list.
+    gap: f32,
+    /// The most height that the list may have.
+    pub(super) for_list: f32,
+    /// The height that a radial menu takes, outside the panel.
+    for_wheel: f32,
+}
+
+impl Share {
+    /// A menu leaves its heading at least a third, if the heading needs that. `round` are the
+    /// labels of a radial menu.
+    pub(super) fn of(
+        heading: &TextBlock,
+        page: Range<usize>,
+        list: &List<'_>,
+        round: &[TextBlock],
+    ) -> Self {
+        let (room, options) = (list.room, 0..list.labels.len());
+        let for_wheel = if round.is_empty() { 0.0 } else { radial::extent(round, room) };
+        let most = room.area.h - for_wheel - room.head_room - room.padding;
+        let gap = if page.is_empty() || options.is_empty() { 0.0 } else { room.padding * 0.6 };
+        let page = heading.fit(page, (most - gap - list.height(options, most)).max(most / 3.0));
+        Self { for_list: most - heading.height_of(page.clone()) - gap, page, gap, for_wheel }
+    }
+}
+
 impl Geometry {
     /// `actor` is where the speaker is or last was.
     pub(super) fn arrange(
@@ -74,25 +104,17 @@ impl Geometry {
         );
         let name = content.name.as_ref().filter(|(name, _)| !name.is_empty()).map(|(_, name)| name);
 
-        // Share out the height. A menu leaves its heading at least a third, if the heading needs that.
-        let beside_wheel = if round.is_empty() { 0.0 } else { radial::extent(round, room) };
-        let most = room.area.h - beside_wheel - room.head_room - room.padding;
         let page = if let (Heading::Line(_), Some((_, reveal))) = (heading, view.line()) {
             block.rows_of(reveal.page())
         } else {
             0..block.rows.len()
         };
-        let gap = if page.is_empty() || list.labels.is_empty() { 0.0 } else { room.padding * 0.6 };
-        let page =
-            block.fit(page, (most - gap - list.height(0..list.labels.len(), most)).max(most / 3.0));
+        let Share { page, gap, for_list, for_wheel } = Share::of(block, page, &list, round);
         let above = block.height_of(page.clone()) + gap;
-        let in_view = list.in_view(
-            self.scrolled,
-            view.menu().map_or(0, |(_, selected)| selected),
-            most - above,
-        );
+        let in_view =
+            list.in_view(self.scrolled, view.menu().map_or(0, |(_, selected)| selected), for_list);
         let height =
-            (room.head_room + above + list.height(in_view.clone(), most - above) + room.padding)
+            (room.head_room + above + list.height(in_view.clone(), for_list) + room.padding)
                 .min(room.area.h)
                 .max(room.least_height);
 
@@ -118,11 +140,9 @@ impl Geometry {
         let left = frame.x
             + room.padding
             + if room.staging.portrait == Some(Side::Left) { room.column } else { 0.0 };
-        let spare = if is_box || !list.labels.is_empty() {
-            0.0
-        } else {
-            (height - room.head_room - above - room.padding) / 2.0
-        };
+        let position = if is_box { room.look.text.position } else { Position::Center };
+        let spare = (height - room.head_room - above - room.padding) * position.share();
+        let spare = if list.labels.is_empty() { spare } else { 0.0 };
         self.text_area = Rect::new(left, frame.y + room.head_room + spare, inner, above - gap);
         // Rows are aligned within the widest that a bubble can be, and this one may be narrower.
         let shift = |block: &TextBlock, width: f32| {
@@ -144,7 +164,7 @@ impl Geometry {
 
         let (start, mut y) = (self.text_area.y + above, self.text_area.y + above);
         for index in in_view.clone() {
-            let ((rows, height), label) = (list.row(index, most - above), &list.labels[index]);
+            let ((rows, height), label) = (list.row(index, for_list), &list.labels[index]);
             let at =
                 vec2(left - if is_box { 0.0 } else { label.extent.start }, y) + room.row_inset();
             self.rows.push(Row {
@@ -169,7 +189,7 @@ impl Geometry {
         if !round.is_empty() {
             radial::arrange(
                 round,
-                *self.wheel.insert(wheel_center(self.frame, beside_wheel, room)),
+                *self.wheel.insert(wheel_center(self.frame, for_wheel, room)),
                 room,
                 &mut self.rows,
             );
@@ -214,11 +234,7 @@ fn place_box(height: f32, view: View<'_>, heading: Heading<'_>, room: &Room<'_>)
         .menu()
         .and_then(|(menu, _)| menu.prompt.meta().text("position"))
         .or(heading.line().meta().text("position"));
-    let share = match asked.and_then(named).unwrap_or(room.look.frame.position) {
-        Position::Top => 0.0,
-        Position::Center => 0.5,
-        Position::Bottom => 1.0,
-    };
+    let share = asked.and_then(named).unwrap_or(room.look.frame.position).share();
     Rect::new(room.area.x, room.area.y + (room.area.h - height) * share, room.area.w, height)
 }
 

@@ -3,10 +3,13 @@
 mod content;
 mod geometry;
 mod list;
+#[cfg(feature = "check")]
+mod misfit;
 mod paint;
 mod parts;
 mod radial;
 mod room;
+mod setting;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -19,57 +22,15 @@ pub(crate) use paint::{backdrop, faded};
 pub(crate) use parts::Replacements;
 pub use parts::{Part, Piece};
 use room::{Room, Staging};
+pub(crate) use setting::Setting;
+pub use setting::Shape;
+#[cfg(feature = "check")]
+pub(crate) use {
+    misfit::{Misfit, misfits},
+    room::{face_path, portrait_key},
+};
 
-use crate::actors::Actors;
-use crate::canvas::{Animator, Canvas};
-use crate::theme::{Layout, Theme};
-
-/// What a line is shown in.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Shape {
-    /// A box at an edge of the screen.
-    #[default]
-    Box,
-    /// A bubble over its speaker.
-    Bubble,
-}
-
-/// The game's own rule for that. `None` leaves a line to the theme.
-pub(crate) type Router = Box<dyn Fn(&Line) -> Option<Shape>>;
-
-/// What all the panels of a presenter have in common.
-#[derive(Default)]
-pub(crate) struct Setting {
-    pub(crate) theme: Theme,
-    pub(crate) canvas: Canvas,
-    pub(crate) actors: Actors,
-    pub(crate) router: Option<Router>,
-    pub(crate) replacements: Replacements,
-    /// The window's logical pixels to one of the theme's units.
-    pub(crate) zoom: f32,
-}
-
-impl Setting {
-    /// A narrator goes in the box, a line's `view` comes next, and anyone else who is in the scene has a bubble.
-    fn route(&self, line: &Line) -> Shape {
-        let by_theme =
-            || match (self.theme.styled(self.theme.style_of(line)).screen.layout, line.view()) {
-                (Layout::Box, _) => Shape::Box,
-                (Layout::Bubble, _) => Shape::Bubble,
-                (Layout::Mixed, view) if line.speaker().is_none() || view == Some("box") => {
-                    Shape::Box
-                }
-                (Layout::Mixed, view)
-                    if view == Some("bubble") || self.actors.is_present(line.speaker()) =>
-                {
-                    Shape::Bubble
-                }
-                (Layout::Mixed, _) => Shape::Box,
-            };
-        self.router.as_ref().and_then(|route| route(line)).unwrap_or_else(by_theme)
-    }
-}
+use crate::canvas::Animator;
 
 /// The panel of one stage. It lays out only what has changed since the last frame.
 #[derive(Default)]

@@ -215,7 +215,7 @@ impl Painter<'_, '_> {
                     (self.room.padding, self.room.padding.max(self.room.corner_radius() * 0.7));
                 let bar = Rect::new(
                     frame.x + inset,
-                    frame.bottom() - padding * 0.65,
+                    frame.bottom() - padding * 0.9,
                     (frame.w - 2.0 * inset) * left,
                     padding * 0.2,
                 );

@@ -4,6 +4,7 @@ use cueline::{AvatarKind, Line, Side};
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::Shape;
+use crate::assets::path_of;
 use crate::canvas::Viewport;
 use crate::effects::named;
 use crate::theme::{Look, Placement, Theme};
@@ -21,7 +22,9 @@ impl Staging {
     pub(super) fn new(line: &Line, shape: Shape, theme: &Theme) -> Self {
         let style = theme.style_of(line);
         let look = theme.styled(style);
-        let is_shown = look.portrait.placement != Placement::None
+        let size = if shape == Shape::Box { look.portrait.size } else { look.portrait.bubble_size };
+        let is_shown = size > 0.0
+            && look.portrait.placement != Placement::None
             && line.meta().get("presence").is_none_or(|presence| presence.is_truthy());
         let side = line
             .meta()
@@ -34,7 +37,7 @@ impl Staging {
 }
 
 /// The portrait of a line, whatever its expression: the line's own, its speaker's, or the theme's.
-pub(super) fn portrait_key<'a>(line: &'a Line, look: &'a Look) -> Option<&'a str> {
+pub(crate) fn portrait_key<'a>(line: &'a Line, look: &'a Look) -> Option<&'a str> {
     let avatar = line
         .speaker()
         .and_then(|speaker| speaker.avatar())
@@ -45,6 +48,14 @@ pub(super) fn portrait_key<'a>(line: &'a Line, look: &'a Look) -> Option<&'a str
             .or_else(|| avatar.expressions.iter().next()?.1.as_str())
     });
     line.meta().text("portrait").or(declared).or(look.portrait.picture.as_deref())
+}
+
+/// The picture of a portrait with a face: the one that the avatar names for it, or else `KEY_FACE`.
+pub(crate) fn face_path(line: &Line, key: &str, face: Option<&str>, look: &Look) -> String {
+    let path = |key: &str| path_of(&look.portrait.folder, key, ".png");
+    let Some(face) = face else { return path(key) };
+    let named = line.speaker().and_then(|speaker| speaker.avatar()?.expressions.text(face));
+    named.map_or_else(|| path(&format!("{key}_{face}")), path)
 }
 
 pub(super) struct Room<'a> {

@@ -11,9 +11,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use badges::Badges;
-use cueline::{Backlog, Diagnostic, Director, EventKind, Events, Line, Project, Stage};
+use cueline::{Backlog, Diagnostic, Director, EventKind, Events, Line, Pace, Project, Stage};
 use hands::Hands;
-use macroquad::math::Vec2;
 use transition::Leaving;
 
 use crate::history::History;
@@ -29,6 +28,9 @@ pub struct Presenter {
     /// The project's file that the theme is read from, in place of the one that the manifest names.
     theme_file: Option<String>,
     preferences: Preferences,
+    /// The director's locale, and the pace that it was last given.
+    locale: String,
+    pace: Option<Pace>,
     window: Viewport,
     setting: Setting,
     panels: BTreeMap<Stage, Panel>,
@@ -46,7 +48,7 @@ enum News {
     Nothing,
     /// Lines are paged for another window.
     Layout,
-    /// The pace may be another, too.
+    /// The look and the pace may be others, too.
     Theme,
 }
 
@@ -54,23 +56,24 @@ impl Presenter {
     /// A presenter for a window of 960 by 540, until it is told otherwise. [`reload`](Self::reload)
     /// gives it a project's theme, pictures and fonts.
     pub fn new(theme: Theme) -> Self {
-        let (theme_file, preferences, window, setting, panels, leaving, history, badges, hands) =
-            Default::default();
-        let mut presenter = Self {
+        let mut setting = Setting::default();
+        setting.put_on(theme.clone());
+        setting.fit_window(Viewport::default());
+        Self {
             theme,
-            theme_file,
-            preferences,
-            window,
+            theme_file: None,
+            preferences: Preferences::default(),
+            locale: String::new(),
+            pace: None,
+            window: Viewport::default(),
             setting,
-            panels,
-            leaving,
-            history,
-            badges,
-            hands,
+            panels: BTreeMap::new(),
+            leaving: Vec::new(),
+            history: None,
+            badges: Badges::default(),
+            hands: Hands::default(),
             news: News::Theme,
-        };
-        presenter.restyle();
-        presenter
+        }
     }
 
     /// Takes a project's theme and assets as they are now, and returns what is wrong with the theme.
@@ -99,7 +102,7 @@ impl Presenter {
         self.theme_file = path.map(str::to_owned);
     }
 
-    /// Changes the look. From the next update, the director's pace is the theme's.
+    /// Changes the look, and with it the director's pace, from the next update.
     pub fn set_theme(&mut self, theme: Theme) {
         if self.theme != theme {
             self.theme = theme;
@@ -177,25 +180,32 @@ impl Presenter {
         &mut self.setting.canvas
     }
 
+    /// The look is worked out at the next update, which knows the locale.
     fn restyle(&mut self) {
-        let Setting { theme, canvas, .. } = &mut self.setting;
-        *theme = self.preferences.over(&self.theme);
-        canvas.is_pixel_art = theme.look.screen.pixel_art;
-        canvas.typesetter.sprite_folder.clone_from(&theme.look.font.sprites);
-        self.invalidate(News::Theme);
+        self.news = News::Theme;
+    }
+
+    /// Brings the look in line with the theme, the player's preferences and the director's locale.
+    fn dress<G: Any>(&mut self, director: &mut Director<G>) {
+        if self.locale != director.locale() {
+            director.locale().clone_into(&mut self.locale);
+            self.news = News::Theme;
+        }
+        if self.news == News::Theme {
+            let theme = self.preferences.over(self.theme.localized(director));
+            if self.pace.replace(theme.pace()) != Some(theme.pace()) {
+                director.settings_mut().pace = theme.pace();
+            }
+            self.setting.put_on(theme);
+            self.invalidate(News::Layout);
+        }
+        if std::mem::replace(&mut self.news, News::Nothing) >= News::Layout {
+            director.repaginate();
+        }
     }
 
     fn invalidate(&mut self, news: News) {
-        let screen = &self.setting.theme.look.screen;
-        let zoom = (self.window.size / Vec2::new(screen.design_width, screen.design_height))
-            .min_element()
-            .max(screen.least_scale)
-            .max(0.05);
-        // Pixel art has a whole number of the screen's pixels to each of its own.
-        let dpi = self.window.scale.max(0.01);
-        self.setting.zoom =
-            if screen.pixel_art { (zoom * dpi).floor().max(1.0) / dpi } else { zoom };
-        self.setting.canvas.set_viewport(self.window.zoomed(self.setting.zoom));
+        self.setting.fit_window(self.window);
         self.panels.values_mut().for_each(Panel::invalidate);
         self.history.iter_mut().for_each(History::invalidate);
         (self.badges, self.news) = (Badges::default(), self.news.max(news));
@@ -210,18 +220,18 @@ impl Presenter {
         presses: &Presses,
         game: &mut G,
     ) -> Events {
-        let news = std::mem::replace(&mut self.news, News::Nothing);
-        if news == News::Theme {
-            director.settings_mut().pace = self.setting.theme.pace();
-        }
-        if news >= News::Layout {
-            director.repaginate();
-        }
+        self.dress(director);
         self.press(director, elapsed, presses);
         let mut paginator = |stage, line: &Arc<Line>| {
             self.panels.entry(stage).or_default().page_breaks(line, &mut self.setting)
         };
         let events = director.update_with(elapsed, &mut paginator, game);
+        // A table of translations may have new labels.
+        if events.iter().any(|event| event.kind == EventKind::Reloaded)
+            && self.preferences.over(self.theme.localized(director)) != self.setting.theme
+        {
+            self.restyle();
+        }
         for (id, event) in
             events.iter().filter_map(|event| Some((event.conversation?, &event.kind)))
         {

@@ -122,7 +122,7 @@ impl<'a> Placer<'a> {
         visible
             .inspect(|c| {
                 self.assets.problems.add(
-                    Code::Missing,
+                    Code::MissingGlyph,
                     "",
                     format!(
                         "no font has `{c}` (U+{:04X}); add one under `font.files` in the theme",
@@ -162,7 +162,8 @@ impl<'a> Placer<'a> {
         let name = self.style_of(grapheme).and_then(Style::sprite).unwrap_or_default();
         let id = self.assets.picture(&path_of(self.sprite_folder, name, ".png"));
         let extent = self.assets.pictures[id as usize].extent();
-        let size = extent * side / extent.max_element();
+        let zoom = side / extent.max_element();
+        let (size, id) = (extent * zoom, self.assets.shrunk(id, zoom));
         let area = [
             (x + (side - size.x) / 2.0).round(),
             (y + (side - size.y) / 2.0).round(),

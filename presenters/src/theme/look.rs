@@ -1,6 +1,7 @@
 //! The tables of a theme, with the range and the default of every key.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU8;
 
 use cueline::{Color, Side};
 use serde::Deserialize;
@@ -92,6 +93,7 @@ table!(Bubble {
 table!(Nameplate {
     size: f32, "within::<_, 1, 256>" = 16.0;
     color: Color = Color::rgb(0xffd866);
+    bold: bool = true;
     speaker_colors: bool = true;
     background: Option<Color> = None;
 });
@@ -107,6 +109,8 @@ table!(Text {
     color: Color = Color::rgb(0xf0f0f0);
     markup_colors: bool = true;
     align: Align = Align::Start;
+    position: Position = Position::Top;
+    max_pages: NonZeroU8 = const { NonZeroU8::new(3).unwrap() };
     outline_color: Color = NONE;
     outline_width: f32, "within::<_, 0, 8>" = 1.0;
     shadow_color: Color = NONE;
@@ -166,6 +170,22 @@ table!(Labels {
     backlog: String = "History".into();
 });
 
+impl Labels {
+    /// The id by which translations know each, in the order of [`texts`](Self::texts).
+    pub(crate) const IDS: [&str; 3] = ["labels.auto", "labels.skip", "labels.backlog"];
+
+    pub(crate) fn texts(&self) -> [&str; 3] {
+        [&self.auto, &self.skip, &self.backlog]
+    }
+
+    pub(super) fn translate(&mut self, translate: impl Fn(&str, &str) -> String) {
+        for (id, text) in Self::IDS.iter().zip([&mut self.auto, &mut self.skip, &mut self.backlog])
+        {
+            *text = translate(id, text);
+        }
+    }
+}
+
 table!(Chrome {
     picture: Option<String> = None;
     insets: [u16; 4] = [16; 4];
@@ -209,7 +229,7 @@ pub(crate) enum Placement {
     None,
 }
 
-/// Where on the screen the box is.
+/// Where the box is on the screen, or its text in the box.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Position {
@@ -217,4 +237,15 @@ pub(crate) enum Position {
     #[serde(alias = "centre")]
     Center,
     Bottom,
+}
+
+impl Position {
+    /// The share of the spare height that lies above.
+    pub(crate) fn share(self) -> f32 {
+        match self {
+            Self::Top => 0.0,
+            Self::Center => 0.5,
+            Self::Bottom => 1.0,
+        }
+    }
 }

@@ -4,9 +4,10 @@ mod look;
 mod preferences;
 mod read;
 
+use std::any::Any;
 use std::time::Duration;
 
-use cueline::{Code, Diagnostic, Errors, Line, Pace, Project, Severity, Source};
+use cueline::{Code, Diagnostic, Director, Errors, Line, Pace, Project, Severity, Source};
 pub(crate) use look::{Chrome, Effects, Layout, Look, MenuStyle, Placement, Position, Transition};
 pub use preferences::Preferences;
 
@@ -18,6 +19,8 @@ pub struct Theme {
     pub(crate) look: Look,
     /// The whole look of each speaker that has a style, by id or name.
     speakers: Vec<(String, Look)>,
+    /// The whole theme of each locale that has a style.
+    locales: Vec<(String, Self)>,
 }
 
 impl Theme {
@@ -61,6 +64,31 @@ impl Theme {
         pace.sentence_pause = Duration::from_secs_f32(text.sentence_pause);
         pace.clause_pause = Duration::from_secs_f32(text.clause_pause);
         pace
+    }
+
+    /// The words that the presenters show of their own, each with its id in a translation.
+    pub fn labels(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        look::Labels::IDS.into_iter().zip(self.look.labels.texts())
+    }
+
+    /// The theme of the first locale in a chain of fallbacks that has one.
+    pub(crate) fn in_locale<'a>(&self, chain: impl IntoIterator<Item = &'a str>) -> &Self {
+        let own = |locale| self.locales.iter().find(|(name, _)| name.eq_ignore_ascii_case(locale));
+        chain.into_iter().find_map(own).map_or(self, |(_, theme)| theme)
+    }
+
+    /// The theme of a director's locale, with its labels in that language.
+    pub(crate) fn localized<G: Any>(&self, director: &Director<G>) -> Self {
+        let mut theme = self.in_locale(director.locale_chain()).clone();
+        theme.locales.clear();
+        for look in theme.looks_mut() {
+            look.labels.translate(|id, source| director.translate(id, source));
+        }
+        theme
+    }
+
+    fn looks_mut(&mut self) -> impl Iterator<Item = &mut Look> {
+        self.speakers.iter_mut().map(|(_, look)| look).chain([&mut self.look])
     }
 
     /// Which of the speakers' styles a line has, if any.

@@ -28,14 +28,8 @@ impl Default for Preferences {
 }
 
 impl Preferences {
-    pub(crate) fn over(self, theme: &Theme) -> Theme {
-        let mut theme = theme.clone();
-        theme
-            .speakers
-            .iter_mut()
-            .map(|(_, look)| look)
-            .chain([&mut theme.look])
-            .for_each(|look| self.change(look));
+    pub(crate) fn over(self, mut theme: Theme) -> Theme {
+        theme.looks_mut().for_each(|look| self.change(look));
         theme
     }
 

@@ -10,6 +10,7 @@ use super::{Look, Theme};
 
 const EXTENDS: &str = "extends";
 const SPEAKERS: &str = "speakers";
+const LOCALES: &str = "locales";
 /// The most themes in a chain of `extends`.
 const CHAIN: usize = 16;
 
@@ -35,33 +36,60 @@ pub(super) fn theme(
     })? {
         bases.push(base);
     }
-    let (mut look, mut speakers, mut found) = (DeTable::new(), DeTable::new(), Vec::new());
+    let (mut layers, mut found) = (Layers::default(), Vec::new());
     let assets = project
         .map(|project| project.assets().map(|asset| asset.path().to_owned()).collect::<Vec<_>>());
     for source in bases.iter().rev().chain([source]) {
         let mut reader = Reader { source, assets: assets.as_deref(), found: Vec::new() };
         let mut root = parse(source)?;
         root.remove(EXTENDS);
-        let styles = root.remove(SPEAKERS).map(|styles| reader.styles(styles)).unwrap_or_default();
-        merge(&mut look, reader.usable(root, &mut Vec::new()));
-        merge(&mut speakers, styles);
+        for (name, styles) in [(SPEAKERS, &mut layers.speakers), (LOCALES, &mut layers.locales)] {
+            merge(styles, root.remove(name).map(|own| reader.styles(own)).unwrap_or_default());
+        }
+        merge(&mut layers.look, reader.usable(root, &mut Vec::new()));
         reader.found.sort_by_key(|problem| (problem.line, problem.column));
         found.append(&mut reader.found);
     }
     let warnings = Errors::among(found)?;
-    let read = |style: Option<&DeValue<'_>>| {
-        let mut whole = look.clone();
-        merge(&mut whole, style.and_then(DeValue::as_table).cloned().unwrap_or_default());
-        deserialize(whole).map_err(|refusal| {
-            Diagnostic::new(Severity::Error, Code::BadValue, source.path(), refusal.message())
-        })
+    let refuse = |refusal: toml::de::Error| {
+        Diagnostic::new(Severity::Error, Code::BadValue, source.path(), refusal.message())
     };
-    let speakers =
-        speakers.iter().map(|(name, style)| Ok((name.to_string(), read(Some(style.get_ref()))?)));
-    Ok((
-        Theme { speakers: speakers.collect::<Result<_, Diagnostic>>()?, look: read(None)? },
-        warnings,
-    ))
+    Ok((layers.theme().map_err(refuse)?, warnings))
+}
+
+/// The keys of a theme and of all that it extends. A locale's lie over the look's, and a speaker's over those.
+#[derive(Default)]
+struct Layers<'a> {
+    look: DeTable<'a>,
+    locales: DeTable<'a>,
+    speakers: DeTable<'a>,
+}
+
+impl<'a> Layers<'a> {
+    fn theme(&self) -> Result<Theme, toml::de::Error> {
+        let locales = self.locales.iter().map(|(name, style)| {
+            Ok((name.to_string(), self.with_speakers(styled(&self.look, style))?))
+        });
+        Ok(Theme {
+            locales: locales.collect::<Result<_, _>>()?,
+            ..self.with_speakers(self.look.clone())?
+        })
+    }
+
+    fn with_speakers(&self, look: DeTable<'a>) -> Result<Theme, toml::de::Error> {
+        let speakers = self
+            .speakers
+            .iter()
+            .map(|(name, style)| Ok((name.to_string(), deserialize(styled(&look, style))?)));
+        let speakers = speakers.collect::<Result<_, _>>()?;
+        Ok(Theme { look: deserialize(look)?, speakers, locales: Vec::new() })
+    }
+}
+
+fn styled<'a>(look: &DeTable<'a>, style: &Spanned<DeValue<'a>>) -> DeTable<'a> {
+    let mut whole = look.clone();
+    merge(&mut whole, style.get_ref().as_table().cloned().unwrap_or_default());
+    whole
 }
 
 fn parse(source: &Source) -> Result<DeTable<'_>, Errors> {
@@ -131,7 +159,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// `[speakers]`: any part of a look, under each speaker's id or name.
+    /// `[speakers]` or `[locales]`: any part of a look, under each one's name.
     fn styles(&mut self, styles: Spanned<DeValue<'a>>) -> DeTable<'a> {
         let style = |(name, style): (Key<'a>, Spanned<DeValue<'a>>), reader: &mut Self| {
             let (span, table) = (style.span(), reader.table(style));
@@ -219,7 +247,7 @@ impl<'a> Reader<'a> {
     fn unknown_key(&self, refusal: &toml::de::Error, path: &[Key<'a>]) -> Option<Diagnostic> {
         let key = path.last()?;
         let expected = refusal.message().strip_prefix(&format!("unknown field `{key}`"))?;
-        let at_root = [EXTENDS, SPEAKERS].into_iter().filter(|_| path.len() == 1);
+        let at_root = [EXTENDS, SPEAKERS, LOCALES].into_iter().filter(|_| path.len() == 1);
         let known: Vec<_> = expected.split('`').skip(1).step_by(2).chain(at_root).collect();
         let help = match closest(key.get_ref(), known.iter().copied()) {
             Some(meant) => format!("did you mean `{meant}`?"),

@@ -110,3 +110,16 @@ pub(crate) fn is_inside(inner: Rect, outer: Rect) -> bool {
         && inner.right() <= outer.right()
         && inner.bottom() <= outer.bottom()
 }
+
+/// The project that has the stock themes, and fonts for other alphabets.
+pub(crate) fn gallery() -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("gallery")
+}
+
+/// A square picture in one colour.
+pub(crate) fn png(side: u16, rgb: u32) -> Vec<u8> {
+    let (mut canvas, mut bytes) = (cueline_presenters::Canvas::new(), Vec::new());
+    canvas.begin(Viewport { size: vec2(side.into(), side.into()), scale: 1.0 });
+    canvas.screenshot(Color::rgb(rgb)).write_png(&mut bytes).unwrap();
+    bytes
+}

@@ -102,7 +102,8 @@ pub(crate) fn run(Options { scene, time, out }: &Options) -> Result<(), Exit> {
 /// A start, line or theme that the project lacks is wrong usage. Anything else is the content's fault.
 fn refusal(errors: &Errors, root: &Root) -> Exit {
     let mut fatal = errors.diagnostics().iter().filter(|it| it.severity == Severity::Error);
-    match fatal.find(|it| matches!(it.code, Code::UnknownNode | Code::Missing) && it.line == 0) {
+    let is_absent = |code| matches!(code, Code::UnknownNode | Code::Missing);
+    match fatal.find(|it| is_absent(it.code) && it.excerpt.is_none()) {
         Some(missing) => Exit::usage(missing),
         None => {
             root.show(errors.diagnostics());

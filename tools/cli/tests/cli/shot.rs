@@ -4,8 +4,6 @@ use cueline_presenters::Screenshot;
 
 use crate::support::Scratch;
 
-const TEXT: [u8; 4] = [0xf0, 0xf0, 0xf0, 0xff];
-
 fn shot(scratch: &Scratch, options: &str) -> Screenshot {
     scratch.run(&format!("shot . --out shot.png {options}")).exits(0);
     Screenshot::from_png(&std::fs::read(scratch.path("shot.png")).unwrap()).unwrap()
@@ -21,7 +19,8 @@ fn it_shows_the_line_at_the_time_and_size_given() {
     let [first, early, whole] = ["", "--line a.dlg:3 --time 0.25", "--line a.dlg:3"]
         .map(|options| shot(&scratch, &format!("--size 640x360 {options}")));
     assert_eq!(whole.size, [640, 360]);
-    let inked = [first, early, whole].map(|shot| count(&shot, TEXT));
+    let inked =
+        [first, early, whole].map(|shot| shot.pixels.iter().filter(|it| it[0] > 0xa0).count());
     assert!(0 < inked[0] && inked[0] < inked[1] && inked[1] < inked[2], "{inked:?}");
 }
 

@@ -1,0 +1,82 @@
+//! Lays out everything that a player may be shown.
+
+use std::collections::HashSet;
+
+use cueline::tools::{Proof, Shown, proofs};
+use cueline::{Code, Diagnostic, Line, Project, Severity};
+use macroquad::math::vec2;
+
+use crate::panel::{Misfit, Setting, misfits};
+use crate::{Shape, Theme, Viewport};
+
+/// Lays out every line and menu in every locale, at each window size of the manifest's. Warns of
+/// what takes more pages than the theme allows, what is cut off, and each character that no font has.
+///
+/// A speaker's line is tried in a bubble as well as in the box, unless the theme or the line settles it.
+pub fn fit(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
+    let (story, source) = (project.story(), project.manifest().locale());
+    let others = story.locales().into_iter().filter(|locale| *locale != source);
+    let (mut setting, mut found) = (Setting::default(), Vec::new());
+    let original = theme.in_locale([source]);
+    for locale in [source].into_iter().chain(others) {
+        let own = theme.in_locale(story.locale_chain(locale).iter().map(String::as_str));
+        let mut proofs = proofs(project, locale);
+        proofs.retain(|proof| locale == source || proof.is_translated || own != original);
+        // This also forgets which characters have been reported, since the fonts may be others.
+        setting.canvas.use_assets(project);
+        setting.put_on(own.clone());
+        let mut told = HashSet::new();
+        for (width, height) in project.manifest().windows() {
+            setting.fit_window(Viewport { size: vec2(*width as f32, *height as f32), scale: 1.0 });
+            let circumstances = format!("in `{locale}` at {width}x{height}");
+            for (index, proof) in proofs.iter().enumerate() {
+                let problems = problems(proof, &circumstances, &mut setting).into_iter();
+                // What is wrong with a line in several windows is said for the first.
+                found.extend(
+                    problems.filter(|it| {
+                        it.code == Code::MissingGlyph || told.insert((index, it.code))
+                    }),
+                );
+            }
+        }
+    }
+    found
+}
+
+fn problems(proof: &Proof<'_>, circumstances: &str, setting: &mut Setting) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    let menu = if let Shown::Menu(menu) = &proof.shown { Some(menu) } else { None };
+    let (line, is_paged) = (super::parts(&proof.shown).0, matches!(proof.shown, Shown::Line(_)));
+    for shape in shapes(line, &setting.theme) {
+        let (panel, other_way) = match shape {
+            Shape::Box => ("the box", "give the theme's box more room"),
+            Shape::Bubble => ("a bubble", "show it in the box with `view=box` or `screen.layout`"),
+        };
+        for misfit in misfits(line, is_paged, menu, *shape, setting) {
+            let (code, what) = match misfit {
+                Misfit::Pages { needed, allowed } => (
+                    Code::TooManyPages,
+                    format!("this takes {needed} pages, and the theme allows {allowed},"),
+                ),
+                Misfit::Name => (Code::Overflow, "the speaker's name is cut off".into()),
+                Misfit::Prompt => (Code::Overflow, "the prompt is cut off".into()),
+                Misfit::Option(row) => (Code::Overflow, format!("option {} is cut off", row + 1)),
+            };
+            let message = format!("{what} in {panel} {circumstances}");
+            let warning = proof.diagnostic(Severity::Warning, code, message);
+            found.push(warning.with_help(format!("shorten it, or {other_way}")));
+        }
+    }
+    let missing = setting.canvas.problems().filter(|problem| problem.code == Code::MissingGlyph);
+    found.extend(missing.map(|it| proof.diagnostic(it.severity, it.code, it.message)));
+    found
+}
+
+/// What a line may be shown in, whoever is in the scene.
+fn shapes(line: &Line, theme: &Theme) -> &'static [Shape] {
+    match [false, true].map(|is_present| Shape::of(line, theme, is_present)) {
+        [Shape::Box, Shape::Bubble] => &[Shape::Box, Shape::Bubble],
+        [Shape::Box, _] => &[Shape::Box],
+        [Shape::Bubble, _] => &[Shape::Bubble],
+    }
+}

@@ -1,0 +1,131 @@
+//! The effects, pictures, frames and sounds that scripts name.
+
+use std::collections::BTreeSet;
+
+use cueline::tools::{Proof, proofs};
+use cueline::{BeatKind, Code, Diagnostic, Line, Project, RichText, Severity, Tag, closest};
+
+use crate::Theme;
+use crate::assets::{path_of, sound_paths, voice_folders};
+use crate::effects::{BuiltIn, NAMES};
+use crate::panel::{face_path, portrait_key};
+use crate::theme::Look;
+
+/// Warns of each effect, portrait, sprite, frame and sound that a script names and nothing provides.
+///
+/// A project with no theme and no assets is taken to have presenters of its own, and only its
+/// effects are checked.
+pub fn references(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
+    let (manifest, locale) = (project.manifest(), project.manifest().locale());
+    let assets: BTreeSet<_> = project.assets().map(|asset| asset.path().to_owned()).collect();
+    let (theme, effects) = (theme.in_locale([locale]), manifest.effects().collect());
+    let has_look = manifest.theme().is_some() || !assets.is_empty();
+    let mut found = Vec::new();
+    for proof in proofs(project, locale) {
+        let (line, choices) = super::parts(&proof.shown);
+        let look = theme.styled(theme.style_of(line));
+        let mut check =
+            Check { proof: &proof, look, assets: &assets, effects: &effects, found: Vec::new() };
+        for text in choices.iter().map(|choice| &choice.text).chain([line.text()]) {
+            text.runs().iter().flat_map(|run| run.style.effects()).for_each(|it| check.effect(it));
+            if has_look {
+                check.pictures_and_sounds(text, &theme.look.font.sprites);
+            }
+        }
+        if has_look {
+            check.portrait(line);
+            check.frame(line);
+            let folders = voice_folders(&look.sound.voices, [locale], project.story());
+            line.voice().into_iter().for_each(|clip| check.sound(&folders, clip));
+        }
+        found.append(&mut check.found);
+    }
+    found
+}
+
+struct Check<'a> {
+    proof: &'a Proof<'a>,
+    look: &'a Look,
+    assets: &'a BTreeSet<String>,
+    /// Those that the manifest says the game provides, in lower case.
+    effects: &'a BTreeSet<String>,
+    found: Vec<Diagnostic>,
+}
+
+impl Check<'_> {
+    fn warn(&mut self, code: Code, message: String, help: Option<String>) {
+        if self.found.iter().all(|known| known.message != message) {
+            self.found
+                .push(self.proof.diagnostic(Severity::Warning, code, message).with_help(help));
+        }
+    }
+
+    fn effect(&mut self, tag: &Tag) {
+        let (name, formulas) = (tag.name(), &self.look.formulas);
+        if BuiltIn::of(tag).is_some()
+            || formulas.contains_key(name)
+            || self.effects.contains(&name.to_lowercase())
+        {
+            return;
+        }
+        if let Some(way) = tag.value().filter(|_| ["appear", "vanish"].contains(&name)) {
+            return self.warn(Code::UnknownEffect, format!("`{way}` is no way to {name}"), None);
+        }
+        let known = formulas.keys().chain(self.effects).map(String::as_str).chain(NAMES);
+        let help = suggest(name, known).unwrap_or_else(|| {
+            format!("define it in the theme or the manifest, or write `\\[{name}\\]` to show it")
+        });
+        self.warn(Code::UnknownEffect, format!("nothing defines the effect `{name}`"), Some(help));
+    }
+
+    fn pictures_and_sounds(&mut self, text: &RichText, sprites: &str) {
+        for sprite in text.runs().iter().filter_map(|run| run.style.sprite()) {
+            self.file(Code::Missing, &[path_of(sprites, sprite, ".png")]);
+        }
+        for name in markers(text, "sfx") {
+            self.sound(std::slice::from_ref(&self.look.sound.folder), &name);
+        }
+    }
+
+    fn portrait(&mut self, line: &Line) {
+        let Some(key) = portrait_key(line, self.look) else { return };
+        let first = line.expression().map(str::to_owned);
+        for face in [first].into_iter().chain(markers(line.text(), "expression").map(Some)) {
+            self.file(Code::UnknownPortrait, &[face_path(line, key, face.as_deref(), self.look)]);
+        }
+    }
+
+    fn frame(&mut self, line: &Line) {
+        let known = || self.look.chrome.keys().map(String::as_str).chain(["default", "none"]);
+        if let Some(name) = line.meta().text("chrome").filter(|name| known().all(|it| it != *name))
+        {
+            let message = format!("the theme has no `[chrome.{name}]`");
+            self.warn(Code::UnknownFrame, message, suggest(name, known()));
+        }
+    }
+
+    fn sound(&mut self, folders: &[String], name: &str) {
+        self.file(Code::UnknownSound, &Vec::from_iter(sound_paths(folders, name)));
+    }
+
+    /// Warns unless the project has one of these files. The last is the usual one.
+    fn file(&mut self, code: Code, paths: &[String]) {
+        let is_missing = !paths.iter().any(|path| self.assets.contains(path));
+        if let Some(usual) = paths.last().filter(|_| is_missing) {
+            let help = suggest(usual, self.assets.iter().map(String::as_str));
+            self.warn(code, format!("there is no file `{usual}`"), help);
+        }
+    }
+}
+
+/// The value of each marker of this name.
+fn markers(text: &RichText, name: &str) -> impl Iterator<Item = String> {
+    text.beats().iter().filter_map(move |beat| match &beat.kind {
+        BeatKind::Marker(tag) if tag.name() == name => tag.value(),
+        _ => None,
+    })
+}
+
+fn suggest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+    closest(name, known).map(|near| format!("did you mean `{near}`?"))
+}

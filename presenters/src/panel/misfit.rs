@@ -1,0 +1,55 @@
+//! What a panel could not show whole. It measures as a real one does, but needs no conversation.
+
+use cueline::{Line, Menu};
+
+use super::content::{body_style, labels, name_style};
+use super::geometry::Share;
+use super::list::List;
+use super::room::{Room, Staging};
+use super::{Setting, Shape};
+use crate::theme::MenuStyle;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Misfit {
+    Pages {
+        needed: usize,
+        allowed: usize,
+    },
+    Name,
+    Prompt,
+    /// The option in this row. A menu that only scrolls is whole.
+    Option(usize),
+}
+
+/// A line `is_paged`, and a prompt is not.
+pub(crate) fn misfits(
+    line: &Line,
+    is_paged: bool,
+    menu: Option<&Menu>,
+    shape: Shape,
+    Setting { theme, canvas, .. }: &mut Setting,
+) -> Vec<Misfit> {
+    let room = Room::new(Staging::new(line, shape, theme), theme, canvas.viewport());
+    let (body, mut found) = (body_style(&room, canvas), Vec::new());
+    if let Some(speaker) = line.speaker().filter(|_| room.plate_height > 0.0) {
+        let name = canvas.lay_out(&speaker.name().into(), &name_style(&room, body));
+        found.extend((name.rows.len() > 1).then_some(Misfit::Name));
+    }
+    let block = canvas.lay_out(line.text(), &body);
+    if is_paged {
+        let needed = block.page_breaks(room.page_height).len() + 1;
+        let allowed = room.look.text.max_pages.get().into();
+        found.extend((needed > allowed).then_some(Misfit::Pages { needed, allowed }));
+        return found;
+    }
+    let labels = menu.map(|menu| labels(menu, body, &room, canvas));
+    let blocks =
+        |style| labels.iter().find(|it| it.style == style).map_or(&[][..], |it| &it.blocks);
+    let list = List { labels: blocks(MenuStyle::List), room: &room };
+    let share = Share::of(&block, 0..block.rows.len(), &list, blocks(MenuStyle::Radial));
+    found.extend((share.page.len() < block.rows.len()).then_some(Misfit::Prompt));
+    let is_cut =
+        |row: &usize| list.row(*row, share.for_list).0.len() < list.labels[*row].rows.len();
+    found.extend((0..list.labels.len()).filter(is_cut).map(Misfit::Option));
+    found
+}
