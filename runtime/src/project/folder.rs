@@ -75,7 +75,9 @@ impl Folder {
         let name = file.to_string_lossy().replace('\\', "/");
         let is_known = Format::of(&name).is_some()
             || Asset::has_ending(&name)
-            || [".rhai", ".ysls.json"].iter().any(|ending| path::ends_with(&name, ending));
+            || [".rhai", ".ysls.json", ".po", ".csv", ".tsv"]
+                .iter()
+                .any(|ending| path::ends_with(&name, ending));
         self.focus.as_deref() == Some(&name)
             || (self.is_recursive() && is_known && !name.split('/').any(is_ignored))
     }
