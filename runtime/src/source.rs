@@ -68,31 +68,7 @@ impl Source {
     /// # Errors
     /// Another encoding, or a file past the size limit.
     pub fn decode(path: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        if bytes.len() > limits::FILE_BYTES {
-            let message =
-                format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
-            return Err(Diagnostic::error(Code::Limit, path, message));
-        }
-        let decoded = match bytes {
-            [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err((String::new(), "it is UTF-32")),
-            [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-            [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            [1..=0x7F, 0, _, 0, ..] => utf16(bytes, u16::from_le_bytes),
-            [0, 1..=0x7F, 0, ..] => utf16(bytes, u16::from_be_bytes),
-            [0xEF, 0xBB, 0xBF, rest @ ..] | rest => utf8(rest),
-        };
-        decoded.map(|text| Self::new(path, text)).map_err(|(readable, cause)| {
-            let readable = Self::new(path, readable);
-            let end = readable.text.len();
-            readable
-                .diagnostic(
-                    Severity::Error,
-                    Code::Encoding,
-                    end..end,
-                    format!("the file is not UTF-8 text: {cause}"),
-                )
-                .with_help("save it again with the encoding UTF-8".to_owned())
-        })
+        decode(path, bytes).map(|(text, _)| Self::new(path, text))
     }
 
     pub(crate) fn new(path: &str, mut text: String) -> Self {
@@ -194,6 +170,68 @@ impl Source {
             (start, line)
         })
     }
+}
+
+/// How a text file is saved.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Encoding {
+    units: Units,
+    /// Whether it starts with a byte-order mark.
+    is_marked: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Units {
+    Utf8,
+    Utf16Le,
+    Utf16Be,
+}
+
+impl Encoding {
+    pub(crate) const UTF8: Self = Self { units: Units::Utf8, is_marked: false };
+    pub(crate) const UTF8_MARKED: Self = Self { units: Units::Utf8, is_marked: true };
+
+    pub(crate) fn encode(self, text: &str) -> Vec<u8> {
+        let text = if self.is_marked { format!("\u{FEFF}{text}") } else { text.to_owned() };
+        match self.units {
+            Units::Utf8 => text.into_bytes(),
+            Units::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Units::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
+/// A file's text with its own line ends, and how it is saved.
+pub(crate) fn decode(path: &str, bytes: &[u8]) -> Result<(String, Encoding), Diagnostic> {
+    if bytes.len() > limits::FILE_BYTES {
+        let message =
+            format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
+        return Err(Diagnostic::error(Code::Limit, path, message));
+    }
+    let (units, body) = match bytes {
+        [0xFF, 0xFE, rest @ ..] => (Units::Utf16Le, rest),
+        [0xFE, 0xFF, rest @ ..] => (Units::Utf16Be, rest),
+        [1..=0x7F, 0, _, 0, ..] => (Units::Utf16Le, bytes),
+        [0, 1..=0x7F, 0, ..] => (Units::Utf16Be, bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => (Units::Utf8, rest),
+    };
+    let decoded = match (units, bytes) {
+        (_, [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..]) => {
+            Err((String::new(), "it is UTF-32"))
+        }
+        (Units::Utf8, _) => utf8(body),
+        (Units::Utf16Le, _) => utf16(body, u16::from_le_bytes),
+        (Units::Utf16Be, _) => utf16(body, u16::from_be_bytes),
+    };
+    let encoding = Encoding { units, is_marked: body.len() < bytes.len() };
+    decoded.map(|text| (text, encoding)).map_err(|(readable, cause)| {
+        let (readable, message) =
+            (Source::new(path, readable), format!("the file is not UTF-8 text: {cause}"));
+        let end = readable.text.len();
+        readable
+            .diagnostic(Severity::Error, Code::Encoding, end..end, message)
+            .with_help("save it again with the encoding UTF-8".to_owned())
+    })
 }
 
 /// The text, or else what could be read of it and why the rest could not.

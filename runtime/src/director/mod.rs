@@ -107,6 +107,11 @@ impl<G: Any> Director<G> {
         self.core.apply(changes)
     }
 
+    /// The same for a project that was compiled elsewhere, as on another thread. Returns the old one.
+    pub fn replace_project(&mut self, project: Project) -> Project {
+        self.core.replace_project(project)
+    }
+
     /// The project, with its manifest, files and diagnostics.
     pub fn project(&self) -> &Project {
         &self.core.project

@@ -15,15 +15,25 @@ impl Core {
     pub(super) fn apply(&mut self, changes: Changes) -> Result<(), Errors> {
         let old = self.project.shared_story();
         self.project.apply(changes)?;
+        self.move_on_from(&old);
+        Ok(())
+    }
+
+    pub(super) fn replace_project(&mut self, project: crate::Project) -> crate::Project {
+        let old = std::mem::replace(&mut self.project, project);
+        self.move_on_from(&old.shared_story());
+        old
+    }
+
+    fn move_on_from(&mut self, old: &Arc<Story>) {
         let new = self.project.shared_story();
-        if !Arc::ptr_eq(&old, &new) {
+        if !Arc::ptr_eq(old, &new) {
             self.news.push(EventKind::Reloaded);
-            self.carry(&old, &new);
-            self.adopt_script_plugins(&old);
+            self.carry(old, &new);
+            self.adopt_script_plugins(old);
             self.commons.chain_locales(&new);
             self.needs_seeding = true;
         }
-        Ok(())
     }
 
     fn carry(&mut self, old: &Story, new: &Story) {

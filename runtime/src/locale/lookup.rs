@@ -34,7 +34,6 @@ pub(crate) struct Wording<'a> {
 }
 
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "tools"), expect(dead_code))]
 pub(crate) enum Provenance<'a> {
     Source,
     Table(&'a Arc<Table>, &'a Row),

@@ -17,7 +17,7 @@ use crate::value::{Name, Type};
 pub struct Manifest {
     /// `None` is every script in the project.
     pub(super) scripts: Option<Vec<Entry>>,
-    pub(super) plugins: Vec<Entry>,
+    pub(crate) plugins: Vec<Entry>,
     pub(super) theme: Option<Entry>,
     pub(super) options: Options,
     pub(crate) locale: Option<Name>,
@@ -26,6 +26,8 @@ pub struct Manifest {
     /// Indexes into `provided`, by whether it is a variable and by name.
     index: std::collections::HashMap<(bool, Name), usize>,
     tags: Vec<(String, TagRule)>,
+    /// Whether the project has the file.
+    pub(crate) is_written: bool,
     pub(crate) locales: Vec<super::locales::Declared>,
     /// The game's own texts, each with its id.
     pub(crate) labels: Vec<(String, Entry)>,
@@ -160,7 +162,7 @@ impl Manifest {
     pub(super) fn read(source: Source, found: &mut Vec<Diagnostic>) -> Self {
         let source = Arc::new(source);
         let mut report = Report::new(&source);
-        let mut manifest = Self::default();
+        let mut manifest = Self { is_written: true, ..Self::default() };
         if let Some(data) = data::toml(&mut report)
             && let Some(mut table) = data.table("a manifest", &mut report)
         {

@@ -47,6 +47,7 @@ pub struct Project {
     manifest: Arc<Manifest>,
     story: Arc<Story>,
     diagnostics: Vec<Diagnostic>,
+    revision: u64,
 }
 
 impl Project {
@@ -73,6 +74,7 @@ impl Project {
     /// # Errors
     /// The files, as they now are, have errors.
     pub fn apply(&mut self, Changes { files, focus }: Changes) -> Result<(), Errors> {
+        self.revision += 1;
         let mut matters = focus.is_some();
         self.focus = focus.or(self.focus.take());
         let was_script: Vec<String> = self.compiled.keys().cloned().collect();
@@ -195,6 +197,12 @@ impl Project {
         story
     }
 
+    /// A number that changes whenever files are [applied](Self::apply). A game that keeps data of its
+    /// own in the project reads that again when it does.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
     /// The last story that had no errors.
     pub fn story(&self) -> &Story {
         &self.story
@@ -216,7 +224,11 @@ impl Project {
 
     /// A text file as it is now, decoded. `None` if the project has no such file.
     pub fn source(&self, path: &str) -> Option<Result<Source, Diagnostic>> {
-        Some(self.files.get(path)?.bytes().and_then(|bytes| Source::decode(path, bytes)))
+        Some(self.bytes(path)?.and_then(|bytes| Source::decode(path, bytes)))
+    }
+
+    pub(crate) fn bytes(&self, path: &str) -> Option<Result<&[u8], Diagnostic>> {
+        Some(self.files.get(path)?.bytes())
     }
 
     /// A file from inside one of the project's `.cmpkg` archives, such as a line's voice clip. It is
@@ -229,6 +241,11 @@ impl Project {
         archives.find_map(|file| {
             formats::chatmapper::media(file, self.files.get(file)?.bytes().ok()?, path)
         })
+    }
+
+    /// The path of every file that it holds, in order.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str).filter(|path| !path.ends_with('/'))
     }
 
     /// The path of each script, in the order of play.

@@ -1,9 +1,26 @@
 //! What writers, translators and CI run. It needs the `tools` feature, which a game leaves off.
 //!
-//! Nothing here writes a file: a tool returns what is to be written.
+//! No tool writes a file. It returns a [`Draft`], which the caller can write, compare or drop.
 
+mod check;
+mod flow;
+mod foreign;
+mod graph;
+mod passage;
 mod proof;
+mod rewrite;
+mod scaffold;
 mod stand_in;
+mod tables;
+mod tag;
+mod voice;
 
+pub use check::check;
+pub use graph::{MapFormat, map};
 pub use proof::{Proof, Shown, proofs};
+pub use rewrite::{Draft, write_atomically};
+pub use scaffold::{new_game, new_project};
 pub use stand_in::stand_in;
+pub use tables::{TableFormat, Updated, update_tables};
+pub use tag::{Tagged, tag};
+pub use voice::{WordCount, recording_scripts, word_counts};

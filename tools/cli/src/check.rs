@@ -1,10 +1,11 @@
 //! `cueline check`.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
-use cueline::{Diagnostic, Severity};
-use cueline_presenters::Theme;
+use cueline::{Code, Diagnostic, Project, Severity};
+use cueline_presenters::{Theme, check};
 use serde_json::json;
 
 use crate::exit::{Exit, counted, note};
@@ -20,15 +21,19 @@ pub(crate) struct Options {
     /// Fail on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// Also lay out every line and menu, in every locale and window. It needs no display
+    #[arg(long)]
+    fit: bool,
+    /// Leave out the warnings with this code. Repeatable
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    allow: Vec<Code>,
 }
 
 pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     let Workspace { root, project, .. } = Workspace::read(&options.path)?;
-    let mut found = project.diagnostics().to_vec();
-    found.extend(
-        Theme::of(&project)
-            .map_or_else(|errors| errors.diagnostics().to_vec(), |(_, warnings)| warnings),
-    );
+    let mut found = problems(&project, options.fit);
+    let is_allowed = |code| options.allow.contains(&code) || project.manifest().allows(code);
+    found.retain(|problem| problem.is_error() || !is_allowed(problem.code));
     let count = |severity| found.iter().filter(|problem| problem.severity == severity).count();
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
     let is_refused = errors > 0 || (options.deny_warnings && warnings > 0);
@@ -54,6 +59,34 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
         ));
     }
     if is_refused { Err(Exit::Content) } else { Ok(()) }
+}
+
+/// What the runtime finds, and what needs the theme, in the order of files and lines.
+fn problems(project: &Project, is_fit: bool) -> Vec<Diagnostic> {
+    let (theme, mut found) = match Theme::of(project) {
+        Ok(read) => read,
+        Err(errors) => {
+            let mut found =
+                cueline::tools::check(project, &Vec::from_iter(Theme::default().labels()));
+            found.extend_from_slice(errors.diagnostics());
+            return found;
+        }
+    };
+    found.extend(cueline::tools::check(project, &Vec::from_iter(theme.labels())));
+    if !project.diagnostics().iter().any(Diagnostic::is_error) {
+        let place = |problem: &Diagnostic| (problem.file.clone(), problem.line);
+        let near_misses: HashSet<_> =
+            found.iter().filter(|it| it.code == Code::NearMiss).map(place).collect();
+        // A near miss says the same of an effect, and has the fix too.
+        let is_news =
+            |it: &Diagnostic| it.code != Code::UnknownEffect || !near_misses.contains(&place(it));
+        found.extend(check::references(project, &theme).into_iter().filter(is_news));
+        found.extend(if is_fit { check::fit(project, &theme) } else { Vec::new() });
+    }
+    found.sort_by(|one, other| {
+        (&one.file, one.line, one.column).cmp(&(&other.file, other.line, other.column))
+    });
+    found
 }
 
 fn as_json(

@@ -49,13 +49,7 @@ pub(crate) fn assign(director: &mut Director, assignments: &[Assignment]) -> Res
 }
 
 pub(crate) fn choose_locale(director: &mut Director, wanted: &str) -> Result<(), Exit> {
-    let locales = director.story().locales();
-    if !locales.iter().any(|locale| locale.eq_ignore_ascii_case(wanted)) {
-        return Err(Exit::Usage(format!(
-            "there is no locale `{wanted}`; the project has {}",
-            Vec::from_iter(locales).join(", ")
-        )));
-    }
+    director.story().check_locale(wanted).map_err(|unknown| Exit::usage(&unknown))?;
     director.set_locale(Some(wanted));
     Ok(())
 }
@@ -66,18 +60,5 @@ fn stub(director: &mut Director, function: &str, value: Value) {
 
 /// Provides whatever the manifest declares and nothing provides yet.
 pub(crate) fn stand_in(director: &mut Director) {
-    let manifest = director.project().manifest().clone();
-    for (name, signature) in manifest.functions() {
-        if !director.has_function(name) {
-            stub(director, name, signature.result().zero());
-        }
-    }
-    let game = &mut ();
-    let mut variables = director.variables(game);
-    for (name, kind) in manifest.variables() {
-        if variables.get(name).is_none() {
-            // Nothing here binds a variable, so none refuses a write.
-            let _ = variables.set(name, kind.zero());
-        }
-    }
+    cueline::tools::stand_in(director, &mut ());
 }

@@ -2,9 +2,12 @@
 
 mod check;
 mod exit;
+mod graph;
 mod host;
+mod new;
 mod play;
 mod test;
+mod translate;
 mod view;
 mod workspace;
 
@@ -34,6 +37,18 @@ enum Command {
     Preview(view::preview::Options),
     /// Write a PNG of one line or menu. It needs no display
     Shot(view::shot::Options),
+    /// Make a project that previews at once, and perhaps a small game around it
+    New(new::Options),
+    /// Stamp a lasting id on each line and option that has none
+    Tag(translate::Tag),
+    /// Make or update the PO or CSV table of each locale
+    Translate(translate::Translate),
+    /// Write a recording script for each speaker
+    Voice(translate::Voice),
+    /// Count words by speaker and locale
+    Words(translate::Words),
+    /// Write the story's map as DOT or Mermaid
+    Graph(graph::Options),
 }
 
 fn main() -> ExitCode {
@@ -43,6 +58,12 @@ fn main() -> ExitCode {
         Command::Test(options) => test::run(&options),
         Command::Preview(options) => view::preview::run(options),
         Command::Shot(options) => view::shot::run(&options),
+        Command::New(options) => new::run(&options),
+        Command::Tag(options) => translate::tag(&options),
+        Command::Translate(options) => translate::translate(&options),
+        Command::Voice(options) => translate::voice(&options),
+        Command::Words(options) => translate::words(&options),
+        Command::Graph(options) => graph::run(&options),
     };
     outcome.map_or_else(exit::Exit::report, |()| ExitCode::SUCCESS)
 }

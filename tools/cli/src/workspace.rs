@@ -1,9 +1,9 @@
 //! The project that a command was given, and the files that it reads and writes beside it.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use cueline::{Diagnostic, Folder, Project};
+use cueline::tools::{self, Draft};
+use cueline::{Diagnostic, Errors, Folder, Project};
 
 use crate::exit::{Exit, note};
 
@@ -19,6 +19,17 @@ impl Root {
             located.file = self.0.join(&diagnostic.file).to_string_lossy().into_owned();
         }
         located
+    }
+
+    /// Shows why the library refused. A problem that is in no file is with the command itself.
+    pub(crate) fn refuse(&self, errors: &Errors) -> Exit {
+        match errors.diagnostics() {
+            [only] if only.file.is_empty() => Exit::usage(only),
+            all => {
+                self.show(all);
+                Exit::Content
+            }
+        }
     }
 
     pub(crate) fn show<'a>(&self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
@@ -66,23 +77,13 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Exit> {
 
 /// Writes a file so that, whatever happens, it is either the old one or the new one, whole.
 pub(crate) fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Exit> {
-    let write = || {
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = target
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        // Unlike a temporary file's own, these permissions are those of any new file.
-        let mut draft =
-            tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
-        match std::fs::metadata(&target) {
-            Ok(old) if old.is_file() => draft.as_file().set_permissions(old.permissions())?,
-            Ok(_) => return Err(std::io::Error::other("it is not a regular file")),
-            Err(_) => {}
-        }
-        draft.write_all(content.as_ref())?;
-        draft.as_file().sync_all()?;
-        Ok(draft.persist(&target).map(drop)?)
-    };
-    write().map_err(|error| Exit::Write(path.display().to_string(), error))
+    tools::write_atomically(path, content.as_ref())
+        .map_err(|error| Exit::Write(path.display().to_string(), error))
+}
+
+/// Writes what a tool has made, below `folder`.
+pub(crate) fn write_in(folder: &Path, draft: &Draft) -> Result<(), Exit> {
+    draft
+        .write_in(folder)
+        .map_err(|error| Exit::Write(folder.join(&draft.path).display().to_string(), error))
 }

@@ -194,6 +194,7 @@ impl<'a> Reader<'a, '_> {
         let (rule, once) = match head.piece.text {
             "cycle:" => (script::Rule::Cycle, None),
             "shuffle:" => (script::Rule::Shuffle, None),
+            "first:" => (script::Rule::First, None),
             "once:" => (script::Rule::First, Some(Once::Ever)),
             _ => (script::Rule::Saliency, None),
         };

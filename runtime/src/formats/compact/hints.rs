@@ -11,7 +11,7 @@ use crate::line::{Avatar, AvatarKind, Side};
 use crate::markup::Color;
 use crate::script::{Gate, LineStep, Logic, Once, Otherwise, SpeakerDef, Step, Text};
 use crate::time::Micros;
-use crate::value::Value;
+use crate::value::{Fields, Value};
 
 const LINE_HINTS: [&str; 4] = ["view", "voice", "speed", "auto"];
 
@@ -101,6 +101,17 @@ fn plain<'a>(piece: Piece<'a>) -> Piece<'a> {
 
 fn tag_value(value: Option<Piece<'_>>) -> Value {
     value.map_or(Value::Bool(true), literal)
+}
+
+/// What stands before the hashtags at the end of a row, and those.
+pub(super) fn split_meta(row: Piece<'_>) -> (Piece<'_>, Fields) {
+    let (mut words, mut tags) = (Words::of(row), Vec::new());
+    while words.words.len() > 1
+        && let Some(Hint::Tag(key, value)) = words.peel(|_, _| false)
+    {
+        tags.push((key.text, tag_value(value)));
+    }
+    (words.rest(), tags.into_iter().rev().collect())
 }
 
 impl<'a> Reader<'a, '_> {
@@ -312,7 +323,8 @@ impl<'a> Reader<'a, '_> {
                     .help("write `#once`, `#once:ever`, or `#priority:2` with a whole number"),
             }
         }
-        Gate { condition: self.expression(words.rest()).map(Logic::Expr), ..gate }
+        let written = Some(words.rest()).filter(|condition| !condition.text.is_empty());
+        Gate { condition: written.and_then(|it| self.expression(it)).map(Logic::Expr), ..gate }
     }
 
     /// `@ id Display Name #color hints`.

@@ -101,7 +101,7 @@ impl<'a> Reader<'a, '_> {
     fn id(&mut self, line: Piece<'a>, earlier: &mut Option<Piece<'a>>) {
         const COMMENTS: &str =
             "a comment starts with `//`, and text that starts with `#` needs `\\#`";
-        let id = line.after_sigil();
+        let (id, fields) = hints::split_meta(line.after_sigil());
         match earlier {
             Some(earlier) => self
                 .report
@@ -127,7 +127,7 @@ impl<'a> Reader<'a, '_> {
                         )
                         .help(COMMENTS);
                 }
-                (self.head.id, *earlier) = (id.named(), Some(id));
+                (self.head.id, self.head.fields, *earlier) = (id.named(), fields, Some(id));
             }
         }
     }
@@ -147,7 +147,8 @@ impl<'a> Reader<'a, '_> {
 
     fn node(&mut self) -> Option<Node> {
         let line = self.rows.get(self.next)?.piece;
-        let (id, errors) = (line.after_sigil(), self.report.found.len());
+        let ((id, fields), errors) =
+            (hints::split_meta(line.after_sigil()), self.report.found.len());
         self.next += 1;
         if id.text.is_empty() || id.text.contains(char::is_whitespace) {
             self.report.error(
@@ -162,6 +163,6 @@ impl<'a> Reader<'a, '_> {
                 .error(Code::Missing, line.span(), format!("the node `{}` has no steps", id.text))
                 .help("give it a line, or `end`");
         }
-        Some(Node { head: NodeHead { id: id.named(), ..NodeHead::default() }, steps })
+        Some(Node { head: NodeHead { id: id.named(), fields, ..NodeHead::default() }, steps })
     }
 }

@@ -14,7 +14,7 @@ pub(crate) use project::expand_projects;
 use row::{Row, RowKind};
 pub(crate) use strings::name_holes;
 #[cfg(feature = "tools")]
-pub(crate) use strings::number_holes;
+pub(crate) use strings::{comment_start, number_holes};
 
 use super::piece::Piece;
 use crate::diagnostic::{Code, Report, Severity};

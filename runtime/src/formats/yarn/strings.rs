@@ -34,3 +34,13 @@ pub(crate) fn number_holes(source: &str) -> String {
     };
     pieces(source).map(piece).collect()
 }
+
+/// Where the comment starts in what follows a line's words: its condition, its hashtags, and that.
+#[cfg(feature = "tools")]
+pub(crate) fn comment_start(rest: &str) -> usize {
+    let row = format!("x{rest}");
+    let mut parts = Grammar::parse(Rule::row, &row).into_iter().flatten();
+    parts
+        .find(|part| part.as_rule() == Rule::comment)
+        .map_or(rest.len(), |it| it.as_span().start() - 1)
+}

@@ -1,0 +1,78 @@
+//! The checks that need the whole project, and that a game does not pay for when it loads.
+
+mod reach;
+mod translations;
+mod variables;
+
+use std::collections::HashSet;
+
+use crate::diagnostic::{Code, Diagnostic, Severity, did_you_mean};
+use crate::plugin::Duty;
+use crate::project::{Project, Provided};
+use crate::story::UseKind;
+use crate::{Director, value::Name};
+
+/// Every problem that can be found without a theme and without playing, in the order of files and lines.
+///
+/// That is the project's own [diagnostics](Project::diagnostics) and, unless one is an error: faults in
+/// translations, content that nothing leads to, variables that are never read or never set, and commands
+/// that the manifest lacks. `labels` are the ids and texts of what a presenter itself shows.
+pub fn check(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic> {
+    let mut found = project.diagnostics().to_vec();
+    if found.iter().any(Diagnostic::is_error) {
+        return found;
+    }
+    translations::check(project, labels, &mut found);
+    reach::check(project, &mut found);
+    variables::check(project, &mut found);
+    check_needs(project, &mut found);
+    found.retain(|problem| problem.is_error() || !project.manifest().allows(problem.code));
+    found.sort_by(|one, other| {
+        (&one.file, one.line, one.column).cmp(&(&other.file, other.line, other.column))
+    });
+    found
+}
+
+/// Warns of each command and function that neither the manifest nor a plugin has.
+fn check_needs(project: &Project, found: &mut Vec<Diagnostic>) {
+    let manifest = project.manifest();
+    let declared = |wants_commands: bool| -> HashSet<&str> {
+        let kept = manifest.provided().filter(|(_, what)| match what {
+            Provided::Performer(Duty::Command, _) => wants_commands,
+            Provided::Function(_) => !wants_commands,
+            _ => false,
+        });
+        kept.map(|(entry, _)| entry.name.as_str()).collect()
+    };
+    let (commands, functions) = (declared(true), declared(false));
+    // A script on its own has nowhere to declare anything.
+    if !manifest.is_written && commands.is_empty() {
+        return;
+    }
+    let (mut director, game) = (Director::new(project.clone()), &mut ());
+    let mut world = director.world(game);
+    for unit in &project.story().units {
+        for used in &unit.uses {
+            let name: &Name = &used.named.name;
+            let (code, what, known) = match used.kind {
+                UseKind::Command if !world.handles(Duty::Command, name) => {
+                    (Code::UnknownCommand, "command", &commands)
+                }
+                UseKind::Function(_) if !world.has_function(name) => {
+                    (Code::UnknownFunction, "function", &functions)
+                }
+                _ => continue,
+            };
+            if !known.contains(name.as_str()) {
+                let help = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| {
+                    format!("if the game provides it, add it under `[{what}s]` in cueline.toml")
+                });
+                let message = format!("the manifest does not declare the {what} `{name}`");
+                found.push(
+                    unit.diagnostic(Severity::Warning, code, used.named.span, message)
+                        .with_help(help),
+                );
+            }
+        }
+    }
+}

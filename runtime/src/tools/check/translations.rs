@@ -1,0 +1,285 @@
+//! Finds translations that are missing, stale or orphaned, or that differ from their source.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use crate::diagnostic::{Code, Diagnostic, Origin, Report, Severity, closest};
+use crate::locale::table::{Row, Table};
+use crate::locale::{self, shown_values, stray_values};
+use crate::markup::{Form, Part, Selector, Template};
+use crate::project::Project;
+use crate::source::Span;
+use crate::story::Story;
+use crate::tools::passage::{self, Passage};
+use crate::tools::tables::{self, Wanted};
+
+/// The tags whose values a translator may change, since they follow the rhythm of the words.
+const TIMING: [&str; 4] = ["pause", "p", "speed", "sp"];
+const UPDATE: &str = "`cueline translate` brings the tables up to date";
+
+pub(super) fn check(project: &Project, labels: &[(&str, &str)], found: &mut Vec<Diagnostic>) {
+    let (story, wanted) = (project.story(), tables::wanted(project, labels));
+    check_ids(story, found);
+    for passage in wanted.iter().filter_map(|it| it.passage.as_ref()) {
+        let mut report = Report::new(&passage.unit.source);
+        check_plurals(&passage.text.template, &story.locale, &mut report);
+        found.append(&mut report.found);
+    }
+    for locale in story.locales().into_iter().filter(|it| !locale::is_same(it, &story.locale)) {
+        let mut used = HashSet::new();
+        for text in &wanted {
+            if let Some((table, row)) = story.row(locale, &text.id, text.source) {
+                used.insert(std::ptr::from_ref(row));
+                found.append(&mut check_row(text, table, row, locale, story));
+            } else if let Some(passage) = &text.passage {
+                found.append(&mut check_fields(passage, locale, story));
+            }
+        }
+        check_missing(&wanted, locale, story, found);
+        let ids: HashSet<_> = wanted.iter().map(|it| &it.id).collect();
+        for table in story.translation(locale).iter().flat_map(|it| &it.tables) {
+            let is_orphan = |row: &&Row| {
+                row.is_in_use()
+                    && !ids.contains(&row.id)
+                    && !used.contains(&std::ptr::from_ref(*row))
+            };
+            found.extend(table.rows.iter().filter(is_orphan).map(|row| {
+                let message =
+                    format!("no text has the id `{}`, so this translation is never shown", row.id);
+                table
+                    .source
+                    .diagnostic(
+                        Severity::Warning,
+                        Code::OrphanedTranslation,
+                        row.span.range(),
+                        message,
+                    )
+                    .with_help(UPDATE.to_owned())
+            }));
+        }
+    }
+}
+
+/// Warns of an id that two different texts have, as after a line is copied and reworded.
+fn check_ids(story: &Story, found: &mut Vec<Diagnostic>) {
+    let (all, mut first) = (passage::all(story), HashMap::new());
+    for passage in &all {
+        let earlier: &Passage<'_> = first.entry(&passage.id).or_insert(passage);
+        if earlier.text.source != passage.text.source {
+            let message = format!(
+                "the id `{}` already belongs to other words, at {}",
+                passage.id,
+                earlier.unit.place(earlier.text.span)
+            );
+            let help = "remove it here, and `cueline tag` gives this text its own".to_owned();
+            found.push(
+                passage.diagnostic(Severity::Warning, Code::Duplicate, message).with_help(help),
+            );
+        }
+    }
+}
+
+fn check_missing(wanted: &[Wanted<'_>], locale: &str, story: &Story, found: &mut Vec<Diagnostic>) {
+    let (declared, chain) = (story.translation(locale), story.locale_chain(locale));
+    let (_, chain) = chain.split_last().unzip();
+    let is_covered = |text: &Wanted<'_>| {
+        chain
+            .into_iter()
+            .flatten()
+            .any(|it| text.has_field(it) || story.row(it, &text.id, text.source).is_some())
+    };
+    // A regional spelling of the source's language needs only the texts that differ.
+    let is_regional = locale.split(['-', '_']).next() == story.locale.split(['-', '_']).next();
+    if is_regional || declared.is_some_and(|it| it.is_partial) {
+        return;
+    }
+    let own = declared.iter().flat_map(|it| &it.tables).find(|table| !table.is_yarns());
+    let help = format!(
+        "if `{locale}` is not meant to be whole, set `partial = true` under `[locales.{locale}]` in cueline.toml"
+    );
+    let missing =
+        wanted.iter().filter(|text| !is_covered(text)).filter_map(|text| match &text.passage {
+            Some(passage) => Some(passage.diagnostic(
+                Severity::Warning,
+                Code::MissingTranslation,
+                format!("this has no `{locale}` translation"),
+            )),
+            None => {
+                let span = own?
+                    .rows
+                    .iter()
+                    .find(|row| row.id == text.id)
+                    .map_or(Span::default(), |row| row.span);
+                let message = format!("the label `{}` has no `{locale}` translation", text.id);
+                Some(own?.source.diagnostic(
+                    Severity::Warning,
+                    Code::MissingTranslation,
+                    span.range(),
+                    message,
+                ))
+            }
+        });
+    let mut help = Some(help);
+    found.extend(missing.map(|problem| problem.with_help(help.take())));
+}
+
+fn check_row(
+    text: &Wanted<'_>,
+    table: &Table,
+    row: &Row,
+    locale: &str,
+    story: &Story,
+) -> Vec<Diagnostic> {
+    let mut report = Report::new(&table.source);
+    if row.status.is_stale || text.differs_from(row) {
+        let old = if row.status.is_stale { &row.previous } else { &row.source };
+        let was = if old.is_empty() { String::new() } else { format!("it was \"{old}\", and ") };
+        let message = format!("the source of `{}` has changed since it was translated", text.id);
+        report
+            .warn(Code::StaleTranslation, row.span, message)
+            .help(format!("{was}it is now \"{}\"", text.source));
+    }
+    if let Some(passage) = &text.passage {
+        let template = passage.unit.parse_translation(
+            passage.text,
+            &row.text,
+            Origin::Within(row.span),
+            &mut report,
+        );
+        // A tag that the source has too has been reported there, or is the game's own.
+        let own = tags(&passage.text.template);
+        report.found.retain(|problem| {
+            !own.iter().any(|tag| {
+                problem.message
+                    == crate::markup::unknown_effect(
+                        tag.split(['=', ' ', '/']).next().unwrap_or(tag),
+                    )
+            })
+        });
+        check_plurals(&template, locale, &mut report);
+        compare(&template, &passage.text.template, row.span, story, &mut report);
+    }
+    report.found
+}
+
+/// A graph's translated fields. Their segments need not match the source's, so an entry is compared whole.
+fn check_fields(passage: &Passage<'_>, locale: &str, story: &Story) -> Vec<Diagnostic> {
+    let mut report = Report::new(&passage.unit.source);
+    let segments = match passage.at.filter(|_| passage.kind == passage::Kind::Line) {
+        Some(at) => {
+            let ops = story.node_op(at).ops.clone().map(|op| &story.op(at.with(op)).kind);
+            ops.filter_map(|it| {
+                if let crate::story::OpKind::Line(line) = it { Some(&line.text) } else { None }
+            })
+            .collect()
+        }
+        None => vec![passage.text],
+    };
+    if passage.text.beside(locale).is_some()
+        && segments.first().is_some_and(|it| std::ptr::eq(*it, passage.text))
+    {
+        let whole = |parts: Vec<&Template>| {
+            Template::from(parts.iter().flat_map(|it| it.parts.iter().cloned()).collect::<Vec<_>>())
+        };
+        let translated = whole(segments.iter().filter_map(|it| it.beside(locale)).collect());
+        let source = whole(segments.iter().map(|it| &it.template).collect());
+        compare(&translated, &source, passage.text.span, story, &mut report);
+    }
+    // A graph loads if it parses.
+    let soften = |it: Diagnostic| Diagnostic {
+        severity: Severity::Warning,
+        message: format!("in `{locale}`: {}", it.message),
+        ..it
+    };
+    report.found.into_iter().map(soften).collect()
+}
+
+fn compare(
+    translation: &Template,
+    source: &Template,
+    span: Span,
+    story: &Story,
+    report: &mut Report<'_>,
+) {
+    let (wanted, mut has) = (shown_values(source), shown_values(translation));
+    // A language may spell a number out in its plural's forms.
+    translation.expressions(&mut |expr| has.push(expr.to_string()));
+    let strays = stray_values(translation, source, story);
+    for stray in &strays {
+        let meant = closest(stray, wanted.iter().map(String::as_str))
+            .or(wanted.iter().find(|it| !has.contains(it)).map(String::as_str));
+        report.error(Code::Placeholder, span, format!("the source has no `{{{stray}}}`")).help =
+            meant.map(|it| format!("did you mean `{{{it}}}`?"));
+    }
+    for lost in
+        BTreeSet::from_iter(wanted.iter().filter(|it| strays.is_empty() && !has.contains(it)))
+    {
+        report.error(Code::Placeholder, span, format!("the translation leaves out `{{{lost}}}`"));
+    }
+    let (wanted, has) = (tags(source), tags(translation));
+    let list = |tags: std::collections::btree_set::Difference<'_, String>| {
+        tags.map(|tag| format!("`[{tag}]`")).collect::<Vec<_>>().join(", ")
+    };
+    for (verb, tags) in
+        [("leaves out", list(wanted.difference(&has))), ("adds", list(has.difference(&wanted)))]
+    {
+        if !tags.is_empty() {
+            report.warn(Code::TagsDiffer, span, format!("the translation {verb} {tags}"));
+        }
+    }
+    if source.words_start() > 0 && translation.words_start() == 0 {
+        report
+            .warn(
+                Code::TagsDiffer,
+                span,
+                "the translation leaves out the speaker, whose name then stays untranslated",
+            )
+            .help("start it with the name and a plain colon, as the source does");
+    }
+}
+
+/// Each tag and marker, with its values. One that comes again is numbered if it is a marker, which the game hears each time.
+fn tags(template: &Template) -> BTreeSet<String> {
+    let mut tags = BTreeSet::new();
+    for part in &template.parts {
+        let Part::Tag(tag) = part else { continue };
+        let is_timing = TIMING.contains(&tag.name.as_str());
+        let values = tag.properties.iter().filter(|_| !is_timing).map(|(key, value)| {
+            if tag.name == key { format!("={value}") } else { format!(" {key}={value}") }
+        });
+        let mut written = format!("{}{}", tag.name, values.collect::<String>());
+        match tag.form {
+            Form::Close => continue,
+            Form::Open => {}
+            Form::Point => written.push('/'),
+        }
+        let mut nth = 1;
+        let numbered = |nth| if nth == 1 { written.clone() } else { format!("{written} ({nth})") };
+        while !tags.insert(numbered(nth)) && tag.form == Form::Point && !is_timing {
+            nth += 1;
+        }
+    }
+    tags
+}
+
+/// Warns of a `plural` or `ordinal` that lacks a form which an everyday whole number needs.
+fn check_plurals(template: &Template, locale: &str, report: &mut Report<'_>) {
+    for part in &template.parts {
+        let Part::Select(selector @ (Selector::Plural | Selector::Ordinal), tag) = part else {
+            continue;
+        };
+        let has = |form: &str| tag.properties.iter().any(|(key, _)| key.eq_ignore_ascii_case(form));
+        let mut needs = (0..=111).filter_map(|number: u32| {
+            Some((selector.category(&number.to_string(), locale)?, number))
+        });
+        // One form for every number is a choice, not an oversight.
+        let is_uniform =
+            has("other") && tag.properties.iter().filter(|(key, _)| *key != "value").count() == 1;
+        if let Some((form, number)) = needs.find(|(form, _)| !is_uniform && !has(form)) {
+            report.warn(
+                Code::PluralForm,
+                tag.span,
+                format!("`{locale}` needs the form `{form}` here, as for {number}"),
+            );
+        }
+    }
+}

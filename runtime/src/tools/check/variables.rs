@@ -1,0 +1,102 @@
+//! Finds the variables that are never read, and those that are never set.
+
+use std::collections::BTreeMap;
+
+use crate::diagnostic::{Code, Diagnostic, Severity, did_you_mean};
+use crate::expr::{Expr, ExprKind};
+use crate::project::Project;
+use crate::source::Span;
+use crate::story::{Declared, Story, Unit, UseKind};
+use crate::tools::foreign;
+
+/// What is known of one variable.
+struct Life<'a> {
+    /// Its declaration, or else its first use.
+    place: (&'a Unit, Span),
+    is_read: bool,
+    is_set: bool,
+}
+
+pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
+    let story = project.story();
+    let mut lives = lives(story);
+    let rows = story.translations.iter().flat_map(|it| &it.tables).flat_map(|table| &table.rows);
+    let selecting: Vec<_> =
+        rows.map(|row| row.text.as_str()).filter(|text| text.contains("[select")).collect();
+    let plugins = project.manifest().plugins.iter().filter_map(|it| project.source(&it.name)?.ok());
+    let (plugins, code): (Vec<_>, _) = (plugins.collect(), foreign::sources(story));
+    lives.retain(|name, life| {
+        !(life.is_read && life.is_set || story.provided.iter().any(|it| it == name))
+    });
+    for (name, life) in &mut lives {
+        let in_plugin =
+            plugins.iter().any(|it| foreign::mentions(it.text(), name).next().is_some());
+        let mentions: Vec<_> =
+            code.iter().chain(&selecting).flat_map(|it| foreign::mentions(it, name)).collect();
+        life.is_read |= in_plugin || mentions.contains(&foreign::Mention::Read);
+        life.is_set |= in_plugin || mentions.contains(&foreign::Mention::Set);
+    }
+    for (name, Life { place: (unit, span), is_read, is_set }) in &lives {
+        let (code, problem, advice) = match (is_read, is_set) {
+            (true, true) => continue,
+            (false, _) => (Code::NeverRead, "is never read", "reads"),
+            (true, false) => {
+                (Code::NeverSet, "is never set, so it always has the same value", "sets")
+            }
+        };
+        let others = story.variable_names().into_iter().filter(|other| other != name);
+        let help = did_you_mean(name, others)
+            .filter(|_| !story.variables.contains_key(*name))
+            .unwrap_or_else(|| {
+                format!("if the game {advice} it, add it under `[variables]` in cueline.toml")
+            });
+        found.push(
+            unit.diagnostic(Severity::Warning, code, *span, format!("`{name}` {problem}"))
+                .with_help(help),
+        );
+    }
+}
+
+fn lives(story: &Story) -> BTreeMap<&str, Life<'_>> {
+    let mut lives = BTreeMap::new();
+    let mut computed = Vec::new();
+    for (name, variable) in &story.variables {
+        if let Declared::Computed(expr) = &variable.value {
+            expr.walk(&mut |part: &Expr| {
+                if let ExprKind::Variable(read) = &part.kind {
+                    computed.push(read.clone());
+                }
+            });
+        }
+        let is_set = matches!(variable.value, Declared::Computed(_));
+        lives.insert(
+            name.as_str(),
+            Life {
+                place: (&story.units[variable.unit as usize], variable.span),
+                is_read: false,
+                is_set,
+            },
+        );
+    }
+    for unit in &story.units {
+        let mut target = None;
+        for used in unit.uses.iter().filter(|it| matches!(it.kind, UseKind::Read | UseKind::Write))
+        {
+            let (name, span) = (used.named.name.as_str(), used.named.span);
+            let life = lives.entry(name).or_insert(Life {
+                place: (unit, span),
+                is_read: false,
+                is_set: false,
+            });
+            // `set count += 1` reads it only to write it.
+            let is_update = target == Some((name, span.range().start));
+            life.is_set |= used.kind == UseKind::Write;
+            life.is_read |= used.kind == UseKind::Read && !is_update;
+            target = (used.kind == UseKind::Write).then_some((name, span.range().start));
+        }
+    }
+    for name in computed {
+        lives.get_mut(name.as_str()).into_iter().for_each(|life| life.is_read = true);
+    }
+    lives
+}

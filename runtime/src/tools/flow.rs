@@ -1,0 +1,114 @@
+//! Where play can go from each step, whatever the conditions come to.
+
+use std::collections::HashSet;
+
+use crate::project::Project;
+use crate::script::{Checks, Rule, Target};
+use crate::story::{ForkOp, OpKind, Position, Story, UseKind};
+
+/// How play gets from one step to another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Way {
+    Onward,
+    /// Into a node from which it comes back.
+    Call,
+    /// Past a fork, because none of its branches is open.
+    Default,
+}
+
+pub(super) fn successors(at: Position, story: &Story) -> Vec<(Position, Way)> {
+    let named =
+        |name: &str| story.resolve(at.unit, name).map_or(Vec::new(), |to| to.nodes().to_vec());
+    let aimed = |target: &Target, way| {
+        let nodes = match target {
+            Target::Named(node) => named(&node.name),
+            Target::Computed(_) => story.entrances().collect(),
+        };
+        nodes.into_iter().map(move |node| (node, way))
+    };
+    match &story.op(at).kind {
+        OpKind::Return | OpKind::End => Vec::new(),
+        OpKind::Jump(target) => aimed(target, Way::Onward).collect(),
+        OpKind::Call(target) => {
+            aimed(target, Way::Call).chain([(at.next(), Way::Onward)]).collect()
+        }
+        OpKind::Goto(to) => vec![(at.with(*to), Way::Onward)],
+        OpKind::Branch(branch) if let Some(link) = &branch.link => {
+            named(&link.name).into_iter().map(|node| (node, Way::Onward)).collect()
+        }
+        OpKind::Fork(fork) => {
+            let branches = fork.branches.iter().map(|branch| (at.with(*branch), Way::Onward));
+            let past =
+                (!is_always_open(at, fork, story)).then(|| (at.with(fork.after), Way::Default));
+            branches.chain(past).collect()
+        }
+        _ => vec![(at.next(), Way::Onward)],
+    }
+}
+
+fn is_always_open(at: Position, fork: &ForkOp, story: &Story) -> bool {
+    let mut gates =
+        fork.branches.iter().filter_map(|it| crate::runner::follow(at.with(*it), story));
+    // The game's own strategy may pick nothing.
+    fork.rule != Rule::Saliency
+        && gates.any(|(_, gate)| gate.condition.is_none() && gate.once.is_none())
+}
+
+/// Every step that these ways lead to from `starts`.
+pub(super) fn reachable(starts: Vec<Position>, ways: &[Way], story: &Story) -> HashSet<Position> {
+    let (mut reached, mut pending) = (HashSet::from_iter(starts.iter().copied()), starts);
+    while let Some(at) = pending.pop() {
+        let next = successors(at, story).into_iter().filter(|(_, way)| ways.contains(way));
+        pending.extend(next.map(|(to, _)| to).filter(|to| reached.insert(*to)));
+    }
+    reached
+}
+
+/// The nodes that `starts` name.
+pub(super) fn entrances(starts: &[String], story: &Story) -> Vec<Position> {
+    starts
+        .iter()
+        .filter_map(|name| story.start(name).ok())
+        .flat_map(|to| to.nodes().to_vec())
+        .collect()
+}
+
+/// The conversations that the game starts: the manifest's `entries`, or else a guess at them.
+///
+/// That is each script's start and each graph conversation. A Yarn story without a `Start` is
+/// started by its titles, so there it is each node that no other leads to.
+pub(super) fn starts(project: &Project) -> Vec<String> {
+    let (story, entries) = (project.story(), project.manifest().entries());
+    if !entries.is_empty() {
+        return entries.iter().map(|entry| entry.name.to_string()).collect();
+    }
+    let uses = story.units.iter().flat_map(|unit| &unit.uses);
+    let aimed: HashSet<_> =
+        uses.filter(|it| it.kind == UseKind::Node).map(|it| it.named.name.as_str()).collect();
+    let (mut starts, has_start) = (Vec::new(), story.start("Start").is_ok());
+    for unit in &story.units {
+        let heads = unit.entrances.iter().map(|op| &unit.node(*op).head);
+        match unit.head.rules.checks {
+            Checks::Strict => starts.push(unit.id().to_string()),
+            Checks::Inferred if has_start => starts.push("Start".to_owned()),
+            Checks::Inferred => {
+                let titles: Vec<_> =
+                    heads.map(|it| it.group.as_ref().unwrap_or(&it.id.name).as_str()).collect();
+                let roots: Vec<_> = titles.iter().filter(|title| !aimed.contains(*title)).collect();
+                let roots =
+                    if roots.is_empty() { titles.first().into_iter().collect() } else { roots };
+                starts.extend(roots.into_iter().map(|title| (*title).to_owned()));
+            }
+            Checks::Lenient => {
+                starts.extend(
+                    heads
+                        .filter(|it| !it.is_entry)
+                        .map(|it| format!("{}/{}", unit.id(), it.id.name)),
+                );
+            }
+        }
+    }
+    let mut seen = HashSet::new();
+    starts.retain(|start| seen.insert(start.clone()));
+    starts
+}

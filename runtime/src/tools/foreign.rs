@@ -1,0 +1,47 @@
+//! What can be told of Rhai and Lua from their words alone.
+
+use crate::script::{Action, Logic, Sequence};
+use crate::story::{Op, OpKind, Story};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mention {
+    Read,
+    Set,
+}
+
+/// The source of every foreign condition, script and sequence.
+pub(super) fn sources(story: &Story) -> Vec<&str> {
+    let setups =
+        story.units.iter().filter_map(|unit| Some(unit.head.setup.as_ref()?.source.as_str()));
+    setups.chain(story.positions().filter_map(|at| source_of(story.op(at)))).collect()
+}
+
+fn source_of(op: &Op) -> Option<&str> {
+    let logic = match &op.kind {
+        OpKind::Act(action) if let Action::Run(logic) = &**action => logic,
+        OpKind::Line(line) if let Some(Sequence::Foreign(it)) = &line.hints().sequence => {
+            return Some(&it.source);
+        }
+        _ => op.gate()?.condition.as_ref()?,
+    };
+    if let Logic::Foreign(foreign) = logic { Some(&foreign.source) } else { None }
+}
+
+/// Each place where `code` has `name` as a whole word, and whether an assignment follows it.
+pub(super) fn mentions<'a>(code: &'a str, name: &'a str) -> impl Iterator<Item = Mention> + 'a {
+    let is_inside = |c: char| c.is_alphanumeric() || c == '_';
+    code.match_indices(name).filter_map(move |(at, _)| {
+        let after = &code[at + name.len()..];
+        if code[..at].ends_with(is_inside) || after.starts_with(is_inside) {
+            return None;
+        }
+        let next = after
+            .trim_start_matches(['"', '\'', ']', ' '])
+            .trim_start_matches(['+', '-', '*', '/']);
+        Some(if next.starts_with('=') && !next.starts_with("==") {
+            Mention::Set
+        } else {
+            Mention::Read
+        })
+    })
+}

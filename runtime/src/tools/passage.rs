@@ -1,0 +1,206 @@
+//! Every text that a player can read, with the id under which it is translated.
+
+use std::collections::HashSet;
+
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::line::Id;
+use crate::markup::Part;
+use crate::script::{Checks, LineStep, Otherwise, Role, Text, TextId};
+use crate::story::{OpKind, Position, Story, Unit};
+use crate::value::Fields;
+
+/// The custom fields of a graph's entry that are remarks for whoever translates or speaks it.
+const REMARK_FIELDS: [&str; 5] = ["note", "comment", "context", "description", "parenthetical"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Line,
+    Option,
+    Prompt,
+    Question,
+    Reason,
+    Name,
+}
+
+pub(super) struct Passage<'a> {
+    pub(super) id: String,
+    pub(super) kind: Kind,
+    pub(super) text: &'a Text,
+    pub(super) unit: &'a Unit,
+    /// A speaker's name is at no step.
+    pub(super) at: Option<Position>,
+    pub(super) line: Option<&'a LineStep>,
+    meta: Option<&'a Fields>,
+}
+
+/// Every passage, in the order of the scripts. Several may share an id.
+pub(super) fn all(story: &Story) -> Vec<Passage<'_>> {
+    let mut all = Vec::new();
+    for (unit, index) in story.units.iter().zip(0..) {
+        all.extend(unit.head.speakers.iter().map(|speaker| Passage {
+            id: story.name_id(index, speaker).into(),
+            kind: Kind::Name,
+            text: &speaker.name,
+            unit,
+            at: None,
+            line: None,
+            meta: Some(&speaker.fields),
+        }));
+        let played = story
+            .positions_in(index)
+            .filter(|at| story.op(*at).text().is_some() && !story.is_idle_root(*at));
+        played.for_each(|at| add_step(at, story, &mut all));
+    }
+    all.retain(|it| !it.text.source.trim().is_empty() || !it.text.locales.is_empty());
+    all
+}
+
+/// The passages that a table has a row for: the first of each id, unless it is nothing but values.
+pub(super) fn translatable(story: &Story) -> Vec<Passage<'_>> {
+    let (mut all, mut seen) = (all(story), HashSet::new());
+    let is_shadow = |it: &Passage<'_>| matches!(it.text.id, Some(TextId::Shared(_)));
+    all.retain(|it| it.has_words() && !is_shadow(it) && seen.insert(it.id.clone()));
+    all
+}
+
+fn add_step<'a>(at: Position, story: &'a Story, all: &mut Vec<Passage<'a>>) {
+    let (op, unit) = (story.op(at), story.unit(at));
+    let Some(text) = op.text() else { return };
+    let (kind, line) = match &op.kind {
+        OpKind::Line(line) => (Kind::Line, Some(&**line)),
+        OpKind::Ask(ask) => (Kind::Question, Some(&ask.prompt)),
+        OpKind::Fork(fork) => (Kind::Prompt, fork.menu.as_ref().map(|menu| &menu.prompt)),
+        OpKind::Enter(node) if matches!(node.head.gate.role, Role::Spoken | Role::Group) => return,
+        _ => (Kind::Option, None),
+    };
+    let meta = line.map(|line| &line.hints().meta).or(op.gate().map(|gate| &gate.meta));
+    let (id, at) = (Id::of(text, op.key), Some(at));
+    all.push(Passage { id: id.to_string(), kind, text, unit, at, line, meta });
+    if let Some(Otherwise::Disable(Some(text))) = op.gate().map(|gate| &gate.otherwise) {
+        all.push(Passage {
+            id: id.of_reason(text).to_string(),
+            kind: Kind::Reason,
+            text,
+            unit,
+            at,
+            line,
+            meta: None,
+        });
+    }
+}
+
+impl Passage<'_> {
+    pub(super) fn diagnostic(
+        &self,
+        severity: Severity,
+        code: Code,
+        message: impl Into<String>,
+    ) -> Diagnostic {
+        self.unit.diagnostic(severity, code, self.text.span, message)
+    }
+
+    pub(super) fn line_number(&self) -> u32 {
+        self.unit.source.position(self.text.span.range().start).0
+    }
+
+    pub(super) fn is_yarn(&self) -> bool {
+        self.unit.head.rules.checks == Checks::Inferred
+    }
+
+    fn has_words(&self) -> bool {
+        self.text.template.parts.iter().any(|part| match part {
+            Part::Text(words) => !words.trim().is_empty(),
+            Part::Select(..) => true,
+            _ => false,
+        })
+    }
+
+    /// The name of who says it, as the source has it.
+    pub(super) fn speaker(&self, story: &Story) -> Option<String> {
+        let (at, line) = (self.at?, self.line?);
+        let is_named = line.text.template.words_start() > 0;
+        let computed =
+            || is_named.then(|| line.text.source.split(':').next().unwrap_or_default().into());
+        let id = line
+            .text
+            .template
+            .speaker()
+            .or_else(computed)
+            .or_else(|| Some(line.speaker.as_ref()?.name.clone()))?;
+        Some(
+            story
+                .speaker(at.unit, &id)
+                .map_or(id, |(_, declared)| declared.name.source.clone())
+                .into(),
+        )
+    }
+
+    /// The node that it is in, by the name that a writer knows.
+    pub(super) fn node(&self, story: &Story) -> Option<String> {
+        let head = &story.node_op(self.at?).head;
+        Some(head.group.as_ref().unwrap_or(&head.id.name).to_string())
+    }
+
+    /// What it is and where: `An option in ferry/quay`.
+    pub(super) fn context(&self, story: &Story) -> String {
+        let what = match self.kind {
+            Kind::Line => "A line",
+            Kind::Option => "An option",
+            Kind::Prompt => "The prompt of a menu",
+            Kind::Question => "A question to the player",
+            Kind::Reason => "Why an option is disabled,",
+            Kind::Name => "The name of a speaker",
+        };
+        let node = self.node(story).map_or(String::new(), |node| format!("/{node}"));
+        format!("{what} in {}{node}", self.unit.id())
+    }
+
+    /// What its writer says about it: the comments at it, its hashtags, or its entry's notes.
+    pub(super) fn remarks(&self) -> Vec<String> {
+        let is_graph = self.unit.head.rules.checks == Checks::Lenient;
+        let is_remark =
+            |key: &str| !is_graph || REMARK_FIELDS.iter().any(|it| it.eq_ignore_ascii_case(key));
+        let tags = self
+            .meta
+            .into_iter()
+            .flat_map(Fields::iter)
+            .filter(|(key, _)| is_remark(key) && *key != "lastline");
+        let tags = tags.filter_map(|(key, value)| match value {
+            crate::Value::Bool(true) => Some(format!("#{key}")),
+            other => {
+                Some(other.to_string()).filter(|it| !it.is_empty()).map(|it| format!("{key}: {it}"))
+            }
+        });
+        let face = self.line.and_then(|line| line.hints().expression.as_ref());
+        let face = face.filter(|_| self.meta.is_none_or(|meta| meta.get("expression").is_none()));
+        self.comments()
+            .into_iter()
+            .chain(face.map(|face| format!("expression: {face}")))
+            .chain(tags)
+            .collect()
+    }
+
+    /// The comments straight above its line, and in Yarn the one at that line's end.
+    fn comments(&self) -> Vec<String> {
+        let (source, range) = (&self.unit.source, self.text.span.range());
+        let sigil = match crate::formats::Format::of(source.path()) {
+            _ if self.kind == Kind::Reason => return Vec::new(),
+            Some(crate::formats::Format::Compact | crate::formats::Format::Yarn) => "//",
+            Some(crate::formats::Format::Yaml | crate::formats::Format::Toml) => "#",
+            _ => return Vec::new(),
+        };
+        let above = source.text()[..range.start].rsplit('\n').skip(1);
+        let mut comments: Vec<_> =
+            above.map_while(|line| line.trim().strip_prefix(sigil)).collect();
+        comments.reverse();
+        if self.is_yarn() {
+            let rest = source.text()[range.end..].split('\n').next().unwrap_or_default();
+            comments.extend(rest[crate::formats::yarn::comment_start(rest)..].strip_prefix(sigil));
+        }
+        let comments = comments.into_iter().map(|it| it.trim_start_matches('/').trim());
+        comments
+            .filter(|it| !it.is_empty() && !it.starts_with("sequence {"))
+            .map(str::to_owned)
+            .collect()
+    }
+}

@@ -1,0 +1,153 @@
+//! What a studio needs: a recording script for each speaker, and counts of words.
+
+use std::collections::{BTreeMap, HashSet};
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::passage::{self, Kind, Passage};
+use super::rewrite::{Draft, Original};
+use super::tables;
+use crate::locale::{Lookup, Provenance};
+use crate::markup::{Filler, Hole, Part, Tags, Template};
+use crate::{Project, Story, Value};
+
+const NARRATOR: &str = "(narration)";
+const INTERFACE: &str = "(menus and names)";
+
+/// How much one speaker says in one locale.
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct WordCount {
+    /// The locale.
+    pub locale: String,
+    /// The speaker's name in the source, `(narration)`, or `(menus and names)`.
+    pub speaker: String,
+    /// The texts that the locale has.
+    pub texts: usize,
+    /// Their words, by Unicode's rules, under which each Chinese character is one.
+    pub words: usize,
+    /// Their characters, without white space.
+    pub characters: usize,
+    /// The words of the source that the locale has no translation for.
+    pub untranslated_words: usize,
+}
+
+/// Each passage once, with its words in a locale, and whether those are the source's.
+fn worded<'a>(story: &'a Story, locale: &str) -> Vec<(Passage<'a>, Template, bool)> {
+    let (chain, mut seen) = (story.locale_chain(locale), HashSet::new());
+    let lookup = Lookup { story, chain: &chain[..chain.len() - 1], translator: None };
+    let word = |passage: Passage<'a>| {
+        let wording = lookup.wording(passage.unit, passage.text, &passage.id);
+        let is_untranslated = chain.len() > 1 && matches!(wording.provenance, Provenance::Source);
+        let template = wording.template.into_owned();
+        (passage, template, is_untranslated)
+    };
+    passage::all(story).into_iter().filter(|it| seen.insert(it.id.clone())).map(word).collect()
+}
+
+/// The words without markup or the speaker's name. A plural shows all of its forms.
+fn spoken(passage: &Passage<'_>, template: &Template, hole: fn(&Hole) -> String) -> String {
+    let forms = |part: &Part| match part {
+        Part::Select(_, tag) => {
+            let forms = tag.properties.iter().filter(|(key, _)| *key != "value");
+            Part::Text(
+                forms.map(|(_, form)| form.to_string()).collect::<Vec<_>>().join(" / ").into(),
+            )
+        }
+        other => other.clone(),
+    };
+    let (tags, template) =
+        (Tags::default(), Template::from(template.parts.iter().map(forms).collect::<Vec<_>>()));
+    let mut filler = Filler::new(&tags, "");
+    filler.splits_speaker = passage.line.is_some();
+    let mut value =
+        |it: &Hole| it.expr.as_literal().cloned().unwrap_or_else(|| Value::Text(hole(it)));
+    filler.fill(&template, &mut value).text.to_string().trim().to_owned()
+}
+
+fn is_voiced(passage: &Passage<'_>, story: &Story) -> bool {
+    passage.kind == Kind::Line || passage.speaker(story).is_some()
+}
+
+/// The words of each speaker in each locale. A value that is filled in counts as none.
+pub fn word_counts(project: &Project) -> Vec<WordCount> {
+    let (story, mut counts) = (project.story(), BTreeMap::<_, WordCount>::new());
+    for locale in story.locales() {
+        for (passage, template, is_untranslated) in worded(story, locale) {
+            let nobody = if is_voiced(&passage, story) { NARRATOR } else { INTERFACE };
+            let speaker = passage.speaker(story).unwrap_or(nobody.to_owned());
+            let fresh = WordCount {
+                locale: locale.to_owned(),
+                speaker: speaker.clone(),
+                ..WordCount::default()
+            };
+            let count = counts.entry((locale != story.locale, locale, speaker)).or_insert(fresh);
+            let text = spoken(&passage, &template, |_| String::new());
+            if is_untranslated {
+                count.untranslated_words += text.unicode_words().count();
+            } else if !text.is_empty() {
+                count.texts += 1;
+                count.words += text.unicode_words().count();
+                count.characters += text.graphemes(true).filter(|it| !it.trim().is_empty()).count();
+            }
+        }
+    }
+    counts.into_values().collect()
+}
+
+/// A sheet for each speaker, named after them, with every line that they say in a locale.
+///
+/// Each row has the clip's name, the words, what is said before, and the writer's remarks.
+pub fn recording_scripts(project: &Project, locale: &str) -> Vec<Draft> {
+    const HEADER: [&str; 8] =
+        ["id", "clip", "text", "direction", "cue", "scene", "place", "status"];
+    let (story, mut sheets) = (project.story(), BTreeMap::<String, Vec<Vec<String>>>::new());
+    let mut last = (None, String::new());
+    for (passage, template, is_untranslated) in worded(story, locale) {
+        let text = spoken(&passage, &template, |hole| format!("{{{}}}", hole.expr));
+        if text.is_empty() || matches!(passage.kind, Kind::Name | Kind::Reason) {
+            continue;
+        }
+        let (speaker, node) = (passage.speaker(story), passage.at.map(|at| story.entrance(at)));
+        let said = speaker.iter().fold(text.clone(), |text, name| format!("{name}: {text}"));
+        let (cue_node, cue) = std::mem::replace(&mut last, (node, said));
+        if is_voiced(&passage, story) {
+            let clip =
+                passage.line.and_then(|line| line.hints().voice.as_deref()).unwrap_or_default();
+            sheets.entry(speaker.unwrap_or(NARRATOR.to_owned())).or_default().push(vec![
+                passage.id.clone(),
+                clip.to_owned(),
+                text,
+                passage.remarks().join("; "),
+                if cue_node == node { cue } else { String::new() },
+                format!("{}/{}", passage.unit.id(), passage.node(story).unwrap_or_default()),
+                passage.unit.place(passage.text.span),
+                if is_untranslated { "untranslated" } else { "" }.to_owned(),
+            ]);
+        }
+    }
+    let mut names = HashSet::new();
+    let draft = |(speaker, rows): (String, Vec<_>)| {
+        let rows = [HEADER.map(str::to_owned).to_vec()].into_iter().chain(rows);
+        Draft::new(
+            file_name(&speaker, &mut names) + ".csv",
+            Original::for_spreadsheets().restyle(&tables::sheet(rows, b',')),
+        )
+    };
+    sheets.into_iter().map(draft).collect()
+}
+
+/// A name that is safe for a file, and differs from those `taken` on any file system.
+pub(super) fn file_name(name: &str, taken: &mut HashSet<String>) -> String {
+    let words: Vec<_> = name
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|it| !it.is_empty())
+        .collect();
+    let stem: String = if words.is_empty() {
+        "unnamed".into()
+    } else {
+        words.join("-").chars().take(60).collect()
+    };
+    let mut names = (1..).map(|nth| if nth == 1 { stem.clone() } else { format!("{stem}-{nth}") });
+    names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
+}

@@ -1,0 +1,48 @@
+//! `cueline new`.
+
+use std::path::PathBuf;
+
+use cueline::tools;
+
+use crate::exit::{Exit, note};
+use crate::workspace::write_in;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// The folder to make. No file that is already in it is replaced
+    dir: PathBuf,
+    /// Put a small macroquad game around the project
+    #[arg(long)]
+    game: bool,
+    /// Have the game use Cueline from this checkout, and not from the registry
+    #[arg(long, value_name = "DIR", requires = "game")]
+    cueline_path: Option<PathBuf>,
+}
+
+pub(crate) fn run(options: &Options) -> Result<(), Exit> {
+    let dir = &options.dir;
+    let drafts = if options.game {
+        let checkout = options.cueline_path.as_ref().map(|path| {
+            let root =
+                path.canonicalize().ok().filter(|root| root.join("runtime/Cargo.toml").exists());
+            root.ok_or_else(|| Exit::Usage(format!("{} is no checkout of Cueline", path.display())))
+        });
+        let whole = std::path::absolute(dir).unwrap_or_default();
+        let name = whole.file_name().unwrap_or_default().to_string_lossy();
+        tools::new_game(&name, checkout.transpose()?.as_deref())
+    } else {
+        tools::new_project()
+    };
+    if let Some(taken) =
+        drafts.iter().map(|it| dir.join(&it.path)).find(|it| it.symlink_metadata().is_ok())
+    {
+        return Err(Exit::Usage(format!(
+            "{} is already there, so nothing was written",
+            taken.display()
+        )));
+    }
+    drafts.iter().try_for_each(|draft| write_in(dir, draft))?;
+    let next = if options.game { "cargo run" } else { "cueline preview ." };
+    note(format_args!("made {}; go there and run `{next}`", dir.display()));
+    Ok(())
+}

@@ -1,0 +1,170 @@
+//! `cueline tag`, `cueline translate`, `cueline voice` and `cueline words`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use cueline::Printable;
+use cueline::tools::{self, TableFormat, Updated, WordCount};
+use cueline_presenters::Theme;
+
+use crate::exit::{Exit, counted, note};
+use crate::workspace::{Workspace, write_in};
+
+#[derive(clap::Args)]
+pub(crate) struct Tag {
+    /// A project's folder, or one script
+    path: PathBuf,
+    /// Write nothing, and fail if any line lacks an id
+    #[arg(long)]
+    check: bool,
+}
+
+pub(crate) fn tag(options: &Tag) -> Result<(), Exit> {
+    let Workspace { root, project, folder } = Workspace::load(&options.path)?;
+    let tagged = tools::tag(&project).map_err(|errors| root.refuse(&errors))?;
+    for script in &tagged {
+        let (path, ids) = (Printable(&script.draft.path), counted(script.added, "id"));
+        if options.check {
+            note(format_args!("{path}: lacks {ids}"));
+        } else {
+            write_in(folder.root(), &script.draft)?;
+            note(format_args!("{path}: added {ids}"));
+        }
+    }
+    if tagged.is_empty() {
+        note("every line has an id");
+    }
+    if options.check && !tagged.is_empty() { Err(Exit::Content) } else { Ok(()) }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Translate {
+    /// A project's folder, or a .yarnproject
+    path: PathBuf,
+    /// Update or start this locale's table. Repeatable [default: every locale of the project]
+    #[arg(long, value_name = "L")]
+    locale: Vec<String>,
+    /// The kind of a new table
+    #[arg(long, value_enum, default_value = "po")]
+    format: Format,
+    /// Write nothing, and fail if any table is out of date
+    #[arg(long)]
+    check: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Po,
+    Csv,
+}
+
+pub(crate) fn translate(options: &Translate) -> Result<(), Exit> {
+    let Workspace { root, mut project, mut folder } = Workspace::load(&options.path)?;
+    if !folder.is_recursive() {
+        return Err(Exit::Usage("a script on its own has no tables; name its folder".into()));
+    }
+    let (theme, _) = Theme::of(&project).map_err(|errors| root.refuse(&errors))?;
+    let labels: Vec<_> = theme.labels().collect();
+    let format = match options.format {
+        Format::Po => TableFormat::Po,
+        Format::Csv => TableFormat::Csv,
+    };
+    let mut is_outdated = false;
+    for locale in locales(options, &project)? {
+        let tables = tools::update_tables(&project, &locale, format, &labels)
+            .map_err(|errors| root.refuse(&errors))?;
+        for table in tables {
+            if table.has_changed && !options.check {
+                write_in(folder.root(), &table.draft)?;
+            }
+            is_outdated |= table.has_changed && options.check;
+            note(summary(&table, options.check));
+        }
+        // Several locales may share one sheet.
+        project.apply(folder.scan()).map_err(|errors| root.refuse(&errors))?;
+    }
+    if is_outdated { Err(Exit::Content) } else { Ok(()) }
+}
+
+fn locales(options: &Translate, project: &cueline::Project) -> Result<Vec<String>, Exit> {
+    if !options.locale.is_empty() {
+        return Ok(options.locale.clone());
+    }
+    let all = project.story().locales().into_iter().filter(|it| *it != project.manifest().locale());
+    Some(all.map(str::to_owned).collect::<Vec<_>>()).filter(|all| !all.is_empty()).ok_or_else(
+        || {
+            Exit::Usage(
+                "the project has no translations yet; start one, as with --locale de".into(),
+            )
+        },
+    )
+}
+
+fn summary(table: &Updated, is_dry: bool) -> String {
+    let Updated { translated, stale, missing, retired, .. } = table;
+    let state = match (table.has_changed, is_dry) {
+        (false, _) => "up to date",
+        (true, false) => "written",
+        (true, true) => "out of date",
+    };
+    let path = Printable(&table.draft.path);
+    format!(
+        "{path}: {state}; {translated} translated, {stale} stale, {missing} missing, {retired} retired"
+    )
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Voice {
+    /// A project's folder, or one script
+    path: PathBuf,
+    /// The folder to write the sheets in
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The locale to be spoken [default: the source's]
+    #[arg(long, value_name = "L")]
+    locale: Option<String>,
+}
+
+pub(crate) fn voice(options: &Voice) -> Result<(), Exit> {
+    let Workspace { project, .. } = Workspace::load(&options.path)?;
+    let locale = options.locale.as_deref().unwrap_or(project.manifest().locale());
+    project.story().check_locale(locale).map_err(|unknown| Exit::usage(&unknown))?;
+    let sheets = tools::recording_scripts(&project, locale);
+    sheets.iter().try_for_each(|sheet| write_in(&options.out, sheet))?;
+    note(format_args!("wrote {} in {}", counted(sheets.len(), "sheet"), options.out.display()));
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Words {
+    /// A project's folder, or one script
+    path: PathBuf,
+    /// Write one JSON object for each speaker in each locale
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn words(options: &Words) -> Result<(), Exit> {
+    let counts = tools::word_counts(&Workspace::load(&options.path)?.project);
+    let mut out = std::io::stdout().lock();
+    if options.json {
+        return Ok(counts
+            .iter()
+            .try_for_each(|count| writeln!(out, "{}", serde_json::json!(count)))?);
+    }
+    let figures = |it: &WordCount| [it.texts, it.words, it.characters, it.untranslated_words];
+    writeln!(out, "locale     texts   words  characters  untranslated  speaker")?;
+    for locale in counts.chunk_by(|one, other| one.locale == other.locale) {
+        let total = std::array::from_fn(|at| locale.iter().map(|it| figures(it)[at]).sum());
+        let rows =
+            locale.iter().map(|it| (figures(it), it.speaker.as_str())).chain([(total, "(total)")]);
+        for ([texts, words, characters, untranslated], speaker) in rows {
+            let (name, speaker) = (Printable(&locale[0].locale).to_string(), Printable(speaker));
+            writeln!(
+                out,
+                "{name:8} {texts:7} {words:7} {characters:11} {untranslated:13}  {speaker}"
+            )?;
+        }
+    }
+    Ok(())
+}
