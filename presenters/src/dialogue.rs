@@ -11,6 +11,8 @@ use cueline::{
     Project, Stage,
 };
 
+#[cfg(feature = "inspector")]
+use crate::inspector::{Inspector, Taken};
 use crate::overlay::Overlay;
 #[cfg(feature = "audio")]
 use crate::sound::Sounds;
@@ -27,6 +29,10 @@ pub struct Dialogue<G = ()> {
     reported: Vec<Diagnostic>,
     #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
     files: Files,
+    #[cfg(feature = "inspector")]
+    inspector: Option<Inspector>,
+    /// Whether the inspector took the last update's presses.
+    is_inspecting: bool,
     #[cfg(feature = "gamepad")]
     gamepads: crate::gamepad::Gamepads,
     /// Shared with the voice plugin.
@@ -69,6 +75,9 @@ impl<G: Any> Dialogue<G> {
             reported: Vec::new(),
             #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
             files: Files::InMemory,
+            #[cfg(feature = "inspector")]
+            inspector: None,
+            is_inspecting: false,
             #[cfg(feature = "gamepad")]
             gamepads: crate::gamepad::Gamepads::new(),
             #[cfg(feature = "audio")]
@@ -189,7 +198,14 @@ impl<G: Any> Dialogue<G> {
                 errors.diagnostics().iter().for_each(|error| overlay.add(error))
             })
         };
-        self.director.play_with(start, play, game).inspect_err(refused)
+        let id = self.director.play_with(start, play, game).inspect_err(refused)?;
+        #[cfg(feature = "inspector")]
+        if let Some(inspector) = &mut self.inspector
+            && self.director.controls(id.stage()).focused
+        {
+            inspector.note_start(start, &mut self.director, game);
+        }
+        Ok(id)
     }
 
     /// The keys that it listens to. `None` leaves all input, the mouse's too, to the game.
@@ -215,6 +231,10 @@ impl<G: Any> Dialogue<G> {
 
     /// Whether the keys are text for now, and nothing else.
     fn is_typing(&self) -> bool {
+        #[cfg(feature = "inspector")]
+        if self.inspector.as_ref().is_some_and(Inspector::is_typing) {
+            return true;
+        }
         self.director.views().any(|view| view.question().is_some() && view.controls().takes_input())
     }
 
@@ -236,7 +256,15 @@ impl<G: Any> Dialogue<G> {
         #[cfg(feature = "audio")]
         self.sounds.borrow_mut().follow_locale(&self.director, self.presenter.theme());
         self.presenter.set_window(window);
+        #[cfg(feature = "inspector")]
+        self.press_inspector(presses, game);
+        let idle = Presses::default();
+        let presses = if self.is_inspecting { &idle } else { presses };
         let events = self.presenter.update(&mut self.director, elapsed, presses, game);
+        #[cfg(feature = "inspector")]
+        if let Some(inspector) = &mut self.inspector {
+            inspector.hear(&events, elapsed, &mut self.director, self.presenter.theme_file(), game);
+        }
         if let Some(overlay) = &mut self.overlay {
             overlay.elapse(elapsed);
             for event in events.iter() {
@@ -268,7 +296,7 @@ impl<G: Any> Dialogue<G> {
 
     /// Whether a conversation took a press in the last update. Check this before the same key starts another.
     pub fn is_input_used(&self) -> bool {
-        self.presenter.is_input_used()
+        self.is_inspecting || self.presenter.is_input_used()
     }
 
     /// Draws every visible conversation over the whole window, and any problems above those.
@@ -281,8 +309,30 @@ impl<G: Any> Dialogue<G> {
         let window = self.presenter.window();
         let canvas = self.presenter.paint(&mut self.director);
         canvas.problems().for_each(|problem| tell(&problem, &mut self.overlay));
-        self.overlay.iter_mut().for_each(|overlay| overlay.paint(canvas, window));
+        #[cfg(feature = "inspector")]
+        self.inspector.iter_mut().for_each(|inspector| inspector.paint(canvas, window));
+        if let Some(overlay) = &mut self.overlay {
+            canvas.over_window(window, |canvas| overlay.paint(canvas));
+        }
         canvas
+    }
+}
+
+#[cfg(feature = "inspector")]
+impl<G: Any> Dialogue<G> {
+    /// From now on F1 opens the inspector, and play is recorded so that it can step back and save a
+    /// plan in the folder `plans`.
+    pub fn inspect(&mut self, plans: impl Into<std::path::PathBuf>) {
+        self.inspector = Some(Inspector::new(plans.into()));
+    }
+
+    fn press_inspector(&mut self, presses: &Presses, game: &mut G) {
+        let taken = self.inspector.as_mut().map(|it| it.press(presses, &mut self.director, game));
+        self.is_inspecting = taken.as_ref().is_some_and(|taken| *taken != Taken::Nothing);
+        if let Some(Taken::Theme(file)) = taken {
+            // The overlay shows what is wrong with it.
+            let _ = self.use_theme(file.as_deref());
+        }
     }
 }
 

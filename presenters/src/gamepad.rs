@@ -17,6 +17,7 @@ impl Default for Keys<Button> {
             skip: vec![West],
             auto: vec![North],
             backlog,
+            inspector: Vec::new(),
         }
     }
 }

@@ -21,6 +21,8 @@ pub struct Keys<K = KeyCode> {
     pub auto: Vec<K>,
     /// Opens and closes the backlog, if the director has a [`Backlog`](cueline::Backlog).
     pub backlog: Vec<K>,
+    /// Opens and closes the inspector, in a game that has one.
+    pub inspector: Vec<K>,
 }
 
 impl Default for Keys {
@@ -35,6 +37,7 @@ impl Default for Keys {
             skip: vec![Tab],
             auto: vec![F],
             backlog: vec![H],
+            inspector: vec![KeyCode::F1],
         }
     }
 }
@@ -57,6 +60,7 @@ impl<K: Copy> Keys<K> {
         presses.skip |= down(&self.skip);
         presses.auto |= pressed(&self.auto);
         presses.backlog |= pressed(&self.backlog);
+        presses.inspector |= pressed(&self.inspector);
     }
 }
 
@@ -76,6 +80,8 @@ pub struct Presses {
     pub auto: bool,
     /// The button for the backlog was pressed.
     pub backlog: bool,
+    /// The button for the inspector was pressed.
+    pub inspector: bool,
     /// Where the pointer or the finger is, in the window's logical pixels.
     pub pointer: Option<Vec2>,
     /// It was clicked or tapped there.
@@ -100,6 +106,7 @@ impl Presses {
             ..Self::default()
         };
         if is_typing {
+            presses.inspector = keys.inspector.iter().copied().any(input::is_key_pressed);
             presses
                 .typed
                 .extend(std::iter::from_fn(input::get_char_pressed).filter(|c| !c.is_control()));
@@ -126,4 +133,20 @@ impl Presses {
             || self.moved != 0
             || !self.typed.is_empty()
     }
+}
+
+/// Edits an answer, and returns whether it was submitted.
+pub(crate) fn type_into(answer: &mut String, typed: &str) -> bool {
+    /// In bytes.
+    const LONGEST_ANSWER: usize = 256;
+    for c in typed.chars() {
+        match c {
+            Presses::SUBMIT => return true,
+            Presses::ERASE => answer
+                .truncate(answer.len() - cueline::graphemes(answer).last().map_or(0, str::len)),
+            _ if c.is_control() || answer.len() >= LONGEST_ANSWER => {}
+            _ => answer.push(c),
+        }
+    }
+    false
 }

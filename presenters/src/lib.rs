@@ -28,6 +28,7 @@
 //! | `watch` (default) | Live reload, on native targets |
 //! | `audio` | Typing blips, `[sfx=…/]` markers and voice clips |
 //! | `gamepad` | Gamepads |
+//! | `inspector` | A panel over the game that shows and changes the state of its dialogue |
 //! | `check` | The checks of `cueline check` that need a theme |
 
 mod actors;
@@ -41,6 +42,8 @@ mod effects;
 mod gamepad;
 mod history;
 mod input;
+#[cfg(feature = "inspector")]
+mod inspector;
 mod overlay;
 mod panel;
 mod presenter;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use cueline::{Color, Diagnostic, Printable, RichText, Severity, parse_markup};
 use macroquad::math::{Rect, Vec2, vec2};
 
-use crate::canvas::{Canvas, Painting, Pose, Viewport};
+use crate::canvas::{Canvas, Viewport};
 use crate::text::{Font, TextBlock, TextStyle};
 
 /// How long a warning stays. An error stays until it is fixed.
@@ -13,10 +13,10 @@ const WARNING_TIME: Duration = Duration::from_secs(8);
 /// Problems that are laid out. More than these would not fit any window.
 const MOST: usize = 12;
 const MARGIN: f32 = 12.0;
-const BACKGROUND: Color = Color([0x16, 0x12, 0x18, 0xf2]);
-const ERROR: Color = Color::rgb(0xff6b6b);
-const WARNING: Color = Color::rgb(0xffc857);
-const FAINT: Color = Color::rgb(0xa59fb0);
+pub(crate) const BACKGROUND: Color = Color([0x16, 0x12, 0x18, 0xf2]);
+pub(crate) const ERROR: Color = Color::rgb(0xff6b6b);
+pub(crate) const WARNING: Color = Color::rgb(0xffc857);
+pub(crate) const FAINT: Color = Color::rgb(0xa59fb0);
 
 #[derive(Default)]
 pub(crate) struct Overlay {
@@ -50,15 +50,14 @@ impl Overlay {
         }
     }
 
-    pub(crate) fn paint(&mut self, canvas: &mut Canvas, viewport: Viewport) {
+    /// The canvas is in the window's units.
+    pub(crate) fn paint(&mut self, canvas: &mut Canvas) {
         let (problems, color) =
             if self.errors.is_empty() { (&self.warnings, WARNING) } else { (&self.errors, ERROR) };
         if problems.is_empty() {
             return;
         }
-        // It is as large in every theme, so it is painted in the window's units and then brought into the canvas's.
-        let (own, start) = (canvas.viewport(), canvas.mark());
-        canvas.set_viewport(viewport);
+        let viewport = canvas.viewport();
         let inset = Vec2::splat(2.0 * MARGIN);
         self.laid_out.take_if(|(known, _)| *known != viewport);
         let (_, block) = self.laid_out.get_or_insert_with(|| {
@@ -76,22 +75,12 @@ impl Overlay {
         let area = Rect::new(MARGIN, MARGIN, size.x, size.y);
         canvas.fill(area, 6.0, BACKGROUND);
         canvas.stroke(area, 6.0, 1.5, color);
-        canvas.paint(block, &Painting::new(inset, rows, 0.0, None), &mut |_, _, _| false);
-        canvas.pose(
-            start,
-            Pose {
-                pivot: Vec2::ZERO,
-                scale: viewport.scale / own.scale,
-                offset: Vec2::ZERO,
-                opacity: 1.0,
-            },
-        );
-        canvas.set_viewport(own);
+        canvas.rows(block, rows, inset);
     }
 }
 
 /// Text as markup that shows exactly that text.
-fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     Printable(text)
         .to_string()
         .chars()

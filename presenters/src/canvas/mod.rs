@@ -10,6 +10,7 @@ mod shapes;
 mod software;
 
 use std::fmt;
+use std::ops::Range;
 
 use cueline::{Diagnostic, Glyph, Project, RichText};
 pub(crate) use glyphs::{Animator, Painting};
@@ -158,6 +159,24 @@ impl Canvas {
             &Painting::new(at, 0..block.rows.len(), seconds, None),
             &mut |_, _, _| false,
         );
+    }
+
+    /// Paints some rows of a block, at rest.
+    pub(crate) fn rows(&mut self, block: &mut TextBlock, rows: Range<usize>, at: Vec2) {
+        self.paint(block, &Painting::new(at, rows, 0.0, None), &mut |_, _, _| false);
+    }
+
+    /// Has a writer's tool paint in the window's own units, so that it looks the same under every
+    /// theme. What its text lacks is not reported, since it only quotes the project.
+    pub(crate) fn over_window(&mut self, window: Viewport, paint: impl FnOnce(&mut Self)) {
+        let (own, start) = (self.viewport, self.mark());
+        let was_pixel_art = std::mem::take(&mut self.is_pixel_art);
+        let problems = std::mem::take(&mut self.assets.problems);
+        self.set_viewport(window);
+        paint(self);
+        let scale = self.viewport.scale / own.scale;
+        self.pose(start, Pose { pivot: Vec2::ZERO, scale, offset: Vec2::ZERO, opacity: 1.0 });
+        (self.viewport, self.is_pixel_art, self.assets.problems) = (own, was_pixel_art, problems);
     }
 
     /// What has been painted since the frame began, in order.

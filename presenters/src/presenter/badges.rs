@@ -3,7 +3,6 @@
 use cueline::{AutoAdvance, View};
 use macroquad::math::{Rect, vec2};
 
-use crate::canvas::Painting;
 use crate::panel::{Setting, backdrop};
 use crate::text::{TextBlock, TextStyle};
 
@@ -33,7 +32,7 @@ impl Badges {
             let style = TextStyle {
                 size: look.name.size * 0.7,
                 color: look.caret.color,
-                bold: true,
+                bold: look.name.bold,
                 font: canvas.font(&look.font.files),
                 ..TextStyle::default()
             };
@@ -55,10 +54,6 @@ impl Badges {
                 look.menu.highlight_color,
             );
         }
-        canvas.paint(
-            block,
-            &Painting::new(area.point() + padding, 0..1, 0.0, None),
-            &mut |_, _, _| false,
-        );
+        canvas.rows(block, 0..1, area.point() + padding);
     }
 }

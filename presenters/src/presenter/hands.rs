@@ -8,10 +8,7 @@ use macroquad::math::Vec2;
 
 use super::Presenter;
 use crate::history::History;
-use crate::input::Presses;
-
-/// The longest answer to a question, in bytes.
-const LONGEST_ANSWER: usize = 256;
+use crate::input::{Presses, type_into};
 
 /// What lasts from one frame's presses to the next.
 pub(super) struct Hands {
@@ -182,18 +179,4 @@ impl Presenter {
             _ => [None, (presses.advance || presses.click).then_some(Input::Advance)],
         }
     }
-}
-
-/// Edits an answer, and returns whether it was submitted.
-fn type_into(answer: &mut String, typed: &str) -> bool {
-    for c in typed.chars() {
-        match c {
-            Presses::SUBMIT => return true,
-            Presses::ERASE => answer
-                .truncate(answer.len() - cueline::graphemes(answer).last().map_or(0, str::len)),
-            _ if c.is_control() || answer.len() >= LONGEST_ANSWER => {}
-            _ => answer.push(c),
-        }
-    }
-    false
 }

@@ -129,6 +129,11 @@ impl Presenter {
         }
     }
 
+    #[cfg(feature = "inspector")]
+    pub(crate) fn theme_file(&self) -> Option<&str> {
+        self.theme_file.as_deref()
+    }
+
     pub(crate) fn window(&self) -> Viewport {
         self.window
     }

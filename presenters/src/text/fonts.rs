@@ -135,6 +135,8 @@ impl Fonts {
                 );
             }
         }
+        // A writer's tools quote the project in the monospace font, whatever its alphabet.
+        self.stacks[Font::MONOSPACE.0].families.extend(file.0.iter().cloned());
         self.files.insert(path.to_owned(), file);
     }
 }

@@ -93,7 +93,7 @@ fn samples_windows_and_locales_are_all_tried() {
     assert_eq!(run(check::fit, narrow), in_script(&[(4, Code::TooManyPages)]));
 
     let table = "id,source,translation\nline:hi,Hello {name}.,雨 {name}.\n";
-    let translated = || files("[locales.ja]\ntables = [\"ja.csv\"]").write("ja.csv", table);
+    let translated = || files("[locales.ja]\ntable = \"ja.csv\"").write("ja.csv", table);
     assert_eq!(run(check::fit, translated()), [("ja.csv".into(), 2, Code::MissingGlyph)]);
     let with_font = translated()
         .write("look.toml", "locales.ja.font.files = [\"cjk.ttf\"]")

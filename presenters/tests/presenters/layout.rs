@@ -4,9 +4,7 @@ use cueline::{Changes, EventKind, Phase, Stage};
 use cueline_presenters::{Canvas, TextStyle, Viewport};
 use macroquad::math::{Rect, Vec2};
 
-use crate::stage::{Scene, is_inside};
-
-const STILL: &str = "effects.appear_time = 0\nscreen.transition = \"none\"";
+use crate::stage::{STILL, Scene, is_inside};
 
 fn words(count: usize) -> String {
     (0..count).map(|index| format!("word{index}")).collect::<Vec<_>>().join(" ")

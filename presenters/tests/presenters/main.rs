@@ -1,9 +1,16 @@
-//! The presenters' tests. None needs a window: they look at the quads that would be drawn.
+//! The presenters, as one test binary. Only `window` needs a display.
 
+mod bubbles;
 mod check;
 mod effects;
 mod input;
+mod inspector;
 mod layout;
+mod looks;
 mod pictures;
+mod portraits;
+mod scripts;
 mod stage;
 mod theme;
+#[cfg(target_os = "linux")]
+mod window;

@@ -227,6 +227,15 @@ fn other_alphabets() {
 }
 
 #[test]
+fn the_inspector() {
+    let mut sitting = Sitting::new("default", vec2(960.0, 540.0));
+    sitting.dialogue.inspect("plans");
+    sitting.arrange(Tile::Menu);
+    sitting.pass(0.1, |presses| presses.inspector = true);
+    assert_looks_like("inspector", &sitting.shoot());
+}
+
+#[test]
 fn an_error_over_the_line() {
     let mut sitting = Sitting::new("default", vec2(960.0, 540.0));
     sitting.arrange(Tile::Box);

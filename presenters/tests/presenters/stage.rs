@@ -2,11 +2,16 @@
 
 use std::time::Duration;
 
-use cueline::{Changes, Color, Director, EventKind, Phase, Project, Source, Stage, View};
+use cueline::{
+    Changes, Color, Diagnostic, Director, EventKind, Phase, Project, Source, Stage, View,
+};
 use cueline_presenters::{Presenter, Presses, Quad, Theme, Viewport};
 use macroquad::math::{Rect, vec2};
 
 pub(crate) const FRAME: Duration = Duration::from_millis(16);
+
+/// A theme in which nothing moves as it appears.
+pub(crate) const STILL: &str = "effects.appear_time = 0\nscreen.transition = \"none\"\n";
 
 pub(crate) struct Scene {
     pub(crate) director: Director,
@@ -26,15 +31,37 @@ impl Scene {
     }
 
     pub(crate) fn themed(body: &str, toml: &str) -> Self {
-        let mut director = Director::new(
-            Project::new(Changes::new().write("a.dlg", format!("@ ida Ida\n:: a\n{body}\n")))
-                .unwrap(),
-        );
-        director.play("a", &mut ()).unwrap();
-        let mut scene =
-            Self { director, presenter: Presenter::new(theme(toml)), events: Vec::new() };
+        let mut scene = Self::unstarted(Changes::new(), body, toml);
         scene.press(|_| {});
         scene
+    }
+
+    /// The same in a project that has `files` too, before the first frame.
+    pub(crate) fn unstarted(files: Changes, body: &str, toml: &str) -> Self {
+        let files = files
+            .write("cueline.toml", "scripts = [\"a.dlg\"]\ntheme = \"theme.toml\"")
+            .write("theme.toml", toml)
+            .write("a.dlg", format!("@ ida Ida\n:: a\n{body}\n"));
+        let (mut director, mut presenter) =
+            (Director::new(Project::new(files).unwrap()), Presenter::new(Theme::default()));
+        assert!(!presenter.reload(director.project()).iter().any(Diagnostic::is_error));
+        director.play("a", &mut ()).unwrap();
+        Self { director, presenter, events: Vec::new() }
+    }
+
+    /// What the canvas has had to complain of since the last call.
+    pub(crate) fn problems(&mut self) -> Vec<String> {
+        let canvas = self.presenter.paint(&mut self.director);
+        canvas.problems().map(|problem| format!("{} {}", problem.file, problem.message)).collect()
+    }
+
+    /// The bounds of the pixels that come out in exactly this colour.
+    pub(crate) fn pixels(&mut self, rgb: u32) -> Option<Rect> {
+        let shot = self.presenter.paint(&mut self.director).screenshot(Color::rgb(0x808080));
+        let found = (0..shot.pixels.len()).filter(|at| shot.pixels[*at] == Color::rgb(rgb).0);
+        let pixel =
+            |at| Rect::new((at % shot.size[0]) as f32, (at / shot.size[0]) as f32, 1.0, 1.0);
+        found.map(pixel).reduce(Rect::combine_with)
     }
 
     pub(crate) fn resize(&mut self, width: f32, height: f32, scale: f32) {

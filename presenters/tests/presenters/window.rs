@@ -1,0 +1,111 @@
+//! What needs a real window: cameras, textures, and the pointer. A process has only one window,
+//! so this is one test.
+
+use cueline::{Changes, Color as Rgb, EventKind, Project};
+use cueline_presenters::Dialogue;
+use macroquad::prelude::*;
+use x11rb::protocol::xproto::{BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, MOTION_NOTIFY_EVENT};
+use x11rb::protocol::xtest::ConnectionExt as _;
+
+use crate::stage::{gallery, is_inside};
+
+const SIZE: Vec2 = vec2(640.0, 360.0);
+
+#[test]
+#[ignore = "needs an X display without a window manager, such as Xvfb"]
+fn in_a_real_window() {
+    let window = Conf { window_width: 640, window_height: 360, ..Conf::default() };
+    macroquad::Window::from_config(window, async {
+        let mut dialogue: Dialogue = Dialogue::new(Project::load(gallery()).unwrap()).unwrap();
+        dialogue.play("menu", &mut ()).unwrap();
+        dialogue.update(1.0, &mut ());
+        for theme in ["pixel", "novel", "default"] {
+            dialogue.use_theme(Some(&format!("themes/{theme}.toml"))).unwrap();
+            dialogue.update(0.0, &mut ());
+            for camera in cameras() {
+                is_upright_and_keeps_the_camera(&mut dialogue, camera.as_ref());
+                next_frame().await;
+            }
+        }
+        reloads_leave_no_textures_behind(&mut dialogue).await;
+        a_click_chooses_the_row_that_is_drawn(&mut dialogue).await;
+    });
+}
+
+fn cameras() -> [Option<Camera2D>; 4] {
+    let world = || Camera2D::from_display_rect(Rect::new(0.0, 0.0, 320.0, 180.0));
+    [
+        None,
+        Some(world()),
+        Some(Camera2D { viewport: Some((40, 200, 160, 90)), rotation: 20.0, ..world() }),
+        Some(Camera2D { render_target: Some(render_target(320, 180)), ..world() }),
+    ]
+}
+
+/// The window's pixels, or a render target's. The first row is the window's top.
+fn pixels(camera: Option<&Camera2D>) -> Vec<[u8; 4]> {
+    let window = get_screen_data();
+    let target = camera.and_then(|it| Some(it.render_target.as_ref()?.texture.get_texture_data()));
+    let image = target.unwrap_or(window);
+    image.get_image_data().chunks(image.width()).rev().flatten().copied().collect()
+}
+
+fn is_upright_and_keeps_the_camera(dialogue: &mut Dialogue, camera: Option<&Camera2D>) {
+    let mark = |color| {
+        draw_rectangle(100.0, 150.0, 12.0, 12.0, color);
+        let found = pixels(camera).into_iter().enumerate();
+        Vec::from_iter(found.filter(|(_, it)| *it == <[u8; 4]>::from(color)).map(|(at, _)| at))
+    };
+    clear_background(BLACK);
+    camera.into_iter().for_each(|camera| set_camera(camera));
+    dialogue.draw();
+    let (expected, drawn) = (dialogue.paint().screenshot(Rgb::rgb(0)).pixels, pixels(None));
+    let differ =
+        |(a, b): &(&[u8; 4], [u8; 4])| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 24);
+    let different = expected.iter().zip(drawn).filter(differ).count();
+    assert!(different < 200, "{different} pixels differ under {camera:?}");
+
+    let after = mark(Color::from_hex(0xff0000));
+    camera.map_or_else(set_default_camera, |camera| set_camera(camera));
+    assert!(!after.is_empty() && after == mark(Color::from_hex(0x00ff00)), "{camera:?}");
+    set_default_camera();
+}
+
+async fn reloads_leave_no_textures_behind(dialogue: &mut Dialogue) {
+    let mut counts = Vec::new();
+    for color in 0..500 {
+        let theme =
+            format!("font.files = [\"themes/novel/NotoSerif-Bold.ttf\"]\ntext.color = {color}");
+        dialogue.apply(Changes::new().write("themes/default.toml", theme)).unwrap();
+        dialogue.update(0.0, &mut ());
+        dialogue.draw();
+        next_frame().await;
+        counts.push((macroquad::telemetry::textures_count(), dialogue.paint().atlas_bytes()));
+    }
+    assert_eq!(counts[5], counts[499]);
+}
+
+async fn a_click_chooses_the_row_that_is_drawn(dialogue: &mut Dialogue) {
+    let canvas = dialogue.paint();
+    let last = canvas.quads().filter(|quad| quad.is_textured).last().unwrap().bounds();
+    let at = last.center() * SIZE / canvas.viewport().size;
+    assert!(is_inside(Rect::new(at.x, at.y, 0.0, 0.0), Rect::new(0.0, 0.0, SIZE.x, SIZE.y)));
+    let (display, _) = x11rb::connect(None).unwrap();
+    for (kind, button) in
+        [(MOTION_NOTIFY_EVENT, 0), (BUTTON_PRESS_EVENT, 1), (BUTTON_RELEASE_EVENT, 1)]
+    {
+        let faked =
+            display.xtest_fake_input(kind, button, 0, x11rb::NONE, at.x as i16, at.y as i16, 0);
+        faked.unwrap().check().unwrap();
+    }
+    for _ in 0..2000 {
+        next_frame().await;
+        for event in dialogue.update(0.0, &mut ()) {
+            if let EventKind::Chosen(_, row) = event.kind {
+                return assert_eq!(row, 2);
+            }
+        }
+        dialogue.draw();
+    }
+    panic!("the click chose nothing");
+}
