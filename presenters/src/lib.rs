@@ -63,3 +63,8 @@ pub use panel::{Part, Piece, Shape};
 pub use presenter::Presenter;
 pub use text::{Align, Font, TextBlock, TextStyle};
 pub use theme::{Preferences, Theme};
+
+/// The Rust sample of the presenters' page, as a doc test.
+#[cfg(all(doctest, feature = "watch"))]
+#[doc = include_str!("../../docs/presenters.md")]
+struct PresentersPage;

@@ -31,7 +31,7 @@ fn text(markup: String) -> Row {
 }
 
 fn heading(title: &str) -> Row {
-    text(format!("[size=40%]\u{a0}\n[/size][b]{}[/b]", tinted(FAINT, title)))
+    text(format!("\n[b]{}[/b]", tinted(FAINT, title)))
 }
 
 fn link(markup: String, action: Action) -> Row {

@@ -238,9 +238,9 @@ fn it_finds_a_node_and_jumps_there() {
 fn it_switches_the_theme_and_the_locale() {
     let mut desk = Desk::new();
     desk.tab("Look");
-    desk.click(vec2(600.0, 120.0));
+    desk.click(vec2(600.0, 130.0));
     assert!(desk.dialogue.paint().quads().any(|quad| quad.colors[0] == [0xff, 0, 0, 0xff]));
-    desk.click(vec2(600.0, 188.0));
+    desk.click(vec2(600.0, 206.0));
     assert_eq!(desk.dialogue.locale(), cueline::PSEUDO_LOCALE);
     assert_ne!(desk.line(), "Welcome.");
 }

@@ -55,7 +55,7 @@ fn arabic_appears_from_the_right_and_its_joined_forms_never_change() {
 #[test]
 fn devanagari_puts_its_vowel_first_and_joins_its_consonants() {
     let (alone, marked) = (quads("क", &FALLBACKS), quads("कि", &FALLBACKS));
-    let consonant = marked.iter().find(|it| it.bounds().size() == alone[0].bounds().size());
+    let consonant = marked.iter().find(|it| it.bounds().h == alone[0].bounds().h);
     assert!(consonant.unwrap().bounds().x > alone[0].bounds().x + 2.0);
     assert_eq!(quads("क्ष", &FALLBACKS).len(), 1);
 }

@@ -45,6 +45,7 @@ pub(crate) fn run(Options { scene }: Options) -> Result<(), Exit> {
     let _ = dialogue.apply(files);
     let _ = dialogue.use_theme(scene.theme_file(&root).as_deref());
     scene.prepare(&mut dialogue)?;
+    dialogue.inspect(root.join("plans"));
     dialogue.add_plugin(Backlog::new(BACKLOG));
     let window = Conf {
         window_title: format!("{} - Cueline preview", scene.path.display()),
