@@ -11,8 +11,9 @@ pub(crate) const PAGE_SIZE: usize = 1024;
 /// With more pages than this in use, the atlas is emptied between frames, unless one frame needs them.
 const COMFORTABLE_PAGES: usize = 2;
 const MOST_PAGES: usize = 16;
-/// The side of the opaque white square at each page's corner, which shapes are drawn with.
-const SOLID: usize = 4;
+/// The rows at the top of each page that hold no glyphs: an opaque white patch, which shapes are
+/// drawn with, and one clear row under it.
+const SOLID: usize = 5;
 /// White, so that filtering does not darken a glyph's edge.
 const CLEAR: [u8; 4] = [u8::MAX, u8::MAX, u8::MAX, 0];
 
@@ -50,7 +51,7 @@ pub(crate) struct Slot {
 
 impl Slot {
     pub(crate) const SOLID: Self =
-        Self { sheet: Sheet::AnyPage, uv: [SOLID as f32 / 2.0 / PAGE_SIZE as f32; 4] };
+        Self { sheet: Sheet::AnyPage, uv: [2.0 / PAGE_SIZE as f32; 4] };
 }
 
 /// A glyph in the atlas, with a clear border that lets it move by fractions of a pixel.
@@ -74,10 +75,10 @@ impl Page {
         let space =
             BucketedAtlasAllocator::new(size2(PAGE_SIZE as i32, (PAGE_SIZE - SOLID) as i32));
         let mut page =
-            Self { pixels: vec![CLEAR; PAGE_SIZE * PAGE_SIZE], dirty: Some(0..SOLID), space };
+            Self { pixels: vec![CLEAR; PAGE_SIZE * PAGE_SIZE], dirty: Some(0..PAGE_SIZE), space };
         page.pixels
             .chunks_mut(PAGE_SIZE)
-            .take(SOLID)
+            .take(SOLID - 1)
             .for_each(|row| row[..SOLID].fill([u8::MAX; 4]));
         page
     }
@@ -136,8 +137,8 @@ impl Atlas {
         let allowance =
             *self.allowance.get_or_insert((self.pages.len() + 1).max(COMFORTABLE_PAGES));
         if self.pages.len() > allowance {
-            self.pages.truncate(1);
-            self.pages[0].space.clear();
+            // Filtering reaches half a pixel past a slot, so no old pixel may stay beside a new one.
+            self.pages = vec![Page::new()];
             self.entries.clear();
             (self.generation, self.allowance) = (new_generation(), None);
         }

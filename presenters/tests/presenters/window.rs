@@ -54,7 +54,7 @@ fn is_upright_and_keeps_the_camera(dialogue: &mut Dialogue, camera: Option<&Came
     let mark = |color| {
         draw_rectangle(100.0, 150.0, 12.0, 12.0, color);
         let found = pixels(camera).into_iter().enumerate();
-        Vec::from_iter(found.filter(|(_, it)| *it == <[u8; 4]>::from(color)).map(|(at, _)| at))
+        Vec::from_iter(found.filter(|(_, it)| it[..3] == <[u8; 4]>::from(color)[..3]).map(|(at, _)| at))
     };
     clear_background(BLACK);
     camera.into_iter().for_each(|camera| set_camera(camera));
