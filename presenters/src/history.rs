@@ -1,6 +1,6 @@
 //! The backlog on screen: what has been said, newest at the bottom.
 
-use cueline::{Backlog, Color};
+use cueline::{Backlog, Color, RichText, parse_markup};
 use macroquad::math::{Rect, Vec2, vec2};
 
 use crate::canvas::{Canvas, Painting};
@@ -45,10 +45,10 @@ impl History {
             ..TextStyle::default()
         };
         self.blocks.clear();
-        let mut add = |text: &str, bold, color, lead: f32| {
+        let mut add = |text: RichText, bold, color, lead: f32| {
             let (index, block) = (
                 self.blocks.len(),
-                self.blocks.push_mut(canvas.lay_out(&text.into(), &TextStyle { bold, ..body })),
+                self.blocks.push_mut(canvas.lay_out(&text, &TextStyle { bold, ..body })),
             );
             self.rows.extend((0..block.rows.len()).map(|row| Row {
                 block: index,
@@ -60,18 +60,26 @@ impl History {
         // A nameplate's colours are made for its own background, if it has one.
         let heading =
             if look.name.background.is_some() { look.caret.color } else { look.name.color };
-        add(&look.labels.backlog, look.name.bold, heading, 0.0);
+        add(look.labels.backlog.as_str().into(), look.name.bold, heading, 0.0);
         for entry in backlog.entries() {
             let lead = look.menu.size * 0.6;
             let named = entry
                 .color
                 .filter(|_| look.name.speaker_colors && look.name.background.is_none())
                 .unwrap_or(look.caret.color);
-            entry.speaker.iter().for_each(|name| add(name, look.name.bold, named, lead));
+            entry
+                .speaker
+                .iter()
+                .for_each(|name| add(name.as_str().into(), look.name.bold, named, lead));
             match entry.is_choice {
-                true => add(&format!("> {}", entry.text), false, look.menu.color, lead),
+                true => add(
+                    parse_markup(&format!("> {}", entry.markup())).0,
+                    false,
+                    look.menu.color,
+                    lead,
+                ),
                 false => add(
-                    &entry.text,
+                    parse_markup(&entry.markup()).0,
                     false,
                     look.text.color,
                     if entry.speaker.is_some() { 0.0 } else { lead },

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Color, Context, ConversationId, Declaration, Event, EventKind, Failure, Line, Plugin, Stage,
+    Color, Context, ConversationId, Declaration, Event, EventKind, Failure, Line, Plugin, RichText,
+    Run, Stage, Style,
 };
 
 /// A plugin that keeps the latest lines and choices of one stage. They are part of a save.
@@ -47,6 +48,43 @@ pub struct BacklogEntry {
     pub voice: Option<String>,
     /// Whether it is an option that the player chose.
     pub is_choice: bool,
+    /// Empty in a save that has only the words.
+    #[serde(default)]
+    markup: String,
+}
+
+impl BacklogEntry {
+    fn of(text: &RichText) -> Self {
+        let (speaker, color, voice, is_choice) = Default::default();
+        Self { speaker, color, text: text.to_string(), voice, is_choice, markup: at_rest(text) }
+    }
+
+    /// The words with their sprites, colours and emphasis, for [`parse_markup`](crate::parse_markup).
+    /// Whatever moves, waits or changes their size is left out.
+    pub fn markup(&self) -> String {
+        if self.markup.is_empty() { escaped(&self.text) } else { self.markup.clone() }
+    }
+}
+
+fn escaped(words: &str) -> String {
+    let escape = |letter| "[]{}<#\\".contains(letter).then_some('\\');
+    words.chars().flat_map(|letter| escape(letter).into_iter().chain([letter])).collect()
+}
+
+/// A save holds markup, since that stays the same from release to release and any text is valid.
+fn at_rest(text: &RichText) -> String {
+    let run = |Run { graphemes, style }: &Run| {
+        let Style { bold, italic, underline, strikethrough, color, .. } = *style;
+        let marks = [(bold, "[b]"), (italic, "[i]"), (underline, "[u]"), (strikethrough, "[s]")];
+        let mut tags = String::from_iter(marks.iter().filter(|mark| mark.0).map(|mark| mark.1));
+        tags.extend(color.map(|it| format!("[color=#{:08x}]", u32::from_be_bytes(it.0))));
+        let words = match style.sprite() {
+            Some(name) => format!("[sprite={name:?}/]").repeat(graphemes.len()),
+            None => escaped(text.slice(graphemes.clone())),
+        };
+        if tags.is_empty() { words } else { format!("{tags}{words}[/]") }
+    };
+    text.runs().iter().map(run).collect()
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -59,13 +97,8 @@ impl From<&Line> for BacklogEntry {
     fn from(line: &Line) -> Self {
         let (speaker, color) =
             line.speaker().map(|speaker| (speaker.name().to_owned(), speaker.color())).unzip();
-        Self {
-            speaker,
-            color: color.flatten(),
-            text: line.text().to_string(),
-            voice: line.voice().map(str::to_owned),
-            is_choice: false,
-        }
+        let voice = line.voice().map(str::to_owned);
+        Self { speaker, color: color.flatten(), voice, ..Self::of(line.text()) }
     }
 }
 
@@ -115,13 +148,7 @@ impl Plugin for Backlog {
                 self.current = Some(Current { id, conversation: Some(conversation) });
             }
             EventKind::Chosen(menu, row) if let Some(choice) = menu.choices.get(*row) => {
-                self.push(BacklogEntry {
-                    speaker: None,
-                    color: None,
-                    text: choice.text.to_string(),
-                    voice: None,
-                    is_choice: true,
-                });
+                self.push(BacklogEntry { is_choice: true, ..BacklogEntry::of(&choice.text) });
                 self.current = None;
             }
             EventKind::Left | EventKind::Stopped => {

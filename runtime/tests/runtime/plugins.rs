@@ -8,6 +8,9 @@ use cueline::{
     Backlog, Clip, ClipEnd, Command, Context, ConversationId, Declaration, Event, EventKind,
     Failure, Input, Life, OnSkip, Plugin, Stage, Value, Voice,
 };
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::rig::{Rig, file, node, word};
 
@@ -267,6 +270,99 @@ fn the_backlog_keeps_the_latest_lines_and_choices() {
     let mut rig = with(Backlog::new(3), "One\nTwo\nTwo\n? [b]Go[/b]");
     rig.transcript(&["1"]);
     assert_eq!(backlog(&rig), ["Two", "Two", "Go"]);
+}
+
+#[test]
+fn the_backlog_keeps_sprites_and_styles_through_a_save_and_values_stay_text() {
+    let line = "[b][color=#f80]Ä [sprite=coin/][/color][/b] [wave]for[/wave][pause=1/] {name}";
+    let mut rig = with(Backlog::new(9), &format!("set name = '[i]<b>Al #1'\n{line}\n? Go"));
+    rig.transcript(&[]);
+    let save = rig.save();
+    rig.director.restore(&save);
+    let entry = rig.director.plugin::<Backlog>().unwrap().entries().next().unwrap();
+    let still = r"[b][color=#f80]Ä [sprite=coin/][/color][/b] for \[i\]\<b>Al #1";
+    let [kept, wanted] = [&entry.markup(), still].map(cueline::parse_markup);
+    assert_eq!((kept.0.as_str(), kept.0.runs()), (wanted.0.as_str(), wanted.0.runs()));
+}
+
+/// A plugin whose state is a `T`.
+#[derive(Default)]
+struct Keeper<T>(T);
+
+impl<T: Serialize + DeserializeOwned + 'static> Plugin for Keeper<T> {
+    fn declare(&self) -> Declaration {
+        Declaration::new("keeper")
+    }
+
+    fn save(&self) -> Result<serde_json::Value, Failure> {
+        Ok(serde_json::to_value(&self.0)?)
+    }
+
+    fn restore(&mut self, state: serde_json::Value) -> Result<(), Failure> {
+        self.0 = serde_json::from_value(state)?;
+        Ok(())
+    }
+}
+
+/// Replaces a keeper of `old` with `new`, and returns what is said of that.
+fn replaced(old: serde_json::Value, new: impl Plugin) -> (Rig, Vec<String>) {
+    let mut rig = with(Keeper(old), "Hi");
+    rig.director.add_plugin(new);
+    let said = rig.events(Duration::ZERO).into_iter().filter_map(|event| match event.kind {
+        EventKind::Diagnostic(found) => Some(found.message),
+        _ => None,
+    });
+    let said = said.collect();
+    (rig, said)
+}
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Hero {
+    bag: Vec<String>,
+    luck: u8,
+    horse: Horse,
+}
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Horse {
+    name: String,
+    shoes: u8,
+}
+
+#[test]
+fn a_plugin_whose_state_gained_fields_keeps_the_others() {
+    let old = json!({ "bag": ["oar"], "horse": { "name": "Dob" }, "dropped": 1 });
+    let (rig, said) = replaced(old, Keeper(Hero { luck: 7, ..Hero::default() }));
+    let horse = Horse { name: "Dob".into(), shoes: 0 };
+    let hero = &rig.director.plugin::<Keeper<Hero>>().unwrap().0;
+    assert_eq!((hero, said), (&Hero { bag: vec!["oar".into()], luck: 7, horse }, vec![]));
+}
+
+#[test]
+fn only_a_field_whose_type_changed_is_reset_and_it_is_named() {
+    let old = json!({ "bag": "oar", "luck": 3, "horse": { "name": "Dob", "shoes": "iron" } });
+    let (rig, said) = replaced(old, Keeper::<Hero>::default());
+    let horse = Horse { name: "Dob".into(), shoes: 0 };
+    let hero = &rig.director.plugin::<Keeper<Hero>>().unwrap().0;
+    assert_eq!(hero, &Hero { bag: vec![], luck: 3, horse });
+    assert!(said[0].ends_with("fits in its state: `bag`, `horse/shoes`"), "{said:?}");
+}
+
+#[test]
+fn a_plugin_that_cannot_restore_anything_does_not_take_over() {
+    struct Broken;
+    impl Plugin for Broken {
+        fn declare(&self) -> Declaration {
+            Declaration::new("keeper")
+        }
+
+        fn restore(&mut self, _: serde_json::Value) -> Result<(), Failure> {
+            panic!("not written yet")
+        }
+    }
+    let (rig, said) = replaced(json!({ "luck": 3 }), Broken);
+    assert!(said[0].contains("the old one stays: it panicked: not written yet"), "{said:?}");
+    assert_eq!(rig.director.plugin::<Keeper<serde_json::Value>>().unwrap().0["luck"], 3);
 }
 
 #[test]
