@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use notify::event::{CreateKind, EventKind, ModifyKind, RenameMode};
 
 /// The silence that ends a burst.
-pub(crate) const QUIET: Duration = Duration::from_millis(10);
+pub(crate) const QUIET: Duration = Duration::from_millis(20);
 /// The silence to wait for while a file is gone, since some editors move it away before they write.
 /// It is also the one after many files, since a tool that writes those may stop for breath.
 const MISSING: Duration = Duration::from_millis(200);

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Landing;
 use super::matching::{Matching, Side};
+use super::{Arrivals, Landing};
 use crate::key::{Key, KeyMap};
 use crate::story::{Kind, Node, OpKind, Position, Story};
 
@@ -14,6 +14,8 @@ pub(crate) struct Carry<'a> {
     /// For each old unit that was not edited, its index in the new story.
     kept: Vec<Option<u32>>,
     edited: Side<'a>,
+    /// The nodes of the new story that come from nowhere.
+    added: Vec<Position>,
     /// The keys that name something else now, or nothing, and the old operation of each.
     rekeyed: KeyMap<(Position, Option<Key>)>,
 }
@@ -31,12 +33,32 @@ impl<'a> Carry<'a> {
             new: Side::new(new, |unit| is_new[unit]),
         };
         matching.run();
-        let edited = matching.old;
-        let keys = edited
-            .all()
-            .map(|(at, op)| (op.key, (at, edited.partner(at).map(|now| new.op(now).key))));
-        let rekeyed = keys.filter(|(was, (_, now))| Some(*was) != *now).collect();
-        Self { old, new, kept, edited, rekeyed }
+        let added = matching.new.free_nodes().collect();
+        let rekeyed = KeyMap::default();
+        Self { old, new, kept, edited: matching.old, added, rekeyed }.with_keys()
+    }
+
+    fn with_keys(mut self) -> Self {
+        let now = |at| self.edited.partner(at).map(|now| self.new.op(now).key);
+        let keys = self.edited.all().map(|(at, op)| (op.key, (at, now(at))));
+        self.rekeyed = keys.filter(|(was, (_, now))| Some(*was) != *now).collect();
+        self
+    }
+
+    /// Follows each node that is gone to a copy that an earlier edit made, and brings `arrivals` up to date.
+    pub(crate) fn or_to_copies(mut self, arrivals: &mut Arrivals) -> Self {
+        let mut is_changed = false;
+        for node in Vec::from_iter(self.edited.free_nodes()) {
+            let copy = arrivals.take_copy(node, self.old).and_then(|copy| self.position(copy));
+            if let Some(copy) = copy {
+                self.edited.follow(node, copy, self.new);
+                is_changed = true;
+            }
+        }
+        arrivals.0 = arrivals.0.iter().filter_map(|node| self.position(*node)).collect();
+        // The first load is no edit.
+        arrivals.add(self.added.drain(..).filter(|_| !self.old.units.is_empty()));
+        if is_changed { self.with_keys() } else { self }
     }
 
     /// The units of the new story that are new or edited.

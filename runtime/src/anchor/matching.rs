@@ -3,14 +3,10 @@
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
-use imara_diff::{Algorithm, Diff, InternedInput};
-
-use super::{REWORDED, similar, words};
-use crate::key::{Key, KeyMap};
+use super::align::align;
+use super::{COMPARISONS, REWORDED, similar, words};
+use crate::key::KeyMap;
 use crate::story::{Kind, Op, OpKind, Position, Story};
-
-/// Pairs of texts that one stretch of changes may compare, so that a rewrite stays linear.
-const COMPARISONS: usize = 4096;
 
 /// One side of the comparison: the units that the other story does not share.
 pub(super) struct Side<'a> {
@@ -47,6 +43,25 @@ impl<'a> Side<'a> {
         self.all().filter(|(at, _)| self.partner(*at).is_none())
     }
 
+    pub(super) fn free_nodes(&self) -> impl Iterator<Item = Position> {
+        self.free().filter(|(_, op)| op.class() == Kind::Node).map(|(at, _)| at)
+    }
+
+    /// Pairs what is free in `node` with what is in `copy`, a node of `story`.
+    pub(super) fn follow(&mut self, node: Position, copy: Position, story: &Story) {
+        let mut matching = Matching {
+            old: Side::new(self.story, |unit| unit == node.unit as usize),
+            new: Side::new(story, |unit| unit == copy.unit as usize),
+        };
+        matching.pair(node, copy);
+        matching.run();
+        for op in self.story.node_op(node).ops.clone() {
+            let found = matching.old.partner(node.with(op));
+            let partner = &mut self.partners[node.unit as usize][op as usize];
+            *partner = partner.or(found.filter(|at| story.entrance(*at) == copy));
+        }
+    }
+
     fn free_in(&self, (unit, ops): &Stretch, kind: Kind) -> Vec<Position> {
         let positions = ops.clone().map(|op| Position { unit: *unit, op });
         positions
@@ -59,15 +74,27 @@ impl<'a> Side<'a> {
         (node.unit, ops.start + 1..ops.end)
     }
 
-    fn prints(&self, (unit, ops): &Stretch) -> impl Iterator<Item = Key> + Clone {
-        self.story.units[*unit as usize].ops[ops.start as usize..ops.end as usize]
-            .iter()
-            .map(|op| op.print)
+    fn ops(&self, (unit, ops): &Stretch) -> &'a [Op] {
+        &self.story.units[*unit as usize].ops[ops.start as usize..ops.end as usize]
     }
 }
 
 /// Operations in a row, in one unit.
 type Stretch = (u32, Range<u32>);
+
+/// What is left of two stretches before, between and after rising pairs of their operations.
+fn between(
+    pairs: impl IntoIterator<Item = (u32, u32)>,
+    old: &Stretch,
+    new: &Stretch,
+) -> Vec<(Stretch, Stretch)> {
+    let mut start = (old.1.start, new.1.start);
+    let gaps = pairs.into_iter().chain([(old.1.end, new.1.end)]).filter_map(|end| {
+        let start = std::mem::replace(&mut start, (end.0 + 1, end.1 + 1));
+        (start != end).then_some(((old.0, start.0..end.0), (new.0, start.1..end.1)))
+    });
+    gaps.collect()
+}
 
 pub(super) struct Matching<'a> {
     pub(super) old: Side<'a>,
@@ -100,9 +127,13 @@ impl Matching<'_> {
             [Kind::Branch, Kind::Line].into_iter().for_each(|kind| self.reworded(old, new, kind));
         }
         for (old, new) in &hunks {
-            [Kind::Line, Kind::Action, Kind::Ask, Kind::Call, Kind::Jump]
+            [Kind::Action, Kind::Ask, Kind::Call, Kind::Jump]
                 .into_iter()
                 .for_each(|kind| self.replaced(old, new, kind));
+            // A line on the other side of a command is another, or that would be skipped or run twice.
+            for (old, new) in self.gaps(old, new) {
+                self.replaced(&old, &new, Kind::Line);
+            }
         }
         // Forks all look alike, so they follow their branches.
         self.forks_by_branches();
@@ -165,14 +196,7 @@ impl Matching<'_> {
         votes.sort_by_key(|(pair, count)| (std::cmp::Reverse(*count), *pair));
         votes.into_iter().for_each(|((old, new), _)| self.pair(old, new));
         // One node went and one came: it was renamed and rewritten at once.
-        let lone = |side: &Side<'_>| {
-            <[_; 1]>::try_from(
-                side.free()
-                    .filter(|(_, op)| op.class() == Kind::Node)
-                    .map(|(at, _)| at)
-                    .collect::<Vec<_>>(),
-            )
-        };
+        let lone = |side: &Side<'_>| <[_; 1]>::try_from(Vec::from_iter(side.free_nodes()));
         if let (Ok([old]), Ok([new])) = (lone(&self.old), lone(&self.new))
             && !self.old.story.node_op(old).head.is_entry
         {
@@ -187,35 +211,20 @@ impl Matching<'_> {
         new: &Stretch,
         forks: &mut Vec<(Position, Position)>,
     ) -> Vec<(Stretch, Stretch)> {
-        let mut hunks = Vec::new();
-        if !self.old.prints(old).eq(self.new.prints(new)) {
-            let mut input = InternedInput::default();
-            input.update_before(self.old.prints(old));
-            input.update_after(self.new.prints(new));
-            let shifted = |(unit, ops): &Stretch, by: Range<u32>| {
-                (*unit, ops.start + by.start..ops.start + by.end)
-            };
-            hunks.extend(
-                Diff::compute(Algorithm::Myers, &input)
-                    .hunks()
-                    .map(|hunk| (shifted(old, hunk.before), shifted(new, hunk.after))),
-            );
-        }
-        let (mut old_op, mut new_op) = (old.1.start, new.1.start);
-        let end = ((old.0, old.1.end..old.1.end), (new.0, new.1.end..new.1.end));
-        for (removed, added) in hunks.iter().chain([&end]) {
-            for (old_op, new_op) in (old_op..removed.1.start).zip(new_op..added.1.start) {
-                let (old, new) =
-                    (Position { unit: old.0, op: old_op }, Position { unit: new.0, op: new_op });
-                if self.old.story.op(old).class() == Kind::Fork {
-                    forks.push((old, new));
-                } else {
-                    self.pair(old, new);
-                }
+        let pairs = align(self.old.ops(old), self.new.ops(new)).into_iter();
+        let pairs =
+            pairs.map(|(one, other)| (old.1.start + one as u32, new.1.start + other as u32));
+        let pairs = Vec::from_iter(pairs);
+        for (one, other) in &pairs {
+            let (old, new) =
+                (Position { unit: old.0, op: *one }, Position { unit: new.0, op: *other });
+            if self.old.story.op(old).class() == Kind::Fork {
+                forks.push((old, new));
+            } else {
+                self.pair(old, new);
             }
-            (old_op, new_op) = (removed.1.end, added.1.end);
         }
-        hunks
+        between(pairs, old, new)
     }
 
     fn moved(&mut self) {
@@ -273,6 +282,19 @@ impl Matching<'_> {
             }
             _ => {}
         }
+    }
+
+    /// The parts of two stretches that lie between the pairs in them.
+    fn gaps(&self, old: &Stretch, new: &Stretch) -> Vec<(Stretch, Stretch)> {
+        let mut ahead = new.1.clone();
+        let pairs = old.1.clone().filter_map(|op| {
+            let partner = self.old.partner(Position { unit: old.0, op })?;
+            (partner.unit == new.0 && ahead.contains(&partner.op)).then(|| {
+                ahead.start = partner.op + 1;
+                (op, partner.op)
+            })
+        });
+        between(pairs, old, new)
     }
 
     fn forks_by_branches(&mut self) {

@@ -3,10 +3,13 @@
 //! A reload has the old story and the new, so it compares the two ([`Carry`]). A save has only
 //! what it wrote down about each thing and its neighbours ([`Anchor`]).
 
+mod align;
+mod arrivals;
 mod carry;
 mod locate;
 mod matching;
 
+pub(crate) use arrivals::Arrivals;
 pub(crate) use carry::Carry;
 pub(crate) use locate::{Anchor, Locator};
 
@@ -32,6 +35,9 @@ impl Landing {
         }
     }
 }
+
+/// Pairs of texts that one stretch of changes may compare, so that a rewrite stays linear.
+const COMPARISONS: usize = 4096;
 
 /// Texts that are at least this [`similar`] count as one text, reworded.
 const REWORDED: f64 = 0.45;

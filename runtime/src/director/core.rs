@@ -28,6 +28,7 @@ pub(super) struct Core {
     pub(super) retired: Vec<Conversation>,
     /// Counts whose steps the story lacks. They are saved, and placed if their steps come back.
     pub(super) strays: Vec<Record>,
+    pub(super) arrivals: crate::anchor::Arrivals,
     pub(super) own_tags: Vec<(String, TagRule)>,
     /// What the next update starts by saying.
     pub(super) news: Vec<EventKind>,

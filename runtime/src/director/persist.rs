@@ -37,7 +37,7 @@ impl Core {
     }
 
     fn carry(&mut self, old: &Story, new: &Story) {
-        let carry = Carry::between(old, new);
+        let carry = Carry::between(old, new).or_to_copies(&mut self.arrivals);
         let counts = &mut self.commons.state.counts;
         let gone = Record::carry(counts, &carry, old);
         if !self.strays.is_empty() {

@@ -1,5 +1,8 @@
 //! Scripts that are edited while they play.
 
+mod formats;
+mod moving;
+
 use cueline::{Changes, Input, Project, Stage};
 
 use crate::rig::{Rig, file, node, problems};
@@ -95,4 +98,58 @@ fn a_bom_crlf_tabs_and_utf_16_read_like_a_clean_file() {
     let latin =
         Project::new(Changes::new().write("a.dlg", b":: top\nBl\xe5b\xe6r.\n")).unwrap_err();
     assert_eq!(problems(&latin), ["error[encoding] a.dlg:2"]);
+}
+
+#[test]
+fn a_new_variable_gets_its_default_and_an_old_one_keeps_its_value() {
+    let mut rig = Rig::load(&format!("declare gold = 5\n{}", node("set gold += 1\nHi.\nBye.")));
+    rig.start();
+    let steps = node("set gold += 1\nHi.\n{gold} and {gems}.");
+    rig.edit(&format!("declare gold = 90\ndeclare gems = 2\n{steps}"));
+    assert_eq!(rig.transcript(&[]), ["6 and 2.", "END"]);
+}
+
+#[test]
+fn an_edit_of_the_manifest_takes_effect_on_the_same_line() {
+    let listing =
+        |scripts: &str| Changes::new().write("cueline.toml", format!("scripts = [{scripts}]"));
+    let mut rig =
+        Rig::of(file(&node("Hi.\nBye.")).write("b.dlg", ":: b\nOther.").and(listing("'a.dlg'")));
+    rig.start();
+    assert!(rig.director.story().node("b").is_none());
+    rig.director.apply(listing("'b.dlg', 'a.dlg'")).unwrap();
+    assert_eq!((rig.run(0), rig.line()), ("reloaded".into(), "Hi.".into()));
+    assert!(rig.director.story().node("b").is_some());
+    rig.director.apply(listing("'a.dlg")).unwrap_err();
+    assert_eq!(rig.transcript(&[]), ["Bye.", "END"]);
+}
+
+const INN: &str = ":: inn\ndo knock\nCome in.\n? Beg -> inn #once:ever\n? Pay\n? Go\n";
+
+/// At the inn's menu, with Beg spent and Go selected. `b.dlg` has `other` in it.
+fn at_the_inn(other: &str) -> Rig {
+    let mut rig = Rig::of(file(&format!("{INN}:: yard\nMud.")).write("b.dlg", other));
+    rig.start();
+    rig.transcript(&["1"]);
+    rig.press(Input::Move(1));
+    rig
+}
+
+#[test]
+fn a_node_that_is_pasted_in_one_save_and_cut_in_a_later_one_is_followed() {
+    let mut rig = at_the_inn(":: b\nOther.\n");
+    for other in ["Other.", "Another."] {
+        rig.director.apply(Changes::new().write("b.dlg", format!(":: b\n{other}\n{INN}"))).unwrap();
+    }
+    assert_eq!(rig.edit(":: yard\nMud."), "reloaded, reloaded, reloaded, ? Pay | Go");
+    assert_eq!(rig.director.location(Stage::MAIN).unwrap().0, "b.dlg");
+    assert_eq!((rig.view().menu().unwrap().1, rig.game.done.len()), (1, 2));
+}
+
+#[test]
+fn a_deleted_node_is_not_taken_for_one_that_was_always_like_it() {
+    let mut rig = at_the_inn(INN);
+    assert!(rig.edit(":: yard\nMud.").ends_with("STOPPED"));
+    rig.play("b").unwrap();
+    assert_eq!(rig.transcript(&[]), ["! knock", "Come in.", "? Beg | Pay | Go"]);
 }
