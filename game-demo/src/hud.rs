@@ -1,74 +1,106 @@
-//! The text over the scene: the purse, the controls, and which file to edit.
+//! What is around the edge of the screen: the task, the bag, the keys, and which file to edit.
+//!
+//! Its words are the lines of `hud.dlg`, so they reload and are translated like any others.
 
-use cueline::{Color, Stage, parse_markup};
-use cueline_presenters::{Canvas, Dialogue, TextBlock, TextStyle, Viewport};
-use game_demo::{Game, Rules};
+use std::collections::HashMap;
+
+use cueline::{Color, Line, Project, RichText, Stage, parse_markup};
+use cueline_presenters::{Canvas, Dialogue, TextBlock, TextStyle};
+use game_demo::{Game, SIZE, Scene, Thing};
 use macroquad::prelude::{Rect, Vec2, get_time, vec2};
 
-use crate::scene;
+use crate::paint;
+
+/// For how many seconds a notice stays.
+const NOTICE: f64 = 1.5;
+const PADDING: Vec2 = vec2(10.0, 3.0);
 
 #[derive(Default)]
 pub(crate) struct Hud {
     canvas: Canvas,
-    purse: Label,
-    advice: Label,
-    prompt: Label,
-}
-
-/// Markup that is laid out again only when it, or the window, changes.
-#[derive(Default)]
-struct Label {
-    source: (String, Viewport),
-    block: TextBlock,
-}
-
-impl Label {
-    /// Paints it on a dark pill. `anchor` is the part of the pill, from 0 to 1, that sits at `at`.
-    fn paint(&mut self, markup: String, at: Vec2, anchor: Vec2, canvas: &mut Canvas) {
-        let source = (markup, canvas.viewport());
-        if self.source != source {
-            let style =
-                TextStyle { size: 13.0, color: Color::rgb(0xc9d3f0), ..TextStyle::default() };
-            (self.block, self.source) =
-                (canvas.lay_out(&parse_markup(&source.0).0, &style), source);
-        }
-        let padding = vec2(10.0, 4.0);
-        let size = vec2(self.block.width(), self.block.height()) + 2.0 * padding;
-        let corner = at - size * anchor;
-        canvas.fill(Rect::new(corner.x, corner.y, size.x, size.y), 12.0, Color([6, 9, 22, 170]));
-        canvas.text(&mut self.block, corner + padding, get_time() as f32);
-    }
+    /// Each slot's text as it was last laid out.
+    blocks: HashMap<&'static str, (RichText, TextBlock)>,
+    notice: Option<(&'static str, f64)>,
 }
 
 impl Hud {
-    pub(crate) fn draw(&mut self, game: &Game, dialogue: &Dialogue<Game>) {
-        let canvas = &mut self.canvas;
-        canvas.begin(Viewport::window().zoomed(scene::zoom()));
-        let size = canvas.viewport().size;
-        let bag = dialogue
-            .plugin::<Rules>()
-            .into_iter()
-            .flat_map(Rules::bag)
-            .flat_map(|item| ["  ·  ", item]);
-        self.purse.paint(
-            format!("[color=gold]{} coins[/color]{}", game.coins, String::from_iter(bag)),
-            vec2(size.x - 12.0, 12.0),
-            Vec2::X,
-            canvas,
-        );
-        let advice = match dialogue.location(Stage::MAIN) {
-            Some((file, line)) => format!("Edit [color=white]dialogue-data/{file}[/color], line {line}, and save"),
-            None => "[b]← →[/b] walk    [b]Space[/b] talk    [b]↑ ↓[/b] choose    [b]Shift[/b] hurry    [b]Tab[/b] skip    [b]Esc[/b] leave".to_owned(),
-        };
-        self.advice.paint(advice, vec2(12.0, 12.0), Vec2::ZERO, canvas);
-        if let Some(character) = game.nearby().filter(|_| !dialogue.is_active(Stage::MAIN)) {
-            self.prompt.paint(
-                "[wave][color=white]Talk[/color][/wave]".to_owned(),
-                scene::above(character) + (size - Vec2::from(game_demo::SCENE)) / 2.0,
-                vec2(0.5, 1.0),
-                canvas,
-            );
+    pub(crate) fn reload(&mut self, project: &Project) {
+        if self.canvas.use_assets(project) {
+            self.blocks.clear();
         }
-        canvas.draw();
     }
+
+    /// Shows the line in this slot for a moment.
+    pub(crate) fn announce(&mut self, slot: &'static str) {
+        self.notice = Some((slot, get_time() + NOTICE));
+    }
+
+    pub(crate) fn draw(
+        &mut self,
+        near: Option<&Thing>,
+        game: &mut Game,
+        dialogue: &mut Dialogue<Game>,
+    ) {
+        if self.canvas.viewport() != paint::viewport() {
+            self.blocks.clear();
+        }
+        self.canvas.begin(paint::viewport());
+        let lines = dialogue.preview("hud", 32, game).unwrap_or_default();
+        let words =
+            |slot| lines.iter().find(|it| it.meta().text("slot") == Some(slot)).map(Line::text);
+        let mut say =
+            |slot, size, at, anchor| Some(self.pill(slot, words(slot)?, size, at, anchor));
+
+        say("task", 15.0, vec2(12.0, 10.0), Vec2::ZERO);
+        say("keys", 11.0, vec2(SIZE.x / 2.0, SIZE.y - 4.0), vec2(0.5, 1.0));
+        let edit = say("edit", 11.0, vec2(12.0, 41.0), Vec2::ZERO);
+        if let Some(thing) = near.filter(|_| !dialogue.is_active(Stage::MAIN)) {
+            say("talk", 14.0, Vec2::from(thing.at) - vec2(0.0, thing.height), vec2(0.5, 1.0));
+        }
+        if let Some((slot, _)) = self.notice.filter(|(_, until)| get_time() < *until) {
+            words(slot)
+                .map(|text| self.pill(slot, text, 18.0, SIZE * vec2(0.5, 0.2), Vec2::splat(0.5)));
+        }
+        let file = dialogue.location(Stage::MAIN).map(|(file, line)| format!("{file}:{line}"));
+        let file = RichText::from(
+            format!("dialogue-data/{}", file.as_deref().unwrap_or(Scene::FILE)).as_str(),
+        );
+        self.pill("file", &file, 11.0, vec2(14.0 + edit.unwrap_or(0.0), 41.0), Vec2::ZERO);
+        self.pill("purse", &purse(game, dialogue), 20.0, vec2(SIZE.x - 12.0, 10.0), Vec2::X);
+        self.canvas.draw();
+    }
+
+    /// Paints text on a dark pill and returns its width. `anchor` is the part of it, from 0 to 1, that is at `at`.
+    fn pill(
+        &mut self,
+        slot: &'static str,
+        text: &RichText,
+        size: f32,
+        at: Vec2,
+        anchor: Vec2,
+    ) -> f32 {
+        let (shown, block) = self.blocks.entry(slot).or_default();
+        if shown != text {
+            let style = TextStyle { size, color: Color::rgb(0xdde4fa), ..TextStyle::default() };
+            (*shown, *block) = (text.clone(), self.canvas.lay_out(text, &style));
+        }
+        let size = vec2(block.width(), block.height()) + 2.0 * PADDING;
+        let corner = paint::corner() + at - size * anchor;
+        self.canvas.fill(
+            Rect::new(corner.x, corner.y, size.x, size.y),
+            12.0,
+            Color([6, 9, 22, 170]),
+        );
+        self.canvas.text(block, corner + PADDING, get_time() as f32);
+        size.x
+    }
+}
+
+/// The bag is asked for by name, since the plugin's code may be in a library by now.
+fn purse(game: &mut Game, dialogue: &mut Dialogue<Game>) -> RichText {
+    let bag = "bag()".parse().and_then(|bag| dialogue.variables(game).evaluate(&bag));
+    let bag = bag.unwrap_or_default();
+    let items = bag.as_str().unwrap_or_default().split_whitespace().chain(["coin"]);
+    let sprites = String::from_iter(items.map(|item| format!("[sprite={item}/] ")));
+    parse_markup(&format!("{sprites}[color=gold]{}[/color]", game.coins)).0
 }

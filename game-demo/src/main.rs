@@ -1,92 +1,60 @@
-//! Lantern Pier, the Cueline demo. Usage: `game-demo [--trace] [DATA]`.
-//!
-//! `--trace` prints each line, menu and command. `DATA` is another copy of `dialogue-data`.
+//! Lantern Pier, the Cueline demo: a thin executor. Its rules are in `plugin`, and all the rest is
+//! in `dialogue-data`.
 
 mod hud;
-mod scene;
+mod light;
+mod options;
+mod paint;
+mod session;
+mod trace;
 
-use std::path::{Path, PathBuf};
-
-use cueline::{Errors, EventKind, Stage};
+use clap::Parser;
+use cueline::Errors;
 use cueline_presenters::Dialogue;
 use game_demo::Game;
-use macroquad::prelude::*;
+use macroquad::prelude::{Conf, get_frame_time, next_frame};
+use options::Options;
+use session::Session;
 
-fn window() -> Conf {
-    Conf {
+fn main() {
+    let options = Options::parse();
+    let window = Conf {
         window_title: "Lantern Pier: the Cueline demo".into(),
         window_width: 960,
         window_height: 540,
         high_dpi: true,
-        sample_count: 4,
         ..Conf::default()
-    }
+    };
+    macroquad::Window::from_config(window, async move {
+        if let Err(errors) = play(&options).await {
+            eprintln!("{errors}");
+            std::process::exit(1);
+        }
+    });
 }
 
-#[macroquad::main(window)]
-async fn main() {
-    if let Err(errors) = play().await {
-        eprintln!("{errors}");
-        std::process::exit(1);
-    }
-}
-
-async fn play() -> Result<(), Errors> {
-    let is_tracing = std::env::args().any(|argument| argument == "--trace");
-    let (mut game, mut hud) = (Game::default(), hud::Hud::default());
-    let mut dialogue = Dialogue::load(data_folder()).await?;
+async fn play(options: &Options) -> Result<(), Errors> {
+    let mut dialogue = Dialogue::load(options.data()).await?;
     Game::provide(&mut dialogue);
     dialogue.watch()?;
+    dialogue.inspect(options.data().join("plans"));
+    #[cfg(feature = "dylib")]
+    let mut rules =
+        options.live.as_ref().map(cueline_hotreload::LivePlugin::from_crate).transpose()?;
+    let mut session = Session::new(dialogue, options)?;
+    let mut trace = options.trace.then(trace::Trace::default);
     loop {
-        for event in dialogue.update(get_frame_time(), &mut game).filter(|_| is_tracing) {
-            trace(&event.kind);
+        #[cfg(feature = "dylib")]
+        if let Some(problems) = rules.as_mut().and_then(|it| it.update(&mut session.dialogue)) {
+            if options.trace {
+                trace::build(&problems);
+            }
+            session.report(session::Topic::Code, problems);
         }
-        let is_free = !dialogue.is_active(Stage::MAIN) && !dialogue.is_input_used();
-        if let Some(character) = game.nearby().filter(|_| {
-            is_free && [KeyCode::Space, KeyCode::Enter, KeyCode::E].into_iter().any(is_key_pressed)
-        }) {
-            // A script that the game cannot serve is shown over it, like any other mistake.
-            let _ = dialogue.play(character.start(), &mut game);
-        }
-        if is_key_pressed(KeyCode::Escape) {
-            dialogue.stop(Stage::MAIN);
-        }
-        let held = |keys: [KeyCode; 2]| f32::from(is_free && keys.into_iter().any(is_key_down));
-        let direction = held([KeyCode::Right, KeyCode::D]) - held([KeyCode::Left, KeyCode::A]);
-        game.update(get_frame_time(), direction);
-
-        scene::draw(&game, direction);
-        hud.draw(&game, &dialogue);
-        dialogue.draw();
+        let events = session.update(get_frame_time().min(0.25));
+        session.draw();
         next_frame().await;
-    }
-}
-
-/// The folder that was named, or the one beside the program, or the one in the source tree.
-fn data_folder() -> PathBuf {
-    let named =
-        std::env::args_os().skip(1).find(|argument| argument != "--trace").map(PathBuf::from);
-    let beside = || {
-        Some(std::env::current_exe().ok()?.with_file_name("dialogue-data"))
-            .filter(|folder| folder.is_dir())
-    };
-    named
-        .or_else(beside)
-        .unwrap_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("dialogue-data"))
-}
-
-fn trace(event: &EventKind) {
-    match event {
-        EventKind::Line(line) => println!("line {line}"),
-        EventKind::LineChanged(line) => println!("changed {line}"),
-        EventKind::Revealed(_) => println!("revealed"),
-        EventKind::Menu(menu) => println!("menu {}", menu.choices.len()),
-        EventKind::Selected(_, row) => println!("selected {row}"),
-        EventKind::Chosen(_, row) => println!("chosen {row}"),
-        EventKind::Question(question) => println!("question {}", question.variable),
-        EventKind::Command(command) => println!("command {command}"),
-        EventKind::Reloaded => println!("reloaded"),
-        EventKind::Ended | EventKind::Stopped => println!("over"),
-        _ => {}
+        // By now the frame that shows them is on screen.
+        trace.iter_mut().for_each(|trace| trace.frame(&events));
     }
 }

@@ -1,34 +1,89 @@
-//! The demo's rules, as a Cueline plugin: the player's bag, and the flicker of a flame.
+//! The rules of Lantern Pier, as a Cueline plugin: the bag, the quests, the prices and a flame.
+//!
+//! Start the demo with `cargo live`, change anything here, and save.
 
-use std::collections::BTreeSet;
+mod flame;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use cueline::{Command, Context, Declaration, Failure, Glyph, Life, Plugin, Tag, Value};
+use serde::{Deserialize, Serialize};
 
-/// The things that the player carries.
-#[derive(Debug, Default)]
+/// What the player carries, and has been asked to do.
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Rules {
     bag: BTreeSet<String>,
+    quests: BTreeMap<String, Quest>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum Quest {
+    Open,
+    Done,
 }
 
 impl Rules {
-    /// What is in the bag, by name.
-    pub fn bag(&self) -> impl Iterator<Item = &str> {
-        self.bag.iter().map(String::as_str)
+    fn price(&self, item: &str) -> Result<u32, Failure> {
+        Ok(match item {
+            "oil" if self.quests.get("brother") == Some(&Quest::Done) => 4,
+            "oil" => 6,
+            "rope" => 2,
+            "herring" => 1,
+            _ => return Err(format!("`{item}` is not for sale").into()),
+        })
+    }
+
+    fn quest(&self, id: &str) -> &'static str {
+        match self.quests.get(id) {
+            None => "unknown",
+            Some(Quest::Open) => "open",
+            Some(Quest::Done) => "done",
+        }
+    }
+
+    /// What the player had best do now: fetch one of three things, `light` or `ring`.
+    fn next_step(&self) -> &'static str {
+        let has = |item: &str| self.bag.contains(item);
+        match ["wick", "oil", "striker"].into_iter().find(|item| !has(item)) {
+            _ if self.quests.get("lamp") != Some(&Quest::Open) => "",
+            None => "light",
+            Some(_) if has("rope") && has("song") => "ring",
+            Some(missing) => missing,
+        }
+    }
+
+    /// The coins are the game's own, which the plugin reaches as a script would.
+    fn buy(&mut self, item: String, game: &mut Context<'_>) -> Result<(), Failure> {
+        let left = game.get("coins").as_number().unwrap_or(0.0) - f64::from(self.price(&item)?);
+        if left < 0.0 {
+            return Err(format!("the player cannot afford `{item}`").into());
+        }
+        game.set("coins", left)?;
+        self.bag.insert(item);
+        Ok(())
     }
 }
 
-fn item(id: Option<&Value>) -> Result<String, Failure> {
-    Ok(id.and_then(Value::as_str).ok_or("it needs the id of an item")?.to_owned())
+fn id(argument: Option<&Value>) -> Result<&str, Failure> {
+    Ok(argument.and_then(Value::as_str).ok_or("it needs an id")?)
 }
 
 impl Plugin for Rules {
     fn declare(&self) -> Declaration {
-        // A graph's scripts have no commands, so `issue_item` does for them what `give-item` does.
         Declaration::new("rules")
             .function("has_item")
             .function("issue_item")
+            .function("bag")
+            .function("price")
+            .function("quest")
+            .function("next_step")
             .command("give-item")
             .command("take-item")
+            .command("buy")
+            .command("start-quest")
+            .command("finish-quest")
+            .cue("flare")
             .effect("flicker")
     }
 
@@ -38,41 +93,49 @@ impl Plugin for Rules {
         arguments: &[Value],
         _: &mut Context<'_>,
     ) -> Result<Value, Failure> {
-        let id = item(arguments.first())?;
-        Ok(if name == "issue_item" { self.bag.insert(id) } else { self.bag.contains(&id) }.into())
+        let id = id(arguments.first());
+        Ok(match name {
+            "has_item" => self.bag.contains(id?).into(),
+            // A graph's scripts have no commands, so this is their `give-item`.
+            "issue_item" => self.bag.insert(id?.to_owned()).into(),
+            "bag" => Vec::from_iter(self.bag.iter().map(String::as_str)).join(" ").into(),
+            "price" => self.price(id?)?.into(),
+            "quest" => self.quest(id?).into(),
+            "next_step" => self.next_step().into(),
+            _ => return Err(format!("`{name}` is declared, but not written").into()),
+        })
     }
 
-    fn command(&mut self, command: &Command, _: &mut Context<'_>) -> Result<Life, Failure> {
-        let id = item(command.argument("id", 0))?;
-        if command.name() == "give-item" {
-            self.bag.insert(id);
-        } else {
-            self.bag.remove(&id);
+    fn command(&mut self, command: &Command, game: &mut Context<'_>) -> Result<Life, Failure> {
+        let id = id(command.argument("id", 0))?.to_owned();
+        match command.name() {
+            "give-item" => _ = self.bag.insert(id),
+            "take-item" => _ = self.bag.remove(&id),
+            "buy" => self.buy(id, game)?,
+            "start-quest" => _ = self.quests.entry(id).or_insert(Quest::Open),
+            "finish-quest" => _ = self.quests.insert(id, Quest::Done),
+            name => return Err(format!("`{name}` is declared, but not written").into()),
         }
         Ok(Life::Instant)
     }
 
+    fn cue(&mut self, flare: &Command, game: &mut Context<'_>) -> Result<Life, Failure> {
+        let strength = flare.argument("strength", 0).ok_or("it needs a strength")?;
+        game.set("glare", strength.clone())?;
+        Ok(Life::For(Duration::from_millis(400)))
+    }
+
     fn effect(&mut self, _: &Tag, time: f32, glyphs: &mut [Glyph]) -> Result<(), Failure> {
-        for glyph in glyphs {
-            let phase = glyph.index as f32;
-            let heat =
-                0.5 + 0.5 * (time * 9.0 + phase * 1.7).sin() * (time * 5.3 + phase * 0.9).cos();
-            // Only the top of each letter leans and cools, as the tip of a flame does.
-            for corner in 0..2 {
-                glyph.corners[corner][0] += (heat - 0.5) * glyph.size * 0.22;
-                glyph.colors[corner] =
-                    [255, 90 + (120.0 * heat) as u8, 50, glyph.colors[corner][3]];
-            }
-        }
+        glyphs.iter_mut().for_each(|glyph| flame::flicker(glyph, time));
         Ok(())
     }
 
     fn save(&self) -> Result<serde_json::Value, Failure> {
-        Ok(serde_json::to_value(&self.bag)?)
+        Ok(serde_json::to_value(self)?)
     }
 
     fn restore(&mut self, state: serde_json::Value) -> Result<(), Failure> {
-        self.bag = serde_json::from_value::<Option<_>>(state)?.unwrap_or_default();
+        *self = serde_json::from_value::<Option<_>>(state)?.unwrap_or_default();
         Ok(())
     }
 }

@@ -1,0 +1,42 @@
+//! The command line.
+
+use std::path::{Path, PathBuf};
+
+/// Lantern Pier, the Cueline demo. Edit anything in its data folder while it runs.
+#[derive(clap::Parser)]
+pub(crate) struct Options {
+    /// Another copy of dialogue-data
+    data: Option<PathBuf>,
+    /// Start with this conversation, in place of the opening
+    #[arg(long, value_name = "NAME")]
+    pub(crate) start: Option<String>,
+    /// Where F5 saves [default: beside the program]
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Print each line, menu, command and problem
+    #[arg(long)]
+    pub(crate) trace: bool,
+    /// Rebuild and reload the plugin, or this copy of it, whenever its source is saved
+    #[cfg(feature = "dylib")]
+    #[arg(long, value_name = "CRATE", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = concat!(env!("CARGO_MANIFEST_DIR"), "/plugin"))]
+    pub(crate) live: Option<PathBuf>,
+}
+
+fn beside_the_program(name: &str) -> PathBuf {
+    std::env::current_exe().unwrap_or_default().with_file_name(name)
+}
+
+impl Options {
+    /// The folder that was named, or the one beside the program, or the one in the source tree.
+    pub(crate) fn data(&self) -> PathBuf {
+        const NAME: &str = "dialogue-data";
+        let shipped = || Some(beside_the_program(NAME)).filter(|folder| folder.is_dir());
+        let in_source = || Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(NAME);
+        self.data.clone().or_else(shipped).unwrap_or_else(in_source)
+    }
+
+    pub(crate) fn save(&self) -> PathBuf {
+        self.save.clone().unwrap_or_else(|| beside_the_program("lantern-pier.save"))
+    }
+}

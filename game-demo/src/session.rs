@@ -1,0 +1,200 @@
+//! One run of the game: what the keys do, and who talks when.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use cueline::{AutoAdvance, Diagnostic, Errors, Events, Play, Stage};
+use cueline_presenters::Dialogue;
+use game_demo::{Game, Scene, Slot, Thing};
+use macroquad::input::{KeyCode, is_key_down, is_key_pressed};
+
+use crate::hud::Hud;
+use crate::options::Options;
+use crate::paint::Painter;
+
+/// Where people talk among themselves.
+pub(crate) const AMBIENT: Stage = Stage(1);
+/// The seconds between two such talks.
+const LULL: f32 = 3.0;
+/// How far from someone the player stands to talk.
+const POLITE: f32 = 78.0;
+
+/// What the game's own diagnostics are about. News of one leaves the others on screen.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Topic {
+    Scene,
+    Save,
+    #[cfg(feature = "dylib")]
+    Code,
+}
+
+pub(crate) struct Session {
+    pub(crate) dialogue: Dialogue<Game>,
+    game: Game,
+    scene: Scene,
+    /// The revision of the project that the scene was read from.
+    revision: Option<u64>,
+    new_game: Slot,
+    save_file: PathBuf,
+    problems: BTreeMap<Topic, Vec<Diagnostic>>,
+    direction: f32,
+    /// Where the player is stepping to, to face someone.
+    goal: Option<f32>,
+    /// The seconds since anyone spoke.
+    silence: f32,
+    painter: Painter,
+    hud: Hud,
+}
+
+impl Session {
+    pub(crate) fn new(mut dialogue: Dialogue<Game>, options: &Options) -> Result<Self, Errors> {
+        let (mut game, scene) = (Game::default(), Scene::of(dialogue.project())?);
+        let ambient = dialogue.controls_mut(AMBIENT);
+        (ambient.focused, ambient.auto_advance) = (false, AutoAdvance::WhenFinished);
+        let new_game = Slot::of(&game, &mut dialogue);
+        if let Some((place, x)) = options.start.as_ref().and_then(|talk| scene.home_of(talk)) {
+            (game.place, game.x) = (place.id.clone(), x - POLITE);
+        }
+        dialogue.play(options.start.as_ref().unwrap_or(&scene.opening), &mut game)?;
+        Ok(Self {
+            dialogue,
+            game,
+            scene,
+            revision: None,
+            new_game,
+            save_file: options.save(),
+            problems: BTreeMap::new(),
+            direction: 0.0,
+            goal: None,
+            silence: 0.0,
+            painter: Painter::default(),
+            hud: Hud::default(),
+        })
+    }
+
+    pub(crate) fn report(&mut self, topic: Topic, problems: Vec<Diagnostic>) {
+        self.problems.insert(topic, problems);
+        self.dialogue.report(self.problems.values().flatten().cloned());
+    }
+
+    pub(crate) fn update(&mut self, seconds: f32) -> Events {
+        let events = self.dialogue.update(seconds, &mut self.game);
+        self.follow_edits();
+        if self.game.is_over {
+            self.new_game.restore(&mut self.game, &mut self.dialogue);
+            self.play(&self.scene.opening.clone(), Stage::MAIN);
+        }
+        self.take_keys();
+        self.walk(seconds);
+        self.chatter(seconds);
+        events
+    }
+
+    fn follow_edits(&mut self) {
+        let project = self.dialogue.project();
+        if self.revision.replace(project.revision()) != Some(project.revision()) {
+            self.painter.reload(project);
+            self.hud.reload(project);
+            let mistake = Scene::of(project).map(|scene| self.scene = scene).err();
+            self.report(Topic::Scene, Vec::from_iter(mistake));
+        }
+    }
+
+    /// A script that the game cannot serve is shown over it, like any other mistake.
+    fn play(&mut self, start: &str, stage: Stage) {
+        let _ = self.dialogue.play_with(start, Play::on(stage), &mut self.game);
+    }
+
+    fn is_free(&mut self) -> bool {
+        !self.dialogue.is_active(Stage::MAIN)
+            && !self.dialogue.is_input_used()
+            && !self.dialogue.presenter().is_backlog_open()
+    }
+
+    fn take_keys(&mut self) {
+        let is_typing = self.dialogue.views().any(|view| view.question().is_some());
+        if [KeyCode::Space, KeyCode::Enter, KeyCode::E].into_iter().any(is_key_pressed) {
+            self.talk();
+        }
+        if is_key_pressed(KeyCode::L) && !is_typing && !self.dialogue.is_input_used() {
+            self.next_locale();
+        }
+        if is_key_pressed(KeyCode::F5) {
+            let saved = Slot::of(&self.game, &mut self.dialogue).write(&self.save_file);
+            self.tell("saved", saved.map(|()| Vec::new()));
+        }
+        if is_key_pressed(KeyCode::F9) {
+            let slot = Slot::read(&self.save_file);
+            let loaded = slot.map(|slot| slot.restore(&mut self.game, &mut self.dialogue));
+            self.goal = None;
+            self.tell("loaded", loaded);
+        }
+    }
+
+    fn tell(&mut self, notice: &'static str, outcome: Result<Vec<Diagnostic>, Diagnostic>) {
+        if outcome.is_ok() {
+            self.hud.announce(notice);
+        }
+        self.report(Topic::Save, outcome.unwrap_or_else(|refusal| vec![refusal]));
+    }
+
+    fn next_locale(&mut self) {
+        let locales = self.dialogue.story().locales();
+        let mut later = locales.iter().skip_while(|it| **it != self.dialogue.locale()).skip(1);
+        let next = later.next().or(locales.first()).map(ToString::to_string);
+        self.dialogue.set_locale(next.as_deref());
+    }
+
+    fn talk(&mut self) {
+        let place = self.scene.place(&self.game.place);
+        let things = place.present(self.dialogue.variables(&mut self.game));
+        let near = Thing::near(&things, self.game.x).map(|it| (it.talk.clone(), it.at[0]));
+        if let Some((Some(start), x)) = near.filter(|_| self.is_free()) {
+            self.goal = Some(x + POLITE.copysign(self.game.x - x));
+            self.play(&start, Stage::MAIN);
+        }
+    }
+
+    fn walk(&mut self, seconds: f32) {
+        let is_free = self.is_free();
+        let held = |keys: [KeyCode; 2]| f32::from(is_free && keys.into_iter().any(is_key_down));
+        let wanted = held([KeyCode::Right, KeyCode::D]) - held([KeyCode::Left, KeyCode::A]);
+        let (place, from) = (self.game.place.clone(), self.game.x);
+        self.direction = self.goal.map_or(wanted, |goal| (goal - from).signum());
+        self.game.update(seconds, self.direction, &self.scene);
+        let is_there = |goal: &mut f32| (self.game.x - from).abs() >= (*goal - from).abs();
+        if let Some(goal) = self.goal.take_if(is_there) {
+            self.game.x = goal;
+        }
+        if place != self.game.place || is_free {
+            self.goal = None;
+        }
+        if place != self.game.place {
+            self.dialogue.stop(AMBIENT);
+        }
+    }
+
+    /// Bystanders talk whenever it has been quiet for a while, and hush for the player.
+    fn chatter(&mut self, seconds: f32) {
+        self.dialogue.controls_mut(AMBIENT).asleep = !self.is_free();
+        let is_quiet = self.is_free() && !self.dialogue.is_active(AMBIENT);
+        self.silence = if is_quiet { self.silence + seconds } else { 0.0 };
+        let ambient = self.scene.place(&self.game.place).ambient.as_ref();
+        if let Some(start) = ambient.filter(|_| self.silence > LULL).cloned() {
+            self.silence = 0.0;
+            self.play(&start, AMBIENT);
+        }
+    }
+
+    pub(crate) fn draw(&mut self) {
+        let Self { dialogue, game, scene, painter, hud, .. } = self;
+        let things = scene.place(&game.place).present(dialogue.variables(game));
+        painter.draw(scene, &things, game, self.direction, dialogue);
+        hud.draw(Thing::near(&things, game.x), game, dialogue);
+        dialogue.draw();
+        for problem in Vec::from_iter(self.painter.problems()) {
+            self.problems.entry(Topic::Scene).or_default().push(problem);
+            self.dialogue.report(self.problems.values().flatten().cloned());
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! What `--trace` prints. The window tests follow the game by it.
+
+use cueline::{Event, EventKind, Events};
+
+use crate::session::AMBIENT;
+
+#[derive(Default)]
+pub(crate) struct Trace {
+    textures: usize,
+}
+
+impl Trace {
+    pub(crate) fn frame(&mut self, events: &Events) {
+        let textures = macroquad::telemetry::textures_count();
+        if std::mem::replace(&mut self.textures, textures) != textures {
+            println!("textures {textures}");
+        }
+        events.iter().for_each(event);
+    }
+}
+
+fn event(event: &Event) {
+    match &event.kind {
+        EventKind::Diagnostic(problem) => println!("problem {}", problem.message),
+        _ if event.conversation.is_some_and(|id| id.stage() == AMBIENT) => {}
+        EventKind::Line(line) => println!("line {line}"),
+        EventKind::LineChanged(line) => println!("changed {line}"),
+        EventKind::Revealed(_) => println!("revealed"),
+        EventKind::Menu(menu) => {
+            let rows = menu.choices.iter().map(|choice| choice.text.to_string());
+            println!("menu {}: {}", menu.choices.len(), Vec::from_iter(rows).join(" | "));
+        }
+        EventKind::Selected(_, row) => println!("selected {row}"),
+        EventKind::Chosen(_, row) => println!("chosen {row}"),
+        EventKind::Question(question) => println!("question {}", question.variable),
+        EventKind::Command(command) => println!("command {command}"),
+        EventKind::Reloaded => println!("reloaded"),
+        EventKind::Ended | EventKind::Stopped => println!("over"),
+        _ => {}
+    }
+}
+
+#[cfg(feature = "dylib")]
+pub(crate) fn build(problems: &[cueline::Diagnostic]) {
+    match problems.iter().find(|problem| problem.severity != cueline::Severity::Warning) {
+        Some(it) => println!("plugin {} {}:{}: {}", it.severity, it.file, it.line, it.message),
+        None => println!("plugin loaded"),
+    }
+}
