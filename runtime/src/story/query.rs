@@ -110,6 +110,20 @@ impl<'a> Node<'a> {
         Some(&self.story.op(self.at).text()?.source)
     }
 
+    /// The speaker that its own script declares with this id. Graphs all number theirs from the start.
+    pub fn speaker(self, id: &str) -> Option<Speaker> {
+        let own = self.story.unit(self.at).head.speakers.iter().find(|it| it.id.name == id)?;
+        Some(Speaker::declared(own, own.name.source.as_str().into()))
+    }
+
+    /// The Rhai or Lua that a graph's entry has for a condition.
+    pub fn condition(self) -> Option<&'a str> {
+        match &self.story.node_op(self.at).head.gate.condition {
+            Some(crate::script::Logic::Foreign(foreign)) => Some(&foreign.source),
+            _ => None,
+        }
+    }
+
     /// The speaker's id and the source text of each of its lines.
     pub fn lines(self) -> impl Iterator<Item = (Option<&'a str>, &'a str)> {
         let lines = self
