@@ -12,16 +12,16 @@ use crate::script::{
 use crate::source::Span;
 use crate::value::{Name, Value};
 
-const DIALOGUE_TEXT: &str = "Dialogue Text";
-const MENU_TEXT: &str = "Menu Text";
+pub(super) const DIALOGUE_TEXT: &str = "Dialogue Text";
+pub(super) const MENU_TEXT: &str = "Menu Text";
 /// The custom field that holds a sequence in Rhai. `Sequence` is taken: the Dialogue System has its own language there.
-const SEQUENCE: &str = "Rhai Sequence";
+pub(super) const SEQUENCE: &str = "Rhai Sequence";
 
 const PRIORITIES: [&str; 5] = ["High", "AboveNormal", "Normal", "BelowNormal", "Low"];
 const NORMAL: i32 = 3;
 
 /// Whether a field's title is a locale, such as `fr-FR` or `cat-CAT`.
-fn is_locale(title: &str) -> bool {
+pub(super) fn is_locale(title: &str) -> bool {
     title.split_once('-').is_some_and(|(language, region)| {
         let is_region = (2..=4).contains(&region.len())
             && region.starts_with(|c: char| !c.is_ascii_lowercase())
@@ -33,7 +33,7 @@ fn is_locale(title: &str) -> bool {
 }
 
 /// The locale and text of each translation whose title is `prefix` and a locale.
-fn translations<'a>(
+pub(super) fn translations<'a>(
     record: &'a Record,
     prefix: &'a str,
 ) -> impl Iterator<Item = (&'a str, &'a Named)> {
@@ -44,7 +44,7 @@ fn translations<'a>(
     titled.filter(|(locale, text)| is_locale(locale) && !text.name.trim().is_empty())
 }
 
-fn flag(node: &mut Table<'_>, key: &'static str, report: &mut Report<'_>) -> bool {
+pub(super) fn flag(node: &mut Table<'_>, key: &'static str, report: &mut Report<'_>) -> bool {
     node.get(key).is_some_and(|data| {
         match data.scalar(report).map(|value| super::typed(&value.to_string())) {
             Some(Value::Bool(flag)) => flag,
@@ -78,7 +78,33 @@ fn numbered(
         .or_else(|| data.expected(&format!("one of {}", names.join(", ")), report))
 }
 
-fn link(link: &mut Table<'_>, from: i64, report: &mut Report<'_>) -> Option<graph::Link> {
+pub(super) fn passes_through(node: &mut Table<'_>, report: &mut Report<'_>) -> bool {
+    numbered(node, "FalseConditionAction", &["Block", "Passthrough"], 0, report) == Some(1)
+}
+
+/// Higher wins, and 0 is normal.
+pub(super) fn priority(node: &mut Table<'_>, report: &mut Report<'_>) -> i32 {
+    NORMAL - numbered(node, "ConditionPriority", &PRIORITIES, 1, report).unwrap_or(NORMAL)
+}
+
+/// Whether Lua is blank or commented out.
+pub(super) fn is_blank(lua: &str) -> bool {
+    let mut lines = lua.lines().map(str::trim);
+    lines.all(|line| line.is_empty() || (line.starts_with("--") && !line.starts_with("--[")))
+}
+
+/// The voice clip of each segment, in turn.
+pub(super) fn clips(record: &Record) -> impl Iterator<Item = Option<String>> {
+    let list = record.get("Audio Files").map_or("", |list| list.name.trim());
+    let clips = list.trim_start_matches('[').trim_end_matches(']').split(';').map(str::trim);
+    clips.map(|clip| (!clip.is_empty()).then(|| clip.replace('\\', "/")))
+}
+
+pub(super) fn link(
+    link: &mut Table<'_>,
+    from: i64,
+    report: &mut Report<'_>,
+) -> Option<graph::Link> {
     let conversation = link
         .get("DestinationConvoID")
         .or_else(|| link.get("ConversationID"))
@@ -113,15 +139,11 @@ impl Reader {
         let [condition, script] = [lua("ConditionsString", true), lua("UserScript", false)]
             .map(|lua| lua.map(|lua| Logic::Foreign(Box::new(lua))));
         let run = || script.clone().map(|script| Action::Run(script).into_step());
-        let passes =
-            numbered(node, "FalseConditionAction", &["Block", "Passthrough"], 0, report) == Some(1);
+        let passes = passes_through(node, report);
         let mut gate = Gate {
             condition,
             otherwise: if passes { Otherwise::PassThrough } else { Otherwise::Hide },
-            priority: Some(
-                NORMAL
-                    - numbered(node, "ConditionPriority", &PRIORITIES, 1, report).unwrap_or(NORMAL),
-            ),
+            priority: Some(priority(node, report)),
             role: Role::Group,
             meta: record.fields(),
             ..Gate::default()
@@ -232,10 +254,7 @@ impl Reader {
         };
         let mut steps: Vec<_> =
             text::questions(spoken.map_or("", |field| &field.name)).map(ask).collect();
-        let clips = record
-            .get("Audio Files")
-            .map_or("", |list| list.name.trim().trim_start_matches('[').trim_end_matches(']'));
-        let (mut clips, mut sequence) = (clips.split(';').map(str::trim), record.get(SEQUENCE));
+        let (mut clips, mut sequence) = (clips(record), record.get(SEQUENCE));
         for index in 0..fields()
             .map(|field| field.name.split('|').count())
             .max()
@@ -262,11 +281,7 @@ impl Reader {
             (hints.listener, hints.meta, hints.is_optional) =
                 (listener.clone(), gate.meta.clone(), true);
             hints.take_from_meta();
-            hints.voice = clips
-                .next()
-                .filter(|clip| !clip.is_empty())
-                .map(|clip| clip.replace('\\', "/").into())
-                .or(hints.voice.take());
+            hints.voice = clips.next().flatten().map(Name::from).or(hints.voice.take());
             hints.sequence = sequence.take().map(|rhai| lenient_sequence(rhai, address, report));
             steps.push(line.at(span));
         }
@@ -281,9 +296,7 @@ impl Reader {
         entry: Option<Address>,
         report: &mut Report<'_>,
     ) -> Option<Foreign> {
-        let is_blank =
-            |line: &str| line.is_empty() || (line.starts_with("--") && !line.starts_with("--["));
-        let source = Some(source).filter(|source| !source.lines().map(str::trim).all(is_blank))?;
+        let source = Some(source).filter(|source| !is_blank(source))?;
         let mut foreign = Foreign {
             source: source.clone(),
             program: Program::Broken(Name::new()),

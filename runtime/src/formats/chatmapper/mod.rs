@@ -1,5 +1,7 @@
 //! ChatMapper exports. XML becomes the same tree as JSON, and one reader takes it from there.
 
+#[cfg(feature = "talks")]
+pub(super) mod convert;
 mod entry;
 mod package;
 mod text;
@@ -35,12 +37,15 @@ fn typed(text: &str) -> Value {
 
 /// XML, or the export inside an archive, which may be JSON.
 pub(super) fn read_export(options: Options, report: &mut Report<'_>) -> Option<Script> {
-    let data = if report.source.text().trim_start().starts_with('{') {
+    read_json(&read_tree(report)?, options, report)
+}
+
+fn read_tree(report: &mut Report<'_>) -> Option<Data> {
+    if report.source.text().trim_start().starts_with('{') {
         data::json(report)
     } else {
         xml::read(report)
-    };
-    read_json(&data?, options, report)
+    }
 }
 
 pub(super) fn read_json(data: &Data, options: Options, report: &mut Report<'_>) -> Option<Script> {

@@ -80,6 +80,22 @@ pub(super) fn without_flags(text: &str) -> String {
         .to_owned()
 }
 
+/// A text for a format without tags, and each tag whose meaning is lost with that. Those that
+/// stand for a value stay, as text.
+#[cfg(feature = "talks")]
+pub(super) fn without_tags(text: &str) -> (String, Vec<&str>) {
+    let is_kept = |tag: &Option<Tag<'_>>| {
+        matches!(tag, None | Some(Tag::Variable(_) | Tag::Question(_, true)))
+    };
+    let is_lost = |tag: &Option<Tag<'_>>| {
+        !matches!(tag, None | Some(Tag::Flag('f') | Tag::Emphasis(Form::Close, _)))
+    };
+    let those = |wanted: fn(&Option<Tag<'_>>) -> bool| {
+        pieces(text).filter(move |(_, tag)| wanted(tag)).map(|(bytes, _)| &text[bytes])
+    };
+    (those(is_kept).collect::<String>().trim().replace("\r\n", "\n"), those(is_lost).collect())
+}
+
 /// The variables that a text asks the player for.
 pub(super) fn questions(text: &str) -> impl Iterator<Item = Name> {
     pieces(text).filter_map(|(_, tag)| {

@@ -21,8 +21,8 @@ pub struct Database {
     /// The graphs.
     pub conversations: Vec<Conversation>,
     /// RON's `#![enable(…)]` attributes, on which the values of unknown keys may rest.
-    pub(super) attributes: Vec<String>,
-    pub(super) extra: Extra,
+    pub(in crate::formats) attributes: Vec<String>,
+    pub(in crate::formats) extra: Extra,
 }
 
 impl Database {
@@ -47,7 +47,7 @@ pub struct Variable {
     pub initial: FieldValue,
     /// Custom data.
     pub fields: Vec<Field>,
-    pub(super) extra: Extra,
+    pub(in crate::formats) extra: Extra,
 }
 
 /// Someone who speaks or listens.
@@ -61,7 +61,7 @@ pub struct Actor {
     pub is_player: bool,
     /// Custom data.
     pub fields: Vec<Field>,
-    pub(super) extra: Extra,
+    pub(in crate::formats) extra: Extra,
 }
 
 /// One graph of entries.
@@ -79,7 +79,7 @@ pub struct Conversation {
     pub entries: Vec<Entry>,
     /// Custom data.
     pub fields: Vec<Field>,
-    pub(super) extra: Extra,
+    pub(in crate::formats) extra: Extra,
 }
 
 /// One node of a conversation.
@@ -109,7 +109,12 @@ pub struct Entry {
     pub links: Vec<Link>,
     /// Custom data, translations and priorities.
     pub fields: Vec<Field>,
-    pub(super) extra: Extra,
+    pub(in crate::formats) extra: Extra,
+}
+
+impl Entry {
+    /// The title of the number field that gives the priority of every link to its entry.
+    pub const PRIORITY: &str = "link_priority";
 }
 
 /// An edge to an entry of any conversation.
@@ -119,7 +124,19 @@ pub struct Link {
     pub dest_conversation: i32,
     /// The id of the entry in it.
     pub dest_entry: i32,
-    pub(super) extra: Extra,
+    pub(in crate::formats) extra: Extra,
+}
+
+impl Link {
+    /// A link to this entry of this conversation.
+    pub fn new(dest_conversation: i32, dest_entry: i32) -> Self {
+        Self { dest_conversation, dest_entry, extra: Extra::default() }
+    }
+
+    /// The title of the number field, on the entry that it leaves, that gives its own priority.
+    pub fn priority_title(&self) -> String {
+        format!("{} {}:{}", Entry::PRIORITY, self.dest_conversation, self.dest_entry)
+    }
 }
 
 /// One piece of custom data.
@@ -129,12 +146,18 @@ pub struct Field {
     pub title: String,
     /// Its value.
     pub value: FieldValue,
-    pub(super) extra: Extra,
+    pub(in crate::formats) extra: Extra,
+}
+
+impl Field {
+    /// A field with this title and value.
+    pub fn new(title: impl Into<String>, value: FieldValue) -> Self {
+        Self { title: title.into(), value, extra: Extra::default() }
+    }
 }
 
 /// The value of a field or variable.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum FieldValue {
     /// Text.
     Text(String),
@@ -167,7 +190,7 @@ impl From<&FieldValue> for Value {
 
 /// What a record has beside its known values.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Extra {
+pub(in crate::formats) struct Extra {
     /// The keys that Cueline does not know, each with its value as written.
     pub(super) unknown: Vec<(String, String)>,
     /// Where the record and each of its values stood, if it was read from a file.

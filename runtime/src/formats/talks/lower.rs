@@ -14,9 +14,6 @@ use crate::script::{
 use crate::source::Span;
 use crate::value::{Fields, Name, Value};
 
-/// The title of the number field that gives the priority of every link to its entry. With
-/// ` CONVERSATION:ENTRY` after it, it gives that of one link from its entry.
-const PRIORITY: &str = "link_priority";
 /// What stands before the locale in the title of a translated menu text.
 const MENU_TEXT: &str = "Menu Text ";
 
@@ -171,11 +168,7 @@ impl Lowering<'_, '_> {
         hints.take_from_meta();
         let links = entry.links.iter().map(|link| {
             let to = (link.dest_conversation.into(), link.dest_entry.into());
-            graph::Link {
-                to,
-                priority: priority(&format!("{PRIORITY} {}", graph::node_name(to))),
-                span: link.extra.span,
-            }
+            graph::Link { to, priority: priority(&link.priority_title()), span: link.extra.span }
         });
         let label = label.map(|label| Box::new(label.with_id(Some(format!("{id}/menu").into()))));
         graph::Entry {
@@ -185,7 +178,7 @@ impl Lowering<'_, '_> {
             gate: Gate {
                 label,
                 condition,
-                priority: priority(PRIORITY),
+                priority: priority(Entry::PRIORITY),
                 role,
                 meta: meta.clone(),
                 ..Gate::default()

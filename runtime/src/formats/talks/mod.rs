@@ -11,7 +11,10 @@ use std::collections::BTreeMap;
 
 pub use document::{Actor, Conversation, Database, Entry, Field, FieldValue, Link, Variable};
 use serde::Deserialize;
+pub use write::{Place, Written};
 
+#[cfg(feature = "chatmapper")]
+pub use super::chatmapper::convert::from_chatmapper;
 use crate::diagnostic::{Code, Diagnostic, Report, Severity};
 use crate::save::{Contents, Record, Subject};
 use crate::script::Script;

@@ -1,5 +1,7 @@
 //! ChatMapper exports, and a way to write small ones.
 
+#[cfg(all(feature = "talks", feature = "lua"))]
+mod convert;
 mod files;
 #[cfg(feature = "lua")]
 mod lua;
