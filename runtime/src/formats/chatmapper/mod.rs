@@ -9,7 +9,7 @@ mod xml;
 
 use std::collections::BTreeSet;
 
-pub(crate) use package::{media, unpack};
+pub(crate) use package::{media, members, unpack};
 
 use super::Options;
 use super::data::{self, Data, Shape, Table};

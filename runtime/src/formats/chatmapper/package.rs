@@ -96,3 +96,9 @@ pub(crate) fn media(file: &str, bytes: &[u8], wanted: &str) -> Option<Result<Vec
     })?;
     Some(package.read(*index, name, MEDIA_BYTES))
 }
+
+/// The path of each member.
+pub(crate) fn members(file: &str, bytes: &[u8]) -> Vec<String> {
+    let members = Package::open(file, bytes).map(|package| package.members());
+    members.unwrap_or_default().into_iter().map(|(_, name)| name).collect()
+}
