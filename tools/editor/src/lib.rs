@@ -1,0 +1,23 @@
+//! The visual editor of Cueline. This is a library only so that its tests and benchmarks can drive
+//! it without a window.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `document` | A database, the commands that change it, and undo |
+//! | `file` | Saving it, and keeping drafts |
+//! | `session` | One open file, compiled with its project as it changes |
+//! | `preview` | The real director and presenter |
+//! | `ui` | Panels, which only read and issue actions |
+//! | `editor` | One frame: the panels, then their actions |
+//! | `window` | egui's input and meshes, through macroquad |
+
+mod document;
+mod editor;
+mod file;
+mod preview;
+mod session;
+mod ui;
+mod window;
+
+pub use editor::Editor;
+pub use window::run;

@@ -1,0 +1,241 @@
+//! Compiles the open file with its project, on a thread of its own so that no frame waits for it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+use cueline::talks::{Database, Place, Written};
+use cueline::{Changes, Code, Diagnostic, Folder, Manifest, Project, Severity};
+use cueline_hotreload::Watcher;
+
+use super::map::{self, Legend};
+use crate::document::Revision;
+use crate::file;
+
+/// How often the thread asks whether a file has been saved.
+const GLANCE: Duration = Duration::from_millis(50);
+
+#[derive(Debug, Clone)]
+pub(crate) struct Problem {
+    pub(crate) diagnostic: Diagnostic,
+    /// The record of the open database that it is about.
+    pub(crate) place: Option<Place>,
+}
+
+impl From<Diagnostic> for Problem {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostic, place: None }
+    }
+}
+
+/// What came of one compilation.
+#[derive(Default)]
+pub(crate) struct Build {
+    pub(crate) revision: Option<Revision>,
+    /// A project without errors that holds the file, and the id of its script there.
+    pub(crate) playable: Option<(Project, String)>,
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) map: Option<(Database, Legend)>,
+    /// The project around the file, if any of its files has changed on disk.
+    pub(crate) surroundings: Option<Surroundings>,
+}
+
+pub(crate) struct Surroundings {
+    pub(crate) project: Project,
+    pub(crate) scripts: Vec<PathBuf>,
+}
+
+enum Order {
+    Compile(Revision, Arc<Database>),
+    /// Freeing a large story takes as long as a frame.
+    Free(Box<Project>),
+}
+
+pub(crate) struct Compiler {
+    orders: Sender<Order>,
+    builds: Receiver<Build>,
+}
+
+/// Where the text of the file comes from.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Input {
+    Document,
+    Disk,
+}
+
+impl Compiler {
+    pub(super) fn start(path: PathBuf, input: Input) -> Self {
+        let ((orders, received), (sender, builds)) = (mpsc::channel(), mpsc::channel());
+        std::thread::spawn(move || Worker::new(&path, input).run(&received, &sender));
+        Self { orders, builds }
+    }
+
+    pub(super) fn compile(&self, revision: Revision, database: Arc<Database>) {
+        let _ = self.orders.send(Order::Compile(revision, database));
+    }
+
+    pub(crate) fn free(&self, project: Project) {
+        let _ = self.orders.send(Order::Free(Box::new(project)));
+    }
+
+    pub(super) fn poll(&self) -> Option<Build> {
+        self.builds.try_recv().ok()
+    }
+}
+
+/// A project, and the changes that it has yet to take in.
+#[derive(Default)]
+struct Tracked {
+    project: Project,
+    pending: Changes,
+    watcher: Option<Watcher>,
+    /// Why it cannot be read or watched.
+    failure: Option<Diagnostic>,
+    root: PathBuf,
+    /// The open file in it, unless a whole project is open.
+    name: Option<String>,
+}
+
+impl Tracked {
+    fn watching(path: &Path, name: Option<String>) -> Self {
+        let mut tracked = Self { name, ..Self::default() };
+        let watcher = Folder::open(path).and_then(|mut folder| {
+            (tracked.pending, tracked.root) = (folder.scan(), folder.root().to_owned());
+            Watcher::new(folder)
+        });
+        match watcher {
+            Ok(watcher) => tracked.watcher = Some(watcher),
+            Err(failure) => tracked.failure = Some(failure),
+        }
+        tracked
+    }
+
+    /// Returns whether anything has been saved.
+    fn poll(&mut self) -> bool {
+        let saved = self.watcher.as_ref().and_then(Watcher::poll);
+        saved.map(|saved| self.pending = std::mem::take(&mut self.pending).and(saved)).is_some()
+    }
+
+    /// Takes in the changes, and returns the id of the open script if that can be played.
+    fn update(&mut self, written: Option<&Written>) -> Option<String> {
+        let mut changes = std::mem::take(&mut self.pending);
+        if let (Some(name), Some(written)) = (&self.name, written) {
+            changes = changes.write(name, written.text());
+        }
+        self.project.apply(changes).ok()?;
+        let mut scripts = self.project.script_paths().zip(self.project.story().scripts());
+        let script = scripts.find(|(path, _)| self.name.as_ref().is_none_or(|name| name == path));
+        script.map(|(_, id)| id.to_owned())
+    }
+
+    fn is_own(&self, diagnostic: &Diagnostic) -> bool {
+        self.name.as_ref() == Some(&diagnostic.file)
+    }
+}
+
+struct Worker {
+    input: Input,
+    /// The project of the nearest manifest above the file.
+    whole: Option<Tracked>,
+    /// The file by itself, for when that project lacks it or has errors.
+    alone: Tracked,
+    document: Option<(Revision, Written)>,
+}
+
+impl Worker {
+    fn new(path: &Path, input: Input) -> Self {
+        let name = file::name(path);
+        let is_project = path.is_dir() || name == Manifest::FILE || name.ends_with(".yarnproject");
+        let root =
+            path.ancestors().skip(1).find(|it| !is_project && it.join(Manifest::FILE).is_file());
+        let whole = root.map(|root| {
+            let relative = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
+            Tracked::watching(root, Some(relative.replace('\\', "/")))
+        });
+        let alone = match input {
+            Input::Document => Tracked { name: Some(name), ..Tracked::default() },
+            Input::Disk => Tracked::watching(path, Some(name).filter(|_| !is_project)),
+        };
+        Self { input, whole, alone, document: None }
+    }
+
+    fn run(mut self, orders: &Receiver<Order>, builds: &Sender<Build>) {
+        let mut is_disk_new = true;
+        loop {
+            let first = match orders.recv_timeout(GLANCE) {
+                Err(RecvTimeoutError::Disconnected) => return,
+                received => received.ok(),
+            };
+            let edits =
+                first.into_iter().chain(orders.try_iter()).filter_map(|order| match order {
+                    Order::Compile(revision, database) => Some((revision, database)),
+                    Order::Free(project) => {
+                        drop(project);
+                        None
+                    }
+                });
+            let edit = edits.last().map(|(revision, database)| (revision, database.write()));
+            let is_edited = edit.is_some();
+            self.document = edit.or(self.document.take());
+            is_disk_new |= self.whole.as_mut().is_some_and(Tracked::poll) | self.alone.poll();
+            let has_text = self.document.is_some() || self.input == Input::Disk;
+            if has_text && (is_edited || is_disk_new) {
+                let _ = builds.send(self.build(std::mem::take(&mut is_disk_new)));
+            }
+        }
+    }
+
+    fn build(&mut self, is_disk_new: bool) -> Build {
+        let written = self.document.as_ref().map(|(_, written)| written);
+        let in_whole = self.whole.as_mut().and_then(|whole| whole.update(written));
+        let (used, script) = match (&self.whole, in_whole) {
+            (Some(whole), Some(script)) => (whole, Some(script)),
+            _ => {
+                let script = self.alone.update(written);
+                (&self.alone, script)
+            }
+        };
+        let around = self.whole.as_ref().unwrap_or(&self.alone);
+        let surroundings = || Surroundings {
+            project: around.project.clone(),
+            scripts: around.project.script_paths().map(|it| around.root.join(it)).collect(),
+        };
+        let map = |script: &str| map::of(used.project.story(), used.name.as_ref().map(|_| script));
+        Build {
+            revision: self.document.as_ref().map(|(revision, _)| *revision),
+            problems: self.problems(used),
+            map: script.as_deref().filter(|_| self.input == Input::Disk).map(map),
+            playable: script.map(|script| (used.project.clone(), script)),
+            surroundings: is_disk_new.then(surroundings),
+        }
+    }
+
+    /// The file's own problems, and the errors elsewhere that would keep a game from loading it.
+    fn problems(&self, used: &Tracked) -> Vec<Problem> {
+        let written = self.document.as_ref().map(|(_, written)| written);
+        let own =
+            used.project.diagnostics().iter().filter(|it| used.name.is_none() || used.is_own(it));
+        let mut problems = Vec::from_iter(own.map(|diagnostic| Problem {
+            place: written.and_then(|written| written.place(diagnostic.line)),
+            diagnostic: diagnostic.clone(),
+        }));
+        let mut others = Vec::from_iter(self.alone.failure.clone());
+        if let Some(whole) = &self.whole {
+            let found = whole.project.diagnostics();
+            others.extend(found.iter().filter(|it| it.is_error() && !whole.is_own(it)).cloned());
+            others.extend(whole.failure.clone());
+            if !std::ptr::eq(used, whole) && !found.iter().any(Diagnostic::is_error) {
+                let message = "its `scripts` do not list this file, so a game will not load it";
+                others.push(Diagnostic::new(
+                    Severity::Note,
+                    Code::Missing,
+                    Manifest::FILE,
+                    message,
+                ));
+            }
+        }
+        problems.extend(others.into_iter().map(Problem::from));
+        problems
+    }
+}
