@@ -19,6 +19,8 @@ pub(super) enum Stop {
 struct Moment {
     stop: Stop,
     save: Save,
+    /// A save leaves out those that the game binds.
+    variables: BTreeMap<String, Value>,
     recording: Recording,
 }
 
@@ -87,7 +89,12 @@ impl Journal {
         self.expecting = Expecting::Return;
     }
 
-    pub(super) fn hear<G: Any>(&mut self, events: &Events, director: &mut Director<G>) {
+    pub(super) fn hear<G: Any>(
+        &mut self,
+        events: &Events,
+        director: &mut Director<G>,
+        game: &mut G,
+    ) {
         let mut arrived = None;
         for event in events.iter().filter(|event| !matches!(event.kind, EventKind::Tick(_))) {
             self.events.truncate(KEPT);
@@ -100,7 +107,8 @@ impl Journal {
         if let Some(stop) = arrived.filter(|_| self.is_at_last) {
             self.moments.drain(..self.moments.len().saturating_sub(KEPT));
             let (save, recording) = (director.save(), self.recording.clone());
-            self.moments.push_back(Moment { stop, save, recording });
+            let variables = director.variables(game).all();
+            self.moments.push_back(Moment { stop, save, variables, recording });
         }
     }
 
@@ -167,12 +175,24 @@ impl Journal {
         self.before(stop).is_some()
     }
 
-    /// Restores the dialogue and its plugins to that moment.
-    pub(super) fn go_back<G: Any>(&mut self, stop: Option<Stop>, director: &mut Director<G>) {
+    /// Restores the dialogue, its plugins and the variables that the game binds to that moment.
+    pub(super) fn go_back<G: Any>(
+        &mut self,
+        stop: Option<Stop>,
+        director: &mut Director<G>,
+        game: &mut G,
+    ) {
         let Some(index) = self.before(stop) else { return };
         self.moments.truncate(index + 1);
-        let Moment { save, recording, .. } = &self.moments[index];
+        let Moment { save, variables, recording, .. } = &self.moments[index];
         let notes = director.restore(save);
+        let mut now = director.variables(game);
+        for (name, value) in variables {
+            if now.get(name).as_ref() != Some(value) {
+                // One that is read-only is the game's alone.
+                let _ = now.set(name, value.clone());
+            }
+        }
         notes.into_iter().for_each(|note| self.events.push_front(EventKind::Diagnostic(note)));
         (self.recording, self.is_at_last, self.asking) = (recording.clone(), true, None);
         self.expect_return();

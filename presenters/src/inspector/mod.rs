@@ -182,7 +182,7 @@ impl Inspector {
                 self.journal.expect_return()
             }
             Action::Replay => {}
-            Action::Back(stop) => self.journal.go_back(stop, director),
+            Action::Back(stop) => self.journal.go_back(stop, director, game),
             Action::SavePlan => self.notice = Some(self.save_plan()),
             Action::Jump(start) => {
                 match director.play_with(&start, Play::on(focus(director)), game) {
@@ -222,7 +222,7 @@ impl Inspector {
         theme_file: Option<&str>,
         game: &mut G,
     ) {
-        self.journal.hear(events, director);
+        self.journal.hear(events, director, game);
         // Listing nodes and themes is slow in a large project, and they change only with its files.
         if matches!(self.page, Page::Now | Page::Variables) {
             self.until_refresh = self.until_refresh.saturating_sub(elapsed);

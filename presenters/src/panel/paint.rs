@@ -185,9 +185,7 @@ impl Painter<'_, '_> {
         }
         if let Some([left, tip, right]) = tail {
             let (border, inwards) = (look.frame.border_width, Vec2::Y * (left.y - tip.y).signum());
-            let reach_in = |base: Vec2| {
-                base + (base - tip) * ((border + 1.5) / (base.y - tip.y).abs().max(1.0))
-            };
+            let reach_in = |base: Vec2| base + inwards * (border + 1.5);
             self.canvas.triangle([reach_in(left), tip, reach_in(right)], look.frame.color);
             for base in [left, right].into_iter().filter(|_| border > 0.0) {
                 self.canvas.line(

@@ -115,6 +115,11 @@ impl Presenter {
         &self.theme
     }
 
+    /// The font files of that theme in the current locale, for a [`Canvas::font`] of the game's own.
+    pub fn font_files(&self) -> &[String] {
+        &self.setting.theme.look.font.files
+    }
+
     /// Lays a player's settings over this theme and any later one.
     pub fn set_preferences(&mut self, preferences: Preferences) {
         if std::mem::replace(&mut self.preferences, preferences) != preferences {

@@ -50,8 +50,7 @@ pub(crate) struct Slot {
 }
 
 impl Slot {
-    pub(crate) const SOLID: Self =
-        Self { sheet: Sheet::AnyPage, uv: [2.0 / PAGE_SIZE as f32; 4] };
+    pub(crate) const SOLID: Self = Self { sheet: Sheet::AnyPage, uv: [2.0 / PAGE_SIZE as f32; 4] };
 }
 
 /// A glyph in the atlas, with a clear border that lets it move by fractions of a pixel.

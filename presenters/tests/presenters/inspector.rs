@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use cueline::inspect::{self, Standing};
-use cueline::{Backlog, Changes, Director, EventKind, Input, Phase, Plan, Project, Stage, Value};
+use cueline::{
+    Backlog, Bindings, Changes, Director, EventKind, Input, Phase, Plan, Project, Stage, Value,
+};
 use cueline_presenters::{Dialogue, Presses, Viewport};
 use macroquad::math::{Vec2, vec2};
 
@@ -270,4 +272,24 @@ fn the_saved_plan_plays_again_without_what_was_stepped_back_over() {
     let plan = Plan::parse("plan", text.as_bytes()).unwrap();
     plan.run(&mut Director::new(project()), &mut ())
         .unwrap_or_else(|errors| panic!("{errors}\n{text}"));
+}
+
+#[test]
+fn stepping_back_restores_a_variable_that_the_game_binds() {
+    let mut dialogue: Dialogue<f64> = Dialogue::new(project()).unwrap();
+    dialogue.bind(Bindings::new().variable("gold", |gold: &f64| *gold, |gold, to| *gold = to));
+    dialogue.inspect("plans");
+    let mut gold = 20.0;
+    dialogue.play("a", &mut gold).unwrap();
+    let mut press = |gold: &mut f64, press: fn(&mut Presses)| {
+        let mut presses = Presses::default();
+        press(&mut presses);
+        dialogue.update_with(Duration::from_secs(2), &presses, Viewport::default(), gold);
+        dialogue.paint();
+    };
+    press(&mut gold, |presses| presses.inspector = true);
+    press(&mut gold, |presses| presses.advance = true);
+    gold = 0.0;
+    press(&mut gold, |presses| (presses.pointer, presses.click) = (Some(vec2(655.0, 50.0)), true));
+    assert_eq!(gold, 21.0);
 }

@@ -23,8 +23,7 @@ fn in_a_real_window() {
             dialogue.use_theme(Some(&format!("themes/{theme}.toml"))).unwrap();
             dialogue.update(0.0, &mut ());
             for camera in cameras() {
-                is_upright_and_keeps_the_camera(&mut dialogue, camera.as_ref());
-                next_frame().await;
+                is_upright_and_keeps_the_camera(&mut dialogue, camera.as_ref()).await;
             }
         }
         reloads_leave_no_textures_behind(&mut dialogue).await;
@@ -42,33 +41,32 @@ fn cameras() -> [Option<Camera2D>; 4] {
     ]
 }
 
-/// The window's pixels, or a render target's. The first row is the window's top.
-fn pixels(camera: Option<&Camera2D>) -> Vec<[u8; 4]> {
-    let window = get_screen_data();
-    let target = camera.and_then(|it| Some(it.render_target.as_ref()?.texture.get_texture_data()));
-    let image = target.unwrap_or(window);
-    image.get_image_data().chunks(image.width()).rev().flatten().copied().collect()
-}
-
-fn is_upright_and_keeps_the_camera(dialogue: &mut Dialogue, camera: Option<&Camera2D>) {
-    let mark = |color| {
-        draw_rectangle(100.0, 150.0, 12.0, 12.0, color);
-        let found = pixels(camera).into_iter().enumerate();
-        Vec::from_iter(found.filter(|(_, it)| it[..3] == <[u8; 4]>::from(color)[..3]).map(|(at, _)| at))
-    };
+/// A frame in which the game sets its camera, `draw` runs, and the game draws a red mark. Returns the
+/// window's pixels from the top, and where the mark is in whatever the camera draws to.
+async fn frame(camera: Option<&Camera2D>, draw: impl FnOnce()) -> (Vec<[u8; 4]>, Vec<usize>) {
     clear_background(BLACK);
     camera.into_iter().for_each(|camera| set_camera(camera));
-    dialogue.draw();
-    let (expected, drawn) = (dialogue.paint().screenshot(Rgb::rgb(0)).pixels, pixels(None));
+    clear_background(BLACK);
+    draw();
+    draw_rectangle(100.0, 100.0, 4.0, 4.0, Color::from_hex(0xff0000));
+    set_default_camera();
+    let window = get_screen_data();
+    let target = camera.and_then(|it| Some(it.render_target.as_ref()?.texture.get_texture_data()));
+    let marked = target.as_ref().unwrap_or(&window).get_image_data().iter().enumerate();
+    let mark = marked.filter(|(_, pixel)| pixel[..3] == [0xff, 0, 0]).map(|(at, _)| at).collect();
+    next_frame().await;
+    (window.get_image_data().chunks(window.width()).rev().flatten().copied().collect(), mark)
+}
+
+async fn is_upright_and_keeps_the_camera(dialogue: &mut Dialogue, camera: Option<&Camera2D>) {
+    let ((_, usual), (drawn, mark)) =
+        (frame(camera, || {}).await, frame(camera, || dialogue.draw()).await);
+    assert!(!mark.is_empty() && mark == usual, "{camera:?}");
+    let expected = dialogue.paint().screenshot(Rgb::rgb(0)).pixels;
     let differ =
         |(a, b): &(&[u8; 4], [u8; 4])| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 24);
     let different = expected.iter().zip(drawn).filter(differ).count();
     assert!(different < 200, "{different} pixels differ under {camera:?}");
-
-    let after = mark(Color::from_hex(0xff0000));
-    camera.map_or_else(set_default_camera, |camera| set_camera(camera));
-    assert!(!after.is_empty() && after == mark(Color::from_hex(0x00ff00)), "{camera:?}");
-    set_default_camera();
 }
 
 async fn reloads_leave_no_textures_behind(dialogue: &mut Dialogue) {
