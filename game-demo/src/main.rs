@@ -42,6 +42,8 @@ async fn play(options: &Options) -> Result<(), Errors> {
     let mut rules =
         options.live.as_ref().map(cueline_hotreload::LivePlugin::from_crate).transpose()?;
     let mut session = Session::new(dialogue, options)?;
+    // Drawing places the speakers, and the first line needs them for its bubble.
+    session.draw();
     let mut trace = options.trace.then(trace::Trace::default);
     loop {
         #[cfg(feature = "dylib")]

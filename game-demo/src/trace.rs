@@ -20,9 +20,11 @@ impl Trace {
 }
 
 fn event(event: &Event) {
+    let is_ambient = event.conversation.is_some_and(|id| id.stage() == AMBIENT);
     match &event.kind {
         EventKind::Diagnostic(problem) => println!("problem {}", problem.message),
-        _ if event.conversation.is_some_and(|id| id.stage() == AMBIENT) => {}
+        EventKind::Line(line) if is_ambient => println!("ambient {line}"),
+        _ if is_ambient => {}
         EventKind::Line(line) => println!("line {line}"),
         EventKind::LineChanged(line) => println!("changed {line}"),
         EventKind::Revealed(_) => println!("revealed"),

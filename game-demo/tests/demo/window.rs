@@ -134,6 +134,16 @@ fn the_opening_can_be_skipped_and_the_player_walks_over_to_talk() {
     demo.awaits("line The Clerk:");
 }
 
+#[test]
+#[ignore = "needs an X display"]
+fn bystanders_talk_by_themselves_once_the_player_is_free() {
+    let demo = Demo::start_with("tobbin", |data, _| {
+        std::fs::write(data.join("scripts/tobbin.dlg"), ":: greet\nShut. auto=0\n").unwrap();
+    });
+    demo.awaits("over");
+    demo.traces(&["ambient Pell: Dark, isn't it?", "ambient Mell: I hadn't", "ambient Mell: That gull"]);
+}
+
 impl Demo {
     /// Confirms the selection of a menu that has just opened, once that no longer counts as mashing.
     pub(crate) fn choose_first(&self) {
