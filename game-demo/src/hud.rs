@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use cueline::{Color, Line, Project, RichText, Stage, parse_markup};
-use cueline_presenters::{Canvas, Dialogue, TextBlock, TextStyle};
+use cueline_presenters::{Canvas, Dialogue, Font, TextBlock, TextStyle};
 use game_demo::{Game, SIZE, Scene, Thing};
 use macroquad::prelude::{Rect, Vec2, get_time, vec2};
 
@@ -20,6 +20,8 @@ pub(crate) struct Hud {
     canvas: Canvas,
     /// Each slot's text as it was last laid out.
     blocks: HashMap<&'static str, (RichText, TextBlock)>,
+    /// The theme's, for the language that is on.
+    font: Option<Font>,
     notice: Option<(&'static str, f64)>,
 }
 
@@ -41,7 +43,8 @@ impl Hud {
         game: &mut Game,
         dialogue: &mut Dialogue<Game>,
     ) {
-        if self.canvas.viewport() != paint::viewport() {
+        let font = self.canvas.font(dialogue.presenter().font_files());
+        if self.font.replace(font) != Some(font) || self.canvas.viewport() != paint::viewport() {
             self.blocks.clear();
         }
         self.canvas.begin(paint::viewport());
@@ -81,7 +84,8 @@ impl Hud {
     ) -> f32 {
         let (shown, block) = self.blocks.entry(slot).or_default();
         if shown != text {
-            let style = TextStyle { size, color: Color::rgb(0xdde4fa), ..TextStyle::default() };
+            let (color, font) = (Color::rgb(0xdde4fa), self.font.unwrap_or(Font::SANS));
+            let style = TextStyle { size, color, font, ..TextStyle::default() };
             (*shown, *block) = (text.clone(), self.canvas.lay_out(text, &style));
         }
         let size = vec2(block.width(), block.height()) + 2.0 * PADDING;

@@ -141,7 +141,11 @@ fn bystanders_talk_by_themselves_once_the_player_is_free() {
         std::fs::write(data.join("scripts/tobbin.dlg"), ":: greet\nShut. auto=0\n").unwrap();
     });
     demo.awaits("over");
-    demo.traces(&["ambient Pell: Dark, isn't it?", "ambient Mell: I hadn't", "ambient Mell: That gull"]);
+    demo.traces(&[
+        "ambient Pell: Dark, isn't it?",
+        "ambient Mell: I hadn't",
+        "ambient Mell: That gull",
+    ]);
 }
 
 impl Demo {
