@@ -63,6 +63,11 @@ fn the_lamp_can_be_lit_with_oil_from_the_shop() {
 }
 
 #[test]
+fn the_lamp_can_be_lit_with_the_oil_that_was_stolen() {
+    assert_eq!(play("six-lights-by-warrant"), (3, "card".into()));
+}
+
+#[test]
 fn the_boats_can_be_rung_home() {
     assert_eq!(play("by-ear"), (2, "rope song".into()));
 }
