@@ -14,7 +14,8 @@ async fn main() {
         let now = get_time() as f32;
         if is_mouse_button_pressed(MouseButton::Left) {
             let damage = rand::gen_range(10, 99);
-            let markup = format!("[b][color=red][appear=stamp][vanish=drop after=0.5]-{damage}[/]");
+            let markup =
+                format!("[b][color=red][appear=stamp][vanish=drop after=0.5]-{damage}[/vanish][/]");
             let number = canvas.lay_out(&parse_markup(&markup).0, &style);
             hits.push((number, Vec2::from(mouse_position()), now));
         }
