@@ -6,6 +6,8 @@ pub mod inspect;
 mod needs;
 mod persist;
 mod preview;
+#[cfg(feature = "tools")]
+mod rewind;
 mod storage;
 mod typed;
 mod variables;
@@ -19,6 +21,8 @@ use std::time::Duration;
 pub use bindings::Bindings;
 pub(crate) use bindings::Handlers;
 use core::{Core, Order};
+#[cfg(feature = "tools")]
+pub(crate) use rewind::Snapshot;
 pub use storage::Storage;
 pub(crate) use storage::{Layer, Written};
 pub use typed::{Call, FromValue, Function, Handler, Outcome};

@@ -28,15 +28,15 @@ pub(crate) struct Wording<'a> {
     pub(crate) template: Cow<'a, Template>,
     /// The locale that they are in, whose plural rules apply.
     pub(crate) locale: &'a str,
-    pub(crate) provenance: Provenance<'a>,
+    pub(crate) provenance: Provenance,
     /// What is wrong with the translations that were tried.
     pub(crate) problems: Vec<(Code, String)>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Provenance<'a> {
+pub(crate) enum Provenance {
     Source,
-    Table(&'a Arc<Table>, &'a Row),
+    Table,
     /// The game's translator, a field of the script, or the pseudo-locale.
     Other,
 }
@@ -76,7 +76,7 @@ impl<'a> Lookup<'a> {
         text: &'a Text,
         id: &str,
         problems: &mut Vec<(Code, String)>,
-    ) -> Option<(Cow<'a, Template>, Provenance<'a>)> {
+    ) -> Option<(Cow<'a, Template>, Provenance)> {
         let beside = || Some((Cow::Borrowed(text.beside(locale)?), Provenance::Other));
         if text.source.is_empty() {
             return beside();
@@ -86,7 +86,7 @@ impl<'a> Lookup<'a> {
             let mut report = Report::new(&source);
             let template =
                 unit.parse_translation(text, source.text(), Origin::Within(text.span), &mut report);
-            if let Provenance::Table(..) = provenance {
+            if let Provenance::Table = provenance {
                 for stray in stray_values(&template, &text.template, self.story) {
                     report.error(
                         Code::Placeholder,
@@ -108,8 +108,8 @@ impl<'a> Lookup<'a> {
         given
             .and_then(|words| parse(&words, Provenance::Other))
             .or_else(|| {
-                let (table, row) = self.story.row(locale, id, &text.source)?;
-                parse(&row.text, Provenance::Table(table, row))
+                let (_, row) = self.story.row(locale, id, &text.source)?;
+                parse(&row.text, Provenance::Table)
             })
             .or_else(beside)
             .or_else(|| {

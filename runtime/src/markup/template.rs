@@ -80,7 +80,7 @@ impl TagPart {
     }
 
     /// The source text of a tag in angle brackets.
-    pub(super) fn angle(&self) -> Option<&str> {
+    pub(crate) fn angle(&self) -> Option<&str> {
         match &self.spelling {
             Spelling::Square => None,
             Spelling::Angle(written) => Some(written),

@@ -94,6 +94,10 @@ impl Recorder {
     }
 
     fn step(&mut self, step: fmt::Arguments<'_>) {
+        // A plan skips all that follows a `stop`, up to its next run.
+        if self.plan.lines().next_back() == Some("stop") {
+            self.plan.push_str("---\n");
+        }
         let _ = writeln!(self.plan, "{step}");
     }
 }

@@ -92,6 +92,10 @@ impl Runner {
         let story = world.story;
         let op = story.op(self.at);
         world.unit = self.at.unit;
+        #[cfg(feature = "tools")]
+        if let Some(trail) = world.commons.trail.as_mut().filter(|_| !self.is_at_group) {
+            trail.push(self.at);
+        }
         match &op.kind {
             OpKind::Enter(_) if self.is_at_group => return self.pick_member(world),
             OpKind::Enter(node) => self.enter(node, op.key, world),

@@ -18,6 +18,31 @@ pub(crate) enum Word {
 }
 
 impl Word {
+    /// Each word after the command's name, as an expression.
+    #[cfg(feature = "tools")]
+    pub(crate) fn arguments(pieces: &[Self], span: crate::source::Span) -> Vec<Expr> {
+        use crate::expr::{Binary, Precision};
+        let argument = |word: &[Self]| match word {
+            [Self::Text(_, text)] => Expr::literal(typed_word(text), span),
+            [Self::Hole(value)] => value.clone(),
+            [Self::Quote, Self::Text(_, text), Self::Quote] => Expr::literal(text.as_str(), span),
+            _ => word.iter().fold(Expr::literal("", span), |text, piece| match piece {
+                Self::Text(_, more) => Expr::binary(
+                    Precision::Double,
+                    text,
+                    Binary::Add,
+                    Expr::literal(more.as_str(), span),
+                ),
+                Self::Hole(more) => {
+                    Expr::binary(Precision::Double, text, Binary::Add, more.clone())
+                }
+                Self::Gap(_) | Self::Quote => text,
+            }),
+        };
+        let words = pieces.split(|piece| matches!(piece, Self::Gap(_)));
+        words.skip(1).filter(|word| !word.is_empty()).map(argument).collect()
+    }
+
     /// The command that `pieces` spell. A hole that is a whole word keeps its value's type.
     pub(crate) fn spell_out(
         pieces: &[Self],

@@ -45,3 +45,24 @@ pub(super) fn mentions<'a>(code: &'a str, name: &'a str) -> impl Iterator<Item =
         })
     })
 }
+
+/// The constants that `code` compares `name` with, as in `vars["gold"] >= 10`.
+pub(super) fn compared(code: &str, name: &str) -> Vec<crate::Value> {
+    let constant = |(at, _): (usize, &str)| {
+        let next = code[at + name.len()..].trim_start_matches(['"', '\'', ']', ' ']);
+        let operators = ["==", "!=", "~=", "<=", ">=", "<", ">"];
+        let operand = operators.iter().find_map(|it| next.strip_prefix(it))?.trim_start();
+        match operand.strip_prefix('"') {
+            Some(text) => Some(text.split('"').next()?.into()),
+            None => Some(
+                operand
+                    .split(|c: char| !c.is_ascii_digit() && !".-".contains(c))
+                    .next()?
+                    .parse::<f64>()
+                    .ok()?
+                    .into(),
+            ),
+        }
+    };
+    code.match_indices(name).filter_map(constant).collect()
+}

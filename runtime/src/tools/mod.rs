@@ -3,6 +3,8 @@
 //! No tool writes a file. It returns a [`Draft`], which the caller can write, compare or drop.
 
 mod check;
+mod convert;
+mod explore;
 mod flow;
 mod foreign;
 mod graph;
@@ -16,6 +18,10 @@ mod tag;
 mod voice;
 
 pub use check::check;
+pub use convert::{Converted, ScriptFormat, convert};
+pub use explore::{
+    Coverage, Ending, Exploration, Exploring, Finding, Progress, Route, Tally, explore,
+};
 pub use graph::{MapFormat, map};
 pub use proof::{Proof, Shown, proofs};
 pub use rewrite::{Draft, write_atomically};

@@ -85,7 +85,7 @@ fn table_row<'a>(
 ) -> Option<(&'a Source, Span)> {
     let text = story.op(at).text()?;
     let wording = lookup.wording(story.unit(at), text, line.id());
-    let Provenance::Table(..) = wording.provenance else { return None };
+    let Provenance::Table = wording.provenance else { return None };
     let (table, row) = story.row(wording.locale, &line.id().to_string(), &text.source)?;
     Some((&table.source, row.span))
 }

@@ -44,6 +44,9 @@ pub(crate) struct Commons {
     /// The tickets that were finished since the last update ended.
     pub(crate) finished: Vec<Ticket>,
     pub(crate) pacing: Pacing,
+    /// Every step that is taken, while a tool wants to know.
+    #[cfg(feature = "tools")]
+    pub(crate) trail: Option<Vec<crate::story::Position>>,
 }
 
 impl Commons {

@@ -18,7 +18,7 @@ use cueline::Project;
 use crate::support::{accepting, brief, changes, transcript};
 
 /// Each part of `text` that starts with a line `marker heading`, as that heading and the rest.
-fn sections<'a>(text: &'a str, marker: &str) -> Vec<(&'a str, &'a str)> {
+pub(crate) fn sections<'a>(text: &'a str, marker: &str) -> Vec<(&'a str, &'a str)> {
     let starts: Vec<_> = text
         .match_indices(marker)
         .map(|(at, _)| at)

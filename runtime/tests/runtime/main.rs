@@ -10,6 +10,7 @@ mod flow;
 mod format_pages;
 mod game;
 mod language;
+mod locales;
 mod markup;
 mod plans;
 mod plugins;
@@ -26,5 +27,7 @@ mod stages;
 mod support;
 #[cfg(feature = "talks")]
 mod talks;
+#[cfg(feature = "tools")]
+mod tools;
 #[cfg(feature = "yarn")]
 mod yarn;

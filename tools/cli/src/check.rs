@@ -89,7 +89,7 @@ fn problems(project: &Project, is_fit: bool) -> Vec<Diagnostic> {
     found
 }
 
-fn as_json(
+pub(crate) fn as_json(
     Diagnostic { severity, code, file, line, column, message, help, .. }: &Diagnostic,
 ) -> serde_json::Value {
     json!({ "severity": severity, "code": code, "file": file, "line": line, "column": column, "message": message, "help": help })

@@ -1,7 +1,9 @@
 //! The `cueline` command: check, play and test dialogue in the terminal.
 
 mod check;
+mod convert;
 mod exit;
+mod explore;
 mod graph;
 mod host;
 mod new;
@@ -37,6 +39,8 @@ enum Command {
     Preview(view::preview::Options),
     /// Write a PNG of one line or menu. It needs no display
     Shot(view::shot::Options),
+    /// Play every route, and report what is never reached and what goes wrong
+    Explore(explore::Options),
     /// Make a project that previews at once, and perhaps a small game around it
     New(new::Options),
     /// Stamp a lasting id on each line and option that has none
@@ -47,6 +51,8 @@ enum Command {
     Voice(translate::Voice),
     /// Count words by speaker and locale
     Words(translate::Words),
+    /// Write scripts as compact, JSON, YAML or TOML, and name what is not carried over
+    Convert(convert::Options),
     /// Write the story's map as DOT or Mermaid
     Graph(graph::Options),
 }
@@ -58,11 +64,13 @@ fn main() -> ExitCode {
         Command::Test(options) => test::run(&options),
         Command::Preview(options) => view::preview::run(options),
         Command::Shot(options) => view::shot::run(&options),
+        Command::Explore(options) => explore::run(&options),
         Command::New(options) => new::run(&options),
         Command::Tag(options) => translate::tag(&options),
         Command::Translate(options) => translate::translate(&options),
         Command::Voice(options) => translate::voice(&options),
         Command::Words(options) => translate::words(&options),
+        Command::Convert(options) => convert::run(&options),
         Command::Graph(options) => graph::run(&options),
     };
     outcome.map_or_else(exit::Exit::report, |()| ExitCode::SUCCESS)

@@ -6,4 +6,5 @@ mod saves;
 mod shot;
 mod support;
 mod test;
+mod tools;
 mod watch;

@@ -1,0 +1,87 @@
+//! Stamping ids.
+
+use cueline::{Changes, Code, Project, tools};
+
+use super::{EXPORT, project, text, utf16, written};
+
+/// The file after one run, with each new id as `ID`. A second run must find nothing to do.
+fn stamped(path: &str, script: &str) -> String {
+    let mut project = project(&[(path, script)]);
+    let tagged = tools::tag(&project).unwrap();
+    project.apply(written(tagged.iter().map(|it| &it.draft))).unwrap();
+    assert!(tools::tag(&project).unwrap().is_empty());
+    let is_id = |word: &str| {
+        word.len() == 8
+            && word.starts_with('t')
+            && word[1..].bytes().all(|it| it.is_ascii_hexdigit())
+    };
+    let after = text(&tagged[0].draft);
+    let ids: std::collections::HashSet<_> =
+        after.split(|c: char| !c.is_alphanumeric()).filter(|it| is_id(it)).collect();
+    assert_eq!(ids.len(), tagged[0].added);
+    ids.into_iter().fold(after.to_owned(), |text, id| text.replace(id, "ID"))
+}
+
+/// `wanted` is what stamping makes of itself without `ids`.
+#[track_caller]
+fn assert_stamps(path: &str, wanted: &str, ids: &[&str]) {
+    let bare = ids.iter().fold(wanted.to_owned(), |text, id| text.replace(id, ""));
+    assert_eq!(stamped(path, &bare), wanted);
+}
+
+#[test]
+fn ids_go_at_the_ends_of_compact_lines_and_no_other_byte_changes() {
+    let script = "\u{FEFF}@ oda Oda\r\n:: top\nTea? 🫖 #line:ID\r\nSign reads \\[shut\\] #line:ID  \r\n// Hm.\rSame. #line:ID\nSame. #line:ID\n\
+        oda: Kept. #line:mine\n?? oda: Well? timeout=3 #line:ID\n? Go if: \"a #b\" == \"\" -> top #once #line:ID\n\tGone. speed=2 #line:ID\n\
+        set name = ask \"Who? #line:ID\"\n\\end #line:ID";
+    assert_stamps("a.dlg", script, &[" #line:ID"]);
+}
+
+#[test]
+fn in_yarn_they_go_after_conditions_and_before_comments() {
+    let script = "title: Start\n---\nOda: Hi. #line:ID // a remark\nSee {\"a//b\"} #mood:x #line:ID\n\
+        -> Go <<if \"//\" == \"\">> #line:ID//tight\n\n=> One #line:one\n=> One #shadow:one\n===\n";
+    let spaced = script.replace("ID//", "ID //");
+    assert_stamps("a.yarn", &spaced, &[" #line:ID"]);
+    assert_stamps("a.yarn", script, &[" #line:ID"]);
+}
+
+#[test]
+fn canonical_scripts_get_a_key_laid_out_like_its_neighbours() {
+    let json = "{\"nodes\": {\"a\": {\"steps\": [{\"kind\": \"say\", \"key\": \"ID\", \"text\": \"é\\\"\"}, {\n  \"kind\": \"say\",\n  \"key\": \"ID\",\n  \"text\": {\"fallback\": \"B\"}\n}]}}}";
+    assert_stamps("a.json", json, &["\"key\": \"ID\",\n  ", "\"key\": \"ID\", "]);
+    let yaml = "nodes:\n  a:\n    steps:\n      - { kind: say, key: ID, text: é }\n      - key: ID\n        text: |\n          B\n        kind: say\n";
+    assert_stamps("a.yaml", yaml, &["key: ID, ", "key: ID\n        "]);
+    let toml = "[[nodes.a.steps]]\nkind = \"choice\"\nkey = \"ID\"\ntext = \"A\" # hm\noptions = [{ key = \"ID\", text = \"B\" }]\n";
+    assert_stamps("a.toml", toml, &["key = \"ID\", ", "key = \"ID\"\n"]);
+}
+
+#[test]
+fn a_utf16_script_gets_the_same_ids_and_stays_utf16() {
+    let tag = |bytes: &[u8]| {
+        tools::tag(&Project::new(Changes::new().write("a.dlg", bytes)).unwrap())
+            .unwrap()
+            .remove(0)
+            .draft
+    };
+    let clean = tag(":: top\nÇa va?\nOui.\n".as_bytes());
+    assert_eq!(
+        tag(&utf16(":: top\r\nÇa va?\r\nOui.\r\n")).bytes,
+        utf16(&text(&clean).replace('\n', "\r\n"))
+    );
+}
+
+#[test]
+fn a_graph_has_its_ids_already() {
+    assert!(tools::tag(&project(&[("a.json", EXPORT)])).unwrap().is_empty());
+}
+
+#[test]
+fn a_text_that_cannot_take_an_id_is_refused_at_its_line() {
+    let toml = "[[nodes.a.steps]]\nkind = \"say\"\n[nodes.a.steps.text]\nfallback = \"A\"\n";
+    let refusal = tools::tag(&project(&[("a.toml", toml)])).unwrap_err();
+    assert_eq!(
+        (refusal.diagnostics()[0].code, refusal.diagnostics()[0].line),
+        (Code::Unsupported, 4)
+    );
+}

@@ -1,0 +1,71 @@
+//! `cueline convert`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use cueline::Severity;
+use cueline::tools::{self, ScriptFormat};
+
+use crate::exit::{Exit, counted, note};
+use crate::workspace::{Workspace, write_in};
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// A project's folder, or one script
+    path: PathBuf,
+    /// The format to write
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    to: Format,
+    /// Write a file for each script in this folder [default: one script, to standard output]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace files that are already in that folder
+    #[arg(long, requires = "out")]
+    force: bool,
+    /// Write nothing, and fail, if anything would be lost
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    #[value(alias = "dlg")]
+    Compact,
+    Json,
+    #[value(alias = "yml")]
+    Yaml,
+    Toml,
+}
+
+pub(crate) fn run(options: &Options) -> Result<(), Exit> {
+    let Workspace { root, project, .. } = Workspace::load(&options.path)?;
+    let format = match options.to {
+        Format::Compact => ScriptFormat::Compact,
+        Format::Json => ScriptFormat::Json,
+        Format::Yaml => ScriptFormat::Yaml,
+        Format::Toml => ScriptFormat::Toml,
+    };
+    let converted = tools::convert(&project, format).map_err(|errors| root.refuse(&errors))?;
+    root.show(&converted.losses);
+    if options.deny_warnings && !converted.is_lossless() {
+        return Err(Exit::Content);
+    }
+    let (drafts, scripts) = (&converted.drafts, counted(converted.drafts.len(), "script"));
+    match (&options.out, &drafts[..]) {
+        (None, [only]) => std::io::stdout().write_all(&only.bytes)?,
+        (None, _) => return Err(Exit::Usage(format!("the project has {scripts}; give --out DIR"))),
+        (Some(folder), _) => {
+            let taken = drafts.iter().map(|it| folder.join(&it.path)).find(|it| it.exists());
+            if let Some(taken) = taken.filter(|_| !options.force) {
+                return Err(Exit::Usage(format!(
+                    "{} is already there; --force replaces it",
+                    taken.display()
+                )));
+            }
+            drafts.iter().try_for_each(|draft| write_in(folder, draft))?;
+        }
+    }
+    let lost = converted.losses.iter().filter(|it| it.severity != Severity::Note).count();
+    note(format_args!("converted {scripts}, with {} not carried over", counted(lost, "thing")));
+    Ok(())
+}
