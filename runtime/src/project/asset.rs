@@ -14,6 +14,8 @@ const ENDINGS: [&str; 7] = [".png", ".ttf", ".otf", ".ttc", ".fnt", ".ogg", ".wa
 pub struct Asset {
     name: String,
     content: Content,
+    /// The path of the archive that it is in. Then `content` is that archive's.
+    archive: Option<String>,
 }
 
 /// A file that has been seen but not read. The key changes whenever it is written.
@@ -26,7 +28,7 @@ impl Asset {
         ENDINGS.iter().any(|ending| path::ends_with(name, ending))
     }
 
-    /// Its path, relative to the project.
+    /// Its path, relative to the project or to the archive that it is in.
     pub fn path(&self) -> &str {
         &self.name
     }
@@ -36,6 +38,13 @@ impl Asset {
     /// # Errors
     /// It cannot be read, or is past the limit on files.
     pub fn bytes(&self) -> Result<Arc<[u8]>, Diagnostic> {
+        #[cfg(feature = "chatmapper")]
+        if let Some(archive) = &self.archive
+            && let Some(unpacked) =
+                crate::formats::chatmapper::media(archive, self.content.bytes()?, &self.name)
+        {
+            return unpacked.map(Arc::from);
+        }
         match &self.content {
             Content::Bytes(bytes) => Ok(bytes.clone()),
             Content::OnDisk(OnDisk(file, _)) => folder::read_whole(&self.name, file).map(Arc::from),
@@ -46,6 +55,9 @@ impl Asset {
 
 impl PartialEq for Asset {
     fn eq(&self, other: &Self) -> bool {
+        if self.archive.is_some() && self.name != other.name {
+            return false;
+        }
         match (&self.content, &other.content) {
             (Content::Bytes(one), Content::Bytes(other)) => Arc::ptr_eq(one, other),
             (Content::OnDisk(one), Content::OnDisk(other)) => one == other,
@@ -55,9 +67,35 @@ impl PartialEq for Asset {
 }
 
 impl Project {
-    /// Every picture, font and sound, in the order of their paths.
+    /// Every picture, font and sound, in the order of their paths. Those inside a `.cmpkg` archive
+    /// are among them, unless a file has the same path.
     pub fn assets(&self) -> impl Iterator<Item = Asset> {
-        let assets = self.files.iter().filter(|(name, _)| Asset::has_ending(name));
-        assets.map(|(name, content)| Asset { name: name.clone(), content: content.clone() })
+        let files = self.files.iter().filter(|(name, _)| Asset::has_ending(name));
+        let files = files.map(|(name, content)| Asset {
+            name: name.clone(),
+            content: content.clone(),
+            archive: None,
+        });
+        let mut assets: Vec<_> = files.chain(self.packed_assets()).collect();
+        assets.sort_by(|one, other| one.name.cmp(&other.name));
+        assets.dedup_by(|later, first| later.name == first.name);
+        assets.into_iter()
+    }
+
+    #[cfg(feature = "chatmapper")]
+    fn packed_assets(&self) -> impl Iterator<Item = Asset> {
+        use crate::formats::{Format, chatmapper};
+        let archives = self.script_paths().filter(|file| Format::of(file) == Some(Format::Package));
+        archives.filter_map(|file| self.files.get_key_value(file)).flat_map(|(file, content)| {
+            let members =
+                chatmapper::members(file, content.bytes().unwrap_or_default()).into_iter();
+            let media = members.filter(|name| Asset::has_ending(name));
+            media.map(|name| Asset { name, content: content.clone(), archive: Some(file.clone()) })
+        })
+    }
+
+    #[cfg(not(feature = "chatmapper"))]
+    fn packed_assets(&self) -> impl Iterator<Item = Asset> {
+        std::iter::empty()
     }
 }

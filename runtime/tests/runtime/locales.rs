@@ -112,14 +112,14 @@ fn a_table_reloads_under_the_line_on_screen_and_a_broken_one_changes_nothing() {
     rig.run(0);
     rig.director.apply(changes(&[("locales/de.po", &po(&[("oars", "Nimm {n}.")]))])).unwrap();
     rig.run(0);
-    assert_eq!(rig.line(), "Nimm 2.");
+    assert_eq!(rig.line(), "Oda: Nimm 2.");
     let refusal = rig
         .director
         .apply(changes(&[("locales/de.po", "msgid \"a\"\nmsgstr \"open")]))
         .unwrap_err();
     assert_eq!(brief(&refusal.diagnostics()[0]), "error[syntax] locales/de.po:2");
     rig.run(0);
-    assert_eq!(rig.line(), "Nimm 2.");
+    assert_eq!(rig.line(), "Oda: Nimm 2.");
 }
 
 fn backlog(rig: &Rig) -> Vec<String> {
@@ -133,7 +133,9 @@ fn switching_and_loading_in_another_locale_do_not_advance_or_repeat() {
     let mut rig = Rig::of(files.clone());
     rig.director.add_plugin(Backlog::new(10));
     rig.start();
-    for (locale, line) in [(Some("de"), "2 Ruder, nimm."), (None, "Take 2 oars.")] {
+    for (locale, line) in
+        [(Some("de"), "Oda die Alte: 2 Ruder, nimm."), (None, "Oda: Take 2 oars.")]
+    {
         rig.director.set_locale(locale);
         rig.run(0);
         assert_eq!((rig.line().as_str(), backlog(&rig).len()), (line, 1));

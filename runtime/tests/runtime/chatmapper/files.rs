@@ -69,6 +69,10 @@ fn an_archive_plays_and_gives_its_media() {
     let mut director: Director = accepting(load("a.cmpkg", archive(&members)).unwrap());
     let line = director.preview("", 1, &mut ()).unwrap().remove(0);
     assert_eq!(director.project().media(line.voice().unwrap()).unwrap().unwrap(), b"sound");
+    let [clip] = &Vec::from_iter(director.project().assets())[..] else {
+        panic!("one clip is inside")
+    };
+    assert_eq!((clip.path(), &*clip.bytes().unwrap()), ("light/audio/oil.ogg", &b"sound"[..]));
     assert!(
         ["../up.ogg", "up.ogg", "none.ogg"]
             .iter()

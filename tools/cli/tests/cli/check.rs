@@ -4,13 +4,14 @@ use serde_json::json;
 
 use crate::support::{FERRY, Scratch};
 
+const CLEAN: &str = ":: a\nHi.\n? Again -> a\n? Bye\n";
 const BROKEN: &str = ":: a\nHi.\n-> nowhere\n";
 const DOUBTFUL: &str = "title: Start\n---\nHe [sighs] nods.\n===\n";
 
 #[test]
 fn a_clean_project_exits_with_0_however_it_is_named() {
     let scratch =
-        Scratch::new(&[("game/cueline.toml", "scripts = [\"*.dlg\"]"), ("game/ferry.dlg", FERRY)]);
+        Scratch::new(&[("game/cueline.toml", "scripts = [\"*.dlg\"]"), ("game/ferry.dlg", CLEAN)]);
     for path in [".", "game", "game/cueline.toml", "game/ferry.dlg"] {
         let run = scratch.run(&format!("check {path} --deny-warnings")).exits(0);
         assert_eq!((&*run.out, &*run.err), ("", "1 script: 0 errors, 0 warnings\n"));
