@@ -123,6 +123,7 @@ impl fmt::Display for Id {
 pub struct Speaker {
     pub(crate) id: Name,
     pub(crate) name: Name,
+    pub(crate) source_name: Name,
     pub(crate) color: Option<Color>,
     pub(crate) avatar: Option<Arc<Avatar>>,
     pub(crate) is_player: bool,
@@ -133,7 +134,7 @@ pub struct Speaker {
 impl Speaker {
     pub(crate) fn named(name: &str) -> Self {
         let name = Name::from(name);
-        Self { id: name.clone(), name, ..Self::default() }
+        Self { id: name.clone(), source_name: name.clone(), name, ..Self::default() }
     }
 
     pub(crate) fn declared(speaker: &SpeakerDef, name: Name) -> Self {
@@ -141,6 +142,7 @@ impl Speaker {
         Self {
             id: id.name.clone(),
             name,
+            source_name: speaker.name.source.clone(),
             color: *color,
             avatar: avatar.clone(),
             is_player: *is_player,
@@ -157,6 +159,20 @@ impl Speaker {
     /// The name to show.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The name as the script writes it. Unlike the one to show, it is the same in every locale.
+    pub fn source_name(&self) -> &str {
+        &self.source_name
+    }
+
+    /// Whether a game or a theme means this speaker by `key`: their id, or either name.
+    pub fn is_called(&self, key: &str) -> bool {
+        self.keys().contains(&key)
+    }
+
+    pub(crate) fn keys(&self) -> [&str; 3] {
+        [&self.id, &self.source_name, &self.name]
     }
 
     /// The colour of the nameplate.

@@ -128,7 +128,7 @@ impl World<'_> {
     }
 
     fn speaker(&mut self, from: u32, id: &str, cast: &Cast, recall: &mut Recall) -> Speaker {
-        let mut speaker = match self.story.speaker(from, id) {
+        let speaker = match self.story.speaker(from, id) {
             None => Speaker::named(id),
             Some((unit, declared)) => {
                 let given = self.story.name_id(unit, declared);
@@ -144,8 +144,8 @@ impl World<'_> {
                 Speaker::declared(declared, name.as_str().into())
             }
         };
-        speaker.actor = cast.get(speaker.id()).or_else(|| cast.get(speaker.name())).copied();
-        speaker
+        let actor = speaker.keys().into_iter().find_map(|key| cast.get(key)).copied();
+        Speaker { actor, ..speaker }
     }
 
     fn fill(&mut self, unit: u32, text: &Text, id: &Id, recall: &mut Recall) -> Filled {

@@ -1,6 +1,6 @@
 //! Playing translations: tables, fallback, plurals, the pseudo-locale and live edits.
 
-use cueline::{Backlog, Changes, Input, PSEUDO_LOCALE, Project, Stage};
+use cueline::{ActorId, Backlog, Changes, Input, PSEUDO_LOCALE, Play, Project, Stage};
 
 use crate::rig::Rig;
 use crate::support::{brief, changes};
@@ -50,6 +50,22 @@ fn a_table_translates_lines_names_prompts_options_and_reasons() {
     let wanted =
         ["Oda die Alte: 2 Ruder, nimm.", "Nebel.", "Nun? ? Rudern | (Fliegen: keine Flügel)"];
     assert_eq!(told(&[("a.dlg", FERRY), ("locales/de.po", &german())], "de"), wanted);
+}
+
+#[test]
+fn the_game_knows_a_speaker_by_the_sources_name_in_any_locale() {
+    let mut rig = Rig::of(changes(&[("a.dlg", FERRY), ("locales/de.po", &german())]));
+    rig.director.set_locale(Some("de"));
+    rig.director
+        .play_with("", Play::on(Stage::MAIN).cast("Oda", ActorId(7)), &mut rig.game)
+        .unwrap();
+    rig.run(0);
+    let oda = rig.view().line().unwrap().0.speaker().unwrap();
+    assert_eq!(
+        (oda.name(), oda.source_name(), oda.actor()),
+        ("Oda die Alte", "Oda", Some(ActorId(7)))
+    );
+    assert!(oda.is_called("Oda") && oda.is_called("oda") && !oda.is_called("Ole"));
 }
 
 #[test]
