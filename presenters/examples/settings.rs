@@ -20,7 +20,7 @@ async fn main() -> Result<(), cueline::Errors> {
         match get_last_key_pressed() {
             Some(KeyCode::Key1) => wishes.text_scale = 2.5 - wishes.text_scale,
             Some(KeyCode::Key2) if wishes.text_speed.is_finite() => {
-                wishes.text_speed = f32::INFINITY
+                wishes.text_speed = f32::INFINITY;
             }
             Some(KeyCode::Key2) => wishes.text_speed = 1.0,
             Some(KeyCode::Key3) => wishes.reduced_motion ^= true,

@@ -107,7 +107,7 @@ impl<G: Any> Dialogue<G> {
                 .into());
             }
             Files::OnDisk(folder) => {
-                self.files = Files::Watched(cueline_hotreload::Watcher::new(folder.clone())?)
+                self.files = Files::Watched(cueline_hotreload::Watcher::new(folder.clone())?);
             }
             Files::Watched(_) => {}
         }
@@ -195,8 +195,8 @@ impl<G: Any> Dialogue<G> {
     ) -> Result<ConversationId, Errors> {
         let refused = |errors: &Errors| {
             self.overlay.iter_mut().for_each(|overlay| {
-                errors.diagnostics().iter().for_each(|error| overlay.add(error))
-            })
+                errors.diagnostics().iter().for_each(|error| overlay.add(error));
+            });
         };
         let id = self.director.play_with(start, play, game).inspect_err(refused)?;
         #[cfg(feature = "inspector")]
@@ -284,7 +284,7 @@ impl<G: Any> Dialogue<G> {
         sounds.elapse(elapsed);
         events.iter().for_each(|event| {
             sounds
-                .hear(&event.kind, event.conversation.and_then(|id| self.director.view(id.stage())))
+                .hear(&event.kind, event.conversation.and_then(|id| self.director.view(id.stage())));
         });
         sounds
             .assets

@@ -191,7 +191,7 @@ impl Sounds {
                     Code::Unreadable,
                     &path,
                     format!("this is no Ogg Vorbis or WAV sound: {why}"),
-                )
+                );
             })
             .ok()
     }
@@ -254,7 +254,7 @@ mod tests {
         for frame in 0..100 {
             sounds.borrow_mut().elapse(Duration::from_millis(10));
             director.update(0.01, &mut ()).for_each(|event| {
-                sounds.borrow_mut().hear(&event.kind, director.view(Stage::MAIN))
+                sounds.borrow_mut().hear(&event.kind, director.view(Stage::MAIN));
             });
             samples.extend((0..RATE / 100).map(|_| speaker.next().unwrap_or(0.0)));
             ended = ended.or((!director.is_active(Stage::MAIN)).then_some(frame));

@@ -126,7 +126,7 @@ fn animate(
     }
     // The theme's way to appear is for text that is being typed, and that has no way of its own.
     let enter = |glyphs: &mut [Glyph]| {
-        painting.reveal.into_iter().for_each(|_| appear.appear(appear_time, glyphs))
+        painting.reveal.into_iter().for_each(|_| appear.appear(appear_time, glyphs));
     };
     let (first, mut entered) =
         (block.animated.partition_point(|stretch| stretch.glyphs.end <= chunk.start), 0);

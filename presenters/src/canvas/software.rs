@@ -149,7 +149,7 @@ impl Canvas {
                 }
             };
             [[0, 1, 2], [0, 2, 3]].into_iter().for_each(|corners| {
-                shot.triangle(corners.map(|corner| &quad[corner]), self.viewport.scale, &texture)
+                shot.triangle(corners.map(|corner| &quad[corner]), self.viewport.scale, &texture);
             });
         }
     }

@@ -46,7 +46,7 @@ impl Formula {
         inputs.set(&self.scale_x, glyphs, |glyph, factor| glyph.scale(factor, 1.0));
         inputs.set(&self.scale_y, glyphs, |glyph, factor| glyph.scale(1.0, factor));
         inputs.set(&self.lean, glyphs, |glyph, lean| {
-            glyph.corners[..2].iter_mut().for_each(|top| top[0] += lean * glyph.size)
+            glyph.corners[..2].iter_mut().for_each(|top| top[0] += lean * glyph.size);
         });
         inputs.set(&self.rotate, glyphs, |glyph, degrees| glyph.rotate(degrees.to_radians()));
         inputs.set(&self.x, glyphs, |glyph, by| glyph.translate(by * glyph.size, 0.0));

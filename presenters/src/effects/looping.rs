@@ -32,7 +32,7 @@ impl Motion {
         let millis = seconds * 1000.0;
         match self {
             Self::Wave => each(glyphs, |glyph, scale, x| {
-                glyph.translate(0.0, 1.6 * amount * scale * sine(millis / 260.0 + x / 14.0))
+                glyph.translate(0.0, 1.6 * amount * scale * sine(millis / 260.0 + x / 14.0));
             }),
             Self::Shake => each(glyphs, |glyph, scale, _| {
                 let [x, y] = white(glyph.index, (millis / 33.0).abs() as u32)
@@ -44,10 +44,10 @@ impl Motion {
                 glyph.scale(factor, factor);
             }),
             Self::Rainbow => {
-                each(glyphs, |glyph, _, x| glyph.tint(pastel(millis / 18.0 + 4.0 * x)))
+                each(glyphs, |glyph, _, x| glyph.tint(pastel(millis / 18.0 + 4.0 * x)));
             }
             Self::Bounce => each(glyphs, |glyph, scale, x| {
-                glyph.translate(0.0, -3.0 * amount * scale * sine(millis / 200.0 - x / 22.0).abs())
+                glyph.translate(0.0, -3.0 * amount * scale * sine(millis / 200.0 - x / 22.0).abs());
             }),
             Self::Tremble => each(glyphs, |glyph, scale, _| {
                 let [x, y] = [0.0, 517.3].map(|axis| {
@@ -60,10 +60,10 @@ impl Motion {
                 glyph.translate(radius * sine(turn + TAU / 4.0), radius * sine(turn));
             }),
             Self::Swing => each(glyphs, |glyph, _, x| {
-                glyph.rotate(0.22 * amount * sine(millis / 240.0 + x / 20.0))
+                glyph.rotate(0.22 * amount * sine(millis / 240.0 + x / 20.0));
             }),
             Self::Spin => each(glyphs, |glyph, _, x| {
-                glyph.scale(sine(millis / 300.0 - x / 40.0 + TAU / 4.0), 1.0)
+                glyph.scale(sine(millis / 300.0 - x / 40.0 + TAU / 4.0), 1.0);
             }),
             Self::Sway => each(glyphs, |glyph, _, x| {
                 let (lean, baseline) =
@@ -86,7 +86,7 @@ impl Motion {
                 glyph.fade(
                     1.0 - (0.75 * amount).clamp(0.0, 1.0)
                         * (0.5 - 0.5 * sine(millis / 180.0 + TAU / 4.0)),
-                )
+                );
             }),
             Self::Shimmer => each(glyphs, |glyph, scale, _| {
                 for (corner, color) in glyph.corners.iter().zip(&mut glyph.colors) {

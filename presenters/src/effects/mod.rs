@@ -62,12 +62,12 @@ impl BuiltIn {
     pub(crate) fn apply(self, seconds: f32, strength: f32, glyphs: &mut [Glyph]) {
         match self {
             Self::Loop { motion, amount, speed } => {
-                motion.apply(seconds * speed, amount * strength, glyphs)
+                motion.apply(seconds * speed, amount * strength, glyphs);
             }
             Self::Appear { entrance, time } => entrance.appear(time, glyphs),
             Self::Vanish { entrance, time, after } => {
                 glyphs.iter_mut().filter(|glyph| glyph.age > after).for_each(|glyph| {
-                    entrance.at(1.0 - (glyph.age - after) / time.max(1e-6), glyph)
+                    entrance.at(1.0 - (glyph.age - after) / time.max(1e-6), glyph);
                 });
             }
         }

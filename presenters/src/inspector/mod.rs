@@ -179,7 +179,7 @@ impl Inspector {
             Action::Type(Field::Search) => self.typing = Some((Field::Search, self.search.clone())),
             Action::Type(field) => self.typing = Some((field, String::new())),
             Action::Replay if inspect::replay(director, focus(director)) => {
-                self.journal.expect_return()
+                self.journal.expect_return();
             }
             Action::Replay => {}
             Action::Back(stop) => self.journal.go_back(stop, director, game),
@@ -188,7 +188,7 @@ impl Inspector {
                 match director.play_with(&start, Play::on(focus(director)), game) {
                     Ok(_) => self.note_start(&start, director, game),
                     Err(errors) => {
-                        self.notice = errors.diagnostics().first().map(|it| it.message.clone())
+                        self.notice = errors.diagnostics().first().map(|it| it.message.clone());
                     }
                 }
             }

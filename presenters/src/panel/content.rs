@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use cueline::{Choice, Line, Menu, RichText, View};
+use cueline::{Choice, Line, Menu, RichText, Run, View, parse_markup};
 
 use super::radial;
 use super::room::{Room, Staging, face_path, portrait_key};
 use crate::actors::Figure;
 use crate::canvas::Canvas;
+use crate::overlay::escaped;
 use crate::text::{TextBlock, TextStyle};
 use crate::theme::MenuStyle;
 
@@ -134,7 +135,7 @@ impl Content {
                     &mut self.prompt,
                     |known| known == line.text(),
                     || (line.text().clone(), canvas.lay_out(line.text(), &body)),
-                )
+                );
             }
         }
         let name =
@@ -222,11 +223,23 @@ pub(super) fn labels(menu: &Menu, body: TextStyle, room: &Room<'_>, canvas: &mut
     }
 }
 
-/// A disabled option is plain, so that it looks disabled whatever its markup, and says why.
+/// A disabled option keeps only its words and sprites, so that it looks disabled whatever its
+/// markup, and says why.
 fn label(choice: &Choice) -> RichText {
     match (&choice.reason, choice.enabled) {
         (_, true) => choice.text.clone(),
-        (Some(reason), false) => format!("{} ({reason})", choice.text).as_str().into(),
-        (None, false) => choice.text.to_string().as_str().into(),
+        (Some(why), false) => parse_markup(&format!("{} ({})", bare(&choice.text), bare(why))).0,
+        (None, false) => parse_markup(&bare(&choice.text)).0,
     }
+}
+
+/// The markup of a text's words and sprites alone.
+fn bare(text: &RichText) -> String {
+    let piece = |run: &Run| match run.style.sprite() {
+        Some(name) => format!("[sprite={name:?}/]").repeat(run.graphemes.len()),
+        None => {
+            Vec::from_iter(text.slice(run.graphemes.clone()).split('\n').map(escaped)).join("\n")
+        }
+    };
+    text.runs().iter().map(piece).collect()
 }

@@ -150,7 +150,7 @@ impl Painter<'_, '_> {
                 self.canvas.paint(block, &painting, self.animator);
             }
             (Heading::Prompt(_), _, _, Some((_, block))) => {
-                self.text(block, placed, look.text.color)
+                self.text(block, placed, look.text.color);
             }
             _ => {}
         }
@@ -166,10 +166,10 @@ impl Painter<'_, '_> {
         match chrome {
             _ if named == Some("none") => return,
             Some(Chrome { picture: Some(path), insets, scale, .. }) if is_box => {
-                self.canvas.nine_slice(path, *insets, *scale, area)
+                self.canvas.nine_slice(path, *insets, *scale, area);
             }
             Some(Chrome { bubble: Some(path), bubble_insets, scale, .. }) if !is_box => {
-                self.canvas.nine_slice(path, *bubble_insets, *scale, area)
+                self.canvas.nine_slice(path, *bubble_insets, *scale, area);
             }
             _ => {
                 self.canvas.shadow(area, radius, look.frame.shadow_size, look.frame.shadow_color);

@@ -248,7 +248,7 @@ impl Presenter {
             match event {
                 EventKind::Question(_) => self.panels.entry(id.stage()).or_default().typed = None,
                 EventKind::Line(_) | EventKind::LineChanged(_) => {
-                    self.history.iter_mut().for_each(History::invalidate)
+                    self.history.iter_mut().for_each(History::invalidate);
                 }
                 _ => {}
             }
@@ -283,7 +283,7 @@ impl Presenter {
                     if view.controls().is_visible() {
                         panel.paint(view, setting, animator);
                         panel.frame().into_iter().for_each(|(frame, _)| {
-                            badges.paint(view, frame, hands.skip_progress(), setting)
+                            badges.paint(view, frame, hands.skip_progress(), setting);
                         });
                         transition::open(panel, start, setting);
                     }

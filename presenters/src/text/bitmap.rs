@@ -48,7 +48,7 @@ impl BitmapFont {
             match line.split(' ').next() {
                 Some("common") => {
                     (font.line_height, font.base, font.page_size) =
-                        (number("lineHeight"), number("base"), ["scaleW", "scaleH"].map(number))
+                        (number("lineHeight"), number("base"), ["scaleW", "scaleH"].map(number));
                 }
                 Some("page") => {
                     _ = pages.insert(
@@ -58,7 +58,7 @@ impl BitmapFont {
                             &path[..path.rfind('/').map_or(0, |slash| slash + 1)],
                             text("file")
                         )),
-                    )
+                    );
                 }
                 Some("char") => font.letters.extend(letter("id").map(|id| {
                     let page = pages.get(text("page")).copied().unwrap_or(Assets::PLACEHOLDER);

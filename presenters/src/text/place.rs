@@ -64,7 +64,7 @@ impl<'a> Placer<'a> {
                         if last_run.replace(run.run().index()) == Some(run.run().index()) => {}
                     PositionedLayoutItem::GlyphRun(run) => self.run(&run),
                     PositionedLayoutItem::InlineBox(sprite) => {
-                        self.sprite(sprite.id as usize, [sprite.x, sprite.y], sprite.width)
+                        self.sprite(sprite.id as usize, [sprite.x, sprite.y], sprite.width);
                     }
                 }
             }
@@ -128,7 +128,7 @@ impl<'a> Placer<'a> {
                         "no font has `{c}` (U+{:04X}); add one under `font.files` in the theme",
                         u32::from(*c)
                     ),
-                )
+                );
             })
             .is_some()
     }

@@ -79,7 +79,7 @@ fn the_pointer_hits_the_row_that_is_drawn_at_any_size() {
         let [first, disabled, third] =
             [0x000001, 0x74748a, 0x000003].map(|color| scene.area(color).unwrap().center() * zoom);
         let mut point = |at: Vec2, click| {
-            scene.press(|presses| (presses.pointer, presses.click) = (Some(at), click))
+            scene.press(|presses| (presses.pointer, presses.click) = (Some(at), click));
         };
         point(first, false);
         point(disabled, true);

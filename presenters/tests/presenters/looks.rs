@@ -158,7 +158,7 @@ fn a_player_sets_the_speed_and_the_size_of_text() {
 #[test]
 fn with_reduced_motion_nothing_moves_and_high_contrast_has_no_colours() {
     let mut scene = preferring("[wave][color=blue]Still[/color][/wave]", |it| {
-        (it.reduced_motion, it.high_contrast) = (true, true)
+        (it.reduced_motion, it.high_contrast) = (true, true);
     });
     scene.wait(1.0);
     let before = scene.quads();

@@ -115,3 +115,13 @@ fn a_menu_of_the_games_own_is_clicked_where_the_game_says() {
     scene.press(|presses| (presses.pointer, presses.click) = (Some(vec2(4.0, 4.0)), true));
     assert_eq!(scene.count(|event| matches!(event, EventKind::Chosen(_, 1))), 1);
 }
+
+#[test]
+fn a_disabled_option_keeps_its_sprite_and_loses_its_colours() {
+    let menu = "? Go\n? [color=blue]Pay[/color] [sprite=coin/] if: false reason=\"no \\[b]\"";
+    let mut scene =
+        Scene::unstarted(Changes::new().write("sprites/coin.png", png(8, GLAD)), menu, STILL);
+    scene.wait(1.0);
+    let greyed = scene.glyphs().iter().filter(|it| it.colors[0] == Color::rgb(0x74748a).0).count();
+    assert_eq!((greyed, scene.pixels(GLAD).is_some()), ("Pay(no[b])".len(), true));
+}
