@@ -95,7 +95,7 @@ mod measure {
             &format!("{} for corner in 0..0", tint(MAGENTA)),
         );
         time("the plugin's Rust source", 20, &demo, |old, new| {
-            rules.edit("flame.rs", &tint(old), &tint(new))
+            rules.edit("flame.rs", &tint(old), &tint(new));
         });
     }
 

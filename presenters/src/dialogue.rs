@@ -283,8 +283,10 @@ impl<G: Any> Dialogue<G> {
         let sounds = &mut *self.sounds.borrow_mut();
         sounds.elapse(elapsed);
         events.iter().for_each(|event| {
-            sounds
-                .hear(&event.kind, event.conversation.and_then(|id| self.director.view(id.stage())));
+            sounds.hear(
+                &event.kind,
+                event.conversation.and_then(|id| self.director.view(id.stage())),
+            );
         });
         sounds
             .assets

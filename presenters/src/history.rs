@@ -107,8 +107,11 @@ impl History {
             row.lead + self.blocks[row.block].height_of(row.row..row.row + 1)
         });
         let fitting = |rows: &mut dyn Iterator<Item = &Row>| {
-            rows.scan(0.0, |used, row| Some(*used += height(row)).filter(|()| *used <= space))
-                .count()
+            rows.scan(0.0, |used, row| {
+                *used += height(row);
+                (*used <= space).then_some(())
+            })
+            .count()
         };
         self.scrolled = self.scrolled.min(self.rows.len() - fitting(&mut self.rows.iter()));
         let end = self.rows.len() - self.scrolled;

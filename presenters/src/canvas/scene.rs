@@ -99,14 +99,14 @@ impl Scene {
 
     /// The meshes, each with as many indices as its vertices need.
     pub(super) fn batches(&mut self) -> impl Iterator<Item = &mut Batch> {
-        self.batches[..self.used].iter_mut().map(|batch| {
+        for batch in &mut self.batches[..self.used] {
             let Mesh { vertices, indices, .. } = &mut batch.mesh;
             indices.truncate(vertices.len() / 4 * 6);
             for first in (indices.len() / 6 * 4..vertices.len()).step_by(4) {
                 indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first as u16 + corner));
             }
-            batch
-        })
+        }
+        self.batches[..self.used].iter_mut()
     }
 
     /// The number of quads so far.

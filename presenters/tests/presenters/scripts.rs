@@ -93,9 +93,9 @@ fn a_bitmap_font_is_scaled_by_whole_numbers_and_has_bold_and_italic() {
 #[test]
 fn pixel_art_has_no_soft_pixels_at_any_density() {
     let project = Project::load(gallery()).unwrap();
-    let assets = project.assets().fold(Changes::new(), |files, asset| {
-        files.write(asset.path(), asset.bytes().unwrap().to_vec())
-    });
+    let assets = project
+        .assets()
+        .fold(Changes::new(), |files, asset| files.write(asset.path(), asset.bytes().unwrap()));
     let theme = std::fs::read_to_string(gallery().join("themes/pixel.toml")).unwrap();
     let mut scene = Scene::unstarted(assets, "?? ida: Which? #menu:radial\n? One\n? Two", &theme);
     scene.presenter.actors().place("ida", vec2(333.0, 150.0));

@@ -187,7 +187,7 @@ impl Preview {
             let log = &mut self.game.log;
             match event.kind {
                 EventKind::Diagnostic(fault) if !self.faults.contains(&fault) => {
-                    self.faults.push(fault)
+                    self.faults.push(fault);
                 }
                 EventKind::Line(line) => log.push(line.to_string()),
                 EventKind::Command(call) | EventKind::Cue(call) => log.push(format!("  {call}")),

@@ -81,7 +81,7 @@ impl Model {
             (Edit::Insert, _) => node.steps.insert(at, fresh),
             (Edit::Reword, Step::Line(text)) => text.push_str(&format!(" {}", fresh.0)),
             (Edit::Delete, Step::Line(text)) if !text.starts_with(SAME) => {
-                _ = node.steps.remove(at)
+                _ = node.steps.remove(at);
             }
             (Edit::RenameNode, _) => node.name.push('x'),
             (Edit::MoveNode, _) => node.file = 1 - node.file,
@@ -138,7 +138,10 @@ impl std::fmt::Display for Model {
     }
 }
 
-fn saves() -> impl Strategy<Value = Vec<(usize, Vec<(Edit, Index, Index)>)>> {
+/// An edit, and the two places that it is about.
+type Placed = (Edit, Index, Index);
+
+fn saves() -> impl Strategy<Value = Vec<(usize, Vec<Placed>)>> {
     use Edit::{Delete, Insert, MoveNode, RenameFile, RenameNode, Reword};
     let edit = select(vec![Insert, Reword, Reword, Delete, RenameNode, MoveNode, RenameFile]);
     vec((0..4usize, vec((edit, any::<Index>(), any::<Index>()), 1..5)), 1..6)

@@ -61,7 +61,7 @@ fn compare(source: &Project, start: &str, name: &str) -> usize {
         let copy = Project::new(written(&converted.drafts))
             .unwrap_or_else(|errors| panic!("{name}: {errors}"));
         routes.iter().for_each(|(seed, told)| {
-            assert_eq!(route(&copy, start, *seed).as_ref(), Some(told), "{name}:\n{scripts}")
+            assert_eq!(route(&copy, start, *seed).as_ref(), Some(told), "{name}:\n{scripts}");
         });
     };
     lossless.inspect(check).count()

@@ -66,10 +66,10 @@ impl Editor {
             Verb::Undo => self.travel(crate::session::Session::undo),
             Verb::Redo => self.travel(crate::session::Session::redo),
             Verb::Copy => {
-                self.copied().into_iter().for_each(|it| context.copy_text(it.to_string()))
+                self.copied().into_iter().for_each(|it| context.copy_text(it.to_string()));
             }
             Verb::Cut => {
-                [Verb::Copy, Verb::Delete].into_iter().for_each(|it| self.perform(it, context))
+                [Verb::Copy, Verb::Delete].into_iter().for_each(|it| self.perform(it, context));
             }
             Verb::Paste => context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
             Verb::Duplicate => self.copied().into_iter().for_each(|copied| self.paste(copied)),

@@ -113,7 +113,7 @@ impl Editor {
                 self.save_after(saving, |file| file.overrule(version));
             }
             (Dialog::Lossy(_, saving), Answer::Yes) => {
-                self.save_after(saving, DatabaseFile::accept_losses)
+                self.save_after(saving, DatabaseFile::accept_losses);
             }
             (Dialog::Recover(orphan), Answer::Yes) => {
                 self.session.recover(&orphan);
@@ -138,9 +138,9 @@ impl Editor {
     /// Leaves the open file, after asking about any unsaved work.
     pub(super) fn leave_for(&mut self, next: Next) {
         if self.session.is_dirty() {
-            self.dialog = Some(Dialog::Unsaved(next))
+            self.dialog = Some(Dialog::Unsaved(next));
         } else {
-            self.go_on(next)
+            self.go_on(next);
         }
     }
 
@@ -200,9 +200,9 @@ impl Editor {
             picker = picker.initial_directory(folder.to_owned());
         }
         if matches!(purpose, Purpose::Open) {
-            picker.pick_file()
+            picker.pick_file();
         } else {
-            picker.save_file()
+            picker.save_file();
         }
         self.dialog = Some(Dialog::Pick(Box::new(picker), purpose));
     }

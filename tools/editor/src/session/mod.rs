@@ -223,9 +223,9 @@ impl Session {
         {
             let snapshot = Arc::new(self.database().clone());
             if self.is_dirty() {
-                drafts.keep(file.as_ref(), snapshot.clone())
+                drafts.keep(file.as_ref(), snapshot.clone());
             } else {
-                drafts.discard()
+                drafts.discard();
             }
             compiler.compile(revision, snapshot);
             self.sent = Some(revision);
@@ -279,10 +279,7 @@ impl Session {
         match &mut self.kind {
             Kind::Broken(file) => {
                 if file.poll().is_some_and(|version| version.exists()) {
-                    *self = Self {
-                        generation: self.generation + 1,
-                        ..Self::open(&file.path().to_owned())
-                    };
+                    *self = Self { generation: self.generation + 1, ..Self::open(file.path()) };
                 }
                 self.is_editable()
             }

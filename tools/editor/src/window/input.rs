@@ -106,7 +106,13 @@ impl Input {
             (Some(Key::C), true) => self.push(Event::Copy),
             (Some(Key::V), true) => self.paste(),
             (Some(key), _) => {
-                self.push(Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+                self.push(Event::Key {
+                    key,
+                    physical_key: None,
+                    pressed,
+                    repeat: false,
+                    modifiers,
+                });
             }
             (None, _) => {}
         }

@@ -128,7 +128,7 @@ impl Painter {
         let image = Image { bytes, width, height };
         match (delta.pos, self.textures.get(&id)) {
             (Some([x, y]), Some(texture)) => {
-                texture.update_part(&image, x as i32, y as i32, width.into(), height.into())
+                texture.update_part(&image, x as i32, y as i32, width.into(), height.into());
             }
             _ => _ = self.textures.insert(id, Texture2D::from_image(&image)),
         }

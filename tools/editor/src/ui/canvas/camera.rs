@@ -84,7 +84,7 @@ impl Camera {
             .input(|input| (input.smooth_scroll_delta, input.zoom_delta(), input.stable_dt));
         match (drag, response.interact_pointer_pos()) {
             (Some(Drag::Pan(held)), Some(pointer)) => {
-                self.corner = *held - (pointer - screen.min) / self.zoom
+                self.corner = *held - (pointer - screen.min) / self.zoom;
             }
             (Some(_), Some(pointer)) if response.dragged_by(PointerButton::Primary) => {
                 let past = overshoot(Rect::from_pos(pointer), screen.shrink(8.0));

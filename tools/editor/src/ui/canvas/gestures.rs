@@ -103,7 +103,7 @@ pub(super) fn handle(
     match (*drag, hovered) {
         (Some(Drag::Pan(_) | Drag::Cards(_)), _) => response.ctx.set_cursor_icon(CursorIcon::Move),
         (None, Hit::Port(_) | Hit::Tag(..) | Hit::Wire(..)) => {
-            response.ctx.set_cursor_icon(CursorIcon::PointingHand)
+            response.ctx.set_cursor_icon(CursorIcon::PointingHand);
         }
         _ => {}
     }

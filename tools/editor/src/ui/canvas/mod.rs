@@ -84,7 +84,7 @@ impl Canvas {
         match panel.view.reveal.take() {
             Some(Reveal::Everything) => *camera = Camera::fitting(graph.bounds, screen),
             Some(Reveal::Entry(id)) => {
-                graph.card(id).into_iter().for_each(|card| camera.reveal(card, screen))
+                graph.card(id).into_iter().for_each(|card| camera.reveal(card, screen));
             }
             None => {}
         }
@@ -102,7 +102,7 @@ impl Canvas {
         cards::paint(&painter, &scene, hovered, panel);
         match (self.drag, response.interact_pointer_pos()) {
             (Some(Drag::Wire(from)), Some(pointer)) => {
-                wires::paint_loose(&painter, &scene, from, pointer)
+                wires::paint_loose(&painter, &scene, from, pointer);
             }
             (Some(Drag::Box(corner)), Some(pointer)) => {
                 let (area, edge) = (

@@ -51,7 +51,7 @@ pub(super) fn variable(ui: &mut Ui, index: usize, panel: &mut Panel<'_>) {
         variable.name = name;
     }
     widgets::row(ui, "Starts as", |ui| {
-        fields::value(ui, form.id.with("initial"), &mut variable.initial, &mut form)
+        fields::value(ui, form.id.with("initial"), &mut variable.initial, &mut form);
     });
     widgets::row(ui, "In logic", |ui| {
         ui.add(
