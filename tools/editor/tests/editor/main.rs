@@ -1,0 +1,7 @@
+//! The editor as its user meets it: by what is written on the screen, the mouse and the keys.
+
+mod editing;
+mod files;
+mod rig;
+#[cfg(target_os = "linux")]
+mod window;
