@@ -103,6 +103,8 @@ pub(crate) struct Sequencer {
     /// The messages fired so far, which no other sequence hears.
     fired: Vec<Name>,
     clock: Micros,
+    /// What is left of the time to read the line, where that is its whole sequence.
+    pub(crate) reading: Micros,
     /// Whether a script or the game asked for these cues, rather than the default sequence.
     pub(crate) is_authored: bool,
     /// Where a failing cue is reported.
@@ -115,7 +117,7 @@ impl Sequencer {
     }
 
     pub(crate) fn is_over(&self) -> bool {
-        self.cues.iter().all(|(_, status)| *status == Status::Over)
+        self.reading.is_zero() && self.cues.iter().all(|(_, status)| *status == Status::Over)
     }
 
     /// The time until a cue starts or ends, if one waits for time.
@@ -125,11 +127,12 @@ impl Sequencer {
             Status::Running(wait, _) => wait.due(),
             Status::Over => None,
         });
-        times.min()
+        times.chain(Some(self.reading).filter(|left| !left.is_zero())).min()
     }
 
     pub(crate) fn elapse(&mut self, time: Micros) {
         self.clock += time;
+        self.reading -= time;
         for (_, status) in &mut self.cues {
             if let Status::Running(wait, _) = status {
                 wait.elapse(time);
@@ -139,17 +142,18 @@ impl Sequencer {
 
     /// Starts and ends every cue whose moment has come, in the order written.
     pub(crate) fn settle(&mut self, world: &mut World<'_>) {
-        while (0..self.cues.len()).fold(false, |moved, index| self.advance(index, world) | moved) {}
-        if world.is_instant() {
+        self.advance_all(world);
+        if world.is_instant() && !self.is_over() {
             while let Some(time) = self.due() {
                 self.elapse(time);
-                while (0..self.cues.len())
-                    .fold(false, |moved, index| self.advance(index, world) | moved)
-                {
-                }
+                self.advance_all(world);
             }
             self.skip(world);
         }
+    }
+
+    fn advance_all(&mut self, world: &mut World<'_>) {
+        while (0..self.cues.len()).fold(false, |moved, index| self.advance(index, world) | moved) {}
     }
 
     /// Drops the cues that have not started, required or not.
@@ -159,6 +163,7 @@ impl Sequencer {
 
     /// Ends the sequence in the state that playing it would have reached.
     pub(crate) fn skip(&mut self, world: &mut World<'_>) {
+        self.reading = Micros::ZERO;
         for index in 0..self.cues.len() {
             if self.cues[index].1 == Status::Pending && self.cues[index].0.is_required {
                 self.start(index, Mode::Skip, world);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::reveal::Pace;
 use crate::runner::Saliency;
 use crate::sequence::Cue;
-use crate::time::{Micros, duration};
+use crate::time::Micros;
 
 /// How every conversation of a [`Director`](crate::Director) plays.
 #[derive(Clone)]
@@ -50,7 +50,7 @@ impl Settings {
     /// The time that it takes to read `text`.
     pub(crate) fn line_end(&self, text: &str) -> Micros {
         let seconds = text.chars().count() as f64 / f64::from(self.reading_rate.max(1.0));
-        duration(seconds).max(self.least_reading_time).into()
+        Micros::from_seconds(seconds).max(self.least_reading_time.into())
     }
 }
 

@@ -29,7 +29,8 @@ pub(crate) fn duration(seconds: f64) -> Duration {
 
 impl From<Duration> for Micros {
     fn from(duration: Duration) -> Self {
-        Self(u64::try_from((duration.as_nanos() + 500) / 1000).unwrap_or(u64::MAX))
+        let fraction = (duration.subsec_nanos() + 500) / 1000;
+        Self(duration.as_secs().saturating_mul(1_000_000).saturating_add(fraction.into()))
     }
 }
 

@@ -60,7 +60,7 @@ fn changed_stretches(old: &[Op], new: &[Op]) -> Vec<(Range<usize>, Range<usize>)
         let (olds, news) = (widened(hunk.before, old), widened(hunk.after, new));
         match stretches.last_mut() {
             Some(last) if olds.start <= last.0.end => {
-                (last.0.end, last.1.end) = (olds.end, news.end)
+                (last.0.end, last.1.end) = (olds.end, news.end);
             }
             _ => stretches.push((olds, news)),
         }

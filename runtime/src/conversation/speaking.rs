@@ -259,6 +259,9 @@ impl Speaking {
 
     /// Fires the next action of this timing, if one is left.
     fn fire(&mut self, step: &LineStep, now: Timing, world: &mut World<'_>) -> bool {
+        if step.hints().actions.is_empty() {
+            return false;
+        }
         let next = keyed_actions(step)
             .find(|(key, timing, _)| *timing == now && !self.fired.contains(key));
         let Some((key, _, action)) = next else { return false };
@@ -360,7 +363,7 @@ fn sequence(shown: &Shown, world: &mut World<'_>) -> Sequencer {
     sequencer.is_authored = authored.is_some();
     match (authored, world.commons.settings.default_sequence.clone()) {
         (Some(cues), _) | (None, DefaultSequence::Cues(cues)) => sequencer.add(cues),
-        (None, DefaultSequence::ReadingTime) => sequencer.add([Cue::wait(line_end.into())]),
+        (None, DefaultSequence::ReadingTime) => sequencer.reading = line_end,
         #[cfg(feature = "rhai")]
         (None, DefaultSequence::Rhai(sequence)) => {
             let foreign = sequence.at(sequencer.span);

@@ -64,14 +64,8 @@ impl World<'_> {
                         None,
                     )
                 }
-                (None, _)
-                    if !is_declared
-                        && !story.units.iter().any(|unit| unit.written.contains(name)) =>
-                {
-                    let known = story
-                        .variables
-                        .keys()
-                        .chain(story.units.iter().flat_map(|unit| &unit.written));
+                (None, _) if !is_declared && !story.written().contains(name) => {
+                    let known = story.variables.keys().chain(story.written());
                     let help = did_you_mean(name, known.map(Name::as_str)).or_else(|| {
                         Some(format!(
                             "declare it, as in `declare {name} = 0`, or bind it in the game"
@@ -126,8 +120,7 @@ impl World<'_> {
 
     /// Whether dialogue itself may have given the variable another type, which is no fault of the game's.
     fn is_retyped(&self, name: &str) -> bool {
-        self.commons.state.variables.contains_key(name)
-            && self.story.units.iter().any(|unit| unit.written.contains(name))
+        self.commons.state.variables.contains_key(name) && self.story.written().contains(name)
     }
 
     /// Where the game differs from what the manifest says that it provides.

@@ -19,7 +19,7 @@ pub(crate) fn shown_values(template: &Template) -> Vec<String> {
     for part in &template.parts {
         match part {
             Part::Hole(hole) if hole.expr.as_literal().is_none() => {
-                shown.push(spelling(&hole.expr))
+                shown.push(spelling(&hole.expr));
             }
             Part::Select(_, tag)
                 if tag.properties.iter().any(|(_, it)| it.to_string().contains('%')) =>

@@ -55,6 +55,10 @@ impl<'a> Filler<'a> {
         template: &Template,
         value: &mut dyn FnMut(&Hole) -> Value,
     ) -> Filled {
+        /// Room for a number, or a short name.
+        const HOLE_BYTES: usize = 8;
+        let bytes = |part: &Part| if let Part::Text(text) = part { text.len() } else { HOLE_BYTES };
+        self.filled.text.plain.reserve(template.parts.iter().map(bytes).sum());
         for part in &template.parts {
             match part {
                 Part::Text(text) => self.write(text),
@@ -73,16 +77,7 @@ impl<'a> Filler<'a> {
                 }
                 Part::Speaker(separator, _) if !self.splits_speaker => self.write(separator),
                 Part::Speaker(separator, given) => {
-                    let before = std::mem::take(&mut self.filled.text);
-                    self.filled.text.beats =
-                        before.beats.iter().map(|beat| Beat { at: 0, ..beat.clone() }).collect();
-                    let name = given
-                        .as_deref()
-                        .map_or_else(|| before.to_string(), |given| value(given).to_string());
-                    self.filled.speaker = Some((
-                        name.trim().into(),
-                        ecow::eco_format!("{}{separator}", before.as_written()),
-                    ));
+                    self.split_speaker(separator, given.as_deref().map(&mut *value));
                 }
                 Part::Select(selector, tag) => {
                     match selector.pick(&properties(tag, value), self.locale) {
@@ -93,6 +88,19 @@ impl<'a> Filler<'a> {
             }
         }
         self.finish()
+    }
+
+    /// Takes all so far out of the text, as the line's prefix.
+    fn split_speaker(&mut self, separator: &str, given: Option<Value>) {
+        let RichText { plain, runs, beats, written, .. } = &mut self.filled.text;
+        plain.retain(|c| c != RichText::SPRITE);
+        let name = given.map_or_else(|| plain.trim().into(), |it| it.to_string().trim().into());
+        let mut prefix = written.take().map_or_else(|| Name::from(plain.as_str()), Name::from);
+        prefix.push_str(separator);
+        self.filled.speaker = Some((name, prefix));
+        plain.clear();
+        runs.clear();
+        beats.iter_mut().for_each(|beat| beat.at = 0);
     }
 
     fn write(&mut self, words: &str) {

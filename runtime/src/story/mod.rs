@@ -8,8 +8,8 @@ mod query;
 mod unit;
 mod uses;
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use compile::{action_print, compile, node_key};
 pub(crate) use link::link;
@@ -34,6 +34,8 @@ pub struct Story {
     /// The first declaration of each speaker, by id and by name.
     speakers: HashMap<Name, (u32, usize)>,
     pub(crate) variables: BTreeMap<Name, Variable>,
+    /// Few stories are asked for it, so linking does not wait for it.
+    written: OnceLock<BTreeSet<Name>>,
     /// The value of each enum case in an expression, by its unit and span.
     pub(crate) cases: HashMap<(u32, Span), Value>,
     /// The locale that the scripts are written in.
@@ -271,7 +273,12 @@ impl Story {
     pub(crate) fn knows_variable(&self, name: &Name) -> bool {
         self.variables.contains_key(name)
             || self.provided.contains(name)
-            || self.units.iter().any(|unit| unit.written.contains(name))
+            || self.written().contains(name)
+    }
+
+    /// The variables that any script sets.
+    pub(crate) fn written(&self) -> &BTreeSet<Name> {
+        self.written.get_or_init(|| self.units.iter().flat_map(|it| &it.written).cloned().collect())
     }
 
     /// Whether `at` is in the root of a graph's conversation that no link leads back to. A

@@ -57,7 +57,14 @@ fn is_always_open(at: Position, fork: &ForkOp, story: &Story) -> bool {
 /// Every step that these ways lead to from `starts`.
 pub(super) fn reachable(starts: Vec<Position>, ways: &[Way], story: &Story) -> HashSet<Position> {
     let (mut reached, mut pending) = (HashSet::from_iter(starts.iter().copied()), starts);
+    // Every computed jump leads to every node, so only the first finds anything new.
+    let mut has_gone_everywhere = !ways.contains(&Way::Onward);
     while let Some(at) = pending.pop() {
+        if matches!(&story.op(at).kind, OpKind::Jump(to) if matches!(**to, Target::Computed(_)))
+            && std::mem::replace(&mut has_gone_everywhere, true)
+        {
+            continue;
+        }
         let next = successors(at, story).into_iter().filter(|(_, way)| ways.contains(way));
         pending.extend(next.map(|(to, _)| to).filter(|to| reached.insert(*to)));
     }

@@ -1,5 +1,7 @@
 //! What can be told of Rhai and Lua from their words alone.
 
+use std::collections::HashMap;
+
 use crate::script::{Action, Logic, Sequence};
 use crate::story::{Op, OpKind, Story};
 
@@ -27,9 +29,41 @@ fn source_of(op: &Op) -> Option<&str> {
     if let Logic::Foreign(foreign) = logic { Some(&foreign.source) } else { None }
 }
 
+fn is_inside(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_inside(c)).filter(|word| !word.is_empty())
+}
+
+/// Pieces of code by the words in them, so that a name is looked for only where it can be.
+pub(super) struct Concordance<'a> {
+    all: Vec<&'a str>,
+    by_word: HashMap<&'a str, Vec<&'a str>>,
+}
+
+impl<'a> Concordance<'a> {
+    pub(super) fn new(all: Vec<&'a str>) -> Self {
+        let mut by_word = HashMap::<_, Vec<&str>>::new();
+        for (code, word) in all.iter().flat_map(|code| words(code).map(|word| (*code, word))) {
+            let known = by_word.entry(word).or_default();
+            if known.last().is_none_or(|last| !std::ptr::eq(*last, code)) {
+                known.push(code);
+            }
+        }
+        Self { all, by_word }
+    }
+
+    pub(super) fn mentions<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Mention> + 's {
+        let places = words(name).map(|word| self.by_word.get(word).map_or(&[][..], Vec::as_slice));
+        let rarest = places.min_by_key(|codes| codes.len()).unwrap_or(&self.all);
+        rarest.iter().flat_map(move |code| mentions(code, name))
+    }
+}
+
 /// Each place where `code` has `name` as a whole word, and whether an assignment follows it.
 pub(super) fn mentions<'a>(code: &'a str, name: &'a str) -> impl Iterator<Item = Mention> + 'a {
-    let is_inside = |c: char| c.is_alphanumeric() || c == '_';
     code.match_indices(name).filter_map(move |(at, _)| {
         let after = &code[at + name.len()..];
         if code[..at].ends_with(is_inside) || after.starts_with(is_inside) {

@@ -237,10 +237,8 @@ fn read_only(name: &str) -> Fault {
 impl Environment for World<'_> {
     fn variable(&mut self, name: &str) -> Result<Value, Fault> {
         let value = self.get(name)?;
-        let is_known = || {
-            self.story.variables.contains_key(name)
-                || self.story.units.iter().any(|unit| unit.written.contains(name))
-        };
+        let is_known =
+            || self.story.variables.contains_key(name) || self.story.written().contains(name);
         match value {
             None if !is_known() => Err(Fault::coded(
                 Code::UnknownVariable,

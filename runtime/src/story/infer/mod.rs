@@ -3,7 +3,7 @@
 mod checks;
 mod classes;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use classes::{Class, Classes, Kind};
@@ -385,12 +385,11 @@ impl<'a> Solver<'a, '_> {
                 }
             }
         }
+        let others = self.units.iter().filter(|unit| unit.head.rules.checks != Checks::Inferred);
+        let set_elsewhere: HashSet<_> = others.flat_map(|unit| &unit.written).collect();
         let mut implicit = Vec::new();
         for (unit, Named { name, span }, class) in std::mem::take(&mut self.tables.undeclared) {
             self.unit = unit;
-            let is_set_elsewhere = self.units.iter().any(|other| {
-                other.head.rules.checks != Checks::Inferred && other.written.contains(name)
-            });
             let default = self.classes.kind(class).map(|kind| match kind {
                 Kind::Plain(kind) => kind.zero(),
                 Kind::Enum(index) => self.tables.enums[index]
@@ -407,7 +406,7 @@ impl<'a> Solver<'a, '_> {
                 )
             });
             match default {
-                _ if is_set_elsewhere => {}
+                _ if set_elsewhere.contains(name) => {}
                 Some(_) => self
                     .report(
                         Severity::Warning,

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use crate::diagnostic::{Code, Diagnostic, Severity, did_you_mean};
 use crate::expr::{Expr, ExprKind};
 use crate::project::Project;
-use crate::source::Span;
+use crate::source::{Source, Span};
 use crate::story::{Declared, Story, Unit, UseKind};
-use crate::tools::foreign;
+use crate::tools::foreign::{self, Concordance, Mention};
 
 /// What is known of one variable.
 struct Life<'a> {
@@ -21,21 +21,20 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
     let story = project.story();
     let mut lives = lives(story);
     let rows = story.translations.iter().flat_map(|it| &it.tables).flat_map(|table| &table.rows);
-    let selecting: Vec<_> =
-        rows.map(|row| row.text.as_str()).filter(|text| text.contains("[select")).collect();
+    let selecting = rows.map(|row| row.text.as_str()).filter(|text| text.contains("[select"));
+    let code = Concordance::new(foreign::sources(story).into_iter().chain(selecting).collect());
     let plugins = project.manifest().plugins.iter().filter_map(|it| project.source(&it.name)?.ok());
-    let (plugins, code): (Vec<_>, _) = (plugins.collect(), foreign::sources(story));
+    let plugins = Vec::from_iter(plugins);
+    let plugins = Concordance::new(plugins.iter().map(Source::text).collect());
     lives.retain(|name, life| {
         !(life.is_read && life.is_set || story.provided.iter().any(|it| it == name))
     });
     for (name, life) in &mut lives {
-        let in_plugin =
-            plugins.iter().any(|it| foreign::mentions(it.text(), name).next().is_some());
-        let mentions: Vec<_> =
-            code.iter().chain(&selecting).flat_map(|it| foreign::mentions(it, name)).collect();
-        life.is_read |= in_plugin || mentions.contains(&foreign::Mention::Read);
-        life.is_set |= in_plugin || mentions.contains(&foreign::Mention::Set);
+        let in_plugin = plugins.mentions(name).next().is_some();
+        life.is_read |= in_plugin || code.mentions(name).any(|it| it == Mention::Read);
+        life.is_set |= in_plugin || code.mentions(name).any(|it| it == Mention::Set);
     }
+    let names = story.variable_names();
     for (name, Life { place: (unit, span), is_read, is_set }) in &lives {
         let (code, problem, advice) = match (is_read, is_set) {
             (true, true) => continue,
@@ -44,9 +43,10 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
                 (Code::NeverSet, "is never set, so it always has the same value", "sets")
             }
         };
-        let others = story.variable_names().into_iter().filter(|other| other != name);
-        let help = did_you_mean(name, others)
-            .filter(|_| !story.variables.contains_key(*name))
+        let others = names.iter().copied().filter(|other| other != name);
+        let help = (!story.variables.contains_key(*name))
+            .then(|| did_you_mean(name, others))
+            .flatten()
             .unwrap_or_else(|| {
                 format!("if the game {advice} it, add it under `[variables]` in cueline.toml")
             });

@@ -238,10 +238,10 @@ impl Writer {
             }
             Kind::Command { commands: [only] } => self.row(command(only)),
             Kind::Select { rule, options } => {
-                self.variants(if *rule == "saliency" { "select" } else { rule }, options)
+                self.variants(if *rule == "saliency" { "select" } else { rule }, options);
             }
             Kind::If { condition, steps, otherwise } => {
-                self.branching("if:", condition, steps, otherwise)
+                self.branching("if:", condition, steps, otherwise);
             }
             Kind::Ask { var, prompt } => self.row(format!(
                 "set {} = ask {}",
@@ -284,7 +284,7 @@ impl Writer {
         match otherwise {
             [] => {}
             [Step { kind: Kind::If { condition, steps, otherwise }, .. }] if !steps.is_empty() => {
-                self.branching("else if:", condition, steps, otherwise)
+                self.branching("else if:", condition, steps, otherwise);
             }
             _ => self.block("else:", |writer| writer.steps(otherwise)),
         }
@@ -301,7 +301,7 @@ impl Writer {
             [Step { kind: Kind::Say(say), .. }]
                 if gate.is_empty() && say.commands.is_empty() && say.sequence.is_none() =>
             {
-                self.line(say)
+                self.line(say);
             }
             steps => self.block(format!("if:{gate}"), |writer| writer.steps(steps)),
         }

@@ -151,7 +151,7 @@ impl Lowering<'_> {
         if let ("visited" | "visited_count" | "has_any_content", [node]) = (name, arguments) {
             match node.as_literal().and_then(|it| self.story.resolve(self.at.unit, it.as_str()?)) {
                 Some(Destination::Group(_)) if name == "has_any_content" => {
-                    self.lose(span, "the group becomes a node, which always has content")
+                    self.lose(span, "the group becomes a node, which always has content");
                 }
                 Some(to) => return format!("{name}({})", literal(&self.name_of(to).into())),
                 None if node.as_literal().is_none()

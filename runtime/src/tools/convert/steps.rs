@@ -68,17 +68,17 @@ impl Lowering<'_> {
                     steps.push(Kind::Say(say).at(at));
                 }
                 OpKind::Act(action) => {
-                    steps.extend(self.commands(action).into_iter().map(|it| it.at(at)))
+                    steps.extend(self.commands(action).into_iter().map(|it| it.at(at)));
                 }
                 OpKind::Ask(ask) => {
                     let var = self.variable(&ask.variable.name, op.span);
                     steps.push(Kind::Ask { var, prompt: self.say(&ask.prompt) }.at(at));
                 }
                 OpKind::Jump(target) => {
-                    steps.push(self.aim(target).map_or(Kind::End, Kind::Goto).at(at))
+                    steps.push(self.aim(target).map_or(Kind::End, Kind::Goto).at(at));
                 }
                 OpKind::Call(target) => {
-                    steps.extend(self.aim(target).map(|aim| Kind::Detour(aim).at(at)))
+                    steps.extend(self.aim(target).map(|aim| Kind::Detour(aim).at(at)));
                 }
                 OpKind::Return => steps.push(Kind::Return.at(at)),
                 OpKind::End => steps.push(Kind::End.at(at)),

@@ -55,7 +55,7 @@ impl Relevance {
             for action in actions(&story.op(at).kind) {
                 match action {
                     Action::Set(set) => {
-                        writes.entry(&set.variable.name).or_default().push((at.unit, &set.value))
+                        writes.entry(&set.variable.name).or_default().push((at.unit, &set.value));
                     }
                     Action::Run(Logic::Expr(expr)) => relevance.add(expr, at.unit, story),
                     Action::Run(_) | Action::Command(_) => {}
@@ -79,7 +79,7 @@ impl Relevance {
             Some(Logic::Expr(condition)) => self.add(condition, at.unit, story),
             // Rust can read anything.
             Some(Logic::Predicate(..)) => {
-                story.variable_names().into_iter().for_each(|name| self.free(name))
+                story.variable_names().into_iter().for_each(|name| self.free(name));
             }
             _ => {}
         }

@@ -43,7 +43,7 @@ impl Move {
             let Some(view) = director.view(Stage::MAIN) else { return };
             match (view.phase(), view.line()) {
                 (Phase::Revealed, Some((line, _))) if shown.insert(line.id.key) => {
-                    director.input(Stage::MAIN, Input::Advance)
+                    director.input(Stage::MAIN, Input::Advance);
                 }
                 (Phase::Revealed | Phase::Choosing | Phase::Asking, _) => return,
                 _ => {}
@@ -125,7 +125,7 @@ impl Route {
                     is_open.set(true);
                 }
                 Move::Answer(answer) => {
-                    plan.answer(&answer.clone().unwrap_or_else(|| current(director)))
+                    plan.answer(&answer.clone().unwrap_or_else(|| current(director)));
                 }
                 Move::Choose(_) | Move::Advance => {}
             }
@@ -138,7 +138,7 @@ impl Route {
         let mut plan = recorder.into_inner();
         match director.view(Stage::MAIN) {
             Some(view) if let Some((menu, row)) = view.menu() => {
-                plan.event(&EventKind::Chosen(menu.clone(), row))
+                plan.event(&EventKind::Chosen(menu.clone(), row));
             }
             Some(view) if view.question().is_some() => plan.answer(&current(&director)),
             None if is_open.get() => plan.event(&EventKind::Ended),

@@ -185,7 +185,7 @@ impl<'a> Search<'a> {
         if self.bound.replace(game) != Some(game) {
             let functions = self.assumed.values(game).filter(|(it, _)| it.kind == Kind::Function);
             functions.for_each(|(it, value)| {
-                stand_in::stub(&mut self.director, &it.name, value.clone())
+                stand_in::stub(&mut self.director, &it.name, value.clone());
             });
         }
         self.director.rewind(snapshot);
@@ -201,7 +201,8 @@ impl<'a> Search<'a> {
         self.director.world(&mut ()).commons.trail = Some(Vec::new());
         made.play(&mut self.director, &mut |event| match event {
             EventKind::Menu(menu) => {
-                seen.enabled.extend(menu.choices.iter().filter(|it| it.enabled).map(|it| it.id.key))
+                seen.enabled
+                    .extend(menu.choices.iter().filter(|it| it.enabled).map(|it| it.id.key));
             }
             EventKind::Diagnostic(problem) => {
                 is_stuck |= problem.is_error();

@@ -117,7 +117,7 @@ fn entry(row: &Row, text: Option<&Wanted<'_>>, story: &Story) -> String {
         .chain(passage.into_iter().flat_map(|it| it.remarks()));
     let mut lines = comments;
     remarks.for_each(|remark| {
-        lines.extend(remark.split(['\n', '\r']).map(|line| format!("#. {line}")))
+        lines.extend(remark.split(['\n', '\r']).map(|line| format!("#. {line}")));
     });
     lines.extend(passage.map(|it| format!("#: {}:{}", it.unit.source.path(), it.line_number())));
     let fuzzy = row.status.is_stale.then_some(", fuzzy");

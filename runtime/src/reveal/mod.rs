@@ -1,10 +1,14 @@
 //! The typewriter's clock: when each grapheme of a line appears, and what happens in between.
 
+mod plan;
+
 use std::ops::Range;
 use std::time::Duration;
 
+use plan::{Step, plan};
+
 use crate::event::Mode;
-use crate::markup::{BeatKind, RichText, Tag};
+use crate::markup::{RichText, Tag};
 use crate::time::{Clock, Micros};
 
 /// How fast text appears.
@@ -44,15 +48,6 @@ pub enum RevealEvent<'a> {
     Waiting,
     /// All of the text is shown. This comes once.
     Completed,
-}
-
-#[derive(Debug, Clone)]
-enum Step {
-    Tick(Micros),
-    Pause(Micros),
-    Marker(Tag),
-    Wait,
-    Page,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -102,43 +97,8 @@ impl Reveal {
 
     /// The same at a multiple of the pace, with a new page at each of the ascending `breaks`.
     pub(crate) fn paged(text: &RichText, pace: Pace, speed: f32, breaks: &[usize]) -> Self {
-        let mut steps = Vec::with_capacity(text.len() + text.beats().len() + breaks.len());
-        let mut beats = text.beats().iter().peekable();
-        let mut punctuation = Punctuation::None;
-        let mut add_beats = |steps: &mut Vec<Step>, up_to: usize| {
-            steps.extend(std::iter::from_fn(|| beats.next_if(|beat| beat.at <= up_to)).map(
-                |beat| match &beat.kind {
-                    BeatKind::Pause(duration) => Step::Pause((*duration).into()),
-                    BeatKind::Wait => Step::Wait,
-                    BeatKind::Marker(tag) => Step::Marker(tag.clone()),
-                },
-            ));
-        };
-        for run in text.runs() {
-            let rate = f64::from(run.style.rate.unwrap_or(pace.rate))
-                * f64::from(speed)
-                * f64::from(run.style.speed);
-            let each = if rate > 0.0 { Micros::from_seconds(rate.recip()) } else { Micros::ZERO };
-            for index in run.graphemes.clone() {
-                let before = steps.len();
-                add_beats(&mut steps, index);
-                if index > 0 && breaks.binary_search(&index).is_ok() {
-                    // One press passes both a wait and the page break at the same place.
-                    steps.pop_if(|last| matches!(last, Step::Wait));
-                    steps.push(Step::Page);
-                }
-                let is_held = steps[before..].iter().any(|step| !matches!(step, Step::Marker(_)));
-                let breath = punctuation.before(text.slice(index..index + 1), pace);
-                steps.push(Step::Tick(if is_held || each.is_zero() {
-                    each
-                } else {
-                    each + breath.into()
-                }));
-            }
-        }
-        add_beats(&mut steps, usize::MAX);
         let mut reveal = Self {
-            steps,
+            steps: plan(text, pace, speed, breaks),
             next: 0,
             progress: 0,
             speed: NORMAL_SPEED,
@@ -168,7 +128,7 @@ impl Reveal {
     /// Shows the text at once as far as the next wait, or else to its end. Markers are still reported.
     pub fn complete(&mut self, mut report: impl FnMut(RevealEvent<'_>)) {
         while self.status == Status::Running {
-            self.take_step(Mode::Skip, &mut report);
+            self.take_step(Mode::Skip, self.len, &mut report);
         }
     }
 
@@ -237,7 +197,7 @@ impl Reveal {
     /// Takes every step whose time has come.
     pub(crate) fn settle(&mut self, report: &mut impl FnMut(RevealEvent<'_>)) {
         while self.due() == Some(Micros::ZERO) {
-            self.take_step(Mode::Play, report);
+            self.take_step(Mode::Play, self.revealed() + 1, report);
         }
     }
 
@@ -257,14 +217,13 @@ impl Reveal {
     ///
     /// It goes as far as `old` had got, and reports nothing on the way.
     pub(crate) fn catch_up(&mut self, old: &Self) {
-        let is_beat = |step: &&Step| !matches!(step, Step::Tick(_) | Step::Page);
-        let passed = &old.steps[..old.next.min(old.steps.len())];
-        let mut beats_here = passed
-            .iter()
-            .rev()
-            .take_while(|step| !matches!(step, Step::Tick(_)))
-            .filter(is_beat)
-            .count();
+        let is_beat = |step: &&Step| !matches!(step, Step::Ticks(..) | Step::Page);
+        let (passed, ahead) = old.steps.split_at(old.next.min(old.steps.len()));
+        let is_amid_ticks =
+            matches!(ahead.first(), Some(Step::Ticks(ticks, _)) if ticks.start < old.revealed());
+        let here = passed.iter().rev().take_while(|step| !matches!(step, Step::Ticks(..)));
+        let mut beats_here = if is_amid_ticks { 0 } else { here.filter(is_beat).count() };
+        let goal = if old.is_complete() { self.len } else { old.revealed() };
         while let Some(step) = self.steps.get(self.next) {
             if !old.is_complete() && self.revealed() >= old.revealed() {
                 if beats_here == 0 || !is_beat(&step) {
@@ -272,7 +231,7 @@ impl Reveal {
                 }
                 beats_here -= 1;
             }
-            self.take_step(Mode::Skip, &mut |_| {});
+            self.take_step(Mode::Skip, goal, &mut |_| {});
             self.resume();
         }
         if old.is_complete() {
@@ -294,13 +253,14 @@ impl Reveal {
     /// What the next step costs, and the speed at which time pays for it.
     fn cost(&self) -> (u64, u64) {
         match self.steps.get(self.next) {
-            Some(Step::Tick(time)) => (time.0.saturating_mul(NORMAL_SPEED), self.speed),
+            Some(Step::Ticks(_, time)) => (time.0.saturating_mul(NORMAL_SPEED), self.speed),
             Some(Step::Pause(time)) => (time.0.saturating_mul(NORMAL_SPEED), NORMAL_SPEED),
             _ => (0, NORMAL_SPEED),
         }
     }
 
-    fn take_step(&mut self, mode: Mode, report: &mut impl FnMut(RevealEvent<'_>)) {
+    /// No more than `limit` graphemes will have appeared afterwards.
+    fn take_step(&mut self, mode: Mode, limit: usize, report: &mut impl FnMut(RevealEvent<'_>)) {
         self.progress = 0;
         match self.steps.get(self.next) {
             None => {
@@ -311,10 +271,13 @@ impl Reveal {
                 self.status = Status::Waiting;
                 return report(RevealEvent::Waiting);
             }
-            Some(Step::Tick(_)) => {
-                self.appeared.push(self.now);
+            Some(Step::Ticks(ticks, _)) => {
+                self.appeared.resize(ticks.end.min(limit), self.now);
                 if mode == Mode::Play {
                     report(RevealEvent::Tick(self.appeared.len() - 1));
+                }
+                if limit < ticks.end {
+                    return;
                 }
             }
             Some(Step::Marker(tag)) => report(RevealEvent::Marker(tag, mode)),
@@ -325,40 +288,10 @@ impl Reveal {
 
     fn turn_page(&mut self) {
         let page = self.steps[self.next..].iter().take_while(|step| !matches!(step, Step::Page));
-        let start = self.revealed();
-        self.page = start
-            ..(start + page.filter(|step| matches!(step, Step::Tick(_))).count()).min(self.len);
-    }
-}
-
-/// The punctuation that the text so far ends in.
-#[derive(Debug, Clone, Copy)]
-enum Punctuation {
-    None,
-    /// It earns a pause only if a space follows, which `2.50` lacks.
-    Spaced(Duration),
-    /// It needs no space after it, as in Chinese and Japanese.
-    Wide(Duration),
-}
-
-impl Punctuation {
-    /// The pause that is due before `grapheme`, which is then taken in.
-    fn before(&mut self, grapheme: &str, pace: Pace) -> Duration {
-        let before = *self;
-        *self = match grapheme {
-            "." | "!" | "?" | "…" | "؟" | "।" => Self::Spaced(pace.sentence_pause),
-            "," | ";" | ":" | "–" | "،" => Self::Spaced(pace.clause_pause),
-            "。" | "！" | "？" => Self::Wide(pace.sentence_pause),
-            "、" | "，" | "；" | "：" | "—" => Self::Wide(pace.clause_pause),
-            "\"" | "'" | "”" | "’" | "»" | ")" | "」" | "』" | "）" => {
-                return Duration::ZERO;
-            }
-            _ => Self::None,
-        };
-        match (before, *self) {
-            (Self::Wide(pause), Self::None) => pause,
-            (Self::Spaced(pause), Self::None) if grapheme.trim().is_empty() => pause,
-            _ => Duration::ZERO,
-        }
+        let ends = page.filter_map(|step| match step {
+            Step::Ticks(ticks, _) => Some(ticks.end),
+            _ => None,
+        });
+        self.page = self.revealed()..ends.last().unwrap_or(self.revealed());
     }
 }
