@@ -1,81 +1,101 @@
-//! The benchmarks that need no window.
+//! Each stage by itself, with criterion. None needs a window.
 
 use std::hint::black_box;
 use std::time::Duration;
 
-use criterion::{BenchmarkId, Criterion, Throughput};
-use cueline::{Changes, Director, Input, Pace, Phase, Project, Reveal, Stage};
-use cueline_benches::{compact, json, styled_line, waving, yarn};
-use cueline_presenters::{Canvas, Presenter, Presses, TextStyle, Theme, Viewport};
+use criterion::measurement::WallTime;
+use criterion::{BenchmarkGroup, BenchmarkId, Criterion, SamplingMode, Throughput};
+use cueline::talks::Database;
+use cueline::{Expression, Pace, Project, Reveal, parse_markup};
+use cueline_benches::drawing::{self, FRAME, Parley, Screen};
+use cueline_benches::engines::{self, Cueline, Engine};
+use cueline_benches::{Format, Shape, Tale};
+use cueline_presenters::{Canvas, TextStyle, Viewport};
 use macroquad::math::Vec2;
 
-const FRAME: Duration = Duration::from_micros(16_667);
+type Group<'a> = BenchmarkGroup<'a, WallTime>;
+type Stage = fn(&mut Group<'_>);
+
 const LINES: usize = 10_000;
 
 fn main() {
     let mut criterion = Criterion::default()
         .warm_up_time(Duration::from_secs(1))
         .measurement_time(Duration::from_secs(3))
-        .sample_size(30)
+        .sample_size(10)
         .configure_from_args();
-    for group in [parsing, playing, reveal, layout, glyph_frame] {
-        group(&mut criterion);
+    engines::agreed_transcript(&Tale::new(Shape::Story, 1000), 1000);
+    let stages: [(&str, Stage); 8] = [
+        ("parsing", parsing),
+        ("compiling", compiling),
+        ("playing", playing),
+        ("reveal", reveal),
+        ("layout", layout),
+        ("glyph frame", glyph_frame),
+        ("reload", reload),
+        ("save and restore", save),
+    ];
+    for (name, stage) in stages {
+        stage(criterion.benchmark_group(name).sampling_mode(SamplingMode::Flat));
     }
     criterion.final_summary();
 }
 
-/// From the bytes of a file to a story that can be played.
-fn parsing(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("parsing");
-    for (file, text) in [
-        ("compact.dlg", compact(LINES)),
-        ("canonical.json", json(LINES)),
-        ("story.yarn", yarn(LINES)),
-    ] {
-        group.throughput(Throughput::Bytes(text.len() as u64));
-        let files = Changes::new().write(file, text);
-        group.bench_function(file, |bencher| bencher.iter(|| Project::new(files.clone()).unwrap()));
+fn parsing(group: &mut Group<'_>) {
+    let (markup, condition) = (drawing::styled_markup(), "coins >= 3 and not has_item(\"oar\")");
+    let database = Tale::new(Shape::Story, 1000).text(Format::Talks);
+    group.bench_function("markup", |bencher| bencher.iter(|| parse_markup(&markup)));
+    group.bench_function("expression", |bencher| bencher.iter(|| condition.parse::<Expression>()));
+    group.bench_function("database", |bencher| {
+        bencher.iter(|| Database::parse("", database.as_bytes()).unwrap());
+    });
+}
+
+/// From source to a story that can be played.
+fn compiling(group: &mut Group<'_>) {
+    fn by<E: Engine>(group: &mut Group<'_>, tale: &Tale, lines: usize) {
+        let source = tale.text(E::FORMAT);
+        group.bench_function(BenchmarkId::new(E::NAME, lines), |bencher| {
+            bencher.iter_with_large_drop(|| E::load(&source));
+        });
+    }
+    for lines in [1000, LINES, 100_000] {
+        let tale = Tale::new(Shape::Story, lines);
+        group.throughput(Throughput::Elements(lines as u64));
+        by::<Cueline>(group, &tale, lines);
+        #[cfg(feature = "peers")]
+        {
+            by::<engines::YarnSpinner>(group, &tale, lines);
+            by::<engines::Bladeink>(group, &tale, lines);
+        }
+    }
+    group.throughput(Throughput::Elements(LINES as u64));
+    for format in Format::OURS {
+        let files = Tale::new(Shape::Story, LINES).files(format);
+        group.bench_function(BenchmarkId::new(format!("{format:?}"), LINES), |bencher| {
+            bencher.iter_with_large_drop(|| Project::new(files.clone()).unwrap());
+        });
     }
 }
 
-fn director(script: String) -> Director {
-    let mut director = Director::new(Project::new(Changes::new().write("a.dlg", script)).unwrap());
-    director.play("", &mut ()).unwrap();
-    director
+fn playing(group: &mut Group<'_>) {
+    fn by<E: Engine>(group: &mut Group<'_>) {
+        let mut engine = E::load(&Tale::new(Shape::Story, LINES).text(E::FORMAT));
+        group.bench_function(E::NAME, |bencher| {
+            bencher.iter(|| engine.play(1000, &mut |_, text| _ = black_box(text)));
+        });
+    }
+    group.throughput(Throughput::Elements(1000));
+    by::<Cueline>(group);
+    #[cfg(feature = "peers")]
+    {
+        by::<engines::YarnSpinner>(group);
+        by::<engines::Bladeink>(group);
+    }
 }
 
-fn playing(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("playing");
-    let script = compact(LINES);
-    let mut director = director(script.clone());
-    director.step(&mut ());
-    let mut versions = [script.replacen("So ", "Well, ", 1), script]
-        .map(|text| Changes::new().write("a.dlg", text))
-        .into_iter()
-        .cycle();
-    group.bench_function("reload", |bencher| {
-        bencher.iter(|| {
-            versions.next().into_iter().for_each(|changes| director.apply(changes).unwrap());
-            director.step(&mut ()).count()
-        });
-    });
-    group.bench_function("line or menu", |bencher| {
-        bencher.iter(|| {
-            while !director
-                .view(Stage::MAIN)
-                .is_some_and(|view| matches!(view.phase(), Phase::Revealed | Phase::Choosing))
-            {
-                director.step(&mut ());
-            }
-            director.input(Stage::MAIN, Input::Advance);
-            director.step(&mut ()).count()
-        });
-    });
-}
-
-fn reveal(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("reveal");
-    let text = styled_line();
+fn reveal(group: &mut Group<'_>) {
+    let text = drawing::styled_line();
     group.bench_function("200 graphemes at 60 Hz", |bencher| {
         bencher.iter(|| {
             let mut reveal = Reveal::new(&text, Pace::default());
@@ -86,40 +106,49 @@ fn reveal(criterion: &mut Criterion) {
     });
 }
 
-fn layout(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("layout");
-    let (mut canvas, text, style) =
-        (Canvas::new(), styled_line(), TextStyle { width: Some(860.0), ..TextStyle::default() });
-    group
-        .bench_function("200 characters", |bencher| bencher.iter(|| canvas.lay_out(&text, &style)));
+fn layout(group: &mut Group<'_>) {
+    let (mut canvas, mut parley) = (Canvas::new(), Parley::default());
+    let (text, style) = (drawing::styled_line(), drawing::line_style());
+    group.bench_function("Cueline", |bencher| bencher.iter(|| canvas.lay_out(&text, &style)));
+    group.bench_function("parley", |bencher| bencher.iter(|| parley.lay_out(text.as_str())));
 }
 
-/// Animating glyphs and writing their vertices. `window.rs` adds the drawing.
-fn glyph_frame(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("glyph frame");
-    let (mut director, mut presenter) = (
-        director(format!("@ ida Ida\n:: a\nida: [wave]{}[/wave]\n", styled_line())),
-        Presenter::new(Theme::default()),
-    );
-    presenter.update(&mut director, Duration::from_secs(60), &Presses::default(), &mut ());
-    group.bench_function("the whole box", |bencher| {
-        bencher.iter(|| {
-            presenter.update(&mut director, FRAME, &Presses::default(), &mut ());
-            presenter.paint(&mut director).meshes()
-        });
-    });
-    for glyphs in [200, 10_000] {
-        let (mut canvas, mut time) = (Canvas::new(), 0.0);
-        let mut block = canvas
-            .lay_out(&waving(glyphs), &TextStyle { width: Some(1900.0), ..TextStyle::default() });
-        group.throughput(Throughput::Elements(glyphs as u64));
-        group.bench_function(BenchmarkId::new("wave", glyphs), |bencher| {
-            bencher.iter(|| {
-                time = (time + FRAME.as_secs_f32()) % 60.0;
-                canvas.begin(Viewport::default());
-                canvas.text(&mut block, Vec2::ZERO, time);
-                canvas.meshes()
-            });
+/// Animating glyphs and writing their vertices. The table adds the drawing.
+fn glyph_frame(group: &mut Group<'_>) {
+    for effect in ["wave", "written"] {
+        let mut screen = Screen::showing(&format!("[{effect}]{}", drawing::words(200)), "");
+        group.bench_function(BenchmarkId::new("box", effect), |bencher| {
+            bencher.iter(|| screen.frame());
         });
     }
+    let (mut canvas, mut time) = (Canvas::new(), 0.0);
+    let style = TextStyle { width: Some(1900.0), ..TextStyle::default() };
+    let mut block = canvas.lay_out(&drawing::waving(10_000), &style);
+    group.bench_function("10,000 glyphs", |bencher| {
+        bencher.iter(|| {
+            time = (time + FRAME.as_secs_f32()) % 60.0;
+            canvas.begin(Viewport::default());
+            canvas.text(&mut block, Vec2::ZERO, time);
+            canvas.meshes()
+        });
+    });
+}
+
+fn reload(group: &mut Group<'_>) {
+    let tale = Tale::new(Shape::HundredFiles, 100_000);
+    for format in [Format::Compact, Format::Yarn] {
+        let mut engine = Cueline::of(tale.files(format));
+        engine.play(1, &mut |_, _| {});
+        let mut edits =
+            [tale.edited(), tale.first_file()].map(|it| it.files(format)).into_iter().cycle();
+        group.bench_function(format!("{format:?}, one file of 100"), |bencher| {
+            bencher.iter(|| edits.next().map(|edit| engine.reload(edit)));
+        });
+    }
+}
+
+fn save(group: &mut Group<'_>) {
+    let mut engine = Cueline::of(Tale::new(Shape::Story, LINES).files(Format::Yarn));
+    engine.play(LINES / 2, &mut |_, _| {});
+    group.bench_function("5,000 lines seen", |bencher| bencher.iter(|| engine.save_and_restore()));
 }

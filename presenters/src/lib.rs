@@ -68,3 +68,8 @@ pub use theme::{Preferences, Theme};
 #[cfg(all(doctest, feature = "watch"))]
 #[doc = include_str!("../../docs/presenters.md")]
 struct PresentersPage;
+
+/// The README's program, as a doc test.
+#[cfg(all(doctest, feature = "watch"))]
+#[doc = include_str!("../../README.md")]
+struct Readme;

@@ -155,7 +155,7 @@ impl Report<'_> {
                     "   = {}: {}",
                     if is_miss { "nearest route" } else { "route" },
                     shown(way)
-                ))
+                ));
             });
         }
         let mut out = std::io::stdout().lock();

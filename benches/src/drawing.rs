@@ -1,0 +1,118 @@
+//! Text to lay out and animate.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use cueline::{Changes, Director, Project, RichText, parse_markup};
+use cueline_presenters::{Presenter, Presses, TextStyle, Theme};
+use fastrand::Rng;
+use parley::fontique::{Blob, Collection, CollectionOptions, SourceCache};
+use parley::{
+    FontContext, FontFamily, FontStyle, FontWeight, Layout, LayoutContext, StyleProperty,
+};
+
+use crate::tale::sentence;
+
+/// The time of a frame at 60 Hz.
+pub const FRAME: Duration = Duration::from_micros(16_667);
+const WIDTH: f32 = 860.0;
+
+/// The built-in wave, as a formula.
+const THEME: &str = r#"
+formulas.written.y = "1.6 / 18 * amount * sin(t * 1000 / 260 + x * 18 / 14)"
+"#;
+
+/// Sentences with so many visible glyphs.
+pub fn words(glyphs: usize) -> String {
+    let (mut rng, mut seen) = (Rng::with_seed(7), 0);
+    let letters = std::iter::repeat_with(|| sentence(&mut rng) + " ").flat_map(String::into_bytes);
+    let kept = letters.map(char::from).take_while(|letter| {
+        seen += usize::from(*letter != ' ');
+        seen <= glyphs
+    });
+    kept.collect()
+}
+
+/// The same, all inside `[wave]`.
+pub fn waving(glyphs: usize) -> RichText {
+    parse_markup(&format!("[wave]{}[/wave]", words(glyphs))).0
+}
+
+/// The markup of 200 characters in three styles, with a pause and a marker.
+pub fn styled_markup() -> String {
+    let plain = words(200);
+    let [one, bold, two, italic] = [0..60, 60..100, 100..160, 160..200].map(|part| &plain[part]);
+    format!("{one}[b]{bold}[/b][pause=0.2/]{two}[sfx=bell/][i]{italic}[/i]")
+}
+
+/// That, parsed.
+pub fn styled_line() -> RichText {
+    parse_markup(&styled_markup()).0
+}
+
+/// How it is laid out.
+pub fn line_style() -> TextStyle {
+    TextStyle { width: Some(WIDTH), ..TextStyle::default() }
+}
+
+/// parley by itself, with the same fonts, and with its contexts and layout kept between lines.
+pub struct Parley(FontContext, LayoutContext<()>, Layout<()>);
+
+impl Default for Parley {
+    fn default() -> Self {
+        use dejavu::sans::{bold, oblique, regular};
+        let mut collection =
+            Collection::new(CollectionOptions { shared: false, system_fonts: false });
+        for bytes in [regular(), bold(), oblique()] {
+            collection.register_fonts(Blob::new(Arc::new(bytes)), None);
+        }
+        let fonts = FontContext { collection, source_cache: SourceCache::default() };
+        Self(fonts, LayoutContext::new(), Layout::new())
+    }
+}
+
+impl Parley {
+    /// Shapes the [styled line](styled_line) and breaks it into rows. Returns how many.
+    pub fn lay_out(&mut self, plain: &str) -> usize {
+        let mut builder = self.1.ranged_builder(&mut self.0, plain, 1.0, true);
+        builder.push_default(StyleProperty::FontFamily(FontFamily::named("DejaVu Sans")));
+        builder.push_default(StyleProperty::FontSize(18.0));
+        builder.push(StyleProperty::FontWeight(FontWeight::BOLD), 60..100);
+        builder.push(StyleProperty::FontStyle(FontStyle::Italic), 160..200);
+        builder.build_into(&mut self.2, plain);
+        self.2.break_all_lines(Some(WIDTH));
+        self.2.len()
+    }
+}
+
+/// A presenter without a window.
+pub struct Screen(Director, Presenter);
+
+impl Screen {
+    /// With one line on it, typed to its end. `[written]` is `[wave]` as a formula.
+    pub fn showing(markup: &str, theme: &str) -> Self {
+        let files = Changes::new()
+            .write("cueline.toml", "theme = \"look.toml\"")
+            .write("look.toml", format!("{theme}{THEME}"))
+            .write("a.dlg", format!("@ ida Ida\n:: a\nida: {markup}\n"));
+        let mut screen =
+            Self(Director::new(Project::new(files).unwrap()), Presenter::new(Theme::default()));
+        assert_eq!(screen.1.reload(screen.0.project()), []);
+        screen.0.play("", &mut ()).unwrap();
+        screen.1.update(&mut screen.0, Duration::from_secs(600), &Presses::default(), &mut ());
+        (0..3).for_each(|_| _ = screen.frame());
+        screen
+    }
+
+    /// Ends the conversation, and lets its box close.
+    pub fn clear(&mut self) {
+        self.0.stop(cueline::Stage::MAIN);
+        (0..60).for_each(|_| _ = self.frame());
+    }
+
+    /// Updates and paints. Returns the number of meshes.
+    pub fn frame(&mut self) -> usize {
+        self.1.update(&mut self.0, FRAME, &Presses::default(), &mut ());
+        self.1.paint(&mut self.0).meshes()
+    }
+}

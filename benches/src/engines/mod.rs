@@ -1,0 +1,118 @@
+//! Cueline and its peers behind one face, each used as its own documentation says.
+
+#[cfg(feature = "peers")]
+mod peers;
+
+use cueline::{Changes, Director, EventKind, Input, Project, Save, Stage};
+#[cfg(feature = "peers")]
+pub use peers::{Bladeink, YarnSpinner};
+
+use crate::{Format, Tale};
+
+/// What a text is to the player.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Told {
+    /// A line, with its speaker if the engine takes that out of the text.
+    Line,
+    /// An option's label.
+    Option,
+}
+
+/// A dialogue engine.
+pub trait Engine: Sized {
+    /// Its name in the results.
+    const NAME: &str;
+    /// The format that it is given.
+    const FORMAT: Format;
+
+    /// From source to a story that is ready for its first line.
+    fn load(source: &str) -> Self;
+
+    /// Plays so many lines, taking the last option of each menu. `hear` gets each text in pieces.
+    fn play(&mut self, lines: usize, hear: &mut dyn FnMut(Told, &[&str]));
+}
+
+/// Cueline, through the director that games use.
+#[derive(Debug)]
+pub struct Cueline(pub Director);
+
+impl Cueline {
+    /// Loads a project, and starts it.
+    pub fn of(files: Changes) -> Self {
+        let mut director = Director::new(Project::new(files).unwrap());
+        director.play("", &mut ()).unwrap();
+        Self(director)
+    }
+
+    /// Takes in an edit, and shows the line again.
+    pub fn reload(&mut self, changes: Changes) {
+        self.0.apply(changes).unwrap();
+        self.0.step(&mut ());
+    }
+
+    /// Writes a save as text, reads that, and resumes it.
+    pub fn save_and_restore(&mut self) {
+        let save = Save::from_json("", self.0.save().to_json().as_bytes()).unwrap();
+        assert!(self.0.restore(&save).is_empty());
+        self.0.step(&mut ());
+    }
+}
+
+impl Engine for Cueline {
+    const NAME: &str = "Cueline";
+    const FORMAT: Format = Format::Yarn;
+
+    fn load(source: &str) -> Self {
+        Self::of(Changes::new().write("story.yarn", source))
+    }
+
+    fn play(&mut self, mut lines: usize, hear: &mut dyn FnMut(Told, &[&str])) {
+        while lines > 0 {
+            let mut input = Input::Advance;
+            for event in self.0.step(&mut ()) {
+                match event.kind {
+                    EventKind::Line(line) => {
+                        let speaker = line.speaker().map_or("", |speaker| speaker.name());
+                        hear(Told::Line, &[speaker, ": ", line.text().as_str()]);
+                        lines -= 1;
+                    }
+                    EventKind::Menu(menu) => {
+                        menu.choices.iter().for_each(|it| hear(Told::Option, &[it.text.as_str()]));
+                        input = Input::Choose(menu.choices.len() - 1);
+                    }
+                    EventKind::Ended | EventKind::Stopped => panic!("a tale has no end"),
+                    _ => {}
+                }
+            }
+            self.0.input(Stage::MAIN, input);
+        }
+    }
+}
+
+/// What an engine shows until it has shown so many lines.
+pub fn transcript(engine: &mut impl Engine, lines: usize) -> Vec<String> {
+    let mut rows = Vec::new();
+    engine.play(lines, &mut |told, pieces| {
+        rows.push(
+            if told == Told::Option { "? " } else { "" }.to_owned() + pieces.concat().as_str(),
+        );
+    });
+    rows
+}
+
+/// The transcript of a tale, after making sure that every engine gives the same.
+pub fn agreed_transcript(tale: &Tale, lines: usize) -> Vec<String> {
+    fn of<E: Engine>(tale: &Tale, lines: usize) -> Vec<String> {
+        transcript(&mut E::load(&tale.text(E::FORMAT)), lines)
+    }
+    let ours = of::<Cueline>(tale, lines);
+    assert_eq!(transcript(&mut Cueline::of(tale.files(Format::Compact)), lines), ours);
+    #[cfg(feature = "peers")]
+    {
+        assert_eq!(of::<YarnSpinner>(tale, lines), ours);
+        let stripped =
+            of::<Bladeink>(tale, lines).into_iter().map(|row| cueline::strip_markup(&row));
+        assert_eq!(Vec::from_iter(stripped), ours);
+    }
+    ours
+}
