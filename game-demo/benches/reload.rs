@@ -1,6 +1,4 @@
 //! The time from saving a file until the pixels on the X server have changed, in the real demo.
-//!
-//! `xvfb-run -s "-screen 0 1280x720x24" cargo bench --workspace --profile dev --bench reload`
 
 #[cfg(target_os = "linux")]
 #[path = "../tests/demo/rules.rs"]

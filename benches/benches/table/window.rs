@@ -12,8 +12,8 @@ use crate::{row, time};
 const WORK: &str = "A frame of 10,000 animated glyphs, CPU";
 
 pub(crate) fn run() {
-    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none() {
-        return row(WORK, "needs a display", "", "");
+    if !cfg!(feature = "window") {
+        return row(WORK, "needs the feature `window`", "", "");
     }
     let window = Conf { window_width: 960, window_height: 540, ..Conf::default() };
     macroquad::Window::from_config(window, frames());

@@ -8,7 +8,7 @@ use super::table::{Row, Table};
 use super::{PSEUDO_LOCALE, is_same, pseudo};
 use crate::diagnostic::{Code, Origin, Report, Severity};
 use crate::markup::Template;
-use crate::script::{Checks, Text};
+use crate::script::Text;
 use crate::settings::Translator;
 use crate::source::Source;
 use crate::story::{Story, Unit};
@@ -144,16 +144,16 @@ impl Unit {
         origin: Origin,
         report: &mut Report<'_>,
     ) -> Template {
-        let (mut words, mut origin) = (Cow::Borrowed(words), origin);
         // Yarn's string tables number their holes.
         #[cfg(feature = "yarn")]
-        if self.head.rules.checks == Checks::Inferred
-            && let Some(named) = crate::formats::yarn::name_holes(&words, &text.source)
-        {
-            origin = Origin::Within(origin.span(0..words.len()));
-            words = Cow::Owned(named);
-        }
-        let mut template = (self.head.rules.syntax)(&words, origin, Severity::Error, report);
+        let named = crate::formats::yarn::name_holes(words, &text.source)
+            .filter(|_| self.head.rules.checks == crate::script::Checks::Inferred);
+        #[cfg(feature = "yarn")]
+        let (words, origin) = match &named {
+            Some(named) => (named.as_str(), Origin::Within(origin.span(0..words.len()))),
+            None => (words, origin),
+        };
+        let mut template = (self.head.rules.syntax)(words, origin, Severity::Error, report);
         template.substitute(&text.aliases);
         if text.template.words_start() == 0 {
             template.unname_speaker();
