@@ -5,6 +5,7 @@ use macroquad::models::draw_mesh;
 use macroquad::texture::{FilterMode, Image, Texture2D};
 
 use super::Canvas;
+use super::scene::Shuttle;
 use crate::text::{PAGE_SIZE, Sheet};
 
 #[expect(unsafe_code, reason = "macroquad has no safe way to read the viewport")]
@@ -16,7 +17,7 @@ fn with_gl<T>(reach: impl FnOnce(&mut macroquad::prelude::QuadGl) -> T) -> T {
 impl Canvas {
     /// Draws what has been painted over the whole window, whatever camera the game has set.
     pub fn draw(&mut self) {
-        if self.scene.len() == 0 {
+        if self.scene.patches.is_empty() {
             return;
         }
         let size = self.viewport.size;
@@ -33,8 +34,8 @@ impl Canvas {
     /// Draws what has been painted through the game's own camera, as for a sign in the world.
     pub fn submit(&mut self) {
         self.upload();
-        for batch in self.scene.batches() {
-            batch.mesh.texture = match batch.sheet {
+        for (patches, sheet) in self.scene.batches(Shuttle::QUADS) {
+            self.shuttle.0.texture = match sheet {
                 Sheet::AnyPage => self.textures.first().cloned(),
                 Sheet::Page(page) => self.textures.get(usize::from(page)).cloned(),
                 Sheet::Picture(id) => self.assets.pictures.get_mut(id as usize).map(|picture| {
@@ -50,8 +51,9 @@ impl Canvas {
                     texture.clone()
                 }),
             };
-            draw_mesh(&batch.mesh);
-            batch.mesh.texture = None;
+            self.shuttle.load(patches);
+            draw_mesh(&self.shuttle.0);
+            self.shuttle.0.texture = None;
         }
     }
 

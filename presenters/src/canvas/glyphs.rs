@@ -6,12 +6,13 @@ use cueline::{Color, Glyph, Reveal, Tag};
 use macroquad::math::Vec2;
 
 use super::Canvas;
+use super::scene::Patch;
 use crate::effects::BuiltIn;
-use crate::text::{TextBlock, Tint};
+use crate::text::{Slot, TextBlock, Tint};
 use crate::theme::{Effects, Look};
 
 /// Glyphs that are animated at a time: few enough to stay in the processor's cache until they are written.
-const CHUNK: usize = 256;
+const CHUNK: usize = 128;
 
 /// Runs an effect of the game's on glyphs, at a time in seconds. Returns whether the game has it.
 pub(crate) type Animator<'a> = dyn FnMut(&Tag, f32, &mut [Glyph]) -> bool + 'a;
@@ -34,6 +35,12 @@ pub(crate) struct Painting<'a> {
 impl<'a> Painting<'a> {
     pub(crate) fn new(at: Vec2, rows: Range<usize>, time: f32, look: Option<&'a Look>) -> Self {
         Self { at, rows, time, reveal: None, color: None, look }
+    }
+
+    #[inline]
+    fn age(&self, glyph: &Glyph) -> f32 {
+        let age = self.reveal.and_then(|reveal| reveal.age(glyph.index as usize));
+        age.map_or(self.time, |age| age.as_secs_f32())
     }
 
     /// The copies of the text that go under it: where each is moved to, and its colour.
@@ -71,7 +78,8 @@ impl Canvas {
         self.scratch.reserve(length);
         for start in (all.start..all.end.min(revealed)).step_by(length) {
             let chunk = start..all.end.min(revealed).min(start + length);
-            self.scratch.extend_from_slice(&block.glyphs[chunk.clone()]);
+            let aged = |glyph: &Glyph| Glyph { age: painting.age(glyph), ..*glyph };
+            self.scratch.extend(block.glyphs[chunk.clone()].iter().map(aged));
             animate(&mut self.scratch, block, chunk.clone(), painting, animator);
             let inked = || {
                 self.scratch
@@ -88,12 +96,17 @@ impl Canvas {
                     self.scene.quad(glyph.corners.map(|[x, y]| [x + at.x, y + at.y]), colors, slot);
                 }
             }
-            for (glyph, slot, _) in inked() {
-                self.scene.quad(
-                    glyph.corners.map(|[x, y]| [x + at.x, y + at.y]),
-                    glyph.colors,
-                    slot,
-                );
+            // A list of known length is written fastest, so the few glyphs without pixels go afterwards.
+            let (inks, first) = (&block.inks[chunk.clone()], self.scene.patches.len());
+            self.scene.patches.extend(self.scratch.iter().zip(inks).map(|(glyph, ink)| Patch {
+                corners: glyph.corners.map(|[x, y]| [x + at.x, y + at.y]),
+                colors: glyph.colors,
+                slot: ink.slot.unwrap_or(Slot::SOLID),
+            }));
+            if inks.iter().any(|ink| ink.slot.is_none()) {
+                let mut inks = inks.iter();
+                let is_blank = |_: &mut Patch| inks.next().is_some_and(|ink| ink.slot.is_none());
+                self.scene.patches.extract_if(first.., is_blank).for_each(drop);
             }
             self.scratch.clear();
         }
@@ -115,14 +128,9 @@ fn animate(
     } else {
         Tint::Markup
     };
-    for (glyph, ink) in glyphs.iter_mut().zip(&block.inks[chunk.clone()]) {
-        glyph.age = painting
-            .reveal
-            .and_then(|reveal| reveal.age(glyph.index as usize))
-            .map_or(painting.time, |age| age.as_secs_f32());
-        if let Some(color) = painting.color.filter(|_| ink.tint <= replaced) {
-            glyph.colors = [color.0; 4];
-        }
+    if let Some(color) = painting.color {
+        let inked = glyphs.iter_mut().zip(&block.inks[chunk.clone()]);
+        inked.filter(|(_, ink)| ink.tint <= replaced).for_each(|(it, _)| it.colors = [color.0; 4]);
     }
     // The theme's way to appear is for text that is being typed, and that has no way of its own.
     let enter = |glyphs: &mut [Glyph]| {

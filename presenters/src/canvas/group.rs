@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use macroquad::math::Vec2;
-use macroquad::models::Vertex;
 
 use super::Canvas;
-use crate::text::Sheet;
+use super::scene::Patch;
 
 /// How a group differs from the way it was painted.
 #[derive(Debug, Clone, Copy)]
@@ -20,40 +19,32 @@ pub(crate) struct Pose {
 /// Quads that outlive their frame, for as long as the atlas is not emptied.
 #[derive(Debug)]
 pub(crate) struct Group {
-    quads: Vec<([Vertex; 4], Sheet)>,
+    patches: Vec<Patch>,
     generation: u64,
 }
 
 impl Canvas {
     /// Where the next quad will be.
     pub(crate) fn mark(&self) -> usize {
-        self.scene.mark()
+        self.scene.patches.len()
     }
 
     pub(crate) fn pose(&mut self, since: usize, Pose { pivot, scale, offset, opacity }: Pose) {
-        for vertex in self.scene.vertices_since(since) {
-            vertex.position =
-                (pivot + (vertex.position.truncate() - pivot) * scale + offset).extend(0.0);
-            vertex.color[3] = (f32::from(vertex.color[3]) * opacity) as u8;
+        for Patch { corners, colors, .. } in self.scene.patches.iter_mut().skip(since) {
+            *corners = corners.map(|it| (pivot + (Vec2::from(it) - pivot) * scale + offset).into());
+            colors.iter_mut().for_each(|color| color[3] = (f32::from(color[3]) * opacity) as u8);
         }
     }
 
     pub(crate) fn copy(&self, marks: Range<usize>) -> Group {
-        Group {
-            quads: self
-                .scene
-                .all()
-                .take(marks.end)
-                .skip(marks.start)
-                .map(|(quad, sheet)| (*quad, sheet))
-                .collect(),
-            generation: self.atlas.generation(),
-        }
+        let patches =
+            self.scene.patches.iter().take(marks.end).skip(marks.start).copied().collect();
+        Group { patches, generation: self.atlas.generation() }
     }
 
     pub(crate) fn paste(&mut self, group: &Group) {
         if group.generation == self.atlas.generation() {
-            group.quads.iter().for_each(|(quad, sheet)| self.scene.repeat(quad, *sheet));
+            self.scene.patches.extend_from_slice(&group.patches);
         }
     }
 }

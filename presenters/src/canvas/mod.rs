@@ -83,6 +83,7 @@ pub struct Canvas {
     scene: Scene,
     /// The glyphs that are being animated.
     scratch: Vec<Glyph>,
+    shuttle: scene::Shuttle,
     /// One for each page of the atlas that has been drawn with.
     textures: Vec<Texture2D>,
 }
@@ -90,7 +91,7 @@ pub struct Canvas {
 impl Canvas {
     /// An empty canvas with the built-in fonts.
     pub fn new() -> Self {
-        let (scene, scratch, textures) = Default::default();
+        let (scene, scratch, shuttle, textures) = Default::default();
         Self {
             viewport: Viewport::default(),
             typesetter: Typesetter::new(),
@@ -99,6 +100,7 @@ impl Canvas {
             atlas: Atlas::new(),
             scene,
             scratch,
+            shuttle,
             textures,
         }
     }
@@ -107,7 +109,7 @@ impl Canvas {
     pub fn begin(&mut self, viewport: Viewport) {
         self.set_viewport(viewport);
         self.atlas.begin_frame();
-        self.scene.clear();
+        self.scene.patches.clear();
     }
 
     pub(crate) fn set_viewport(&mut self, Viewport { size, scale }: Viewport) {
@@ -184,9 +186,9 @@ impl Canvas {
         self.scene.quads()
     }
 
-    /// The number of meshes that [`draw`](Self::draw) submits.
+    /// About how many draw calls [`draw`](Self::draw) takes.
     pub fn meshes(&self) -> usize {
-        self.scene.len()
+        self.scene.draw_calls()
     }
 
     /// The memory that the glyph atlas holds, in bytes. Its textures take as much again.

@@ -1,6 +1,6 @@
-//! Quads, gathered into meshes that each use one texture and fit one draw call.
+//! The quads of a frame, and the meshes that they make: each uses one texture and fits one draw call.
 
-use macroquad::math::{Rect, Vec2, Vec4, vec2, vec3};
+use macroquad::math::{Rect, Vec2, Vec3, Vec4, vec2};
 use macroquad::models::{Mesh, Vertex};
 
 use crate::text::{Sheet, Slot};
@@ -31,115 +31,109 @@ impl Quad {
     }
 }
 
-pub(super) struct Batch {
-    pub(super) sheet: Sheet,
-    pub(super) mesh: Mesh,
+/// A quad as it is kept. Its four vertices would take nearly three times the memory, and at
+/// thousands of glyphs a frame's time goes into memory.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Patch {
+    pub(super) corners: [[f32; 2]; 4],
+    pub(super) colors: [[u8; 4]; 4],
+    pub(super) slot: Slot,
 }
 
-/// It keeps its meshes from frame to frame, so a frame like the last allocates nothing.
-#[derive(Default)]
+const BLANK_VERTEX: Vertex =
+    Vertex { position: Vec3::ZERO, uv: Vec2::ZERO, color: [0; 4], normal: Vec4::ZERO };
+
+impl Patch {
+    pub(super) fn vertices(&self) -> [Vertex; 4] {
+        let mut vertices = [BLANK_VERTEX; 4];
+        self.write(&mut vertices);
+        vertices
+    }
+
+    /// Leaves the depth and the normal, which never change.
+    #[inline]
+    fn write(&self, vertices: &mut [Vertex; 4]) {
+        let [left, top, right, bottom] = self.slot.uv;
+        let uvs = [vec2(left, top), vec2(right, top), vec2(right, bottom), vec2(left, bottom)];
+        for (index, vertex) in vertices.iter_mut().enumerate() {
+            [vertex.position.x, vertex.position.y] = self.corners[index];
+            (vertex.uv, vertex.color) = (uvs[index], self.colors[index]);
+        }
+    }
+}
+
+/// It keeps its room from frame to frame, so a frame like the last allocates nothing.
 pub(super) struct Scene {
-    batches: Vec<Batch>,
-    used: usize,
+    pub(super) patches: Vec<Patch>,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self { patches: Vec::with_capacity(QUADS_IN_A_MESH) }
+    }
 }
 
 impl Scene {
-    pub(super) fn clear(&mut self) {
-        self.used = 0;
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.used
-    }
-
     #[inline]
     pub(super) fn quad(&mut self, corners: [[f32; 2]; 4], colors: [[u8; 4]; 4], slot: Slot) {
-        let [left, top, right, bottom] = slot.uv;
-        let uvs = [vec2(left, top), vec2(right, top), vec2(right, bottom), vec2(left, bottom)];
-        let vertex = |index: usize| Vertex {
-            position: vec3(corners[index][0], corners[index][1], 0.0),
-            uv: uvs[index],
-            color: colors[index],
-            normal: Vec4::ZERO,
-        };
-        self.batch(slot.sheet).mesh.vertices.extend([vertex(0), vertex(1), vertex(2), vertex(3)]);
+        self.patches.push(Patch { corners, colors, slot });
     }
 
-    #[inline]
-    fn batch(&mut self, sheet: Sheet) -> &mut Batch {
-        let shared = |last: &Batch| match (last.sheet, sheet) {
-            _ if last.mesh.vertices.len() == QUADS_IN_A_MESH * 4 => None,
-            (Sheet::AnyPage, page @ Sheet::Page(_)) | (page @ Sheet::Page(_), Sheet::AnyPage) => {
-                Some(page)
-            }
-            (own, _) => Some(own).filter(|own| *own == sheet),
-        };
-        let sheet = self.batches[..self.used].last().and_then(shared).unwrap_or_else(|| {
-            self.open();
-            sheet
-        });
-        let batch = &mut self.batches[self.used - 1];
-        batch.sheet = sheet;
-        batch
+    pub(super) fn draw_calls(&self) -> usize {
+        self.batches(QUADS_IN_A_MESH).count()
     }
 
-    #[cold]
-    fn open(&mut self) {
-        if self.used == self.batches.len() {
-            let mesh = Mesh {
-                vertices: Vec::with_capacity(QUADS_IN_A_MESH * 4),
-                indices: Vec::with_capacity(QUADS_IN_A_MESH * 6),
-                texture: None,
+    /// Runs of at most so many quads that share a texture, each with that.
+    pub(super) fn batches(&self, most: usize) -> impl Iterator<Item = (&[Patch], Sheet)> {
+        let mut rest = &self.patches[..];
+        std::iter::from_fn(move || {
+            let mut sheet = rest.first()?.slot.sheet;
+            let shares = |patch: &&Patch| match (sheet, patch.slot.sheet) {
+                (own, other) if own == other => true,
+                (Sheet::AnyPage, page @ Sheet::Page(_))
+                | (page @ Sheet::Page(_), Sheet::AnyPage) => {
+                    sheet = page;
+                    true
+                }
+                _ => false,
             };
-            self.batches.push(Batch { sheet: Sheet::AnyPage, mesh });
-        }
-        self.batches[self.used].mesh.vertices.clear();
-        self.used += 1;
-    }
-
-    /// The meshes, each with as many indices as its vertices need.
-    pub(super) fn batches(&mut self) -> impl Iterator<Item = &mut Batch> {
-        for batch in &mut self.batches[..self.used] {
-            let Mesh { vertices, indices, .. } = &mut batch.mesh;
-            indices.truncate(vertices.len() / 4 * 6);
-            for first in (indices.len() / 6 * 4..vertices.len()).step_by(4) {
-                indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first as u16 + corner));
-            }
-        }
-        self.batches[..self.used].iter_mut()
-    }
-
-    /// The number of quads so far.
-    pub(super) fn mark(&self) -> usize {
-        self.batches[..self.used].iter().map(|batch| batch.mesh.vertices.len() / 4).sum()
-    }
-
-    /// Every quad's vertices, with its sheet.
-    pub(super) fn all(&self) -> impl Iterator<Item = (&[Vertex; 4], Sheet)> {
-        self.batches[..self.used].iter().flat_map(|batch| {
-            batch.mesh.vertices.as_chunks().0.iter().map(|quad| (quad, batch.sheet))
+            let length = rest.iter().take(most).take_while(shares).count();
+            Some((rest.split_off(..length)?, sheet))
         })
     }
 
-    pub(super) fn vertices_since(&mut self, mark: usize) -> impl Iterator<Item = &mut Vertex> {
-        self.batches[..self.used]
-            .iter_mut()
-            .flat_map(|batch| &mut batch.mesh.vertices)
-            .skip(mark * 4)
-    }
-
-    pub(super) fn repeat(&mut self, quad: &[Vertex; 4], sheet: Sheet) {
-        self.batch(sheet).mesh.vertices.extend(quad);
-    }
-
     pub(super) fn quads(&self) -> impl Iterator<Item = Quad> {
-        self.batches[..self.used]
-            .iter()
-            .flat_map(|batch| batch.mesh.vertices.as_chunks::<4>().0)
-            .map(|vertices| Quad {
-                corners: vertices.map(|vertex| vertex.position.truncate()),
-                colors: vertices.map(|vertex| vertex.color),
-                is_textured: vertices[0].uv != vertices[2].uv,
-            })
+        self.patches.iter().map(|Patch { corners, colors, slot }| Quad {
+            corners: corners.map(Vec2::from),
+            colors: *colors,
+            is_textured: slot.uv[..2] != slot.uv[2..],
+        })
+    }
+}
+
+/// The one small mesh that all quads go through, and that so stays in the processor's nearest cache.
+/// macroquad joins its loads into draw calls again.
+pub(super) struct Shuttle(pub(super) Mesh);
+
+impl Default for Shuttle {
+    fn default() -> Self {
+        let vertices = Vec::with_capacity(Self::QUADS * 4);
+        Self(Mesh { vertices, indices: Vec::with_capacity(Self::QUADS * 6), texture: None })
+    }
+}
+
+impl Shuttle {
+    pub(super) const QUADS: usize = 100;
+
+    pub(super) fn load(&mut self, patches: &[Patch]) {
+        let Mesh { vertices, indices, .. } = &mut self.0;
+        vertices.resize(patches.len() * 4, BLANK_VERTEX);
+        for (quad, patch) in vertices.as_chunks_mut().0.iter_mut().zip(patches) {
+            patch.write(quad);
+        }
+        indices.truncate(patches.len() * 6);
+        for first in (indices.len() / 6 * 4..vertices.len()).step_by(4) {
+            indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first as u16 + corner));
+        }
     }
 }

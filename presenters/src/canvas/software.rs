@@ -130,7 +130,7 @@ impl Canvas {
     pub fn draw_over(&self, shot: &mut Screenshot) {
         // Its fields are public, so they may disagree.
         shot.pixels.resize(shot.size[0] * shot.size[1], [0; 4]);
-        for (quad, sheet) in self.scene.all() {
+        for (quad, sheet) in self.scene.patches.iter().map(|it| (it.vertices(), it.slot.sheet)) {
             let page = |index: u8| Texture {
                 pixels: &self.atlas.pages[usize::from(index)].pixels,
                 size: [PAGE_SIZE; 2],

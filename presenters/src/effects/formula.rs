@@ -73,11 +73,10 @@ impl Inputs {
         let mut stack = [[0.0; LANES]; STACK];
         for glyphs in glyphs.chunks_mut(LANES) {
             steps.iter().fold(0, |height, step| step.run(&mut stack, height, glyphs, self));
-            glyphs
-                .iter_mut()
-                .zip(stack[0])
-                .filter(|(_, value)| value.is_finite())
-                .for_each(|(glyph, value)| change(glyph, value));
+            for (glyph, value) in glyphs.iter_mut().zip(&stack[0]).filter(|(_, it)| it.is_finite())
+            {
+                change(glyph, *value);
+            }
         }
     }
 }
@@ -91,6 +90,7 @@ enum Step {
     X,
     Y,
     Age,
+    Scale(f32),
     Negate,
     Sin,
     Cos,
@@ -144,6 +144,10 @@ impl Step {
             stack[height].iter_mut().zip(glyphs).for_each(|(lane, glyph)| *lane = value(glyph));
             height + 1
         }
+        fn spread(stack: &mut [Lanes], height: usize, value: f32) -> usize {
+            stack[height] = [value; LANES];
+            height + 1
+        }
         fn map(stack: &mut [Lanes], height: usize, function: impl Fn(f32) -> f32) -> usize {
             stack[height - 1].iter_mut().for_each(|lane| *lane = function(*lane));
             height
@@ -157,13 +161,14 @@ impl Step {
             height - 1
         }
         match self {
-            Self::Number(number) => push(stack, height, glyphs, |_| number),
-            Self::Time => push(stack, height, glyphs, |_| inputs.time),
-            Self::Amount => push(stack, height, glyphs, |_| inputs.amount),
+            Self::Number(number) => spread(stack, height, number),
+            Self::Time => spread(stack, height, inputs.time),
+            Self::Amount => spread(stack, height, inputs.amount),
             Self::Index => push(stack, height, glyphs, |glyph| glyph.index as f32),
             Self::X => push(stack, height, glyphs, |glyph| glyph.origin[0] / glyph.size),
             Self::Y => push(stack, height, glyphs, |glyph| glyph.origin[1] / glyph.size),
             Self::Age => push(stack, height, glyphs, |glyph| glyph.age),
+            Self::Scale(factor) => map(stack, height, |value| value * factor),
             Self::Negate => map(stack, height, |value| -value),
             Self::Sin => map(stack, height, sine),
             Self::Cos => map(stack, height, |value| sine(value + std::f32::consts::FRAC_PI_2)),
@@ -241,17 +246,29 @@ impl Program {
                 parts.next().into_iter().try_for_each(|first| self.compile(first, height))?;
                 while let (Some(operator), Some(operand)) = (parts.next(), parts.next()) {
                     self.compile(operand, height + 1)?;
-                    self.0.push(match operator.as_str() {
-                        "+" => Step::Add,
-                        "-" => Step::Subtract,
-                        "*" => Step::Multiply,
-                        "/" => Step::Divide,
-                        _ => Step::Remainder,
-                    });
+                    self.operator(operator.as_str());
                 }
             }
         }
         Ok(())
+    }
+
+    /// Multiplying or dividing by a number is one step, and so are several of those in a row.
+    fn operator(&mut self, symbol: &str) {
+        let factor = match (symbol, self.0.last()) {
+            ("*", Some(Step::Number(number))) => *number,
+            ("/", Some(Step::Number(number))) => number.recip(),
+            ("+", _) => return self.0.push(Step::Add),
+            ("-", _) => return self.0.push(Step::Subtract),
+            ("*", _) => return self.0.push(Step::Multiply),
+            ("/", _) => return self.0.push(Step::Divide),
+            _ => return self.0.push(Step::Remainder),
+        };
+        self.0.pop();
+        match self.0.last_mut() {
+            Some(Step::Number(earlier) | Step::Scale(earlier)) => *earlier *= factor,
+            _ => self.0.push(Step::Scale(factor)),
+        }
     }
 }
 

@@ -31,23 +31,23 @@ impl Motion {
     pub(super) fn apply(self, seconds: f32, amount: f32, glyphs: &mut [Glyph]) {
         let millis = seconds * 1000.0;
         match self {
-            Self::Wave => each(glyphs, |glyph, scale, x| {
-                glyph.translate(0.0, 1.6 * amount * scale * sine(millis / 260.0 + x / 14.0));
+            Self::Wave => ripple(glyphs, millis / 260.0, 14.0, |glyph, scale, sine| {
+                glyph.translate(0.0, 1.6 * amount * scale * sine);
             }),
             Self::Shake => each(glyphs, |glyph, scale, _| {
                 let [x, y] = white(glyph.index, (millis / 33.0).abs() as u32)
                     .map(|offset| 0.65 * amount * scale * offset);
                 glyph.translate(x, y);
             }),
-            Self::Pulse => each(glyphs, |glyph, _, x| {
-                let factor = 1.0 + 0.09 * amount * sine(millis / 220.0 + x / 18.0);
+            Self::Pulse => ripple(glyphs, millis / 220.0, 18.0, |glyph, _, sine| {
+                let factor = 1.0 + 0.09 * amount * sine;
                 glyph.scale(factor, factor);
             }),
             Self::Rainbow => {
                 each(glyphs, |glyph, _, x| glyph.tint(pastel(millis / 18.0 + 4.0 * x)));
             }
-            Self::Bounce => each(glyphs, |glyph, scale, x| {
-                glyph.translate(0.0, -3.0 * amount * scale * sine(millis / 200.0 - x / 22.0).abs());
+            Self::Bounce => ripple(glyphs, millis / 200.0, -22.0, |glyph, scale, sine| {
+                glyph.translate(0.0, -3.0 * amount * scale * sine.abs());
             }),
             Self::Tremble => each(glyphs, |glyph, scale, _| {
                 let [x, y] = [0.0, 517.3].map(|axis| {
@@ -59,28 +59,23 @@ impl Motion {
                 let (turn, radius) = (millis / 190.0 + x / 16.0, 1.3 * amount * scale);
                 glyph.translate(radius * sine(turn + TAU / 4.0), radius * sine(turn));
             }),
-            Self::Swing => each(glyphs, |glyph, _, x| {
-                glyph.rotate(0.22 * amount * sine(millis / 240.0 + x / 20.0));
+            Self::Swing => ripple(glyphs, millis / 240.0, 20.0, |glyph, _, sine| {
+                glyph.rotate(0.22 * amount * sine);
             }),
-            Self::Spin => each(glyphs, |glyph, _, x| {
-                glyph.scale(sine(millis / 300.0 - x / 40.0 + TAU / 4.0), 1.0);
+            Self::Spin => ripple(glyphs, millis / 300.0 + TAU / 4.0, -40.0, |glyph, _, sine| {
+                glyph.scale(sine, 1.0);
             }),
-            Self::Sway => each(glyphs, |glyph, _, x| {
-                let (lean, baseline) =
-                    (0.22 * amount * sine(millis / 330.0 + x / 40.0), glyph.origin[1]);
-                glyph
-                    .corners
-                    .iter_mut()
-                    .for_each(|corner| corner[0] += lean * (baseline - corner[1]));
+            Self::Sway => ripple(glyphs, millis / 330.0, 40.0, |glyph, _, sine| {
+                for corner in &mut glyph.corners {
+                    corner[0] += 0.22 * amount * sine * (glyph.origin[1] - corner[1]);
+                }
             }),
-            Self::Jelly => each(glyphs, |glyph, _, x| {
-                let (squash, baseline) =
-                    (0.16 * amount * sine(millis / 150.0 - x / 24.0), glyph.origin[1]);
+            Self::Jelly => ripple(glyphs, millis / 150.0, -24.0, |glyph, _, sine| {
+                let squash = 0.16 * amount * sine;
                 glyph.scale(1.0 - squash, 1.0);
-                glyph
-                    .corners
-                    .iter_mut()
-                    .for_each(|corner| corner[1] += squash * (corner[1] - baseline));
+                for corner in &mut glyph.corners {
+                    corner[1] += squash * (corner[1] - glyph.origin[1]);
+                }
             }),
             Self::Blink => each(glyphs, |glyph, _, _| {
                 glyph.fade(
@@ -109,8 +104,25 @@ impl Motion {
 /// Calls `change` with each glyph, its size as a multiple of the reference, and its resting x at that size.
 fn each(glyphs: &mut [Glyph], change: impl Fn(&mut Glyph, f32, f32)) {
     for glyph in glyphs {
-        let scale = glyph.size / REFERENCE_SIZE;
+        let scale = glyph.size * REFERENCE_SIZE.recip();
         change(glyph, scale, glyph.origin[0] / scale);
+    }
+}
+
+/// Calls `change` with each glyph, its size as a multiple of the reference, and its place on a sine
+/// wave that turns by one radian in `length`. The sines are worked out several at a time.
+fn ripple(glyphs: &mut [Glyph], phase: f32, length: f32, change: impl Fn(&mut Glyph, f32, f32)) {
+    const LANES: usize = 32;
+    let (mut xs, mut sizes) = ([0.0; LANES], [1.0; LANES]);
+    for glyphs in glyphs.chunks_mut(LANES) {
+        for ((glyph, x), size) in glyphs.iter().zip(&mut xs).zip(&mut sizes) {
+            (*x, *size) = (glyph.origin[0], glyph.size);
+        }
+        let sines: [f32; LANES] =
+            std::array::from_fn(|at| sine(phase + xs[at] / sizes[at] * (REFERENCE_SIZE / length)));
+        for (glyph, sine) in glyphs.iter_mut().zip(sines) {
+            change(glyph, glyph.size * REFERENCE_SIZE.recip(), sine);
+        }
     }
 }
 
@@ -118,7 +130,7 @@ fn each(glyphs: &mut [Glyph], change: impl Fn(&mut Glyph, f32, f32)) {
 pub(super) fn sine(radians: f32) -> f32 {
     /// Adding this rounds a number to a whole one, with no call into the library.
     const ROUNDER: f32 = 12_582_912.0;
-    let turns = radians / TAU;
+    let turns = radians * TAU.recip();
     let turn = turns - ((turns + ROUNDER) - ROUNDER);
     let parabola = 16.0 * turn * (0.5 - turn.abs());
     parabola * (0.775 + 0.225 * parabola.abs())

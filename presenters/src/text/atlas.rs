@@ -32,8 +32,9 @@ pub(super) struct Bitmap {
     pub(super) has_colours: bool,
 }
 
-/// The texture that a quad samples.
+/// The texture that a quad samples. A wide tag makes it two whole words, which copy at once.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
 pub(crate) enum Sheet {
     /// Any page of the atlas will do.
     AnyPage,

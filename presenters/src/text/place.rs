@@ -1,8 +1,9 @@
 //! Gives each glyph its grapheme, its colour and its resting place. Lengths come in physical pixels.
 
+use std::cell::Cell;
 use std::ops::Range;
 
-use cueline::{Code, Glyph, RichText, Style};
+use cueline::{Code, Glyph, RichText, Run, Style};
 use parley::{GlyphRun, Layout, PositionedLayoutItem};
 
 use super::raster::{Outline, Strike};
@@ -15,8 +16,8 @@ pub(super) struct Placer<'a> {
     style: &'a TextStyle,
     assets: &'a mut Assets,
     sprite_folder: &'a str,
-    /// The glyphs of one row, in the order in which they stand.
-    row: Vec<(Glyph, Ink)>,
+    /// The run that was last asked for. It is nearly always the next one too.
+    run: Cell<Option<&'a Run>>,
     block: TextBlock,
 }
 
@@ -34,7 +35,7 @@ impl<'a> Placer<'a> {
             style,
             assets,
             sprite_folder,
-            row: Vec::new(),
+            run: Cell::new(None),
             block: TextBlock { glyphs, inks, scale, ..TextBlock::default() },
         }
     }
@@ -48,8 +49,11 @@ impl<'a> Placer<'a> {
     }
 
     pub(super) fn style_of(&self, grapheme: usize) -> Option<&'a Style> {
-        let runs = self.text.runs();
-        runs.get(runs.partition_point(|run| run.graphemes.end <= grapheme)).map(|run| &run.style)
+        if !self.run.get().is_some_and(|run| run.graphemes.contains(&grapheme)) {
+            let runs = self.text.runs();
+            self.run.set(runs.get(runs.partition_point(|run| run.graphemes.end <= grapheme)));
+        }
+        self.run.get().map(|run| &run.style)
     }
 
     /// Takes in the rows that parley made.
@@ -96,18 +100,18 @@ impl<'a> Placer<'a> {
         self.block.strikes.extend((index == self.block.strikes.len()).then_some(strike));
         for cluster in run.visual_clusters() {
             let (grapheme, mut x) = (self.text.grapheme_of(cluster.text_range().start), pen);
-            for glyph in cluster
-                .glyphs()
-                .filter(|_| !cluster.is_space_or_nbsp() && !cluster.is_hard_line_break())
-            {
-                if glyph.id != 0 || self.missing(grapheme) {
-                    self.add(grapheme, [x + glyph.x, baseline + glyph.y]).1.outline =
-                        Some(Outline { strike: index as u32, glyph: glyph.id as u16 });
-                }
-                x += glyph.advance;
+            if !cluster.is_space_or_nbsp() && !cluster.is_hard_line_break() {
+                cluster.glyphs().for_each(|glyph| {
+                    if glyph.id != 0 || self.missing(grapheme) {
+                        self.add(grapheme, [x + glyph.x, baseline + glyph.y]).1.outline =
+                            Some(Outline { strike: index as u32, glyph: glyph.id as u16 });
+                    }
+                    x += glyph.advance;
+                });
             }
-            self.rules(grapheme, pen..pen + cluster.advance(), baseline, run.font_size());
-            pen += cluster.advance();
+            let across = pen..pen + cluster.advance();
+            pen = across.end;
+            self.rules(grapheme, across, baseline, run.font_size());
         }
     }
 
@@ -134,13 +138,14 @@ impl<'a> Placer<'a> {
     }
 
     /// Adds the underline and the strikethrough of a grapheme, if it has them.
+    #[inline]
     pub(super) fn rules(&mut self, grapheme: usize, span: Range<f32>, baseline: f32, size: f32) {
-        let rules = self
-            .style_of(grapheme)
-            .map(|style| [(style.underline, 0.12), (style.strikethrough, -0.3)])
-            .into_iter()
-            .flatten();
-        for (_, below) in rules.filter(|(is_on, _)| *is_on) {
+        let Some(style) = self.style_of(grapheme).filter(|it| it.underline || it.strikethrough)
+        else {
+            return;
+        };
+        let rules = [(style.underline, 0.12), (style.strikethrough, -0.3)];
+        for (_, below) in rules.into_iter().filter(|(is_on, _)| *is_on) {
             let (left, right) = (span.start.round(), span.end.round());
             self.quad(
                 grapheme,
@@ -177,7 +182,9 @@ impl<'a> Placer<'a> {
             Slot { sheet: Sheet::Picture(id), uv: [0.0, 0.0, 1.0, 1.0] },
             0.0,
         );
-        self.row.last_mut().into_iter().for_each(|(glyph, ink)| ink.keep_own_colours(glyph));
+        if let Some((glyph, ink)) = self.block.glyphs.last_mut().zip(self.block.inks.last_mut()) {
+            ink.keep_own_colours(glyph);
+        }
     }
 
     /// Adds a quad whose pixels are known. `slant` leans it about its origin's baseline.
@@ -197,7 +204,8 @@ impl<'a> Placer<'a> {
     }
 
     /// The quad is empty until the glyph is inked.
-    fn add(&mut self, grapheme: usize, origin: [f32; 2]) -> &mut (Glyph, Ink) {
+    #[inline]
+    fn add(&mut self, grapheme: usize, origin: [f32; 2]) -> (&mut Glyph, &mut Ink) {
         let (origin, own) =
             (origin.map(|pixels| pixels / self.block.scale), self.style_of(grapheme));
         let (size, color) = (
@@ -212,26 +220,24 @@ impl<'a> Placer<'a> {
             age: 0.0,
             index: grapheme as u32,
         };
-        self.row.push_mut((
-            glyph,
-            Ink {
-                outline: None,
-                tint: if color.is_some() { Tint::Markup } else { Tint::Block },
-                slot: None,
-            },
-        ))
+        let tint = if color.is_some() { Tint::Markup } else { Tint::Block };
+        let ink = Ink { outline: None, tint, slot: None };
+        (self.block.glyphs.push_mut(glyph), self.block.inks.push_mut(ink))
     }
 
     /// Ends a row before the grapheme `end`. Its words reach from `left` to `right`, and its last space to `pen`.
     pub(super) fn end_row(&mut self, end: usize, bottom: f32, across: [f32; 3]) {
         let TextBlock { glyphs, inks, rows, scale, extent, end_x, .. } = &mut self.block;
         let [left, right, pen] = across.map(|pixels| pixels / *scale);
-        let (first_glyph, (start, top)) =
-            (glyphs.len(), rows.last().map_or((0, 0.0), |row| (row.graphemes.end, row.bottom)));
-        self.row.sort_by_key(|(glyph, _)| glyph.index);
-        for (glyph, ink) in self.row.drain(..) {
-            glyphs.push(glyph);
-            inks.push(ink);
+        let (first_glyph, start, top) =
+            rows.last().map_or((0, 0, 0.0), |row| (row.glyphs.end, row.graphemes.end, row.bottom));
+        // They came in the order in which they stand, which is another where text runs from the right.
+        if !glyphs[first_glyph..].is_sorted_by_key(|glyph| glyph.index) {
+            let mut row =
+                Vec::from_iter(glyphs.drain(first_glyph..).zip(inks.drain(first_glyph..)));
+            row.sort_by_key(|(glyph, _)| glyph.index);
+            glyphs.extend(row.iter().map(|(glyph, _)| *glyph));
+            inks.extend(row.iter().map(|(_, ink)| *ink));
         }
         (*extent, *end_x) = (
             if rows.is_empty() {
