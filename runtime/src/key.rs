@@ -34,7 +34,7 @@ impl Key {
     }
 
     pub(crate) fn and_shown(self, shown: impl fmt::Display) -> Self {
-        let mut text = String::new();
+        let mut text = ecow::EcoString::new();
         let _ = write!(text, "{shown}");
         self.and(text)
     }

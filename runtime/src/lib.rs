@@ -65,6 +65,7 @@ mod project;
 mod reveal;
 mod runner;
 mod save;
+mod scan;
 mod script;
 mod sequence;
 mod settings;

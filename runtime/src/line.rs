@@ -142,7 +142,7 @@ impl Speaker {
         Self {
             id: id.name.clone(),
             name,
-            source_name: speaker.name.source.clone(),
+            source_name: speaker.name.source.as_str().into(),
             color: *color,
             avatar: avatar.clone(),
             is_player: *is_player,

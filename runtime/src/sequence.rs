@@ -141,7 +141,16 @@ impl Sequencer {
     }
 
     /// Starts and ends every cue whose moment has come, in the order written.
+    #[inline]
     pub(crate) fn settle(&mut self, world: &mut World<'_>) {
+        if !self.cues.is_empty() {
+            self.settle_cues(world);
+        } else if world.is_instant() {
+            self.reading = Micros::ZERO;
+        }
+    }
+
+    fn settle_cues(&mut self, world: &mut World<'_>) {
         self.advance_all(world);
         if world.is_instant() && !self.is_over() {
             while let Some(time) = self.due() {

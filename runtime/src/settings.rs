@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::markup::RichText;
 use crate::reveal::Pace;
 use crate::runner::Saliency;
 use crate::sequence::Cue;
@@ -48,8 +49,8 @@ impl Default for Settings {
 
 impl Settings {
     /// The time that it takes to read `text`.
-    pub(crate) fn line_end(&self, text: &str) -> Micros {
-        let seconds = text.chars().count() as f64 / f64::from(self.reading_rate.max(1.0));
+    pub(crate) fn line_end(&self, text: &RichText) -> Micros {
+        let seconds = text.chars() as f64 / f64::from(self.reading_rate.max(1.0));
         Micros::from_seconds(seconds).max(self.least_reading_time.into())
     }
 }

@@ -1,10 +1,13 @@
 //! Text files: decoding them, and turning offsets into lines and columns.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::OnceLock;
+
+use arcstr::{ArcStr, Substr};
 
 use crate::diagnostic::{Code, Diagnostic, Excerpt, Severity};
 use crate::limits;
+use crate::scan::has_any;
 
 /// A range of bytes in a [`Source`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -35,10 +38,28 @@ impl From<Range<usize>> for Span {
 #[derive(Debug)]
 pub struct Source {
     path: String,
-    text: String,
+    text: Body,
     /// For text that was put together in Rust: the line of `path` that gave each line of it.
     callers: Vec<u32>,
     landmarks: OnceLock<Vec<Landmark>>,
+}
+
+#[derive(Debug)]
+enum Body {
+    /// Its story's texts are slices of it, and so is its project's copy of the file.
+    Shared(ArcStr),
+    Growing(String),
+}
+
+impl Deref for Body {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        match self {
+            Self::Shared(text) => text,
+            Self::Growing(text) => text,
+        }
+    }
 }
 
 /// A known position, so that finding another costs a short scan even in a minified file.
@@ -75,13 +96,40 @@ impl Source {
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
+        Self::of(path, text.into())
+    }
+
+    /// As [`decode`](Self::decode), but with no copy of a file that needs no change.
+    pub(crate) fn sharing(path: &str, text: &ArcStr) -> Result<Self, Diagnostic> {
+        let is_clean = !(text.starts_with('\u{FEFF}') || has_any(text, b"\r\0"));
+        if is_clean && text.len() <= limits::FILE_BYTES {
+            return Ok(Self::of(path, text.clone()));
+        }
+        Self::decode(path, text.as_bytes())
+    }
+
+    fn of(path: &str, text: ArcStr) -> Self {
+        let text = Body::Shared(text);
         Self { path: path.to_owned(), text, callers: Vec::new(), landmarks: OnceLock::new() }
+    }
+
+    /// `piece`, to keep. If it is a slice of this text, nothing is copied.
+    pub(crate) fn keep(&self, piece: &str) -> Substr {
+        match &self.text {
+            Body::Shared(whole) if let Some(slice) = whole.try_substr_from(piece) => slice,
+            _ => piece.into(),
+        }
     }
 
     /// Adds text that a call in Rust gave, to be reported at the `line` of that call.
     pub(crate) fn append(&mut self, piece: &str, line: u32) -> Span {
         let start = self.text.len();
-        self.text.extend([piece, "\n"]);
+        let mut text = match std::mem::replace(&mut self.text, Body::Growing(String::new())) {
+            Body::Shared(text) => text.to_string(),
+            Body::Growing(text) => text,
+        };
+        text.extend([piece, "\n"]);
+        self.text = Body::Growing(text);
         self.callers.extend(piece.split('\n').map(|_| line));
         self.landmarks.take();
         Span::from(start..start + piece.len())

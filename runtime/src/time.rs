@@ -14,7 +14,7 @@ impl Micros {
 
     /// Negative numbers and NaN are no time at all.
     pub(crate) fn from_seconds(seconds: f64) -> Self {
-        Self((seconds * 1e6).round() as u64)
+        Self((seconds * 1e6 + 0.5) as u64)
     }
 
     pub(crate) fn is_zero(self) -> bool {

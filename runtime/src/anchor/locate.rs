@@ -1,8 +1,9 @@
 //! Anchors: what a save writes down about a step, and the search for that step in a later story.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Landing, REWORDED, similar, words};
@@ -84,7 +85,9 @@ fn after(at: Position, story: &Story) -> Box<dyn Iterator<Item = Position> + '_>
 pub(crate) struct Locator<'a> {
     story: &'a Story,
     keys: KeyMap<Position>,
-    prints: KeyMap<Vec<Position>>,
+    positions: Vec<Position>,
+    /// Only an anchor whose step has changed needs this.
+    prints: OnceCell<KeyMap<Vec<Position>>>,
 }
 
 impl<'a> Locator<'a> {
@@ -93,14 +96,10 @@ impl<'a> Locator<'a> {
     }
 
     pub(crate) fn over(story: &'a Story, positions: impl Iterator<Item = Position>) -> Self {
-        let mut locator = Self { story, keys: KeyMap::default(), prints: KeyMap::default() };
-        for at in positions {
-            locator.keys.entry(story.op(at).key).or_insert(at);
-            if is_landmark(at, story) {
-                locator.prints.entry(story.op(at).print).or_default().push(at);
-            }
-        }
-        locator
+        let positions = Vec::from_iter(positions);
+        // Of two with one key, the first stays.
+        let keys = positions.iter().rev().map(|at| (story.op(*at).key, *at)).collect();
+        Self { story, keys, positions, prints: OnceCell::new() }
     }
 
     /// The step that an anchor was taken of, if nothing about it has changed.
@@ -128,7 +127,7 @@ impl<'a> Locator<'a> {
 
     /// Where play goes on: at the same step, after what stood before it, or at the top of its node.
     pub(crate) fn landing(&self, anchor: &Anchor) -> Option<Landing> {
-        if let Some(same) = self.find(anchor, &HashSet::new()) {
+        if let Some(same) = self.find(anchor, &HashSet::default()) {
             return Some(Landing::Same(same));
         }
         let node = self.keys.get(&anchor.node).copied();
@@ -163,7 +162,14 @@ impl<'a> Locator<'a> {
     }
 
     fn with_print(&self, print: Key) -> &[Position] {
-        self.prints.get(&print).map_or(&[], Vec::as_slice)
+        let prints = self.prints.get_or_init(|| {
+            let mut prints = KeyMap::<Vec<_>>::default();
+            for at in self.positions.iter().filter(|at| is_landmark(**at, self.story)) {
+                prints.entry(self.story.op(*at).print).or_default().push(*at);
+            }
+            prints
+        });
+        prints.get(&print).map_or(&[], Vec::as_slice)
     }
 
     /// What has its key or its content, what is near its neighbours, and what is in its node.

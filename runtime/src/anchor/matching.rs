@@ -1,7 +1,9 @@
 //! Pairs the operations of edited units with those of their new versions, surest evidence first.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use super::align::align;
 use super::{COMPARISONS, REWORDED, similar, words};
@@ -182,7 +184,7 @@ impl Matching<'_> {
                 nodes.push(node);
             }
         }
-        let mut votes = HashMap::<(Position, Position), usize>::new();
+        let mut votes = HashMap::<(Position, Position), usize>::default();
         for (at, op) in
             self.old.all().filter(|(at, op)| self.old.partner(at.with(op.node)).is_none())
         {
@@ -305,7 +307,7 @@ impl Matching<'_> {
                 None
             }
         };
-        let mut votes = HashMap::<(Position, Position), usize>::new();
+        let mut votes = HashMap::<(Position, Position), usize>::default();
         for (at, _) in self.old.all() {
             if let Some(pair) = fork_of(self.old.story, at)
                 .zip(self.old.partner(at).and_then(|new| fork_of(self.new.story, new)))

@@ -115,7 +115,7 @@ impl Conversation {
         paginator: &mut dyn Paginator,
         world: &mut World<'_>,
     ) -> Option<Micros> {
-        while world.commons.pacing != Pacing::Halted {
+        while !matches!(world.commons.pacing, Pacing::Halted) {
             if let Flow::Resting(due) = self.step(controls, paginator, world) {
                 return due;
             }

@@ -352,7 +352,7 @@ fn relay(event: RevealEvent<'_>, world: &mut World<'_>) {
 /// The line's own sequence, or the default one if it has none or its own fails.
 fn sequence(shown: &Shown, world: &mut World<'_>) -> Sequencer {
     world.unit = shown.at.unit;
-    let line_end = world.commons.settings.line_end(shown.line.text.as_str());
+    let line_end = world.commons.settings.line_end(&shown.line.text);
     let mut sequencer = Sequencer::default();
     sequencer.span = world.story.op(shown.at).span;
     let authored =

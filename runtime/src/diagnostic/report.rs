@@ -46,7 +46,8 @@ impl<'a> Report<'a> {
 
     /// Where `piece`, which was read from `span`, stands in the source.
     pub(crate) fn origin(&self, piece: &str, span: Span) -> Origin {
-        match self.source.text().get(span.range()).and_then(|written| written.find(piece)) {
+        let find = |written: &str| if written == piece { Some(0) } else { written.find(piece) };
+        match self.source.text().get(span.range()).and_then(find) {
             Some(offset) => Origin::At(span.range().start + offset),
             None => Origin::Within(span),
         }

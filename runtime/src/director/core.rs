@@ -214,9 +214,13 @@ impl Core {
         world.greet_plugins(|| {
             self.stages.values().filter(|slot| slot.told != Controls::default()).filter_map(told)
         });
-        std::mem::take(&mut world.commons.plugins.unreported)
-            .into_iter()
-            .for_each(|failure| world.report(failure));
+        let is_quiet = self.news.is_empty() && self.retired.is_empty() && !self.needs_seeding;
+        if is_quiet && world.commons.plugins.unreported.is_empty() {
+            return;
+        }
+        for failure in std::mem::take(&mut world.commons.plugins.unreported) {
+            world.report(failure);
+        }
         self.news.drain(..).for_each(|news| world.emit(news));
         for mut conversation in self.retired.drain(..) {
             conversation.stop(&mut world.reborrow().of(conversation.id));

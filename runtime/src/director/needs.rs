@@ -1,6 +1,6 @@
 //! Checks that the game provides what a conversation, or the manifest, needs.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::Handlers;
 use crate::diagnostic::{Code, Diagnostic, Severity, did_you_mean};
@@ -22,7 +22,7 @@ impl World<'_> {
         let reachable = start.nodes().iter().flat_map(|at| {
             [*at].into_iter().chain(Node { story, at: *at }.walk().map(|(_, node)| node.at))
         });
-        let mut checked = HashSet::new();
+        let mut checked = HashSet::default();
         let mut found = Vec::new();
         for node in reachable.filter(|node| story.unit(*node).head.rules.checks == Checks::Strict) {
             let uses = story.unit(node).uses[story.node_op(node).uses.clone()].iter();

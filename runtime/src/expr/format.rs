@@ -11,7 +11,9 @@ pub(crate) fn dotnet_text(value: &Value) -> String {
         Value::Bool(false) => "False".to_owned(),
         Value::Number(number) if number.is_finite() => {
             let number = *number as f32 + 0.0;
-            if number == 0.0 || (1e-4..1e15).contains(&number.abs()) {
+            if number == f32::from(number as i16) {
+                (number as i16).to_string()
+            } else if (1e-4..1e15).contains(&number.abs()) {
                 number.to_string()
             } else {
                 exponent(&format!("{number:E}"), 2)

@@ -77,6 +77,12 @@ pub(crate) fn parse(
     report: &mut Report<'_>,
 ) -> Option<Expr> {
     let whole = origin.span(0..text.len());
+    // The commonest expressions by far.
+    if is_plain_name(text) && (dialect == Dialect::Cueline || text.starts_with('$')) {
+        return Some(Expr::variable(text, whole));
+    } else if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Some(Expr::literal(Value::from_word(text), whole));
+    }
     if bracket_depth(text) > limits::DEPTH {
         report.error(Code::Limit, whole, limits::too_deep("the expression is"));
         return None;
@@ -93,9 +99,21 @@ pub(crate) fn parse(
 
 /// Whether `text` is one name, as a variable or function may have.
 pub(crate) fn is_name(text: &str) -> bool {
+    if is_plain_name(text) {
+        return true;
+    }
     let whole =
         Grammar::parse(Rule::name, text).is_ok_and(|name| name.as_str().len() == text.len());
     whole && !matches!(text, "not" | "true" | "false" | "null" | "$")
+}
+
+/// Whether `text` is a name at a glance: in ASCII, and longer than any operator that is a word.
+fn is_plain_name(text: &str) -> bool {
+    let letters = text.strip_prefix('$').unwrap_or(text);
+    text.len() > "and".len()
+        && letters.starts_with(|c: char| c.is_ascii_alphabetic())
+        && letters.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && !matches!(text, "true" | "false" | "null")
 }
 
 /// Variables are one namespace, in which `$gold` is `gold`.

@@ -1,6 +1,6 @@
 //! What the two graph formats share: checking a graph, and turning its entries into nodes.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::diagnostic::{Code, Report};
 use crate::script::{
@@ -59,7 +59,7 @@ impl Actors {
                 .rev()
                 .map(|speaker| (speaker.id.name.clone(), speaker.is_player))
                 .collect(),
-            reported: HashSet::new(),
+            reported: HashSet::default(),
         }
     }
 
@@ -95,7 +95,7 @@ pub(super) fn nodes(
 ) -> Vec<Node> {
     check_conversations(&mut conversations, report);
     check_links(&conversations, report);
-    let (mut nodes, mut ids) = (Vec::new(), HashSet::new());
+    let (mut nodes, mut ids) = (Vec::new(), HashSet::default());
     for (index, mut conversation) in conversations.into_iter().enumerate() {
         let is_first = ids.insert(conversation.id);
         let name = if is_first {
@@ -160,7 +160,7 @@ fn fork(entry: &Entry, rule: Rule) -> Option<Step> {
 
 /// Reports duplicates and roots, and drops each entry whose id is taken.
 fn check_conversations(conversations: &mut [Conversation], report: &mut Report<'_>) {
-    let (mut ids, mut titles) = (HashSet::new(), HashSet::new());
+    let (mut ids, mut titles) = (HashSet::default(), HashSet::default());
     for Conversation { id, title, span, entries, .. } in conversations {
         if !ids.insert(*id) {
             report.warn(
@@ -186,7 +186,7 @@ fn check_conversations(conversations: &mut [Conversation], report: &mut Report<'
                 format!("conversation {id} already has a root, and starts from that"),
             );
         });
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for duplicate in entries.extract_if(.., |entry| !seen.insert(entry.id)) {
             report.warn(
                 Code::Duplicate,
@@ -202,7 +202,7 @@ fn check_conversations(conversations: &mut [Conversation], report: &mut Report<'
 
 /// Each entry that links can reach: those of the first conversation with each id.
 fn addressed(conversations: &[Conversation]) -> Vec<(Address, &Entry)> {
-    let mut ids = HashSet::new();
+    let mut ids = HashSet::default();
     let firsts = conversations.iter().filter(|conversation| ids.insert(conversation.id));
     firsts.flat_map(|it| it.entries.iter().map(|entry| ((it.id, entry.id), entry))).collect()
 }
@@ -289,7 +289,7 @@ fn ways_on(entry: &Entry, entries: &HashMap<Address, &Entry>) -> Vec<Way> {
     };
     let mut pending: Vec<_> =
         targets(entry).enumerate().map(|(link, target)| (link, true, target)).rev().collect();
-    let (mut ways, mut seen, mut followed) = (Vec::new(), HashSet::new(), 0);
+    let (mut ways, mut seen, mut followed) = (Vec::new(), HashSet::default(), 0);
     while let Some((link, is_certain, (to, target))) = pending.pop() {
         let is_certain = is_certain && target.gate.condition.is_none();
         if target.gate.role != Role::Group {

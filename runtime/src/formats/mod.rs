@@ -116,10 +116,11 @@ pub(crate) fn compile(file: &str, content: &Content, options: Options) -> Compil
         let refuse = |message: String, help: String| {
             Diagnostic::error(Code::Unsupported, file, message).with_help(help)
         };
-        let (bytes, format) = (content.bytes()?, Format::of(file));
+        content.bytes()?;
+        let format = Format::of(file);
         let source = match format {
             #[cfg(feature = "chatmapper")]
-            Some(Format::Package) => chatmapper::unpack(file, bytes)?,
+            Some(Format::Package) => chatmapper::unpack(file, content.bytes()?)?,
             #[cfg(not(feature = "chatmapper"))]
             Some(Format::Package) => Source::new(file, String::new()),
             Some(Format::Binary) => {
@@ -128,7 +129,7 @@ pub(crate) fn compile(file: &str, content: &Content, options: Options) -> Compil
                     "in ChatMapper, export it as JSON, XML or CMPKG".into(),
                 ));
             }
-            Some(_) => Source::decode(file, bytes)?,
+            Some(_) => content.source(file)?,
             None => {
                 let endings = Format::ENDINGS.map(|(ending, _)| ending)
                     [..Format::ENDINGS.len() - 1]

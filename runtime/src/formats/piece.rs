@@ -3,6 +3,7 @@
 use pest::RuleType;
 use pest::iterators::Pair;
 
+use crate::scan::has_any;
 use crate::script::Named;
 use crate::source::Span;
 
@@ -28,6 +29,10 @@ impl<'a> Piece<'a> {
 
     pub(super) fn from(self, byte: usize) -> Self {
         self.slice(byte..self.text.len())
+    }
+
+    pub(super) fn has_any(self, signs: &[u8; 2]) -> bool {
+        has_any(self.text, signs)
     }
 
     pub(super) fn trimmed(self) -> Self {

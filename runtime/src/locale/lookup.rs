@@ -131,7 +131,7 @@ impl Story {
 impl Text {
     /// The translation that stands beside it in its script.
     pub(crate) fn beside(&self, locale: &str) -> Option<&Template> {
-        self.locales.iter().find(|(name, _)| is_same(name, locale)).map(|(_, template)| template)
+        self.locales().iter().find(|(name, _)| is_same(name, locale)).map(|(_, template)| template)
     }
 }
 
@@ -154,7 +154,7 @@ impl Unit {
             None => (words, origin),
         };
         let mut template = (self.head.rules.syntax)(words, origin, Severity::Error, report);
-        template.substitute(&text.aliases);
+        template.substitute(text.aliases());
         if text.template.words_start() == 0 {
             template.unname_speaker();
         }

@@ -25,17 +25,37 @@ pub(crate) struct Filler<'a> {
     locale: &'a str,
     /// Whether a speaker that the text names is taken out of it, as in a line but not in an option.
     pub(crate) splits_speaker: bool,
-    /// Until [`finish`](Self::finish), its runs and beats count bytes and not graphemes.
+    /// Until it is whole, its runs and beats count bytes and not graphemes.
     filled: Filled,
     open: Vec<(Name, Vec<Meaning>)>,
     style: Style,
 }
 
 pub(super) fn plain(text: &str) -> RichText {
-    let tags = Tags::default();
-    let mut filler = Filler::new(&tags, "");
-    filler.write(text);
-    filler.finish().text
+    let run = Run { graphemes: 0..text.len(), style: Style::default() };
+    let runs = if text.is_empty() { Vec::new() } else { vec![run] };
+    let mut text = RichText { plain: text.to_owned(), runs, ..RichText::default() };
+    count_in_graphemes(&mut text);
+    text
+}
+
+impl Filled {
+    /// What a [`Filler`] would make of a template that has only words, and perhaps a speaker.
+    pub(crate) fn of_words(template: &Template, splits_speaker: bool) -> Option<Self> {
+        let (speaker, words) = match &*template.parts {
+            [] => return Some(Self::default()),
+            [Part::Text(words)] => (None, words),
+            [Part::Text(name), Part::Speaker(separator, None), Part::Text(words)]
+                if splits_speaker =>
+            {
+                let mut prefix = Name::from(name.as_str());
+                prefix.push_str(separator);
+                (Some((name.trim().into(), prefix)), words)
+            }
+            _ => return None,
+        };
+        Some(Self { text: plain(words), speaker, problems: Vec::new() })
+    }
 }
 
 impl<'a> Filler<'a> {
@@ -87,13 +107,16 @@ impl<'a> Filler<'a> {
                 }
             }
         }
-        self.finish()
+        count_in_graphemes(&mut self.filled.text);
+        self.filled
     }
 
     /// Takes all so far out of the text, as the line's prefix.
     fn split_speaker(&mut self, separator: &str, given: Option<Value>) {
         let RichText { plain, runs, beats, written, .. } = &mut self.filled.text;
-        plain.retain(|c| c != RichText::SPRITE);
+        if !plain.is_ascii() {
+            plain.retain(|c| c != RichText::SPRITE);
+        }
         let name = given.map_or_else(|| plain.trim().into(), |it| it.to_string().trim().into());
         let mut prefix = written.take().map_or_else(|| Name::from(plain.as_str()), Name::from);
         prefix.push_str(separator);
@@ -194,21 +217,20 @@ impl<'a> Filler<'a> {
             .flat_map(|(_, meanings)| meanings)
             .for_each(|meaning| meaning.restyle(&mut self.style));
     }
+}
 
-    /// Counts in graphemes from here on. A tag inside a grapheme takes effect after it.
-    fn finish(mut self) -> Filled {
-        let RichText { plain, starts, runs, beats, .. } = &mut self.filled.text;
-        if !plain.is_ascii() || plain.contains('\r') {
-            *starts = plain.grapheme_indices(true).map(|(start, _)| start as u32).collect();
-            let grapheme = |byte: usize| starts.partition_point(|start| (*start as usize) < byte);
-            beats.iter_mut().for_each(|beat| beat.at = grapheme(beat.at));
-            runs.iter_mut().for_each(|run| {
-                run.graphemes = grapheme(run.graphemes.start)..grapheme(run.graphemes.end);
-            });
-            runs.retain(|run| !run.graphemes.is_empty());
-        }
-        self.filled
+/// Turns the bytes that runs and beats count into graphemes. A tag inside a grapheme takes effect after it.
+fn count_in_graphemes(RichText { plain, starts, runs, beats, .. }: &mut RichText) {
+    if plain.bytes().fold(true, |is_plain, byte| is_plain & byte.is_ascii() & (byte != b'\r')) {
+        return;
     }
+    *starts = plain.grapheme_indices(true).map(|(start, _)| start as u32).collect();
+    let grapheme = |byte: usize| starts.partition_point(|start| (*start as usize) < byte);
+    beats.iter_mut().for_each(|beat| beat.at = grapheme(beat.at));
+    for run in &mut *runs {
+        run.graphemes = grapheme(run.graphemes.start)..grapheme(run.graphemes.end);
+    }
+    runs.retain(|run| !run.graphemes.is_empty());
 }
 
 fn properties(tag: &TagPart, value: &mut dyn FnMut(&Hole) -> Value) -> Fields {

@@ -11,6 +11,7 @@ use super::{Form, Hole, Meaning, Part, Selector, TagPart, Template};
 use crate::diagnostic::{Code, Origin, Report, Severity, closest};
 use crate::expr::{self, Dialect};
 use crate::limits;
+use crate::scan::split_at_markup;
 use crate::value::Name;
 
 #[derive(pest_derive::Parser)]
@@ -24,25 +25,27 @@ pub(crate) fn parse(
     severity: Severity,
     report: &mut Report<'_>,
 ) -> Template {
-    if !text.contains(['[', '<', '{', '\\']) {
-        return Template::verbatim(text, origin, severity, report);
-    }
-    let Ok(pieces) = Grammar::parse(Rule::text, text) else {
+    let (words, rest) = split_at_markup(text);
+    let pieces = (!rest.is_empty()).then(|| Grammar::parse(Rule::text, rest).ok());
+    let Some(pieces) = pieces.flatten() else {
         return Template::verbatim(text, origin, severity, report);
     };
+    let origin = origin.skip(words.len());
     let closers = pieces.clone().filter(|piece| piece.as_rule() == Rule::bracket);
     let closed = closers
         .filter_map(|tag| tag.as_str().strip_prefix("[/")?.strip_suffix(']'))
         .map(str::to_ascii_lowercase);
+    let source = report.source;
     let mut reader = Reader { origin, report, closed: closed.collect() };
     let mut parts = Vec::new();
+    Part::push_text(&mut parts, source.keep(words));
     for piece in pieces {
         match reader.part(piece.clone()) {
             Some(part) => parts.push(part),
             None if piece.as_rule() == Rule::escape => {
-                Part::push_text(&mut parts, &piece.as_str()[1..]);
+                Part::push_text(&mut parts, source.keep(&piece.as_str()[1..]));
             }
-            None => Part::push_text(&mut parts, piece.as_str()),
+            None => Part::push_text(&mut parts, source.keep(piece.as_str())),
         }
     }
     let template = Template::from(parts);
@@ -158,8 +161,11 @@ impl Reader<'_, '_> {
             let value = value.map_or(String::new(), |value| format!("={value}"));
             return Some(format!("end the tag with a slash: `[{name}{value}/]`"));
         }
-        match closest(name, BUILT_IN.into_iter().chain(EFFECTS)) {
-            Some(known) if known == name => None,
+        let known = || BUILT_IN.into_iter().chain(EFFECTS);
+        if known().any(|known| known == name) {
+            return None;
+        }
+        match closest(name, known()) {
             Some(known) => Some(format!("did you mean `{known}`?")),
             None if self.closed.contains(name) => None,
             None if value.is_some() => Some("for a marker, end the tag with `/]`".to_owned()),

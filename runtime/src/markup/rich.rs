@@ -42,6 +42,11 @@ impl RichText {
         if self.starts.is_empty() { self.plain.len() } else { self.starts.len() }
     }
 
+    /// The number of characters, by which the time to read it is reckoned.
+    pub(crate) fn chars(&self) -> usize {
+        if self.starts.is_empty() { self.plain.len() } else { self.plain.chars().count() }
+    }
+
     /// Whether there is nothing to show.
     pub fn is_empty(&self) -> bool {
         self.plain.is_empty()

@@ -1,5 +1,6 @@
 //! Text after parsing and before its values are known. Each format's markup compiles to this.
 
+use arcstr::{ArcStr, Substr};
 use ecow::EcoString;
 
 use crate::diagnostic::{Origin, Report, Severity};
@@ -18,13 +19,13 @@ pub(crate) struct Template {
 
 #[derive(Debug, Clone)]
 pub(crate) enum Part {
-    Text(EcoString),
+    Text(Substr),
     Hole(Box<Hole>),
     Tag(Box<TagPart>),
     /// `[/]`.
     CloseAll,
     /// All so far, and then this separator, is the prefix of a line. It names the speaker, unless that is given.
-    Speaker(EcoString, Option<Box<Hole>>),
+    Speaker(ArcStr, Option<Box<Hole>>),
     /// One of several texts, picked by a value.
     Select(super::Selector, Box<TagPart>),
 }
@@ -91,12 +92,17 @@ impl TagPart {
 }
 
 impl Part {
-    /// Adds `text` to `parts`, as one part with any text before it.
-    pub(crate) fn push_text(parts: &mut Vec<Self>, text: &str) {
+    /// Adds `text` to `parts`, as one part with the text before it if they are neighbours in a file.
+    pub(crate) fn push_text(parts: &mut Vec<Self>, text: Substr) {
         match parts.last_mut() {
             _ if text.is_empty() => {}
-            Some(Self::Text(before)) => before.push_str(text),
-            _ => parts.push(Self::Text(text.into())),
+            Some(Self::Text(before))
+                if ArcStr::ptr_eq(before.parent(), text.parent())
+                    && before.range().end == text.range().start =>
+            {
+                *before = text.parent().substr(before.range().start..text.range().end);
+            }
+            _ => parts.push(Self::Text(text)),
         }
     }
 }
@@ -121,8 +127,8 @@ impl From<Vec<Part>> for Template {
 
 impl Template {
     /// The [`Syntax`] of text in which nothing is markup.
-    pub(crate) fn verbatim(text: &str, _: Origin, _: Severity, _: &mut Report<'_>) -> Self {
-        Self { parts: Box::new([Part::Text(text.into())]) }
+    pub(crate) fn verbatim(text: &str, _: Origin, _: Severity, report: &mut Report<'_>) -> Self {
+        Self { parts: Box::new([Part::Text(report.source.keep(text))]) }
     }
 
     /// Puts an expression into each hole that holds only its name.
@@ -158,7 +164,7 @@ impl Template {
     pub(crate) fn unname_speaker(&mut self) {
         for part in &mut self.parts {
             if let Part::Speaker(separator, None) = part {
-                *part = Part::Text(separator.clone());
+                *part = Part::Text(separator.clone().into());
             }
         }
     }

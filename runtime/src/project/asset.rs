@@ -59,6 +59,7 @@ impl PartialEq for Asset {
             return false;
         }
         match (&self.content, &other.content) {
+            (Content::Text(one), Content::Text(other)) => arcstr::ArcStr::ptr_eq(one, other),
             (Content::Bytes(one), Content::Bytes(other)) => Arc::ptr_eq(one, other),
             (Content::OnDisk(one), Content::OnDisk(other)) => one == other,
             _ => false,

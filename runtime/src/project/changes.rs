@@ -3,13 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+
 use crate::diagnostic::Diagnostic;
 use crate::formats::Compiled;
 use crate::script::ScriptBuilder;
+use crate::source::Source;
 
 /// What a project knows of one file.
 #[derive(Debug, Clone)]
 pub(crate) enum Content {
+    /// Valid UTF-8, which a story can share.
+    Text(ArcStr),
     Bytes(Arc<[u8]>),
     /// An asset, which is read when it is wanted.
     OnDisk(super::asset::OnDisk),
@@ -20,11 +25,30 @@ pub(crate) enum Content {
 }
 
 impl Content {
+    pub(crate) fn of(bytes: &[u8]) -> Self {
+        str::from_utf8(bytes).map_or_else(|_| Self::Bytes(bytes.into()), |it| Self::Text(it.into()))
+    }
+
+    /// Its bytes, if it is a file that is held in memory.
+    pub(crate) fn held(&self) -> Option<&[u8]> {
+        match self {
+            Self::Text(text) => Some(text.as_bytes()),
+            Self::Bytes(bytes) => Some(bytes),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn source(&self, path: &str) -> Result<Source, Diagnostic> {
+        match self {
+            Self::Text(text) => Source::sharing(path, text),
+            _ => Source::decode(path, self.bytes()?),
+        }
+    }
+
     pub(crate) fn bytes(&self) -> Result<&[u8], Diagnostic> {
         match self {
-            Self::Bytes(bytes) => Ok(bytes),
             Self::Unreadable(why) => Err(why.clone()),
-            Self::Built(_) | Self::OnDisk(_) => Ok(&[]),
+            _ => Ok(self.held().unwrap_or_default()),
         }
     }
 }
@@ -49,7 +73,7 @@ impl Changes {
 
     /// Adds a file, or replaces it.
     pub fn write(self, path: &str, bytes: impl AsRef<[u8]>) -> Self {
-        self.with(path, Some(Content::Bytes(bytes.as_ref().into())))
+        self.with(path, Some(Content::of(bytes.as_ref())))
     }
 
     /// Removes a file.

@@ -192,7 +192,7 @@ fn read(name: &str, file: &Path, old: Option<&Stamp>) -> (Stamp, Option<Content>
     }
     let written = written.filter(|(_, time)| time.elapsed().is_ok_and(|age| age > TICK));
     read_whole(name, file).map_or_else(failed, |bytes| {
-        (Stamp { written, hash: Key::of(&bytes) }, Some(Content::Bytes(bytes.into())))
+        (Stamp { written, hash: Key::of(&bytes) }, Some(Content::of(&bytes)))
     })
 }
 

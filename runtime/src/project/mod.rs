@@ -79,9 +79,8 @@ impl Project {
         self.focus = focus.or(self.focus.take());
         let was_script: Vec<String> = self.compiled.keys().cloned().collect();
         for (path, content) in files {
-            if let (Some(Content::Bytes(new)), Some(Content::Bytes(old))) =
-                (&content, self.files.get(&path))
-                && new == old
+            if let Some(new) = content.as_ref().and_then(Content::held)
+                && self.files.get(&path).and_then(Content::held) == Some(new)
             {
                 continue;
             }
@@ -224,7 +223,7 @@ impl Project {
 
     /// A text file as it is now, decoded. `None` if the project has no such file.
     pub fn source(&self, path: &str) -> Option<Result<Source, Diagnostic>> {
-        Some(self.bytes(path)?.and_then(|bytes| Source::decode(path, bytes)))
+        Some(self.files.get(path)?.source(path))
     }
 
     pub(crate) fn bytes(&self, path: &str) -> Option<Result<&[u8], Diagnostic>> {

@@ -30,8 +30,7 @@ fn is_dialogue(file: &str, content: &Content) -> bool {
     match (content, Format::of(file)) {
         (Content::Built(_), _) => true,
         (_, None) | (Content::OnDisk(_), _) => false,
-        (Content::Bytes(bytes), Some(format)) => format.recognises(file, bytes),
-        (Content::Unreadable(_), Some(format)) => format.recognises(file, &[]),
+        (_, Some(format)) => format.recognises(file, content.held().unwrap_or_default()),
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::Pace;
-use crate::markup::{Beat, BeatKind, RichText, Tag};
+use crate::markup::{Beat, BeatKind, RichText, Run, Tag};
 use crate::time::Micros;
 
 #[derive(Debug, Clone)]
@@ -30,13 +30,21 @@ impl From<&Beat> for Step {
 pub(super) fn plan(text: &RichText, pace: Pace, speed: f32, breaks: &[usize]) -> Vec<Step> {
     let (mut steps, mut beats) = (Vec::new(), text.beats().iter().peekable());
     let breathes = !(pace.sentence_pause.is_zero() && pace.clause_pause.is_zero());
+    let each = |Run { style, .. }: &Run| {
+        let rate =
+            f64::from(style.rate.unwrap_or(pace.rate)) * f64::from(speed) * f64::from(style.speed);
+        if rate > 0.0 { Micros::from_seconds(rate.recip()) } else { Micros::ZERO }
+    };
+    if !breathes && breaks.is_empty() && text.beats().is_empty() {
+        return text
+            .runs()
+            .iter()
+            .map(|run| Step::Ticks(run.graphemes.clone(), each(run)))
+            .collect();
+    }
     let mut punctuation = Punctuation::None;
     for run in text.runs() {
-        let rate = f64::from(run.style.rate.unwrap_or(pace.rate))
-            * f64::from(speed)
-            * f64::from(run.style.speed);
-        let each = if rate > 0.0 { Micros::from_seconds(rate.recip()) } else { Micros::ZERO };
-        let mut start = run.graphemes.start;
+        let (each, mut start) = (each(run), run.graphemes.start);
         while start < run.graphemes.end {
             let before = steps.len();
             steps.extend(std::iter::from_fn(|| beats.next_if(|it| it.at <= start)).map(Step::from));

@@ -1,8 +1,7 @@
 //! Expands a fork into the candidates that are open, and applies the fork's rule to them.
 
-use std::collections::{HashMap, HashSet};
-
 use ecow::EcoVec;
+use foldhash::{HashMap, HashSet};
 
 use super::Runner;
 use crate::diagnostic::Code;
@@ -141,11 +140,11 @@ struct Expansion<'a> {
 
 impl<'a> Expansion<'a> {
     fn of(runner: &'a Runner, fork: &ForkOp, world: &mut World<'_>) -> Vec<Candidate> {
-        let reached = (fork.rule == Rule::SpokenFirst { repeats: false }).then(HashSet::new);
+        let reached = (fork.rule == Rule::SpokenFirst { repeats: false }).then(HashSet::default);
         let found = Vec::with_capacity(fork.branches.len());
         let mut expansion = Self {
             spent: &runner.spent,
-            tested: HashMap::new(),
+            tested: HashMap::default(),
             reached,
             path: Vec::new(),
             followed: 0,

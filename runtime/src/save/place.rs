@@ -1,7 +1,8 @@
 //! The place of one conversation in a save.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::anchor::{Anchor, Landing, Locator};
@@ -61,7 +62,7 @@ impl Place {
         story: &Story,
         notes: &mut Vec<Diagnostic>,
     ) -> Option<Bookmark> {
-        let find = |anchor| locator.find(anchor, &HashSet::new());
+        let find = |anchor| locator.find(anchor, &HashSet::default());
         let mut runner = Runner::default();
         runner.stack = self
             .calls

@@ -1,7 +1,6 @@
 //! Counts, tied to the steps that they belong to, and brought back to those steps later.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::anchor::{Anchor, Carry, Locator};
@@ -64,7 +63,7 @@ impl Record {
         story: &Story,
         counts: &mut KeyMap<Counts>,
     ) -> Vec<Self> {
-        let mut taken = HashSet::new();
+        let mut taken = HashSet::default();
         let mut place =
             |records: Vec<Self>, find: &dyn Fn(&Anchor, &HashSet<Position>) -> Option<Position>| {
                 let unplaced = records.into_iter().filter(|record| {

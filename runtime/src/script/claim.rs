@@ -1,6 +1,6 @@
 //! What a script whose types are inferred says about them. Linking weighs the claims of all scripts together.
 
-use ecow::EcoString;
+use arcstr::Substr;
 
 use super::Named;
 use crate::source::Span;
@@ -30,7 +30,7 @@ pub(crate) enum Claim {
     Call(Named, Vec<(Term, Span)>),
     Enum(Named, Vec<(Name, Value)>),
     /// No other line has this id. The text is what a shadow of it must say.
-    Id(Named, EcoString),
+    Id(Named, Substr),
     /// A line with this id says the same.
-    Shadow(Named, EcoString),
+    Shadow(Named, Substr),
 }

@@ -13,12 +13,14 @@ pub(crate) struct Fork {
 }
 
 impl Fork {
-    pub(crate) fn new(rule: Rule, branches: Vec<Branch>) -> Self {
+    pub(crate) fn new(rule: Rule, mut branches: Vec<Branch>) -> Self {
+        // A whole script's forks are held at once before it is compiled, and a branch is large.
+        branches.shrink_to_fit();
         Self { rule, branches, menu: None }
     }
 
     pub(crate) fn menu(branches: Vec<Branch>, hints: MenuHints) -> Self {
-        Self { rule: Rule::Menu, branches, menu: Some(Box::new(hints)) }
+        Self { menu: Some(Box::new(hints)), ..Self::new(Rule::Menu, branches) }
     }
 
     pub(crate) fn at(self, span: Span) -> Step {

@@ -9,7 +9,7 @@ mod step;
 #[cfg(feature = "yarn")]
 mod word;
 
-use ecow::EcoString;
+use arcstr::Substr;
 
 pub use builder::{ChoiceBuilder, Condition, LineBuilder, MenuBuilder, NodeBuilder, ScriptBuilder};
 pub(crate) use fork::{Body, Branch, Fork, Gate, MenuHints, Once, Otherwise, Role, Rule};
@@ -21,7 +21,7 @@ pub(crate) use step::{
 #[cfg(feature = "yarn")]
 pub(crate) use word::Word;
 
-use crate::diagnostic::{Report, Severity};
+use crate::diagnostic::{Origin, Report, Severity};
 use crate::expr::Expr;
 use crate::line::Avatar;
 use crate::markup::{self, Color, Syntax, Template};
@@ -184,14 +184,20 @@ pub(crate) struct Asset {
 /// Something that a player reads.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Text {
-    pub(crate) source: EcoString,
+    pub(crate) source: Substr,
     pub(crate) template: Template,
     pub(crate) span: Span,
     pub(crate) id: Option<TextId>,
-    /// The translations that stand beside it in its script.
-    pub(crate) locales: Box<[(Name, Template)]>,
+    /// Most texts have none.
+    extras: Option<Box<Extras>>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Extras {
+    /// The translations that stand beside a text in its script.
+    locales: Box<[(Name, Template)]>,
     /// Names that stand for expressions in its holes, and in those of its translations.
-    pub(crate) aliases: ecow::EcoVec<(Name, Expr)>,
+    aliases: Vec<(Name, Expr)>,
 }
 
 /// The id under which a text is translated.
@@ -212,13 +218,14 @@ impl Text {
         severity: Severity,
         report: &mut Report<'_>,
     ) -> Self {
-        let template = syntax(source, report.origin(source, span), severity, report);
-        // Text without markup is held once.
-        let source = match &*template.parts {
-            [markup::Part::Text(whole)] if whole == source => whole.clone(),
-            _ => source.into(),
+        let (file, origin) = (report.source, report.origin(source, span));
+        // Where the file has the same characters, the text and its parts are slices of those.
+        let source = match origin {
+            Origin::At(start) => &file.text()[start..start + source.len()],
+            Origin::Within(_) => source,
         };
-        Self { source, template, span, ..Self::default() }
+        let template = syntax(source, origin, severity, report);
+        Self { source: file.keep(source), template, span, ..Self::default() }
     }
 
     /// A line or a name in the markup of compact and canonical scripts.
@@ -234,6 +241,30 @@ impl Text {
     #[must_use]
     pub(crate) fn with_id(self, id: Option<Name>) -> Self {
         Self { id: id.map(TextId::Own).or(self.id), ..self }
+    }
+
+    pub(crate) fn locales(&self) -> &[(Name, Template)] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.locales)
+    }
+
+    #[must_use]
+    pub(crate) fn with_locales(mut self, locales: Box<[(Name, Template)]>) -> Self {
+        if !locales.is_empty() {
+            self.extras.get_or_insert_default().locales = locales;
+        }
+        self
+    }
+
+    pub(crate) fn aliases(&self) -> &[(Name, Expr)] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.aliases)
+    }
+
+    /// Puts each expression into the holes that hold only its name.
+    pub(crate) fn set_aliases(&mut self, aliases: Vec<(Name, Expr)>) {
+        if !aliases.is_empty() {
+            self.template.substitute(&aliases);
+            self.extras.get_or_insert_default().aliases = aliases;
+        }
     }
 
     pub(crate) fn own_id(&self) -> Option<&Name> {

@@ -1,7 +1,8 @@
 //! Flattens a script into a unit, and gives each operation its key and print.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+
+use foldhash::HashMap;
 
 use super::unit::{BranchOp, ForkOp, NodeOp, Op, OpKind, Unit};
 use super::uses::Uses;
@@ -32,15 +33,15 @@ pub(crate) fn compile(source: Source, script: Script, found: &mut Vec<Diagnostic
     let uses = Uses::new(&head, &speakers);
     let mut compiler = Compiler {
         head: &head,
-        ops: Vec::new(),
-        occurrences: KeyMap::default(),
+        ops: Vec::with_capacity(nodes.iter().map(|node| 2 + size(&node.steps)).sum()),
+        in_script: Occurrences::default(),
+        in_node: Occurrences::default(),
         node: (0, Key::default()),
         uses,
     };
     let entrances: Vec<u32> =
         nodes.into_iter().map(|node| compiler.node(node, &mut report)).collect();
-    let Compiler { mut ops, uses, .. } = compiler;
-    ops.shrink_to_fit();
+    let Compiler { ops, uses, .. } = compiler;
     let heads = || {
         entrances.iter().filter_map(|at| match &ops[*at as usize].kind {
             OpKind::Enter(node) => Some((&node.head, *at)),
@@ -63,7 +64,7 @@ fn index<'a, T: Copy>(
     head: &Head,
     report: &mut Report<'_>,
 ) -> HashMap<Name, T> {
-    let mut first: HashMap<Name, (T, Span)> = HashMap::new();
+    let mut first: HashMap<Name, (T, Span)> = HashMap::default();
     for (Named { name, span }, item) in items {
         match first.entry(name.clone()) {
             Entry::Vacant(place) => drop(place.insert((item, *span))),
@@ -80,8 +81,10 @@ fn index<'a, T: Copy>(
 struct Compiler<'a> {
     head: &'a Head,
     ops: Vec<Op>,
-    /// How often each key has come up, so that identical lines get keys of their own.
-    occurrences: KeyMap<u32>,
+    /// Of nodes and of ids.
+    in_script: Occurrences,
+    /// Of the other keys, which no two nodes share.
+    in_node: Occurrences,
     /// The index and key of the node being compiled.
     node: (u32, Key),
     uses: Uses<'a>,
@@ -94,7 +97,8 @@ impl Compiler<'_> {
 
     fn node(&mut self, Node { head, steps }: Node, report: &mut Report<'_>) -> u32 {
         let (start, first_use, span) = (self.next(), self.uses.len(), head.id.span);
-        let key = self.unique(node_key(self.head, &head.id.name));
+        let key = self.in_script.unique(node_key(self.head, &head.id.name));
+        self.in_node.forget();
         self.node = (start, key);
         self.uses.gate(&head.gate, report);
         let print = Key::of("node").and(&head.id.name);
@@ -171,16 +175,45 @@ impl Compiler<'_> {
         let (node, node_key) = self.node;
         let mut op = Op { kind, key: node_key.and_key(print), print, span, node };
         let id = op.text().and_then(|text| text.own_id());
-        op.key = self.unique(id.map_or(op.key, |id| Key::explicit(id)));
+        op.key = match id {
+            Some(id) => self.in_script.unique(Key::explicit(id)),
+            None => self.in_node.unique(op.key),
+        };
         self.ops.push(op);
         self.next() - 1
     }
+}
+
+/// How often each key has come up, so that identical lines get keys of their own.
+#[derive(Default)]
+struct Occurrences(KeyMap<u32>);
+
+impl Occurrences {
+    fn forget(&mut self) {
+        /// Clearing costs as much as the map has room for, so that of a huge node is given back.
+        const ROOM: usize = 100;
+        self.0.clear();
+        self.0.shrink_to(ROOM);
+    }
 
     fn unique(&mut self, key: Key) -> Key {
-        let seen = self.occurrences.entry(key).or_default();
+        let seen = self.0.entry(key).or_default();
         *seen += 1;
         if *seen == 1 { key } else { key.and(seen.to_le_bytes()) }
     }
+}
+
+/// The number of operations that steps come to.
+fn size(steps: &[Step]) -> usize {
+    let branch = |branch: &Branch| match &branch.body {
+        Body::Steps(steps) => 2 + size(steps),
+        Body::Link(_) => 1,
+    };
+    let inside = |step: &Step| match &step.kind {
+        StepKind::Fork(fork) => fork.branches.iter().map(branch).sum(),
+        _ => 0,
+    };
+    steps.len() + steps.iter().map(inside).sum::<usize>()
 }
 
 fn print(step: &StepKind) -> Key {

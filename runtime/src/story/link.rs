@@ -123,8 +123,8 @@ impl Story {
         for (speaker, nth) in
             unit.head.speakers.iter().zip(0..).filter(|_| unit.head.rules.checks == Checks::Strict)
         {
-            for name in [&speaker.id.name, &speaker.name.source] {
-                self.speakers.entry(name.clone()).or_insert((index, nth));
+            for name in [speaker.id.name.as_str(), &speaker.name.source] {
+                self.speakers.entry(name.into()).or_insert((index, nth));
             }
         }
     }

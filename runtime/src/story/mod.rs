@@ -8,8 +8,10 @@ mod query;
 mod unit;
 mod uses;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
 
 pub(crate) use compile::{action_print, compile, node_key};
 pub(crate) use link::link;

@@ -1,7 +1,9 @@
 //! Questions about a story's shape, for tools and games. None of them tests a condition.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::fmt;
+
+use foldhash::HashSet;
 
 use super::{Op, OpKind, Position, Story, UseKind};
 use crate::line::Speaker;

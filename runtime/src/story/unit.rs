@@ -1,7 +1,8 @@
 //! A compiled script: one flat list of operations, which a position indexes.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 

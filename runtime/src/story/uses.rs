@@ -1,6 +1,6 @@
 //! Collects what a script needs from outside, and checks the operands whose types it can see.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::unit::{Use, UseKind};
 use crate::diagnostic::{Code, Report};
@@ -27,13 +27,14 @@ impl<'a> Uses<'a> {
     }
 
     /// The uses, the variables written, and the types that variables must have.
-    pub(super) fn finish(self) -> (Vec<Use>, HashSet<Name>, Vec<(Named, Type)>) {
+    pub(super) fn finish(mut self) -> (Vec<Use>, HashSet<Name>, Vec<(Named, Type)>) {
         let written = self
             .uses
             .iter()
             .filter(|used| used.kind == UseKind::Write)
             .map(|used| used.named.name.clone())
             .collect();
+        self.uses.shrink_to_fit();
         (self.uses, written, self.operands)
     }
 

@@ -54,9 +54,33 @@ fn is_always_open(at: Position, fork: &ForkOp, story: &Story) -> bool {
         && gates.any(|(_, gate)| gate.condition.is_none() && gate.once.is_none())
 }
 
+/// Some of a story's steps.
+pub(super) struct Steps(Vec<Vec<bool>>);
+
+impl Steps {
+    pub(super) fn contains(&self, at: &Position) -> bool {
+        self.0[at.unit as usize][at.op as usize]
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = Position> {
+        self.0.iter().zip(0..).flat_map(|(ops, unit)| {
+            ops.iter()
+                .zip(0..)
+                .filter(|(is_in, _)| **is_in)
+                .map(move |(_, op)| Position { unit, op })
+        })
+    }
+
+    /// Returns whether it is new.
+    fn insert(&mut self, at: Position) -> bool {
+        !std::mem::replace(&mut self.0[at.unit as usize][at.op as usize], true)
+    }
+}
+
 /// Every step that these ways lead to from `starts`.
-pub(super) fn reachable(starts: Vec<Position>, ways: &[Way], story: &Story) -> HashSet<Position> {
-    let (mut reached, mut pending) = (HashSet::from_iter(starts.iter().copied()), starts);
+pub(super) fn reachable(starts: Vec<Position>, ways: &[Way], story: &Story) -> Steps {
+    let mut reached = Steps(story.units.iter().map(|unit| vec![false; unit.ops.len()]).collect());
+    let mut pending = Vec::from_iter(starts.into_iter().filter(|at| reached.insert(*at)));
     // Every computed jump leads to every node, so only the first finds anything new.
     let mut has_gone_everywhere = !ways.contains(&Way::Onward);
     while let Some(at) = pending.pop() {

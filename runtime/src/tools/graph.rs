@@ -62,7 +62,8 @@ fn name(node: Option<Position>) -> String {
 
 fn plain(text: &Text) -> String {
     let words = text.template.parts.iter().filter_map(|part| match part {
-        Part::Text(words) | Part::Speaker(words, _) => Some(words.to_string()),
+        Part::Text(words) => Some(words.to_string()),
+        Part::Speaker(separator, _) => Some(separator.to_string()),
         Part::Hole(hole) => Some(format!("{{{}}}", hole.expr)),
         Part::Select(..) => Some("…".to_owned()),
         Part::Tag(_) | Part::CloseAll => None,

@@ -1,6 +1,6 @@
 //! Every text that a player can read, with the id under which it is translated.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::line::Id;
@@ -51,13 +51,13 @@ pub(super) fn all(story: &Story) -> Vec<Passage<'_>> {
             .filter(|at| story.op(*at).text().is_some() && !story.is_idle_root(*at));
         played.for_each(|at| add_step(at, story, &mut all));
     }
-    all.retain(|it| !it.text.source.trim().is_empty() || !it.text.locales.is_empty());
+    all.retain(|it| !it.text.source.trim().is_empty() || !it.text.locales().is_empty());
     all
 }
 
 /// The passages that a table has a row for: the first of each id, unless it is nothing but values.
 pub(super) fn translatable(story: &Story) -> Vec<Passage<'_>> {
-    let (mut all, mut seen) = (all(story), HashSet::new());
+    let (mut all, mut seen) = (all(story), HashSet::default());
     let is_shadow = |it: &Passage<'_>| matches!(it.text.id, Some(TextId::Shared(_)));
     all.retain(|it| it.has_words() && !is_shadow(it) && seen.insert(it.id.clone()));
     all
@@ -130,7 +130,7 @@ impl Passage<'_> {
         Some(
             story
                 .speaker(at.unit, &id)
-                .map_or(id, |(_, declared)| declared.name.source.clone())
+                .map_or(id, |(_, declared)| declared.name.source.as_str().into())
                 .into(),
         )
     }

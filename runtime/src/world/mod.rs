@@ -111,7 +111,7 @@ impl<'a> World<'a> {
 
     /// Whether nothing waits for time.
     pub(crate) fn is_instant(&self) -> bool {
-        self.commons.pacing != Pacing::Timed
+        !matches!(self.commons.pacing, Pacing::Timed)
     }
 
     pub(crate) fn is_over(&self, wait: Wait) -> bool {

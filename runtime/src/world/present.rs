@@ -62,18 +62,19 @@ impl World<'_> {
             .as_deref()
             .or(inline.as_deref())
             .or(step.speaker.as_ref().map(|id| id.name.as_str()));
-        let [mut speaker, listener] =
-            [speaker_id, hints.listener.as_ref().map(|id| id.name.as_str())].map(|id| {
-                id.filter(|id| !id.is_empty())
-                    .map(|id| self.speaker(at.unit, id, cast, &mut recall))
-            });
+        let mut someone = |id: Option<&str>| {
+            Some(self.speaker(at.unit, id.filter(|id| !id.is_empty())?, cast, &mut recall))
+        };
+        let mut speaker = someone(speaker_id);
+        let listener = someone(hints.listener.as_ref().map(|id| id.name.as_str()));
         if let (Some(speaker), Some(name)) = (&mut speaker, inline)
             && original.is_some_and(|original| original != name)
         {
             speaker.name = name;
         }
         // What this locale's text does not use may be wanted by the next.
-        memo.0 = recall.new.into_iter().chain(recall.old).collect();
+        recall.new.append(&mut recall.old);
+        memo.0 = recall.new;
         let node = &story.node_op(at).head;
         Line {
             node: (
@@ -128,7 +129,7 @@ impl World<'_> {
     }
 
     fn speaker(&mut self, from: u32, id: &str, cast: &Cast, recall: &mut Recall) -> Speaker {
-        let speaker = match self.story.speaker(from, id) {
+        let mut speaker = match self.story.speaker(from, id) {
             None => Speaker::named(id),
             Some((unit, declared)) => {
                 let given = self.story.name_id(unit, declared);
@@ -144,12 +145,19 @@ impl World<'_> {
                 Speaker::declared(declared, name.as_str().into())
             }
         };
-        let actor = speaker.keys().into_iter().find_map(|key| cast.get(key)).copied();
-        Speaker { actor, ..speaker }
+        if !cast.is_empty() {
+            speaker.actor = speaker.keys().iter().find_map(|key| cast.get(*key)).copied();
+        }
+        speaker
     }
 
     fn fill(&mut self, unit: u32, text: &Text, id: &Id, recall: &mut Recall) -> Filled {
         self.unit = unit;
+        if self.commons.chain.is_empty()
+            && let Some(filled) = Filled::of_words(&text.template, recall.is_line)
+        {
+            return filled;
+        }
         let story = self.story;
         let Wording { template, locale, provenance, problems } =
             self.commons.lookup(story).wording(&story.units[unit as usize], text, id);

@@ -58,12 +58,11 @@ fn own_text(table: &mut Table<'_>, parse: Parse, report: &mut Report<'_>) -> Tex
         .and_then(|data| text(data, parse, report))
         .unwrap_or_default()
         .with_id(table.text("key", report));
+    let mut aliases = Vec::new();
     for (name, value) in table.entries("expressions", report) {
-        logic::expression(value, report)
-            .into_iter()
-            .for_each(|expr| text.aliases.push((name.name.clone(), expr)));
+        aliases.extend(logic::expression(value, report).map(|expr| (name.name.clone(), expr)));
     }
-    text.template.substitute(&text.aliases);
+    text.set_aliases(aliases);
     text
 }
 

@@ -192,7 +192,7 @@ impl Reader {
             .iter()
             .map(|(locale, field)| ((*locale).into(), parse(field).template))
             .collect();
-        Text { locales, ..source.map(parse).unwrap_or_default() }
+        source.map(parse).unwrap_or_default().with_locales(locales)
     }
 
     fn label(

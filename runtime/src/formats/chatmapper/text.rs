@@ -109,10 +109,15 @@ pub(super) fn parse(text: &str, origin: Origin, _: Severity, _: &mut Report<'_>)
     if has_flag(text, 'a') {
         parts.push(TagPart::new(Form::Open, "i", origin.span(0..0)).into());
     }
+    // The text on both sides of a tag that shows nothing is one part, and is trimmed as one.
+    let mut words = String::new();
     for (bytes, tag) in pieces(text) {
         let span = origin.span(bytes.clone());
+        if !matches!(tag, None | Some(Tag::Flag(_) | Tag::Question(_, false))) {
+            Part::push_text(&mut parts, std::mem::take(&mut words).into());
+        }
         match tag {
-            None => Part::push_text(&mut parts, &text[bytes].replace("\r\n", "\n")),
+            None => words.push_str(&text[bytes].replace("\r\n", "\n")),
             Some(Tag::Flag(_) | Tag::Question(_, false)) => {}
             // Bold unless the game or the theme gives the name a look of its own.
             Some(Tag::Emphasis(form, name)) => {
@@ -127,6 +132,7 @@ pub(super) fn parse(text: &str, origin: Origin, _: Severity, _: &mut Report<'_>)
             }
         }
     }
+    Part::push_text(&mut parts, words.into());
     trim(&mut parts);
     parts.into()
 }

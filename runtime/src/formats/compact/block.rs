@@ -42,7 +42,10 @@ impl<'a> Reader<'a, '_> {
             ) && self.speakers.contains(first_word)
         };
         // Most rows are prose, and can be told so without the parser.
-        let is_prose = first_word.starts_with(char::is_uppercase);
+        let is_line = row.piece.text[first_word.len()..].starts_with(':')
+            && self.speakers.contains(first_word);
+        let is_prose =
+            first_word.starts_with(|c: char| c.is_uppercase() || is_line && c.is_alphabetic());
         if is_prose { None } else { row.piece.parse_row().filter(|pair| !is_spoken(pair)) }
     }
 

@@ -32,6 +32,13 @@ struct Words<'a> {
 
 impl<'a> Words<'a> {
     fn of(whole: Piece<'a>) -> Self {
+        // Without these signs no word is a hint, and the parser has nothing to find.
+        if !whole.has_any(b"#=") {
+            let words = whole.text.split([' ', '\t']).filter(|word| !word.is_empty());
+            let at = |word: &str| word.as_ptr().addr() - whole.text.as_ptr().addr();
+            let piece = |word| whole.slice(at(word)..at(word) + word.len());
+            return Self { whole, words: words.map(|word| (piece(word), Hint::Word)).collect() };
+        }
         let words = Grammar::parse(Rule::words, whole.text)
             .into_iter()
             .flatten()
@@ -167,7 +174,7 @@ impl<'a> Reader<'a, '_> {
         row: Piece<'a>,
         mut timeout: Option<&mut Option<Micros>>,
     ) -> LineStep {
-        if !row.text.contains(['#', '=']) {
+        if !row.has_any(b"#=") {
             line.text = Text::spoken(row.text, row.span(), self.report);
             return line;
         }

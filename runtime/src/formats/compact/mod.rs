@@ -5,8 +5,7 @@ mod hints;
 mod near_miss;
 mod statement;
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use pest::Parser;
 use pest::iterators::Pair;
 
@@ -57,7 +56,8 @@ struct Reader<'a, 'r> {
 
 pub(super) fn read(report: &mut Report<'_>) -> Script {
     let head = Head { id: super::default_id(report.source), ..Head::default() };
-    let mut reader = Reader { report, head, speakers: HashSet::new(), rows: Vec::new(), next: 0 };
+    let mut reader =
+        Reader { report, head, speakers: HashSet::default(), rows: Vec::new(), next: 0 };
     // Speakers may be declared anywhere, and decide what the other lines mean.
     reader.gather();
     reader.preamble();

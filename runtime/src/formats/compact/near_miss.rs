@@ -191,7 +191,7 @@ fn attribute_meant(text: &str) -> Option<&'static str> {
             "a line has no condition of its own: put it under `if: condition`, or start an option with `?`",
         );
     }
-    let (_, target) = text.rsplit_once(" -> ")?;
+    let (_, target) = text.contains('>').then(|| text.rsplit_once(" -> "))??;
     is_name(&target.replace(['-', '/'], "_"))
         .then_some("a jump goes on a line of its own, and an option starts with `?`")
 }

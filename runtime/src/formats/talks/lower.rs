@@ -104,7 +104,7 @@ fn text<'a>(
     let locales = translations
         .map(|(locale, text)| (locale.into(), vec![Part::Text(text.into())].into()))
         .collect();
-    Text { locales, ..Text::parse(source, span, Template::verbatim, Severity::Warning, report) }
+    Text::parse(source, span, Template::verbatim, Severity::Warning, report).with_locales(locales)
 }
 
 struct Lowering<'a, 'r> {

@@ -5,6 +5,7 @@
 mod document;
 mod lower;
 mod read;
+mod split;
 mod write;
 
 use std::collections::BTreeMap;

@@ -1,11 +1,13 @@
 //! Reads a database one record at a time, so that each value has its place and unknown keys are kept.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use ron::value::RawValue;
 use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, Visitor};
 
 use super::document::{Actor, Conversation, Database, Entry, Extra, Field, Link, Variable};
+use super::split;
 use crate::diagnostic::{Code, Report, closest};
 use crate::limits;
 use crate::source::Span;
@@ -153,7 +155,7 @@ type Read<T> = fn(Record<'_>, &mut Report<'_>) -> T;
 
 impl<'a> Record<'a> {
     fn read(text: &'a str, name: &'static str, report: &mut Report<'_>) -> Option<Self> {
-        let values = parse(text, Struct(name), report)?;
+        let values = split::record(text, name).or_else(|| parse(text, Struct(name), report))?;
         Some(Self {
             name,
             values,
@@ -188,7 +190,7 @@ impl<'a> Record<'a> {
         if let Some(long) = text.filter(|text| text.len() > limits::STRING_BYTES) {
             report.error(Code::Limit, span_of(long, report), limits::string_too_long());
         }
-        text.and_then(|text| parse(text, std::marker::PhantomData, report)).unwrap_or_default()
+        text.and_then(|text| parse(text, PhantomData, report)).unwrap_or_default()
     }
 
     fn value<T: DeserializeOwned + Default>(
@@ -207,16 +209,14 @@ impl<'a> Record<'a> {
         read: Read<T>,
         report: &mut Report<'_>,
     ) -> Vec<T> {
-        let items: Vec<&RawValue> = self
-            .take(key, report)
-            .and_then(|text| parse(text, std::marker::PhantomData, report))
-            .unwrap_or_default();
-        items
-            .into_iter()
-            .filter_map(|item| {
-                Some(read(Record::read(item.trim().get_ron(), name, report)?, report))
-            })
-            .collect()
+        let by_ron = |text, report: &mut Report<'_>| {
+            let items: Vec<&'a RawValue> = parse(text, PhantomData, report)?;
+            Some(items.into_iter().map(|item| item.trim().get_ron()).collect())
+        };
+        let text = self.take(key, report);
+        let items = text.and_then(|text| split::list(text).or_else(|| by_ron(text, report)));
+        let record = |item| Some(read(Record::read(item, name, report)?, report));
+        items.into_iter().flatten().filter_map(record).collect()
     }
 
     fn list<T>(
@@ -236,6 +236,8 @@ impl<'a> Record<'a> {
 
     fn finish(self, report: &mut Report<'_>) -> Extra {
         for (key, value) in &self.values {
+            // It is kept as text, but must be RON.
+            parse(value, PhantomData::<&RawValue>, report);
             match closest(key, self.asked.iter().copied()) {
                 Some(meant) if meant == *key => {
                     _ = report.error(

@@ -153,7 +153,8 @@ impl<'a> Reader<'a, '_> {
         opening: Piece<'a>,
         outer: Context,
     ) -> Step {
-        let (is_once, end) = (keyword == "once", format!("end{keyword}"));
+        let is_once = keyword == "once";
+        let end = if is_once { "endonce" } else { "endif" };
         let context = Context {
             floor: 0,
             is_in_once: outer.is_in_once || is_once,
@@ -165,7 +166,7 @@ impl<'a> Reader<'a, '_> {
         } else {
             Gate { condition: self.condition(code), ..Gate::default() }
         };
-        let (mut branches, mut span, mut has_else) = (Vec::new(), opening.span(), false);
+        let (mut branches, mut span, mut has_else) = (Vec::with_capacity(1), opening.span(), false);
         loop {
             branches.push(Branch { gate, body: Body::Steps(self.block(context)), span });
             let Some(Row { piece, kind: RowKind::Keyword(next, code), .. }) =

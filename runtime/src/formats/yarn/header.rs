@@ -14,6 +14,9 @@ pub(super) fn is_title(text: &str) -> bool {
 
 /// A line outside a node's body, trimmed. Only a `when:` has strings, in which `//` is text.
 pub(super) fn without_comment(line: Piece<'_>) -> Piece<'_> {
+    if !line.text.contains('/') {
+        return line.trimmed();
+    }
     let has_strings = line.text.split_once(':').is_some_and(|(key, _)| key.trim() == "when");
     let (mut is_quoted, mut is_escaped) = (false, false);
     let comment = line.text.char_indices().find(|&(at, c)| {

@@ -1,13 +1,16 @@
 //! The text of a Yarn line: its speaker, holes, escapes and tags, by Yarn's own rules.
 
+use std::ops::Range;
+
 use pest::Parser;
 use pest::iterators::{Pair, Pairs};
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{Grammar, Rule};
 use crate::diagnostic::{Code, Origin, Report, Severity};
 use crate::expr::{self, Binary, Dialect, Expr, ExprKind, Precision, Unary};
 use crate::markup::{Form, Hole, Part, Selector, TagPart, Template, angle_tag, is_built_in};
+use crate::scan::split_at_markup;
 use crate::source::Span;
 use crate::value::{Name, Value};
 
@@ -21,14 +24,25 @@ pub(super) fn parse(
     severity: Severity,
     report: &mut Report<'_>,
 ) -> Template {
-    let mut reader =
-        Reader { text, origin, report, parts: Vec::new(), has_speaker: false, skip_to: 0 };
-    if !text.contains(['\\', '{', '[', '<']) {
-        reader.plain(text);
+    let mut reader = Reader {
+        text,
+        origin,
+        report,
+        parts: Vec::with_capacity(3),
+        has_speaker: false,
+        skip_to: 0,
+    };
+    let (words, text) = split_at_markup(text);
+    reader.plain(0..words.len());
+    if text.is_empty() {
         return reader.parts.into();
     }
+    let origin = origin.skip(words.len());
+    (reader.text, reader.origin, reader.skip_to) = (text, origin, 0);
     let mut pieces = Grammar::parse(Rule::markup, text).ok();
-    if let Some((span, problem)) = pieces.clone().and_then(|pieces| unpaired(pieces, origin)) {
+    if let Some((span, problem)) =
+        pieces.clone().filter(|_| text.contains('[')).and_then(|pieces| unpaired(pieces, origin))
+    {
         let message = format!("{problem}, so the line is shown with its brackets");
         reader
             .report
@@ -88,7 +102,7 @@ fn name_character(parts: &mut Vec<Part>) {
         .position(|part| is_character(part, Form::Close))
         .filter(|end| end + 1 < parts.len())
         .unwrap_or(0);
-    parts[end] = Part::Speaker(Name::new(), name.map(Box::new));
+    parts[end] = Part::Speaker(Default::default(), name.map(Box::new));
     parts.retain(|part| !is_character(part, Form::Open) && !is_character(part, Form::Close));
 }
 
@@ -104,29 +118,37 @@ struct Reader<'a, 'r, 's> {
 
 impl Reader<'_, '_, '_> {
     fn write(&mut self, text: &str) {
-        if text.is_ascii() {
-            Part::push_text(&mut self.parts, text);
+        if text.is_ascii() || is_nfc(text) {
+            Part::push_text(&mut self.parts, self.report.source.keep(text));
         } else {
-            Part::push_text(&mut self.parts, &text.nfc().collect::<String>());
+            Part::push_text(&mut self.parts, text.nfc().collect::<String>().into());
         }
     }
 
     /// Text in which only a colon can mean anything.
-    fn plain(&mut self, text: &str) {
-        let Some(colon) = text.find(':') else { return self.write(text) };
-        self.write(&text[..colon]);
-        self.colon(colon);
-        self.write(&text[self.skip_to..]);
+    fn plain(&mut self, Range { start, end }: Range<usize>) {
+        let text = self.text;
+        match text[start..end].bytes().position(|byte| byte == b':') {
+            Some(colon) if !self.has_speaker => {
+                self.write(&text[start..start + colon]);
+                self.colon(start + colon);
+                self.write(&text[self.skip_to.min(end)..end]);
+            }
+            _ => self.write(&text[start..end]),
+        }
     }
 
     /// The first colon ends the speaker, together with the spaces after it.
     fn colon(&mut self, at: usize) {
-        self.skip_to = at + 1;
-        if std::mem::replace(&mut self.has_speaker, true) || self.parts.is_empty() {
-            return self.write(":");
+        (self.has_speaker, self.skip_to) = (true, at);
+        if !self.parts.is_empty() {
+            self.skip_to = self.text.len() - self.text[at + 1..].trim_start().len();
+            let separator = match &self.text[at..self.skip_to] {
+                ": " => arcstr::literal!(": "),
+                other => other.into(),
+            };
+            self.parts.push(Part::Speaker(separator, None));
         }
-        self.skip_to = self.text.len() - self.text[at + 1..].trim_start().len();
-        self.parts.push(Part::Speaker(self.text[at..self.skip_to].into(), None));
     }
 
     fn piece(&mut self, piece: Pair<'_, Rule>) {
@@ -136,6 +158,7 @@ impl Reader<'_, '_, '_> {
         }
         let text = &self.text[start.max(self.skip_to)..end];
         match (piece.as_rule(), text) {
+            (Rule::prose, _) => self.plain(start.max(self.skip_to)..end),
             _ if start < self.skip_to => self.write(text),
             (Rule::escape, _) => self.escape(&piece),
             (Rule::hole, _) => self
@@ -144,7 +167,6 @@ impl Reader<'_, '_, '_> {
                 .for_each(|value| self.parts.push(Expr::unary(Unary::DotNetText, value).into())),
             (Rule::verbatim, _) => piece.into_inner().for_each(|part| self.piece(part)),
             (Rule::bracket, _) => self.bracket(piece),
-            (Rule::stray, ":") => self.colon(start),
             (Rule::stray, "<") => self.angle(start),
             (Rule::stray, "{") => self
                 .report

@@ -10,6 +10,7 @@ mod statement;
 mod strings;
 mod types;
 
+use foldhash::HashSet;
 pub(crate) use project::expand_projects;
 use row::{Row, RowKind};
 pub(crate) use strings::name_holes;
@@ -18,9 +19,10 @@ pub(crate) use strings::{comment_start, number_holes};
 
 use super::piece::Piece;
 use crate::diagnostic::{Code, Report, Severity};
+use crate::key::KeyMap;
 use crate::script::{Checks, Head, Named, Node, Rules, Scope, Script};
 use crate::source::Span;
-use crate::value::Value;
+use crate::value::{Name, Value};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "formats/yarn/yarn.pest"]
@@ -36,7 +38,9 @@ struct Reader<'a, 'r> {
     rows: Vec<Row<'a>>,
     next: usize,
     /// How often each name has been made up for a member of a group.
-    members: std::collections::HashMap<crate::key::Key, u32>,
+    members: KeyMap<u32>,
+    /// The variables that a claim has said to be used, which needs saying only once.
+    used: HashSet<Name>,
 }
 
 pub(super) fn read(report: &mut Report<'_>) -> Script {
@@ -48,8 +52,14 @@ pub(super) fn read(report: &mut Report<'_>) -> Script {
         ..Head::default()
     };
     let mut lines = report.source.lines().map(|(start, text)| Piece { text, start });
-    let mut reader =
-        Reader { report, head, rows: Vec::new(), next: 0, members: Default::default() };
+    let mut reader = Reader {
+        report,
+        head,
+        rows: Vec::new(),
+        next: 0,
+        members: KeyMap::default(),
+        used: HashSet::default(),
+    };
     let (mut nodes, mut count) = (Vec::new(), 0);
     while let Some(headers) = reader.headers(&mut lines, count == 0) {
         nodes.extend(reader.node(&headers, &mut lines));
@@ -64,6 +74,8 @@ pub(super) fn read(report: &mut Report<'_>) -> Script {
             .add(severity, Code::Missing, Span::default(), "the script has no nodes")
             .help("a node is `title: Start`, `---`, its lines, and `===`");
     }
+    reader.head.claims.shrink_to_fit();
+    nodes.shrink_to_fit();
     Script { head: reader.head, nodes }
 }
 
@@ -125,7 +137,8 @@ impl<'a> Reader<'a, '_> {
         lines: &mut impl Iterator<Item = Piece<'a>>,
     ) -> Option<Node> {
         let head = self.node_head(headers);
-        (self.rows, self.next) = (Vec::new(), 0);
+        self.rows.clear();
+        self.next = 0;
         let known = self.report.found.len();
         let is_closed = lines.any(|line| {
             let is_end = line.text.trim_start().starts_with("===");

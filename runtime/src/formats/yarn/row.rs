@@ -36,6 +36,19 @@ pub(super) struct Said<'a> {
     pub(super) comment: Option<Piece<'a>>,
 }
 
+impl<'a> Said<'a> {
+    /// Most rows are only words, perhaps after an arrow, and can be told so by the signs that they lack.
+    fn without_parser(line: Piece<'a>) -> Option<Self> {
+        let arrow = ["->", "=>"].into_iter().find(|arrow| line.text.starts_with(arrow));
+        let text = line.from(arrow.map_or(0, str::len)).trimmed();
+        let is_words = !(text.text.is_empty()
+            || text.has_any(b"#<")
+            || text.text.contains("//")
+            || text.text.starts_with("[["));
+        is_words.then(|| Self { arrow, text, condition: None, tags: Vec::new(), comment: None })
+    }
+}
+
 fn command<'a>(line: Piece<'a>, pair: Pair<'a, Rule>) -> RowKind<'a> {
     let whole = line.part(&pair).trimmed();
     let mut parts = pair.into_inner();
@@ -56,6 +69,9 @@ impl<'a> Reader<'a, '_> {
             (margin.chars().map(|c| if c == '\t' { 8 } else { 1 }).sum(), self.rows.len());
         if line.text.is_empty() {
             return self.rows.push(Row { indent, piece: whole, kind: RowKind::Blank });
+        }
+        if let Some(said) = Said::without_parser(line) {
+            return self.rows.push(Row { indent, piece: line, kind: RowKind::Said(said) });
         }
         for pair in Grammar::parse(Rule::row, line.text).into_iter().flatten() {
             let (piece, is_first) = (line.part(&pair).trimmed(), self.rows.len() == first);

@@ -23,15 +23,25 @@ impl Reader<'_, '_> {
 
     /// `expr` may have any type.
     pub(super) fn use_value(&mut self, expr: &Expr) {
-        match self.term(expr) {
+        let term = self.term(expr);
+        self.use_term(term);
+    }
+
+    fn use_term(&mut self, term: Term) {
+        match term {
             Term::Known(_) | Term::Result(_) => {}
+            Term::Variable(it) if !self.used.insert(it.name.clone()) => {}
             term => self.head.claims.push(Claim::Used(term)),
         }
     }
 
     fn same(&mut self, wanted: Term, term: Term, expr: &Expr) {
-        if !matches!((&wanted, &term), (Term::Known(one), Term::Known(other)) if one == other) {
-            self.head.claims.push(Claim::Same(wanted, term, expr.span));
+        match (&wanted, &term) {
+            (Term::Known(one), Term::Known(other)) if one == other => {}
+            (Term::Variable(one), Term::Variable(other)) if one.name == other.name => {
+                self.use_term(wanted);
+            }
+            _ => self.head.claims.push(Claim::Same(wanted, term, expr.span)),
         }
     }
 

@@ -1,7 +1,8 @@
 //! The claims that are not about types: line ids, and computed variables that have no loop.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::expr::ExprKind;
@@ -11,7 +12,7 @@ use crate::story::{Declared, Story, Unit};
 pub(super) fn ids(units: &[Arc<Unit>], found: &mut Vec<Diagnostic>) {
     let claims =
         || units.iter().flat_map(|unit| unit.head.claims.iter().map(move |claim| (unit, claim)));
-    let mut lines = HashMap::new();
+    let mut lines = HashMap::default();
     for (unit, claim) in claims() {
         if let Claim::Id(id, text) = claim
             && let Some((other, span, _)) = lines.insert(&id.name, (unit, id.span, text))
@@ -49,7 +50,7 @@ pub(super) fn computed_loops(story: &Story, found: &mut Vec<Diagnostic>) {
             .get(name)
             .is_some_and(|variable| matches!(variable.value, Declared::Computed(_)))
     };
-    let (mut waiting, mut readers) = (HashMap::new(), HashMap::<&str, Vec<&str>>::new());
+    let (mut waiting, mut readers) = (HashMap::default(), HashMap::<&str, Vec<&str>>::default());
     for (name, variable) in &story.variables {
         let Declared::Computed(expr) = &variable.value else { continue };
         let inputs = waiting.entry(name.as_str()).or_insert(0usize);

@@ -3,8 +3,9 @@
 mod checks;
 mod classes;
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use classes::{Class, Classes, Kind};
 
@@ -297,7 +298,7 @@ impl<'a> Solver<'a, '_> {
         cases.sort_by_key(|(unit, case, _)| (*unit, case.span.range().start));
         let label = |case: &'a Named| case.name.split_once('.').map_or("", |(_, label)| label);
         // A case that only one enum has gives that type to all that it is compared with.
-        let mut owners = HashMap::<&str, Vec<usize>>::new();
+        let mut owners = HashMap::<&str, Vec<usize>>::default();
         for (index, Enum { cases, .. }) in self.tables.enums.iter().enumerate() {
             cases.iter().for_each(|(name, _)| owners.entry(name).or_default().push(index));
         }

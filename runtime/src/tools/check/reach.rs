@@ -40,11 +40,7 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
 }
 
 /// Whether play comes to any entry of a conversation. They are the nodes that follow it.
-fn is_linked_into(
-    conversation: Position,
-    played: &std::collections::HashSet<Position>,
-    story: &crate::Story,
-) -> bool {
+fn is_linked_into(conversation: Position, played: &flow::Steps, story: &crate::Story) -> bool {
     let unit = story.unit(conversation);
     let later = &unit.entrances[unit.entrances.partition_point(|op| *op <= conversation.op)..];
     later

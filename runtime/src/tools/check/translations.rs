@@ -1,6 +1,8 @@
 //! Finds translations that are missing, stale or orphaned, or that differ from their source.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::diagnostic::{Code, Diagnostic, Origin, Report, Severity, closest};
 use crate::locale::table::{Row, Table};
@@ -25,7 +27,7 @@ pub(super) fn check(project: &Project, labels: &[(&str, &str)], found: &mut Vec<
         found.append(&mut report.found);
     }
     for locale in story.locales().into_iter().filter(|it| !locale::is_same(it, &story.locale)) {
-        let mut used = HashSet::new();
+        let mut used = HashSet::default();
         for text in &wanted {
             if let Some((table, row)) = story.row(locale, &text.id, text.source) {
                 used.insert(std::ptr::from_ref(row));
@@ -61,7 +63,7 @@ pub(super) fn check(project: &Project, labels: &[(&str, &str)], found: &mut Vec<
 
 /// Warns of an id that two different texts have, as after a line is copied and reworded.
 fn check_ids(story: &Story, found: &mut Vec<Diagnostic>) {
-    let (all, mut first) = (passage::all(story), HashMap::new());
+    let (all, mut first) = (passage::all(story), HashMap::default());
     for passage in &all {
         let earlier: &Passage<'_> = first.entry(&passage.id).or_insert(passage);
         if earlier.text.source != passage.text.source {

@@ -36,7 +36,7 @@ pub(super) struct Lowering<'a> {
     /// The name of each node in its document. The members of a group share one.
     names: HashMap<Position, String>,
     /// The steps that can run inside a call.
-    pub(super) called: HashSet<Position>,
+    pub(super) called: flow::Steps,
     /// How many of a graph's groups the fork at hand has gone through.
     pub(super) followed: u32,
     /// The step that is being read.

@@ -34,7 +34,11 @@ impl Lowering<'_> {
         let (mut markup, mut words) = (String::new(), String::new());
         for part in parts {
             let written = match part {
-                Part::Text(text) | Part::Speaker(text, _) => {
+                Part::Speaker(separator, _) => {
+                    words.push_str(separator);
+                    continue;
+                }
+                Part::Text(text) => {
                     words.push_str(text);
                     continue;
                 }

@@ -143,8 +143,8 @@ impl Gatherer<'_> {
         let starts = flow::entrances(self.search.starts, story);
         let plain = flow::reachable(starts.clone(), &[Way::Onward], story);
         let all = flow::reachable(starts, &[Way::Onward, Way::Call, Way::Default], story);
-        let returns = plain.into_iter().filter(|at| matches!(story.op(*at).kind, OpKind::Return));
-        let ends = all.into_iter().filter(|at| matches!(story.op(*at).kind, OpKind::End));
+        let returns = plain.iter().filter(|at| matches!(story.op(*at).kind, OpKind::Return));
+        let ends = all.iter().filter(|at| matches!(story.op(*at).kind, OpKind::End));
         let places: BTreeSet<_> = returns.chain(ends).chain(reached.keys().copied()).collect();
         let ending = |at: Position| {
             let (unit, head) = (story.unit(at), &story.node_op(at).head);
