@@ -11,7 +11,7 @@ use cueline_benches::drawing::{self, Parley, Screen};
 use cueline_benches::engines::{self, Cueline, Engine};
 use cueline_benches::{Format, Shape, Tale};
 use cueline_presenters::Canvas;
-use measure::{heap, seconds, size};
+use measure::{heap, in_turns, seconds, size};
 
 const PARTS: [(&str, fn()); 5] = [
     ("engines", engines),
@@ -42,47 +42,48 @@ fn row(work: &str, ours: &str, beside: &str, ratio: &str) {
     println!("| {work} | {ours} | {beside} | {ratio} |");
 }
 
-/// What one engine needs for the story of 100,000 lines.
-struct Cost {
-    name: &'static str,
-    load: f64,
-    bytes: f64,
-    line: f64,
-}
-
-fn cost<E: Engine>(tale: &Tale) -> Cost {
+/// An engine's name, its peak heap, and a way to time its loading and its playing of one line.
+fn timer<E: Engine + 'static>(tale: &Tale) -> (&'static str, f64, Box<dyn FnMut() -> [f64; 2]>) {
     let (source, lines) = (tale.text(E::FORMAT), size(50_000));
-    let mut engine = None;
-    let bytes = heap(|| engine = Some(E::load(&source))).peak;
-    let play = || engine.as_mut().map(|it| it.play(lines, &mut |_, text| _ = black_box(text)));
-    let line = seconds(play) / lines as f64;
-    drop(engine);
-    Cost { name: E::NAME, load: seconds(|| E::load(&source)), bytes, line }
+    let timings = move |source: &str| {
+        let mut engine = None;
+        let load = seconds(|| engine.replace(E::load(source)));
+        let play = || engine.as_mut().map(|it| it.play(lines, &mut |_, text| _ = black_box(text)));
+        [load, seconds(play) / lines as f64]
+    };
+    (E::NAME, heap(|| E::load(&source)).peak, Box::new(move || timings(&source)))
 }
 
 fn engines() {
     let tale = Tale::new(Shape::Story, size(100_000));
     engines::agreed_transcript(&tale, size(51_000));
-    let ours = cost::<Cueline>(&tale);
-    #[cfg(feature = "peers")]
-    let peers = [cost::<engines::YarnSpinner>(&tale), cost::<engines::Bladeink>(&tale)];
-    #[cfg(not(feature = "peers"))]
-    let peers: [Cost; 0] = [];
-    let compare = |work, of: fn(&Cost) -> f64, show: fn(f64) -> String| {
-        let beside = peers.each_ref().map(|peer| format!("{} {}", peer.name, show(of(peer))));
-        let ratios = peers.each_ref().map(|peer| format!("{:.1}×", of(peer) / of(&ours)));
-        row(work, &show(of(&ours)), &beside.join("; "), &ratios.join("; "));
+    let mut timers = [
+        timer::<Cueline>(&tale),
+        #[cfg(feature = "peers")]
+        timer::<engines::YarnSpinner>(&tale),
+        #[cfg(feature = "peers")]
+        timer::<engines::Bladeink>(&tale),
+    ];
+    let times = in_turns(5, || timers.iter_mut().flat_map(|(.., timer)| timer()).collect());
+    let compare = |work, of: &dyn Fn(usize) -> f64, show: fn(f64) -> String| {
+        let peers = 1..timers.len();
+        let beside =
+            Vec::from_iter(peers.clone().map(|at| format!("{} {}", timers[at].0, show(of(at)))));
+        let ratios = Vec::from_iter(peers.map(|at| format!("{:.1}×", of(at) / of(0))));
+        row(work, &show(of(0)), &beside.join("; "), &ratios.join("; "));
     };
-    compare("Source to playable, 100,000 lines in one file", |it| it.load, time);
-    compare("Peak heap for that", |it| it.bytes, |bytes| format!("{:.1} MiB", bytes / 1048576.0));
-    compare("Playing", |it| it.line, |line| format!("{:.0}k lines/s", 0.001 / line));
+    compare("Source to playable, 100,000 lines in one file", &|at| times[2 * at], time);
+    compare("Peak heap for that", &|at| timers[at].1, |bytes| {
+        format!("{:.1} MiB", bytes / 1048576.0)
+    });
+    compare("Playing", &|at| times[2 * at + 1], |line| format!("{:.0}k lines/s", 0.001 / line));
     #[cfg(feature = "peers")]
     {
         let compiled = engines::Bladeink::compile(&tale.text(Format::Ink));
-        let open = seconds(|| engines::Bladeink::open(&compiled));
+        let open = in_turns(5, || vec![seconds(|| engines::Bladeink::open(&compiled))])[0];
         let (beside, ratio) =
-            (format!("bladeink {}", time(open)), format!("{:.1}×", open / ours.load));
-        row("Loading source, beside opening compiled ink", &time(ours.load), &beside, &ratio);
+            (format!("bladeink {}", time(open)), format!("{:.1}×", open / times[0]));
+        row("Loading source, beside opening compiled ink", &time(times[0]), &beside, &ratio);
     }
 }
 
@@ -90,11 +91,14 @@ fn reload() {
     let tale = Tale::new(Shape::HundredFiles, size(100_000));
     for format in [Format::Compact, Format::Yarn] {
         let files = tale.files(format);
-        let (load, mut engine) = (seconds(|| Cueline::of(files.clone())), Cueline::of(files));
+        let mut engine = Cueline::of(files.clone());
         engine.play(1, &mut |_, _| {});
         let mut edits =
             [tale.edited(), tale.first_file()].map(|it| it.files(format)).into_iter().cycle();
-        let reload = seconds(|| edits.next().map(|edit| engine.reload(edit)));
+        let mut reload = || edits.next().map(|edit| engine.reload(edit));
+        let times =
+            in_turns(5, || vec![seconds(|| Cueline::of(files.clone())), seconds(&mut reload)]);
+        let (load, reload) = (times[0], times[1]);
         let work = format!("Reloading one file of 100, {format:?}");
         row(
             &work,
@@ -108,18 +112,20 @@ fn reload() {
 fn drawing() {
     let (mut canvas, mut parley) = (Canvas::new(), Parley::default());
     let (text, style) = (drawing::styled_line(), drawing::line_style());
-    let [ours, bare] =
-        [seconds(|| canvas.lay_out(&text, &style)), seconds(|| parley.lay_out(text.as_str()))];
+    let times = in_turns(10, || {
+        vec![seconds(|| canvas.lay_out(&text, &style)), seconds(|| parley.lay_out(text.as_str()))]
+    });
+    let (ours, bare) = (times[0], times[1]);
     let (beside, ratio) =
         (format!("parley alone {}", time(bare)), format!("{:.2} of its time", ours / bare));
     row("Laying out a styled line of 200 characters", &time(ours), &beside, &ratio);
 
-    let [still, built_in, formula] = ["", "[wave]", "[written]"].map(|tag| {
+    let mut screens = ["", "[wave]", "[written]"].map(|tag| {
         let markup = format!("{tag}{}", drawing::words(2000));
-        let mut screen = Screen::showing(&markup, "text.size = 9\nbox.height = 480");
-        seconds(|| screen.frame())
+        Screen::showing(&markup, "text.size = 9\nbox.height = 480")
     });
-    let [built_in, formula] = [built_in - still, formula - still];
+    let times = in_turns(10, || screens.iter_mut().map(|it| seconds(|| it.frame())).collect());
+    let (built_in, formula) = (times[1] - times[0], times[2] - times[0]);
     let (beside, ratio) =
         (format!("in Rust {}", time(built_in)), format!("{:.2} of its time", formula / built_in));
     row("What a formula's wave adds to a frame of 2,000 glyphs", &time(formula), &beside, &ratio);

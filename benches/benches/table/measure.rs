@@ -16,20 +16,29 @@ pub(crate) fn size(full: usize) -> usize {
     if is_in_earnest() { full } else { full / 100 }
 }
 
-/// The least time of at least three runs that take half a second together. Noise only ever adds time.
+/// The least time of the runs that fill a tenth of a second. Noise only ever adds time.
 /// What `run` returns is dropped off the clock.
 pub(crate) fn seconds<T>(mut run: impl FnMut() -> T) -> f64 {
     let (start, mut least) = (Instant::now(), Duration::MAX);
-    for round in 1.. {
+    loop {
         let began = Instant::now();
         let kept = black_box(run());
         least = least.min(began.elapsed());
         drop(kept);
-        if !is_in_earnest() || (round >= 3 && start.elapsed() > Duration::from_millis(500)) {
-            break;
+        if !is_in_earnest() || start.elapsed() > Duration::from_millis(100) {
+            return least.as_secs_f64();
         }
     }
-    least.as_secs_f64()
+}
+
+/// The least of each figure over some rounds. What is compared is measured in turns, since a
+/// machine's speed drifts.
+pub(crate) fn in_turns(rounds: usize, mut round: impl FnMut() -> Vec<f64>) -> Vec<f64> {
+    let least = |one: Vec<f64>, other: Vec<f64>| {
+        one.iter().zip(other).map(|(one, other)| one.min(other)).collect()
+    };
+    let rounds = if is_in_earnest() { rounds } else { 1 };
+    (0..rounds).map(|_| round()).reduce(least).unwrap_or_default()
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -1,41 +1,62 @@
 //! What ten times the input costs, for each shape in each format.
 
-use cueline::Project;
+use std::hint::black_box;
+
+use cueline::{Changes, Project};
 use cueline_benches::engines::{Cueline, Engine};
 use cueline_benches::{Format, Shape, Tale};
 
-use crate::measure::{heap, seconds, size};
+use crate::measure::{heap, in_turns, seconds, size};
 use crate::{picked, time};
 
-/// Seconds, and bytes.
-type Cost = [f64; 2];
-
-fn cost<T>(mut run: impl FnMut() -> T) -> Cost {
-    [seconds(&mut run), heap(run).peak]
+/// A story of one size, with all that its operations need.
+struct Subject {
+    files: Changes,
+    project: Project,
+    /// What has errors cannot be played.
+    engine: Option<Cueline>,
+    edits: [Changes; 2],
 }
 
-/// Of loading, checking, reloading, and saving and restoring. What has errors cannot be played.
-fn costs(shape: Shape, format: Format, lines: usize) -> Vec<Cost> {
-    let tale = Tale::new(shape, lines);
-    let files = tale.files(format);
-    let load = || {
-        let mut project = Project::default();
-        _ = project.apply(files.clone());
-        project
-    };
-    let (mut costs, mut project) = (vec![cost(load)], load());
-    costs.push(cost(|| cueline::tools::check(&project, &[])));
-    let mut edits =
-        [tale.edited(), tale.first_file()].map(|it| it.files(format)).into_iter().cycle();
-    if shape == Shape::AllErrors {
-        costs.push(cost(|| edits.next().map(|edit| project.apply(edit))));
-        return costs;
+/// Loading, checking, reloading, and saving and restoring. Each returns what is freed off the clock.
+const OPERATIONS: [fn(&mut Subject) -> Option<Project>; 4] = [
+    |subject| Some(load(&subject.files)),
+    |subject| {
+        black_box(cueline::tools::check(&subject.project, &[]));
+        None
+    },
+    |subject| {
+        subject.edits.swap(0, 1);
+        match &mut subject.engine {
+            Some(engine) => engine.reload(subject.edits[0].clone()),
+            None => _ = subject.project.apply(subject.edits[0].clone()),
+        }
+        None
+    },
+    |subject| {
+        subject.engine.as_mut()?.save_and_restore();
+        None
+    },
+];
+
+fn load(files: &Changes) -> Project {
+    let mut project = Project::default();
+    _ = project.apply(files.clone());
+    project
+}
+
+impl Subject {
+    fn new(shape: Shape, format: Format, lines: usize) -> Self {
+        let tale = Tale::new(shape, lines);
+        let files = tale.files(format);
+        let engine = (shape != Shape::AllErrors).then(|| {
+            let mut engine = Cueline::of(files.clone());
+            engine.play(if shape == Shape::LongMenu { 2 } else { lines / 4 }, &mut |_, _| {});
+            engine
+        });
+        let edits = [tale.first_file(), tale.edited()].map(|it| it.files(format));
+        Self { project: load(&files), files, engine, edits }
     }
-    let mut engine = Cueline::of(files);
-    engine.play(if shape == Shape::LongMenu { 2 } else { lines / 4 }, &mut |_, _| {});
-    costs.push(cost(|| edits.next().map(|edit| engine.reload(edit))));
-    costs.push(cost(|| engine.save_and_restore()));
-    costs
 }
 
 pub(crate) fn run() {
@@ -47,11 +68,14 @@ pub(crate) fn run() {
     );
     for shape in picked(&Shape::ALL, |it| format!("{it:?}")) {
         for format in picked(&Format::OURS, |it| format!("{it:?}")) {
-            let [small, large] = [10_000, 100_000].map(|lines| costs(shape, format, size(lines)));
-            let cell = |([little, few], [long, many]): (Cost, Cost)| {
-                format!("{:.1}, {:.1} ({})", long / little, many / few.max(1.0), time(long))
-            };
-            let cells = Vec::from_iter(small.into_iter().zip(large).map(cell));
+            let mut sizes = [10_000, 100_000].map(|lines| Subject::new(shape, format, size(lines)));
+            let operations = &OPERATIONS[..if shape == Shape::AllErrors { 3 } else { 4 }];
+            let cells = Vec::from_iter(operations.iter().map(|run| {
+                let [few, many] = sizes.each_mut().map(|it| heap(|| run(it)).peak.max(1.0));
+                let times =
+                    in_turns(2, || sizes.iter_mut().map(|it| seconds(|| run(it))).collect());
+                format!("{:.1}, {:.1} ({})", times[1] / times[0], many / few, time(times[1]))
+            }));
             println!("| {shape:?} | {format:?} | {} |", cells.join(" | "));
         }
     }
