@@ -86,9 +86,13 @@ impl Sounds {
             let sounds = &mut *sounds.borrow_mut();
             let settings = sounds.theme.look.sound.clone();
             let sink = sounds.decode(&sounds.voices.clone(), id).and_then(|clip| {
-                let (sink, end) = (Sink::connect_new(sounds.mixer()?), end.clone());
+                let ((sink, mut queue), channels, end) =
+                    (Sink::new(), clip.channels(), end.clone());
                 sink.append(clip.amplify(settings.volume));
                 sink.append(EmptyCallback::new(Box::new(move || end.signal())));
+                // Until a sample is taken, the queue claims a rate of its own, at which the clip would start.
+                queue.by_ref().take(channels.into()).for_each(drop);
+                sounds.mixer()?.add(queue);
                 Some(sink)
             });
             if sink.is_none() {
