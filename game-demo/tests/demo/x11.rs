@@ -92,6 +92,8 @@ impl Demo {
             .args(["--trace", "--start", conversation, "--save"])
             .arg(data.path().join("slot"))
             .env("TMPDIR", scratch.path())
+            // Left to itself, glibc raises this, and each thread then keeps a freed copy of the library.
+            .env("MALLOC_MMAP_THRESHOLD_", "131072")
             .arg(data.path())
             .current_dir("/")
             .stdout(Stdio::piped())
@@ -215,8 +217,21 @@ impl Demo {
         found.unwrap_or_else(|| panic!("waited in vain for `{wanted}`"))
     }
 
-    /// What the process holds now.
+    /// What the process holds at rest. Just after a reload, a thread may still be reading a file.
     pub(crate) fn footprint(&self) -> Footprint {
+        (0..20).fold(self.reading(), |least, _| {
+            std::thread::sleep(Duration::from_millis(100));
+            let now = self.reading();
+            Footprint {
+                kibibytes: least.kibibytes.min(now.kibibytes),
+                threads: least.threads.min(now.threads),
+                open_files: least.open_files.min(now.open_files),
+                ..now
+            }
+        })
+    }
+
+    fn reading(&self) -> Footprint {
         let status =
             std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
         let number = |name: &str| {
