@@ -2,15 +2,16 @@
 
 mod compiler;
 mod map;
+mod snapshots;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 pub(crate) use compiler::{Build, Problem};
 use compiler::{Compiler, Input};
 use cueline::talks::Database;
 use cueline::{Errors, Project};
 use map::Legend;
+use snapshots::Snapshots;
 
 use crate::document::{Address, Command, Document, Gesture, Lookup, Refusal, Revision, Subject};
 use crate::file::drafts::{Drafts, Orphan};
@@ -46,6 +47,7 @@ pub(crate) struct Session {
     /// Counts every change to the database, for what is derived from it.
     generation: u64,
     compiler: Option<Compiler>,
+    snapshots: Snapshots,
     script: String,
     pub(crate) conflict: Option<Conflict>,
     pub(crate) problems: Vec<Problem>,
@@ -71,6 +73,7 @@ impl Session {
             built,
             generation,
             compiler,
+            snapshots: Snapshots::default(),
             script,
             conflict,
             problems,
@@ -218,10 +221,10 @@ impl Session {
         let mut build = compiler.poll();
         if let Kind::Database(file) = &self.kind
             && self.sent != Some(revision)
-            // Copying and swapping in a large story are each a good part of a frame.
+            // Swapping in a large story is a good part of a frame already.
             && build.is_none()
         {
-            let snapshot = Arc::new(self.database().clone());
+            let snapshot = self.snapshots.take(self.document.database());
             if self.is_dirty() {
                 drafts.keep(file.as_ref(), snapshot.clone());
             } else {
