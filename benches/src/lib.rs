@@ -1,5 +1,6 @@
 //! The workloads that the benchmarks share. Each comes from a seeded generator, so every run times
 //! the same text.
+#![allow(missing_debug_implementations, reason = "the peers' own types have none")]
 
 pub mod drawing;
 pub mod engines;

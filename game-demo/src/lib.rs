@@ -7,3 +7,18 @@ mod slot;
 pub use game::Game;
 pub use scene::{Beam, Glide, Glow, Place, Player, SIZE, Scene, Thing};
 pub use slot::Slot;
+
+/// The manual's Rust samples, as doc tests. They are here since this crate has all that they use.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    struct Readme;
+    #[doc = include_str!("../../docs/for-programmers.md")]
+    struct Tutorial;
+    #[doc = include_str!("../../docs/integration.md")]
+    struct Integration;
+    #[doc = include_str!("../../docs/presenters.md")]
+    struct Presenters;
+    #[doc = include_str!("../../docs/shipping.md")]
+    struct Shipping;
+}

@@ -27,7 +27,8 @@ fn main() {
     };
     macroquad::Window::from_config(window, async move {
         if let Err(errors) = play(&options).await {
-            eprintln!("{errors}");
+            // In a browser, this goes to the console.
+            macroquad::logging::error!("{}", errors);
             std::process::exit(1);
         }
     });
@@ -57,6 +58,8 @@ async fn play(options: &Options) -> Result<(), Errors> {
         session.draw();
         next_frame().await;
         // By now the frame that shows them is on screen.
-        trace.iter_mut().for_each(|trace| trace.frame(&events));
+        if let Some(trace) = &mut trace {
+            trace.frame(&events);
+        }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use cueline::Folder;
+
 /// Lantern Pier, the Cueline demo. Edit anything in its data folder while it runs.
 #[derive(clap::Parser)]
 pub(crate) struct Options {
@@ -28,10 +30,13 @@ fn beside_the_program(name: &str) -> PathBuf {
 }
 
 impl Options {
-    /// The folder that was named, or the one beside the program, or the one in the source tree.
+    /// The folder that was named, or the folder or pack beside the program or its page, or the one in the source tree.
     pub(crate) fn data(&self) -> PathBuf {
         const NAME: &str = "dialogue-data";
-        let shipped = || Some(beside_the_program(NAME)).filter(|folder| folder.is_dir());
+        if cfg!(target_arch = "wasm32") {
+            return NAME.into();
+        }
+        let shipped = || Some(beside_the_program(NAME)).filter(|it| Folder::open(it).is_ok());
         let in_source = || Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(NAME);
         self.data.clone().or_else(shipped).unwrap_or_else(in_source)
     }

@@ -94,7 +94,9 @@ impl Painter {
 
         // Fog lies over what is out at sea, and behind what is on the shore.
         place.glows.iter().for_each(|glow| light::glow(glow, game, time));
-        place.beam.iter().for_each(|beam| light::beam(beam, game, time));
+        if let Some(beam) = &place.beam {
+            light::beam(beam, game, time);
+        }
 
         self.canvas.begin(viewport());
         standing.iter().for_each(|it| self.stand(&Cutout::of(it, game, time), time, dialogue));
@@ -109,7 +111,7 @@ impl Painter {
         let mut pose = if is_striding { "_walking" } else { "" };
         if let Some(speaker) = speaker {
             let head = (corner() + feet - vec2(0.0, height * 0.92)) * zoom();
-            dialogue.presenter().actors().place(speaker, head);
+            dialogue.presenter_mut().actors_mut().place(speaker, head);
             let is_speaking = dialogue.figure(speaker).is_some_and(|figure| figure.is_speaking);
             if is_speaking && (time * 22.0).sin() > 0.0 {
                 pose = "_talking";

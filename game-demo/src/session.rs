@@ -105,7 +105,7 @@ impl Session {
         let _ = self.dialogue.play_with(start, Play::on(stage), &mut self.game);
     }
 
-    fn is_free(&mut self) -> bool {
+    fn is_free(&self) -> bool {
         !self.dialogue.is_active(Stage::MAIN)
             && !self.dialogue.is_input_used()
             && !self.dialogue.presenter().is_backlog_open()

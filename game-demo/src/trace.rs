@@ -29,8 +29,8 @@ fn event(event: &Event) {
         EventKind::LineChanged(line) => println!("changed {line}"),
         EventKind::Revealed(_) => println!("revealed"),
         EventKind::Menu(menu) => {
-            let rows = menu.choices.iter().map(|choice| choice.text.to_string());
-            println!("menu {}: {}", menu.choices.len(), Vec::from_iter(rows).join(" | "));
+            let rows = menu.options.iter().map(|choice| choice.text.to_string());
+            println!("menu {}: {}", menu.options.len(), Vec::from_iter(rows).join(" | "));
         }
         EventKind::Selected(_, row) => println!("selected {row}"),
         EventKind::Chosen(_, row) => println!("chosen {row}"),

@@ -40,6 +40,8 @@ impl Drop for Post {
 
 pub(crate) struct Lookout<I> {
     root: PathBuf,
+    /// Further folders, whose files count as the root's.
+    others: Vec<PathBuf>,
     mode: RecursiveMode,
     interest: I,
     watcher: RecommendedWatcher,
@@ -73,6 +75,7 @@ impl<I: Interest> Lookout<I> {
         let lookout = Self {
             git: IndexLock::above(&root),
             root,
+            others: Vec::new(),
             mode,
             interest,
             watcher,
@@ -84,6 +87,18 @@ impl<I: Interest> Lookout<I> {
         let thread = std::thread::Builder::new().name("cueline-watcher".into());
         thread.spawn(move || work(lookout)).map_err(|error| refused(&error))?;
         Ok(post)
+    }
+
+    /// Watches these folders too, from now on. One that is not there is tried again at the next call.
+    pub(crate) fn include<'a>(&mut self, folders: impl Iterator<Item = &'a Path>) {
+        for folder in folders.filter_map(|folder| folder.canonicalize().ok()) {
+            let is_new = !folder.starts_with(&self.root) && !self.others.contains(&folder);
+            if is_new && self.watcher.watch(&folder, RecursiveMode::Recursive).is_ok() {
+                self.others.push(folder);
+                // What was saved there since the last scan went unseen.
+                self.burst.get_or_insert_with(|| Burst::new(Instant::now()));
+            }
+        }
     }
 
     /// Waits until a save has begun and is over. Returns false once the [`Post`] is dropped.
@@ -155,7 +170,8 @@ impl<I: Interest> Lookout<I> {
     }
 
     fn matters(&self, kind: EventKind, path: &Path) -> bool {
-        let relative = path.strip_prefix(&self.root).unwrap_or(path);
+        let mut roots = [&self.root].into_iter().chain(&self.others);
+        let relative = roots.find_map(|root| path.strip_prefix(root).ok()).unwrap_or(path);
         // What was moved away can no longer be told from a file, and a folder may be called `act.1`.
         let may_be_folder = || !path.is_file() && self.interest.has_folder(relative);
         match kind {

@@ -65,6 +65,7 @@ fn relay(mut folder: Folder, mut lookout: Lookout<Folder>, sender: &Sender<Chang
     while lookout.wait() {
         let (earlier, since) = held.take().unwrap_or_else(|| (Changes::new(), Instant::now()));
         let changes = earlier.and(folder.scan());
+        lookout.include(folder.asset_folders());
         if lookout.is_disturbed() && since.elapsed() < LONGEST {
             held = Some((changes, since));
         } else if !changes.is_empty() && sender.send(changes).is_err() {

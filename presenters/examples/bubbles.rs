@@ -20,7 +20,7 @@ async fn main() -> Result<(), cueline::Errors> {
         set_camera(&camera);
         for (name, x, color) in [("oda", -50.0, GOLD), ("pim", 40.0 + 25.0 * time.sin(), MAROON)] {
             let head = vec3(x, 0.0, 0.0);
-            dialogue.presenter().actors().place_in_world(name, head, &camera, window);
+            dialogue.presenter_mut().actors_mut().place_in_world(name, head, &camera, window);
             let is_speaking = dialogue.figure(name).is_some_and(|figure| figure.is_speaking);
             draw_circle(x, 14.0, 12.0, color);
             draw_circle(x, 19.0, if is_speaking { 3.0 + (time * 25.0).sin() } else { 1.0 }, BLACK);

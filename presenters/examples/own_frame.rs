@@ -7,7 +7,7 @@ use macroquad::prelude::{DARKGREEN, clear_background, get_frame_time, next_frame
 #[macroquad::main("A frame of the game's own")]
 async fn main() -> Result<(), cueline::Errors> {
     let mut dialogue = Dialogue::load("presenters/gallery").await?;
-    dialogue.presenter().replace(Part::Frame, |piece, canvas| {
+    dialogue.presenter_mut().replace(Part::Frame, |piece, canvas| {
         let edge = piece.line.speaker().and_then(|it| it.color()).unwrap_or(Color::rgb(0x9aa7b8));
         let sway = (piece.view.time().as_secs_f32() * 2.0).sin();
         for depth in [2.0, 1.0, 0.0] {

@@ -27,7 +27,7 @@ async fn main() -> Result<(), cueline::Errors> {
             Some(KeyCode::Key4) => wishes.high_contrast ^= true,
             _ => {}
         }
-        dialogue.presenter().set_preferences(wishes);
+        dialogue.presenter_mut().set_preferences(wishes);
         clear_background(DARKGRAY);
         draw_text(HELP, 16.0, 28.0, 22.0, WHITE);
         dialogue.update(get_frame_time(), &mut ());

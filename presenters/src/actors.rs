@@ -82,7 +82,9 @@ impl Actors {
 
     /// Says that someone has left the scene. A bubble of theirs stays where they last were.
     pub fn remove<'a>(&mut self, who: impl Into<Who<'a>>) {
-        self.spot(who.into()).into_iter().for_each(|spot| spot.is_present = false);
+        if let Some(spot) = self.spot(who.into()) {
+            spot.is_present = false;
+        }
     }
 
     fn spot(&mut self, who: Who<'_>) -> Option<&mut Spot> {

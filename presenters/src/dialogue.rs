@@ -7,12 +7,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use cueline::{
-    Changes, ConversationId, Diagnostic, Director, Errors, EventKind, Events, Folder, Play,
-    Project, Stage,
+    Changes, ConversationId, Diagnostic, Director, Errors, EventKind, Events, Play, Project, Stage,
 };
 
 #[cfg(feature = "inspector")]
 use crate::inspector::{Inspector, Taken};
+#[cfg(feature = "inspector")]
+use crate::origin::HAS_TOOLS;
+use crate::origin::Origin;
 use crate::overlay::Overlay;
 #[cfg(feature = "audio")]
 use crate::sound::Sounds;
@@ -27,8 +29,7 @@ pub struct Dialogue<G = ()> {
     overlay: Option<Overlay>,
     /// The game's own problems, which the overlay shows with the project's.
     reported: Vec<Diagnostic>,
-    #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
-    files: Files,
+    origin: Origin,
     #[cfg(feature = "inspector")]
     inspector: Option<Inspector>,
     /// Whether the inspector took the last update's presses.
@@ -40,29 +41,20 @@ pub struct Dialogue<G = ()> {
     sounds: std::rc::Rc<std::cell::RefCell<Sounds>>,
 }
 
-#[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
-enum Files {
-    InMemory,
-    OnDisk(Folder),
-    Watched(cueline_hotreload::Watcher),
-}
-
 impl<G: Any> Dialogue<G> {
-    /// Loads the project at `path`, a folder or one script, with its theme.
+    /// Loads the project at `path`, a folder, one script or a pack, with its theme.
+    ///
+    /// Where there is nothing at `path`, it loads the pack `path.cuepack`. In a browser, and on
+    /// Android and iOS, it always fetches that. So a game ships with the call that it was made with.
     ///
     /// # Errors
     /// It cannot be read, or its scripts or its theme have errors.
     pub async fn load(path: impl AsRef<Path>) -> Result<Self, Errors> {
-        let mut folder = Folder::open(path)?;
-        let dialogue = Self::new(Project::new(folder.scan())?)?;
-        Ok(Self {
-            #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
-            files: Files::OnDisk(folder),
-            ..dialogue
-        })
+        let (origin, project) = Origin::load(path.as_ref()).await?;
+        Ok(Self { origin, ..Self::new(project)? })
     }
 
-    /// The same for a project that is in memory already.
+    /// The same for a project that is in memory already, as [from a pack](Project::from_pack).
     ///
     /// # Errors
     /// Its theme has errors.
@@ -73,8 +65,7 @@ impl<G: Any> Dialogue<G> {
             keys: Some(Keys::default()),
             overlay: None,
             reported: Vec::new(),
-            #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
-            files: Files::InMemory,
+            origin: Origin::Memory,
             #[cfg(feature = "inspector")]
             inspector: None,
             is_inspecting: false,
@@ -91,28 +82,18 @@ impl<G: Any> Dialogue<G> {
 
     /// From now on, each update takes in whatever was saved, and problems are shown over the game.
     ///
+    /// It does nothing for a pack, without the feature `watch`, or in a release build without the
+    /// feature `tools-in-release`. So the call can stay in a game that ships.
+    ///
     /// # Errors
-    /// The project was not loaded from disk, or the system refuses to watch it.
-    #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
+    /// The project was made in memory, or the system refuses to watch it.
     pub fn watch(&mut self) -> Result<(), Errors> {
-        use cueline::{Code, Severity};
-        match &self.files {
-            Files::InMemory => {
-                return Err(Diagnostic::new(
-                    Severity::Error,
-                    Code::Unreadable,
-                    "",
-                    "a project that is not on disk cannot be watched",
-                )
-                .into());
-            }
-            Files::OnDisk(folder) => {
-                self.files = Files::Watched(cueline_hotreload::Watcher::new(folder.clone())?);
-            }
-            Files::Watched(_) => {}
+        if self.origin.watch()? {
+            self.overlay.get_or_insert_default();
+            self.take_theme();
+        } else {
+            log::info!("dialogue is not watched: it is packed, or this build has no watcher");
         }
-        self.overlay.get_or_insert_default();
-        self.take_theme();
         Ok(())
     }
 
@@ -158,8 +139,13 @@ impl<G: Any> Dialogue<G> {
         found
     }
 
-    /// The presenter: for actors, a player's preferences, routing, and replacing a part.
-    pub fn presenter(&mut self) -> &mut Presenter {
+    /// The presenter.
+    pub fn presenter(&self) -> &Presenter {
+        &self.presenter
+    }
+
+    /// The same, to place actors, set a player's preferences, route lines, or replace a part.
+    pub fn presenter_mut(&mut self) -> &mut Presenter {
         &mut self.presenter
     }
 
@@ -194,13 +180,14 @@ impl<G: Any> Dialogue<G> {
         game: &mut G,
     ) -> Result<ConversationId, Errors> {
         let refused = |errors: &Errors| {
-            self.overlay.iter_mut().for_each(|overlay| {
+            if let Some(overlay) = &mut self.overlay {
                 errors.diagnostics().iter().for_each(|error| overlay.add(error));
-            });
+            }
         };
         let id = self.director.play_with(start, play, game).inspect_err(refused)?;
         #[cfg(feature = "inspector")]
-        if let Some(inspector) = &mut self.inspector
+        if HAS_TOOLS
+            && let Some(inspector) = &mut self.inspector
             && self.director.controls(id.stage()).focused
         {
             inspector.note_start(start, &mut self.director, game);
@@ -246,9 +233,7 @@ impl<G: Any> Dialogue<G> {
         window: Viewport,
         game: &mut G,
     ) -> Events {
-        #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
-        if let Files::Watched(watcher) = &self.files
-            && let Some(changes) = watcher.poll()
+        if let Some(changes) = self.origin.poll()
             && let Err(errors) = self.apply(changes)
         {
             log::error!("{errors}");
@@ -262,7 +247,7 @@ impl<G: Any> Dialogue<G> {
         let presses = if self.is_inspecting { &idle } else { presses };
         let events = self.presenter.update(&mut self.director, elapsed, presses, game);
         #[cfg(feature = "inspector")]
-        if let Some(inspector) = &mut self.inspector {
+        if HAS_TOOLS && let Some(inspector) = &mut self.inspector {
             inspector.hear(&events, elapsed, &mut self.director, self.presenter.theme_file(), game);
         }
         if let Some(overlay) = &mut self.overlay {
@@ -312,7 +297,9 @@ impl<G: Any> Dialogue<G> {
         let canvas = self.presenter.paint(&mut self.director);
         canvas.problems().for_each(|problem| tell(&problem, &mut self.overlay));
         #[cfg(feature = "inspector")]
-        self.inspector.iter_mut().for_each(|inspector| inspector.paint(canvas, window));
+        if HAS_TOOLS && let Some(inspector) = &mut self.inspector {
+            inspector.paint(canvas, window);
+        }
         if let Some(overlay) = &mut self.overlay {
             canvas.over_window(window, |canvas| overlay.paint(canvas));
         }
@@ -324,12 +311,15 @@ impl<G: Any> Dialogue<G> {
 impl<G: Any> Dialogue<G> {
     /// From now on F1 opens the inspector, and play is recorded so that it can step back and save a
     /// plan in the folder `plans`.
+    ///
+    /// It does nothing in a release build without the feature `tools-in-release`.
     pub fn inspect(&mut self, plans: impl Into<std::path::PathBuf>) {
-        self.inspector = Some(Inspector::new(plans.into()));
+        self.inspector = HAS_TOOLS.then(|| Inspector::new(plans.into()));
     }
 
     fn press_inspector(&mut self, presses: &Presses, game: &mut G) {
-        let taken = self.inspector.as_mut().map(|it| it.press(presses, &mut self.director, game));
+        let inspector = self.inspector.as_mut().filter(|_| HAS_TOOLS);
+        let taken = inspector.map(|it| it.press(presses, &mut self.director, game));
         self.is_inspecting = taken.as_ref().is_some_and(|taken| *taken != Taken::Nothing);
         if let Some(Taken::Theme(file)) = taken {
             // The overlay shows what is wrong with it.
@@ -341,7 +331,9 @@ impl<G: Any> Dialogue<G> {
 /// Logs a missing glyph, picture or sound, and shows it to a writer.
 fn tell(problem: &Diagnostic, overlay: &mut Option<Overlay>) {
     log::warn!("{problem}");
-    overlay.iter_mut().for_each(|overlay| overlay.add(problem));
+    if let Some(overlay) = overlay {
+        overlay.add(problem);
+    }
 }
 
 impl<G> Deref for Dialogue<G> {

@@ -7,7 +7,6 @@
 //!
 //! # async fn game() -> Result<(), cueline::Errors> {
 //! let mut dialogue = Dialogue::load("dialogue-data").await?;
-//! # #[cfg(feature = "watch")]
 //! dialogue.watch()?;
 //! dialogue.play("harbour", &mut ())?;
 //! loop {
@@ -25,7 +24,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `watch` (default) | Live reload, on native targets |
+//! | `watch` (default) | Live reload, in debug builds for native targets |
+//! | `tools-in-release` | Live reload and the inspector in release builds too, as for writers |
 //! | `audio` | Typing blips, `[sfx=…/]` markers and voice clips |
 //! | `gamepad` | Gamepads |
 //! | `inspector` | A panel over the game that shows and changes the state of its dialogue |
@@ -44,6 +44,7 @@ mod history;
 mod input;
 #[cfg(feature = "inspector")]
 mod inspector;
+mod origin;
 mod overlay;
 mod panel;
 mod presenter;
@@ -63,13 +64,3 @@ pub use panel::{Part, Piece, Shape};
 pub use presenter::Presenter;
 pub use text::{Align, Font, TextBlock, TextStyle};
 pub use theme::{Preferences, Theme};
-
-/// The Rust sample of the presenters' page, as a doc test.
-#[cfg(all(doctest, feature = "watch"))]
-#[doc = include_str!("../../docs/presenters.md")]
-struct PresentersPage;
-
-/// The README's program, as a doc test.
-#[cfg(all(doctest, feature = "watch"))]
-#[doc = include_str!("../../README.md")]
-struct Readme;

@@ -116,7 +116,9 @@ impl Sounds {
                 let settings = settings(&self.theme);
                 let sound =
                     tag.value().and_then(|name| self.decode(from_ref(&settings.folder), &name));
-                sound.into_iter().for_each(|sound| self.play(sound.amplify(settings.volume)));
+                if let Some(sound) = sound {
+                    self.play(sound.amplify(settings.volume));
+                }
             }
             // A line with a voice of its own has no blips.
             EventKind::Tick(index)

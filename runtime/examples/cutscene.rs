@@ -5,9 +5,10 @@
 
 use std::time::Duration;
 
+use cueline::builder::ScriptBuilder;
 use cueline::{
     AutoAdvance, Bindings, Call, Changes, Cue, Director, Errors, EventKind, Input, Life, Mode,
-    Project, ScriptBuilder, Stage, Ticket,
+    Project, Stage, Ticket,
 };
 
 const FRAME: Duration = Duration::from_millis(50);

@@ -52,7 +52,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 EventKind::Line(line) => println!("{line}"),
                 EventKind::Menu(menu) => {
                     println!("{}", menu.prompt);
-                    for (number, choice) in (1..).zip(&menu.choices) {
+                    for (number, choice) in (1..).zip(&menu.options) {
                         match &choice.reason {
                             Some(reason) => println!("  -  {} ({reason})", choice.text),
                             None => println!("  {number}. {}", choice.text),

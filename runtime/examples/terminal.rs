@@ -47,7 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                     print!("\x1b[{weight}m{}\x1b[0m", text.slice(index..index + 1));
                 }
                 EventKind::Menu(menu) => {
-                    for (number, choice) in (1..).zip(&menu.choices) {
+                    for (number, choice) in (1..).zip(&menu.options) {
                         match &choice.reason {
                             Some(reason) => println!("  -  {} ({reason})", choice.text),
                             None => println!("  {number}. {}", choice.text),

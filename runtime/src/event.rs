@@ -26,6 +26,7 @@ pub struct Event {
 #[non_exhaustive]
 pub enum EventKind {
     /// A conversation began, or was resumed from a save.
+    #[non_exhaustive]
     Started {
         /// The id of the script that it is in.
         script: String,

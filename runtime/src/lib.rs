@@ -23,6 +23,18 @@
 //! # Ok::<(), cueline::Errors>(())
 //! ```
 //!
+//! # Where to look
+//!
+//! | To | Use |
+//! |---|---|
+//! | Load a folder, a pack or bytes | [`Project`], [`Changes`] |
+//! | Play, and hear what happens | [`Director`], [`Input`], [`EventKind`] |
+//! | Give scripts the game's variables, functions and commands | [`Bindings`] |
+//! | Draw it | [`View`], [`Line`], [`Menu`], [`RichText`]; or the crate `cueline-presenters` |
+//! | Save and load | [`Save`] |
+//! | Extend it | [`Plugin`] |
+//! | Test a story | [`Plan`], [`Director::verify`] |
+//!
 //! # Features
 //!
 //! Compact (`.dlg`), JSON and TOML scripts need none.
@@ -76,13 +88,17 @@ mod time;
 #[cfg(feature = "tools")]
 pub mod tools;
 mod value;
+mod version;
 mod world;
 
 pub use command::{Command, Failure, Life, Ticket};
 pub use conversation::{
     AutoAdvance, Controls, ConversationId, Input, Paginator, Phase, Stage, View,
 };
-pub use diagnostic::{Code, Diagnostic, Errors, Excerpt, Printable, Severity, closest};
+/// For Cueline's own crates, and no part of the stable API.
+#[doc(hidden)]
+pub use diagnostic::closest;
+pub use diagnostic::{Code, Diagnostic, Errors, Excerpt, Printable, Severity};
 pub use director::{
     Bindings, Call, Director, FromValue, Function, Handler, Outcome, Play, Storage, Variables,
     inspect,
@@ -91,7 +107,9 @@ pub use event::{Event, EventKind, Events, Mode};
 pub use expr::Expression;
 #[cfg(feature = "talks")]
 pub use formats::talks;
-pub use line::{ActorId, Avatar, AvatarKind, Choice, Id, Line, Menu, Question, Side, Speaker};
+pub use line::{
+    ActorId, Avatar, AvatarKind, Line, LineId, Menu, MenuOption, Question, Side, Speaker,
+};
 pub use locale::PSEUDO_LOCALE;
 #[cfg(feature = "rhai")]
 pub use logic::RhaiSequence;
@@ -109,17 +127,18 @@ pub use project::{Asset, Changes, Folder, Manifest, Project, Signature};
 pub use reveal::{Pace, Reveal, RevealEvent};
 pub use runner::{Contender, Saliency};
 pub use save::Save;
-pub use script::{
-    ChoiceBuilder, Condition, LineBuilder, MenuBuilder, NodeBuilder, ScriptBuilder, Timing,
-};
 pub use sequence::Cue;
+/// The crate in whose values a [`Plugin`] saves its state.
+pub use serde_json;
 pub use settings::{DefaultSequence, Settings, Translator};
 pub use source::Source;
 pub use state::Counts;
 pub use story::{Node, Story, Walk};
 pub use value::{Fields, Type, Value};
 
-/// The Rust samples of the integration page, as doc tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/integration.md")]
-struct IntegrationPage;
+/// Scripts that are built in Rust, for [`Changes::script`].
+pub mod builder {
+    pub use crate::script::{
+        Condition, LineBuilder, MenuBuilder, NodeBuilder, OptionBuilder, ScriptBuilder, Timing,
+    };
+}

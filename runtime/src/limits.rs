@@ -2,6 +2,8 @@
 
 /// Bytes in a text file, or in a text member of an archive.
 pub(crate) const FILE_BYTES: usize = 64 << 20;
+/// Bytes in a pack or a `.cmpkg`, which hold media beside their text.
+pub(crate) const ARCHIVE_BYTES: usize = 1 << 30;
 /// Bytes in one line of a compact or Yarn script.
 pub(crate) const LINE_BYTES: usize = 64 << 10;
 /// Bytes in a string value.
@@ -15,6 +17,9 @@ pub(crate) const SILENT_STEPS: u32 = 100_000;
 /// Operations in one run of Rhai or Lua.
 #[cfg(any(feature = "rhai", feature = "lua"))]
 pub(crate) const OPERATIONS: u64 = 1_000_000;
+/// Seconds for one such run.
+#[cfg(any(feature = "rhai", feature = "lua"))]
+pub(crate) const RUN_SECONDS: u64 = 5;
 
 /// The message for `what` being nested past [`DEPTH`].
 pub(crate) fn too_deep(what: &str) -> String {

@@ -14,7 +14,7 @@ use crate::value::{Fields, Name};
 /// One line, as it is shown.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Line {
-    pub(crate) id: Id,
+    pub(crate) id: LineId,
     pub(crate) node: (Name, Name),
     pub(crate) speaker: Option<Speaker>,
     pub(crate) listener: Option<Speaker>,
@@ -35,7 +35,7 @@ impl Line {
     }
 
     /// The id under which it is translated.
-    pub fn id(&self) -> &Id {
+    pub fn id(&self) -> &LineId {
         &self.id
     }
 
@@ -104,12 +104,12 @@ impl fmt::Display for Line {
 
 /// The id of a text. It prints as its `#line:` id, or else as a hash of its place and words.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Id {
+pub struct LineId {
     pub(crate) given: Option<Name>,
     pub(crate) key: Key,
 }
 
-impl fmt::Display for Id {
+impl fmt::Display for LineId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.given {
             Some(id) => f.write_str(id),
@@ -191,7 +191,7 @@ impl Speaker {
     }
 
     /// The actor's custom fields.
-    pub fn fields(&self) -> &Fields {
+    pub fn meta(&self) -> &Fields {
         &self.fields
     }
 
@@ -251,7 +251,7 @@ pub struct Menu {
     /// The words above the options, which may be none. It also has the menu's speaker and meta.
     pub prompt: Line,
     /// The rows, disabled ones included. Hidden options are not here.
-    pub choices: Vec<Choice>,
+    pub options: Vec<MenuOption>,
     /// How long the player has before the default is chosen.
     pub timeout: Option<Duration>,
 }
@@ -259,9 +259,9 @@ pub struct Menu {
 /// One option of a [`Menu`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Choice {
+pub struct MenuOption {
     /// The id under which it is translated.
-    pub id: Id,
+    pub id: LineId,
     /// The label.
     pub text: RichText,
     /// Whether it can be chosen.

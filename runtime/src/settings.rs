@@ -81,7 +81,7 @@ pub enum DefaultSequence {
 ///
 /// A closure of the same shape is one.
 pub trait Translator: Send + Sync {
-    /// The text with this [id](crate::Id) in `locale`, with its `{holes}` and tags. `None` looks further.
+    /// The text with this [id](crate::LineId) in `locale`, with its `{holes}` and tags. `None` looks further.
     ///
     /// A speaker's name has the id `speaker:ID` unless its script gives one, and the reason that an
     /// option is disabled has the option's id followed by `:reason`.

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use arcstr::{ArcStr, Substr};
 
-use crate::diagnostic::{Code, Diagnostic, Excerpt, Severity};
+use crate::diagnostic::{Code, Diagnostic, Excerpt, Severity, pasted};
 use crate::limits;
 use crate::scan::has_any;
 
@@ -156,8 +156,16 @@ impl Source {
         let start = self.text.floor_char_boundary(bytes.start);
         let end = self.text.floor_char_boundary(bytes.end).max(start);
         let (line, column) = self.position(start);
-        let excerpt = Some(Box::new(self.excerpt(start..end)));
-        Diagnostic { line, column, excerpt, ..Diagnostic::new(severity, code, &self.path, message) }
+        let excerpt = self.excerpt(start..end);
+        let help = pasted(&excerpt).filter(|_| code == Code::Syntax).map(str::to_owned);
+        let excerpt = Some(Box::new(excerpt));
+        Diagnostic {
+            line,
+            column,
+            excerpt,
+            help,
+            ..Diagnostic::new(severity, code, &self.path, message)
+        }
     }
 
     /// The line and column of a byte, from 1.

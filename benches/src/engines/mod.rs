@@ -77,8 +77,8 @@ impl Engine for Cueline {
                         lines -= 1;
                     }
                     EventKind::Menu(menu) => {
-                        menu.choices.iter().for_each(|it| hear(Told::Option, &[it.text.as_str()]));
-                        input = Input::Choose(menu.choices.len() - 1);
+                        menu.options.iter().for_each(|it| hear(Told::Option, &[it.text.as_str()]));
+                        input = Input::Choose(menu.options.len() - 1);
                     }
                     EventKind::Ended | EventKind::Stopped => panic!("a tale has no end"),
                     _ => {}

@@ -225,3 +225,16 @@ fn pictures_fonts_sounds_and_themes_come_as_only_what_changed() {
     let sizes = desk.director.project().assets().map(|asset| asset.bytes().unwrap().len());
     assert_eq!(sizes.collect::<Vec<_>>(), [2; 3]);
 }
+
+#[test]
+fn a_folder_that_the_manifest_comes_to_list_is_watched_too() {
+    let (mut desk, art) = (Desk::new(), tempfile::Builder::new().prefix("art").tempdir().unwrap());
+    let count = |desk: &Desk| desk.director.project().assets().count();
+    fs::write(art.path().join("oda.png"), "one").unwrap();
+    let name = art.path().file_name().unwrap().to_string_lossy();
+    fs::write(desk.path("cueline.toml"), format!("assets.art = \"../{name}\"")).unwrap();
+    desk.follow(|desk| count(desk) == 1);
+    desk.settle();
+    fs::write(art.path().join("pim.png"), "two").unwrap();
+    desk.follow(|desk| count(desk) == 2);
+}

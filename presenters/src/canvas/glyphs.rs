@@ -134,7 +134,9 @@ fn animate(
     }
     // The theme's way to appear is for text that is being typed, and that has no way of its own.
     let enter = |glyphs: &mut [Glyph]| {
-        painting.reveal.into_iter().for_each(|_| appear.appear(appear_time, glyphs));
+        if painting.reveal.is_some() {
+            appear.appear(appear_time, glyphs);
+        }
     };
     let (first, mut entered) =
         (block.animated.partition_point(|stretch| stretch.glyphs.end <= chunk.start), 0);

@@ -46,7 +46,7 @@ pub fn fit(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
 fn problems(proof: &Proof<'_>, circumstances: &str, setting: &mut Setting) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let menu = if let Shown::Menu(menu) = &proof.shown { Some(menu) } else { None };
-    let (line, is_paged) = (super::parts(&proof.shown).0, matches!(proof.shown, Shown::Line(_)));
+    let (line, is_paged) = (proof.shown.line(), matches!(proof.shown, Shown::Line(_)));
     for shape in shapes(line, &setting.theme) {
         let (panel, other_way) = match shape {
             Shape::Box => ("the box", "give the theme's box more room"),

@@ -22,11 +22,11 @@ pub fn references(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
     let has_look = manifest.theme().is_some() || !assets.is_empty();
     let mut found = Vec::new();
     for proof in proofs(project, locale) {
-        let (line, choices) = super::parts(&proof.shown);
+        let (line, options) = (proof.shown.line(), proof.shown.options());
         let look = theme.styled(theme.style_of(line));
         let mut check =
             Check { proof: &proof, look, assets: &assets, effects: &effects, found: Vec::new() };
-        for text in choices.iter().map(|choice| &choice.text).chain([line.text()]) {
+        for text in options.iter().map(|option| &option.text).chain([line.text()]) {
             text.runs().iter().flat_map(|run| run.style.effects()).for_each(|it| check.effect(it));
             if has_look {
                 check.pictures_and_sounds(text, &theme.look.font.sprites);
@@ -36,7 +36,9 @@ pub fn references(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
             check.portrait(line);
             check.frame(line);
             let folders = voice_folders(&look.sound.voices, [locale], project.story());
-            line.voice().into_iter().for_each(|clip| check.sound(&folders, clip));
+            if let Some(clip) = line.voice() {
+                check.sound(&folders, clip);
+            }
         }
         found.append(&mut check.found);
     }

@@ -174,7 +174,9 @@ impl Inspector {
         match action {
             Action::Show(page) => {
                 (self.page, self.search) = (page, String::new());
-                self.sheet.iter_mut().for_each(|sheet| sheet.scrolled = 0);
+                if let Some(sheet) = &mut self.sheet {
+                    sheet.scrolled = 0;
+                }
             }
             Action::Type(Field::Search) => self.typing = Some((Field::Search, self.search.clone())),
             Action::Type(field) => self.typing = Some((field, String::new())),

@@ -195,14 +195,14 @@ fn problem(problem: &Diagnostic) -> String {
 fn describe(event: &EventKind) -> Option<String> {
     let (kind, detail) = match event {
         EventKind::Diagnostic(found) => return Some(problem(found)),
-        EventKind::Started { script } => ("started", script.clone()),
+        EventKind::Started { script, .. } => ("started", script.clone()),
         EventKind::Line(line) => ("line", line.to_string()),
         EventKind::LineChanged(line) => ("changed", line.to_string()),
         EventKind::Marker(tag, _) => {
             ("marker", format!("{} {}", tag.name(), tag.value().unwrap_or_default()))
         }
-        EventKind::Menu(menu) => ("menu", format!("of {}", menu.choices.len())),
-        EventKind::Chosen(menu, row) => ("chosen", menu.choices.get(*row)?.text.to_string()),
+        EventKind::Menu(menu) => ("menu", format!("of {}", menu.options.len())),
+        EventKind::Chosen(menu, row) => ("chosen", menu.options.get(*row)?.text.to_string()),
         EventKind::Question(question) => ("question", question.variable.clone()),
         EventKind::Command(command) => ("command", command.to_string()),
         EventKind::Cue(cue) => ("cue", cue.to_string()),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cueline::{Choice, Line, Menu, RichText, Run, View, parse_markup};
+use cueline::{Line, Menu, MenuOption, RichText, Run, View, parse_markup};
 
 use super::radial;
 use super::room::{Room, Staging, face_path, portrait_key};
@@ -82,6 +82,7 @@ pub(super) fn body_style(room: &Room<'_>, canvas: &mut Canvas) -> TextStyle {
         bold: false,
         width: Some(room.text_width),
         align: text.align,
+        ..TextStyle::default()
     }
 }
 
@@ -206,7 +207,7 @@ fn portrait_path(line: &Line, [key, face]: [&str; 2], room: &Room<'_>, canvas: &
 pub(super) fn labels(menu: &Menu, body: TextStyle, room: &Room<'_>, canvas: &mut Canvas) -> Labels {
     let style = row_style(room, body);
     let mut lay_out = |style: TextStyle| {
-        Vec::from_iter(menu.choices.iter().map(|choice| canvas.lay_out(&label(choice), &style)))
+        Vec::from_iter(menu.options.iter().map(|option| canvas.lay_out(&label(option), &style)))
     };
     let wanted = menu
         .prompt
@@ -214,7 +215,7 @@ pub(super) fn labels(menu: &Menu, body: TextStyle, room: &Room<'_>, canvas: &mut
         .text("menu")
         .and_then(crate::effects::named)
         .unwrap_or(room.look.menu.style);
-    let round = radial::label_width(menu.choices.len(), room)
+    let round = radial::label_width(menu.options.len(), room)
         .filter(|_| wanted == MenuStyle::Radial)
         .map(|width| lay_out(TextStyle { width: Some(width), ..style }));
     match round.filter(|blocks| radial::fits(blocks, room)) {
@@ -225,11 +226,11 @@ pub(super) fn labels(menu: &Menu, body: TextStyle, room: &Room<'_>, canvas: &mut
 
 /// A disabled option keeps only its words and sprites, so that it looks disabled whatever its
 /// markup, and says why.
-fn label(choice: &Choice) -> RichText {
-    match (&choice.reason, choice.enabled) {
-        (_, true) => choice.text.clone(),
-        (Some(why), false) => parse_markup(&format!("{} ({})", bare(&choice.text), bare(why))).0,
-        (None, false) => parse_markup(&bare(&choice.text)).0,
+fn label(option: &MenuOption) -> RichText {
+    match (&option.reason, option.enabled) {
+        (_, true) => option.text.clone(),
+        (Some(why), false) => parse_markup(&format!("{} ({})", bare(&option.text), bare(why))).0,
+        (None, false) => parse_markup(&bare(&option.text)).0,
     }
 }
 

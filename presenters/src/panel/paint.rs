@@ -222,7 +222,7 @@ impl Painter<'_, '_> {
             _ => {}
         }
         for (row, choice) in
-            geometry.rows.iter().filter_map(|row| Some((row, menu.choices.get(row.index)?)))
+            geometry.rows.iter().filter_map(|row| Some((row, menu.options.get(row.index)?)))
         {
             let is_selected = row.index == selected;
             if geometry.wheel.is_some() {

@@ -157,7 +157,7 @@ impl Presenter {
             (Some((menu, _)), _) => {
                 let pointed = pointer
                     .and_then(|pointer| panel.row_at(pointer))
-                    .filter(|row| menu.choices.get(*row).is_some_and(|it| it.enabled));
+                    .filter(|row| menu.options.get(*row).is_some_and(|it| it.enabled));
                 let pointed = pointed.filter(|_| has_moved || presses.click);
                 let confirms = presses.advance || (presses.click && pointed.is_some());
                 [

@@ -150,7 +150,7 @@ impl Presenter {
     }
 
     /// Where speakers are, for their bubbles.
-    pub fn actors(&mut self) -> &mut Actors {
+    pub fn actors_mut(&mut self) -> &mut Actors {
         &mut self.setting.actors
     }
 
@@ -186,7 +186,7 @@ impl Presenter {
     }
 
     /// The canvas as it was last painted, with the [problems](Canvas::problems) that came up.
-    pub fn canvas(&mut self) -> &mut Canvas {
+    pub fn canvas_mut(&mut self) -> &mut Canvas {
         &mut self.setting.canvas
     }
 
@@ -273,7 +273,9 @@ impl Presenter {
     pub fn paint<G: Any>(&mut self, director: &mut Director<G>) -> &mut Canvas {
         let Self { setting, panels, badges, hands, .. } = self;
         setting.canvas.begin(setting.canvas.viewport());
-        self.leaving.iter().for_each(|leaving| leaving.paint(setting));
+        for leaving in &self.leaving {
+            leaving.paint(setting);
+        }
         // Those with the focus come last, and so lie over the ambient ones.
         for is_focused in [false, true] {
             director.present(|view, animator| {
@@ -282,9 +284,9 @@ impl Presenter {
                         (panels.entry(view.id().stage()).or_default(), setting.canvas.mark());
                     if view.controls().is_visible() {
                         panel.paint(view, setting, animator);
-                        panel.frame().into_iter().for_each(|(frame, _)| {
+                        if let Some((frame, _)) = panel.frame() {
                             badges.paint(view, frame, hands.skip_progress(), setting);
-                        });
+                        }
                         transition::open(panel, start, setting);
                     }
                     panel.painted = start..setting.canvas.mark();

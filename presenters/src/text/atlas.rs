@@ -91,7 +91,9 @@ impl Page {
             [None].into_iter().chain(bitmap.pixels.chunks(bitmap.width).map(Some)).chain([None]);
         for (row, pixels) in self.pixels.chunks_mut(PAGE_SIZE).skip(y).zip(rows) {
             row[x..x + width].fill(CLEAR);
-            pixels.into_iter().for_each(|pixels| row[x + 1..x + width - 1].copy_from_slice(pixels));
+            if let Some(pixels) = pixels {
+                row[x + 1..x + width - 1].copy_from_slice(pixels);
+            }
         }
         self.dirty = Some(
             self.dirty

@@ -22,6 +22,8 @@ use crate::assets::Assets;
 use crate::effects::BuiltIn;
 
 /// How a [`TextBlock`] looks where its markup does not say.
+///
+/// Later releases may add fields, so end a literal with `..Default::default()`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct TextStyle {
     /// The font size, in the canvas's units.
@@ -38,6 +40,8 @@ pub struct TextStyle {
     pub width: Option<f32>,
     /// Where rows sit within that width.
     pub align: Align,
+    #[doc(hidden)]
+    pub _more: (),
 }
 
 impl Default for TextStyle {
@@ -50,6 +54,7 @@ impl Default for TextStyle {
             bold: false,
             width: None,
             align: Align::Start,
+            _more: (),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Turns glyphs into pixels with swash, once for each font, size and fraction of a pixel.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use cueline::Glyph;
 use parley::{FontData, Run};
@@ -68,7 +69,9 @@ impl Rasterizer {
             glyph: outline.glyph,
             subpixel: steps.rem_euclid(SUBPIXELS) as u8,
         };
-        let entry = atlas.get_or_insert(key, || self.render(strike, key));
+        // swash panics on some malformed outlines, and a font is content.
+        let render = AssertUnwindSafe(|| self.render(strike, key));
+        let entry = atlas.get_or_insert(key, || catch_unwind(render).ok().flatten());
         ink.slot = entry.map(|entry| entry.slot);
         if let Some(entry) = entry {
             if entry.has_colours {

@@ -8,6 +8,9 @@ use toml::de::{DeString, DeTable, DeValue};
 
 use super::{Look, Theme};
 
+const FORMAT: &str = "cueline-format";
+/// The newest version of the format. A theme that names none is of version 1.
+const LATEST: u64 = 1;
 const EXTENDS: &str = "extends";
 const SPEAKERS: &str = "speakers";
 const LOCALES: &str = "locales";
@@ -107,7 +110,24 @@ fn parse(source: &Source) -> Result<DeTable<'_>, Errors> {
             })
             .collect(),
     )?;
-    Ok(root.into_inner())
+    let mut root = root.into_inner();
+    root.remove(FORMAT).map_or(Ok(()), |version| check_version(source, &version))?;
+    Ok(root)
+}
+
+fn check_version(source: &Source, version: &Spanned<DeValue<'_>>) -> Result<(), Diagnostic> {
+    let refuse = |code, message| source.diagnostic(Severity::Error, code, version.span(), message);
+    match version.get_ref().as_integer().and_then(|number| number.as_str().parse().ok()) {
+        Some(1..=LATEST) => Ok(()),
+        Some(newer) if newer > LATEST => {
+            let message = format!(
+                "the theme has format version {newer}, and this release reads up to {LATEST}"
+            );
+            Err(refuse(Code::Unsupported, message)
+                .with_help("open it with a newer release".to_owned()))
+        }
+        _ => Err(refuse(Code::BadValue, "this is no format version".to_owned())),
+    }
 }
 
 /// The theme that `source` extends.
@@ -247,7 +267,7 @@ impl<'a> Reader<'a> {
     fn unknown_key(&self, refusal: &toml::de::Error, path: &[Key<'a>]) -> Option<Diagnostic> {
         let key = path.last()?;
         let expected = refusal.message().strip_prefix(&format!("unknown field `{key}`"))?;
-        let at_root = [EXTENDS, SPEAKERS, LOCALES].into_iter().filter(|_| path.len() == 1);
+        let at_root = [FORMAT, EXTENDS, SPEAKERS, LOCALES].into_iter().filter(|_| path.len() == 1);
         let known: Vec<_> = expected.split('`').skip(1).step_by(2).chain(at_root).collect();
         let help = match closest(key.get_ref(), known.iter().copied()) {
             Some(meant) => format!("did you mean `{meant}`?"),

@@ -11,7 +11,7 @@ const WINDOW: Rect = Rect { x: 0.0, y: 0.0, w: 960.0, h: 540.0 };
 
 fn with_ida(body: &str, at: Vec2) -> Scene {
     let mut scene = Scene::unstarted(Changes::new(), body, STILL);
-    scene.presenter.actors().place("ida", at);
+    scene.presenter.actors_mut().place("ida", at);
     scene.wait(20.0);
     scene
 }
@@ -39,10 +39,10 @@ fn a_bubble_grows_wide_before_it_grows_tall() {
 fn it_follows_its_actor_and_stays_on_screen_with_its_tail_on_them() {
     let mut scene = with_ida("ida: Over here, and here.", Vec2::ZERO);
     for at in [vec2(480.0, 300.0), vec2(5.0, 300.0), vec2(955.0, 535.0), vec2(300.0, 10.0)] {
-        scene.presenter.actors().place("ida", at);
+        scene.presenter.actors_mut().place("ida", at);
         assert!(reach(&mut scene, at) < 1.5 && is_inside(scene.frame(), WINDOW), "{at}");
     }
-    scene.presenter.actors().place("ida", vec2(-4000.0, 9000.0));
+    scene.presenter.actors_mut().place("ida", vec2(-4000.0, 9000.0));
     assert!(scene.glyphs().iter().all(|glyph| is_inside(glyph.bounds(), WINDOW)));
 }
 
@@ -59,7 +59,12 @@ fn in_a_letterboxed_game_the_tail_meets_the_actor_and_a_tap_hits_its_row() {
         zoom: 2.0 / vec2(320.0, 180.0),
         ..Camera2D::default()
     };
-    scene.presenter.actors().place_in_world("ida", vec2(180.0, 135.0).extend(0.0), &camera, shown);
+    scene.presenter.actors_mut().place_in_world(
+        "ida",
+        vec2(180.0, 135.0).extend(0.0),
+        &camera,
+        shown,
+    );
     scene.resize(window.x, window.y, 1.5);
     scene.wait(1.0);
     let (actor, zoom) = (shown.point() + shown.size() * vec2(0.25, 0.75), 0.75);
@@ -72,7 +77,7 @@ fn in_a_letterboxed_game_the_tail_meets_the_actor_and_a_tap_hits_its_row() {
 #[test]
 fn without_its_actor_it_stays_where_they_were_or_goes_to_the_anchor_and_warns_once() {
     let mut scene = with_ida("ida: Going.", vec2(200.0, 300.0));
-    scene.presenter.actors().remove("ida");
+    scene.presenter.actors_mut().remove("ida");
     assert_eq!((scene.problems().len(), scene.problems().len()), (1, 0));
     assert!(reach(&mut scene, vec2(200.0, 300.0)) < 1.5);
 
@@ -112,7 +117,7 @@ fn several_conversations_each_follow_their_own_cast() {
     let mut scene = Scene::unstarted(Changes::new(), "ida: Halt.", STILL);
     let places = [vec2(150.0, 200.0), vec2(800.0, 400.0)];
     for (guard, at) in (0..).zip(places) {
-        scene.presenter.actors().place(ActorId(guard), at);
+        scene.presenter.actors_mut().place(ActorId(guard), at);
         let play = Play::on(Stage(guard as u32)).cast("ida", ActorId(guard));
         scene.director.play_with("a", play, &mut ()).unwrap();
     }

@@ -99,7 +99,7 @@ impl Desk {
 
     fn options(&self) -> Vec<(String, bool)> {
         let (menu, _) = self.dialogue.view(Stage::MAIN).unwrap().menu().unwrap();
-        menu.choices.iter().map(|choice| (choice.text.to_string(), choice.enabled)).collect()
+        menu.options.iter().map(|choice| (choice.text.to_string(), choice.enabled)).collect()
     }
 
     fn gold(&mut self) -> f64 {

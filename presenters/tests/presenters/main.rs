@@ -2,6 +2,7 @@
 
 mod bubbles;
 mod check;
+mod damage;
 mod effects;
 mod input;
 mod inspector;

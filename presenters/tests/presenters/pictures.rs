@@ -60,7 +60,7 @@ impl Sitting {
             unit,
             color,
         );
-        self.dialogue.presenter().actors().place(speaker, head - Vec2::Y * unit * 0.2);
+        self.dialogue.presenter_mut().actors_mut().place(speaker, head - Vec2::Y * unit * 0.2);
     }
 
     fn pass(&mut self, seconds: f32, press: impl FnOnce(&mut Presses)) {

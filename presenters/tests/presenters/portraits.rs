@@ -19,7 +19,7 @@ fn sitting(line: &str, theme: &str) -> Scene {
         .write("portraits/oda_glad.png", png(8, GLAD));
     let body = format!("@ oda Oda avatar=oda\n{line}");
     let mut scene = Scene::unstarted(files, &body, &format!("{STILL}portrait.bob = 0\n{theme}"));
-    scene.presenter.actors().place("oda", vec2(480.0, 400.0));
+    scene.presenter.actors_mut().place("oda", vec2(480.0, 400.0));
     scene.press(|_| {});
     scene
 }

@@ -98,7 +98,7 @@ fn pixel_art_has_no_soft_pixels_at_any_density() {
         .fold(Changes::new(), |files, asset| files.write(asset.path(), asset.bytes().unwrap()));
     let theme = std::fs::read_to_string(gallery().join("themes/pixel.toml")).unwrap();
     let mut scene = Scene::unstarted(assets, "?? ida: Which? #menu:radial\n? One\n? Two", &theme);
-    scene.presenter.actors().place("ida", vec2(333.0, 150.0));
+    scene.presenter.actors_mut().place("ida", vec2(333.0, 150.0));
     scene.resize(1000.0 / 1.5, 700.0 / 1.5, 1.5);
     scene.wait(1.0);
     let shot = scene.presenter.paint(&mut scene.director).screenshot(cueline::Color::rgb(0));

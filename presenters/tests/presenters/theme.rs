@@ -109,3 +109,13 @@ fn a_broken_theme_does_not_hold_back_a_script() {
     assert_eq!(dialogue.preview("a", 1, &mut ()).unwrap()[0].to_string(), "New.");
     dialogue.apply(Changes::new().write("look.toml", "text.size = 10")).unwrap();
 }
+
+#[test]
+fn a_player_s_preferences_from_the_first_release_are_read() {
+    let stored = "text_speed = 2.0\ntext_scale = 1.5\nreduced_motion = true\nhigh_contrast = true";
+    let read: cueline_presenters::Preferences = toml::from_str(stored).unwrap();
+    assert_eq!(
+        (read.text_speed, read.text_scale, read.reduced_motion, read.high_contrast),
+        (2.0, 1.5, true, true)
+    );
+}

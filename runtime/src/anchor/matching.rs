@@ -45,8 +45,17 @@ impl<'a> Side<'a> {
         self.all().filter(|(at, _)| self.partner(*at).is_none())
     }
 
+    fn nodes(&self) -> impl Iterator<Item = Position> {
+        let edited = (0..)
+            .zip(&self.story.units)
+            .filter(|(unit, _)| !self.partners[*unit as usize].is_empty());
+        edited.flat_map(|(unit, each)| {
+            each.entrances.iter().map(move |op| Position { unit, op: *op })
+        })
+    }
+
     pub(super) fn free_nodes(&self) -> impl Iterator<Item = Position> {
-        self.free().filter(|(_, op)| op.class() == Kind::Node).map(|(at, _)| at)
+        self.nodes().filter(|at| self.partner(*at).is_none())
     }
 
     /// Pairs what is free in `node` with what is in `copy`, a node of `story`.
@@ -110,12 +119,8 @@ impl Matching<'_> {
         // A node with a new name is the one that has most of the old one's content.
         self.renamed_nodes();
         // Within a node, what did not change lines up.
-        let nodes: Vec<_> = self
-            .old
-            .all()
-            .filter(|(_, op)| op.class() == Kind::Node)
-            .filter_map(|(at, _)| self.bodies(at))
-            .collect();
+        let mut nodes: Vec<_> = self.old.nodes().filter_map(|at| self.bodies(at)).collect();
+        nodes.retain(|(old, new)| !self.pair_if_unchanged(old, new));
         let mut forks = Vec::new();
         let hunks: Vec<_> =
             nodes.iter().flat_map(|(old, new)| self.diff(old, new, &mut forks)).collect();
@@ -147,6 +152,25 @@ impl Matching<'_> {
         Some((self.old.body(node), self.new.body(self.old.partner(node)?)))
     }
 
+    /// Most nodes of an edited file are as they were, and those need no diff.
+    fn pair_if_unchanged(&mut self, old: &Stretch, new: &Stretch) -> bool {
+        let pairs = old.1.clone().zip(new.1.clone()).map(|(one, other)| {
+            (Position { unit: old.0, op: one }, Position { unit: new.0, op: other })
+        });
+        let is_same = |(one, other)| {
+            let is_unclaimed = match self.old.partner(one) {
+                Some(partner) => partner == other,
+                None => self.new.partner(other).is_none(),
+            };
+            is_unclaimed && self.old.story.op(one).print == self.new.story.op(other).print
+        };
+        let is_unchanged = old.1.len() == new.1.len() && pairs.clone().all(is_same);
+        if is_unchanged {
+            pairs.for_each(|(one, other)| self.pair(one, other));
+        }
+        is_unchanged
+    }
+
     /// Pairs two operations of one kind, unless either has a partner.
     fn pair(&mut self, old: Position, new: Position) {
         let are_free = self.old.partner(old).is_none() && self.new.partner(new).is_none();
@@ -158,8 +182,9 @@ impl Matching<'_> {
 
     fn by_key(&mut self) {
         let is_named = |(_, op): &(Position, &Op)| op.class() == Kind::Node || op.has_id();
-        let keys: KeyMap<Position> =
-            self.new.all().filter(is_named).map(|(at, op)| (op.key, at)).collect();
+        let mut keys =
+            KeyMap::with_capacity_and_hasher(self.new.nodes().count(), Default::default());
+        keys.extend(self.new.all().filter(is_named).map(|(at, op)| (op.key, at)));
         let pairs: Vec<_> = self
             .old
             .all()
@@ -172,6 +197,9 @@ impl Matching<'_> {
     fn renamed_nodes(&mut self) {
         /// Content that more new nodes than this share says nothing about which one is meant.
         const COMMON: usize = 8;
+        if self.old.free_nodes().next().is_none() {
+            return;
+        }
         let mut owners = KeyMap::<Vec<Position>>::default();
         let is_new_node = |at: Position| self.new.partner(self.new.story.entrance(at)).is_none();
         for (at, op) in self
@@ -280,7 +308,9 @@ impl Matching<'_> {
                 let best = news.into_iter().take(COMPARISONS).max_by(|one, other| {
                     self.likeness(old, *one).total_cmp(&self.likeness(old, *other))
                 });
-                best.into_iter().for_each(|new| self.pair(old, new));
+                if let Some(new) = best {
+                    self.pair(old, new);
+                }
             }
             _ => {}
         }
@@ -310,6 +340,7 @@ impl Matching<'_> {
         let mut votes = HashMap::<(Position, Position), usize>::default();
         for (at, _) in self.old.all() {
             if let Some(pair) = fork_of(self.old.story, at)
+                .filter(|fork| self.old.partner(*fork).is_none())
                 .zip(self.old.partner(at).and_then(|new| fork_of(self.new.story, new)))
             {
                 *votes.entry(pair).or_default() += 1;

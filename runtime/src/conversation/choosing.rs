@@ -44,12 +44,12 @@ impl Choosing {
             cast,
             &mut Memo::default(),
         );
-        let choices: Vec<_> =
-            candidates.iter().filter_map(|candidate| world.choice(candidate)).collect();
-        let selected = choices.iter().position(|choice| choice.enabled).unwrap_or(0);
+        let options: Vec<_> =
+            candidates.iter().filter_map(|candidate| world.option(candidate)).collect();
+        let selected = options.iter().position(|option| option.enabled).unwrap_or(0);
         let menu = Arc::new(Menu {
             prompt,
-            choices,
+            options,
             timeout: hints.and_then(|hints| hints.timeout).map(Into::into),
         });
         Self {
@@ -63,16 +63,16 @@ impl Choosing {
     }
 
     pub(super) fn is_enabled(&self, row: usize) -> bool {
-        self.menu.choices.get(row).is_some_and(|choice| choice.enabled)
+        self.menu.options.get(row).is_some_and(|option| option.enabled)
     }
 
     pub(super) fn selected_key(&self) -> Option<Key> {
-        Some(self.menu.choices.get(self.selected)?.id.key)
+        Some(self.menu.options.get(self.selected)?.id.key)
     }
 
     /// The enabled row of the option with this key.
     pub(super) fn row_of(&self, key: Key) -> Option<usize> {
-        self.menu.choices.iter().position(|choice| choice.enabled && choice.id.key == key)
+        self.menu.options.iter().position(|option| option.enabled && option.id.key == key)
     }
 
     pub(super) fn select(&mut self, row: usize, world: &mut World<'_>) {
@@ -105,10 +105,10 @@ impl Choosing {
 
     /// The row that is chosen when time runs out.
     pub(super) fn default_row(&self) -> usize {
-        let mut enabled = self.menu.choices.iter().enumerate().filter(|(_, choice)| choice.enabled);
+        let mut enabled = self.menu.options.iter().enumerate().filter(|(_, option)| option.enabled);
         enabled
             .clone()
-            .find(|(_, choice)| choice.is_default)
+            .find(|(_, option)| option.is_default)
             .or_else(|| enabled.next())
             .map_or(0, |(row, _)| row)
     }

@@ -126,7 +126,9 @@ impl Conversation {
     /// Lets time pass, no further than [`settle`](Self::settle) said.
     pub(crate) fn elapse(&mut self, time: Micros) {
         (self.clock, self.rush, self.runner.silent) = (self.clock + time, 0, 0);
-        self.previous.iter_mut().for_each(|previous| previous.reveal.elapse(time));
+        if let Some(previous) = &mut self.previous {
+            previous.reveal.elapse(time);
+        }
         match &mut self.activity {
             Activity::Speaking(speaking) => speaking.elapse(time),
             Activity::Choosing(choosing) => choosing.elapse(time),
@@ -290,7 +292,7 @@ impl Conversation {
         let choosing = Choosing::new(self.runner.at, candidates, seed, &self.cast, world);
         choosing
             .menu
-            .choices
+            .options
             .iter()
             .for_each(|choice| world.state().count(choice.id.key, |counts| &mut counts.offered));
         if choosing.is_enabled(choosing.selected) {

@@ -209,7 +209,9 @@ impl Conversation {
                         &mut Setting { stage: self.id.stage, cast: &self.cast, paginator },
                         world,
                     );
-                    self.previous.iter_mut().for_each(|shown| shown.reveal.finish(|_| {}));
+                    if let Some(shown) = &mut self.previous {
+                        shown.reveal.finish(|_| {});
+                    }
                 }
                 Chore::Refresh(selected) => self.refresh(selected, paginator, world),
                 Chore::Abandon(mut speaking) => {

@@ -195,8 +195,12 @@ impl Speaking {
             self.shown.reveal.elapse(time);
         }
         self.sequencer.elapse(time);
-        self.blocked.iter_mut().for_each(|wait| wait.elapse(time));
-        self.idle.iter_mut().for_each(|idle| *idle += time);
+        if let Some(wait) = &mut self.blocked {
+            wait.elapse(time);
+        }
+        if let Some(idle) = &mut self.idle {
+            *idle += time;
+        }
     }
 
     /// Takes one step that needs no time. `None` when the line is over.

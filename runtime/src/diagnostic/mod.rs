@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use code::Code;
 pub(crate) use report::{Origin, Report};
 pub use suggest::closest;
-pub(crate) use suggest::did_you_mean;
+pub(crate) use suggest::{did_you_mean, pasted};
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

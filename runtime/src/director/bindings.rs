@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use super::storage::{Cell, Inside, Layer, Storage};
-use super::typed::{Call, FromValue, Function, Handler, Outcome};
+use super::typed::{Call, FromValue, Function, Handler, Outcome, Seal};
 use crate::command::{Failure, Life};
 use crate::plugin::Duty;
 use crate::project::Signature;
@@ -92,7 +92,9 @@ impl<G: Any> Bindings<G> {
     /// Adds a function. Conditions call it often, so keep it cheap.
     pub fn function<Shape, F: Function<G, Shape>>(mut self, name: &str, mut function: F) -> Self {
         let run: Run = Box::new(move |game, arguments| function.run(typed(game)?, arguments));
-        self.handlers.functions.insert(name.into(), Registered { signature: F::signature(), run });
+        self.handlers
+            .functions
+            .insert(name.into(), Registered { signature: F::signature(Seal), run });
         self
     }
 
@@ -103,7 +105,7 @@ impl<G: Any> Bindings<G> {
         mut function: impl FnMut(&mut G, &[Value]) -> R + 'static,
     ) -> Self {
         let run: Run =
-            Box::new(move |game, arguments| function(typed(game)?, arguments).into_result());
+            Box::new(move |game, arguments| function(typed(game)?, arguments).into_result(Seal));
         self.handlers
             .functions
             .insert(name.into(), Registered { signature: Signature::any(), run });
@@ -200,7 +202,7 @@ impl<G: Any> Bindings<G> {
             .performers
             .entry(duty)
             .or_default()
-            .insert(name.into(), Registered { signature: H::signature(), run });
+            .insert(name.into(), Registered { signature: H::signature(Seal), run });
         self
     }
 
@@ -209,9 +211,10 @@ impl<G: Any> Bindings<G> {
         duty: Duty,
         mut handler: impl FnMut(&mut G, &mut Call) -> R + 'static,
     ) -> Self {
-        self.handlers
-            .fallbacks
-            .insert(duty, Box::new(move |game, call| handler(typed(game)?, call).into_result()));
+        self.handlers.fallbacks.insert(
+            duty,
+            Box::new(move |game, call| handler(typed(game)?, call).into_result(Seal)),
+        );
         self
     }
 }

@@ -139,7 +139,9 @@ impl Core {
         let state = &mut self.commons.state;
         state.variables.extend(save.variables.clone());
         state.tables.extend(save.tables.clone());
-        save.random.into_iter().for_each(|seed| state.rng.seed(seed));
+        if let Some(seed) = save.random {
+            state.rng.seed(seed);
+        }
         let unplaced =
             Record::settle(save.counts.clone(), locator, self.project.story(), &mut state.counts);
         let replaced: std::collections::HashSet<_> =

@@ -7,6 +7,14 @@ use crate::command::{Command, Failure, Life};
 use crate::project::Signature;
 use crate::value::{Type, Value};
 
+/// Other crates cannot name this, and so cannot implement a trait whose methods take it.
+mod sealed {
+    #[derive(Debug)]
+    pub struct Seal;
+}
+
+pub(super) use sealed::Seal;
+
 /// A Rust type that a [`Value`] can be read as: a parameter, or a variable of the game's.
 pub trait FromValue: Sized {
     /// The type that scripts know it as.
@@ -47,13 +55,15 @@ impl<T: FromValue> FromValue for Option<T> {
 }
 
 /// What a closure may return for a `T`: something that is one, or a `Result` of that.
+///
+/// Only Cueline implements it.
 pub trait Outcome<T> {
     /// The type that scripts know it as.
     #[doc(hidden)]
     const TYPE: Type = Type::Any;
 
     #[doc(hidden)]
-    fn into_result(self) -> Result<T, Failure>;
+    fn into_result(self, _: Seal) -> Result<T, Failure>;
 }
 
 macro_rules! outcome {
@@ -61,7 +71,7 @@ macro_rules! outcome {
         impl Outcome<Value> for $rust {
             const TYPE: Type = Type::$type;
 
-            fn into_result(self) -> Result<Value, Failure> {
+            fn into_result(self, _: Seal) -> Result<Value, Failure> {
                 Ok(self.into())
             }
         }
@@ -76,19 +86,19 @@ outcome!(f32, f64, i8, i16, i32, i64, u8, u16, u32, u64, usize as Number);
 impl<T: Outcome<Value>> Outcome<Value> for Option<T> {
     const TYPE: Type = T::TYPE;
 
-    fn into_result(self) -> Result<Value, Failure> {
-        self.map_or(Ok(Value::Null), T::into_result)
+    fn into_result(self, _: Seal) -> Result<Value, Failure> {
+        self.map_or(Ok(Value::Null), |value| value.into_result(Seal))
     }
 }
 
 impl Outcome<Life> for () {
-    fn into_result(self) -> Result<Life, Failure> {
+    fn into_result(self, _: Seal) -> Result<Life, Failure> {
         Ok(Life::Instant)
     }
 }
 
 impl Outcome<Life> for Life {
-    fn into_result(self) -> Result<Life, Failure> {
+    fn into_result(self, _: Seal) -> Result<Life, Failure> {
         Ok(self)
     }
 }
@@ -96,8 +106,8 @@ impl Outcome<Life> for Life {
 impl<T, O: Outcome<T>, E: Display> Outcome<T> for Result<O, E> {
     const TYPE: Type = O::TYPE;
 
-    fn into_result(self) -> Result<T, Failure> {
-        self.map_err(|error| error.to_string())?.into_result()
+    fn into_result(self, _: Seal) -> Result<T, Failure> {
+        self.map_err(|error| error.to_string())?.into_result(Seal)
     }
 }
 
@@ -133,10 +143,10 @@ impl Deref for Call {
 
 /// A closure over `&mut G` and up to six [`FromValue`] parameters, that gives a value.
 ///
-/// `Shape` only tells the implementations apart.
+/// `Shape` only tells the implementations apart. Only Cueline implements it.
 pub trait Function<G, Shape>: 'static {
     #[doc(hidden)]
-    fn signature() -> Signature;
+    fn signature(_: Seal) -> Signature;
 
     #[doc(hidden)]
     fn run(&mut self, game: &mut G, arguments: &[Value]) -> Result<Value, Failure>;
@@ -145,10 +155,10 @@ pub trait Function<G, Shape>: 'static {
 /// A closure over `&mut G`, an optional `&mut` [`Call`], and `N` [`FromValue`] parameters, that
 /// gives nothing or a [`Life`].
 ///
-/// `Shape` only tells the implementations apart.
+/// `Shape` only tells the implementations apart. Only Cueline implements it.
 pub trait Handler<G, Shape, const N: usize>: 'static {
     #[doc(hidden)]
-    fn signature() -> Signature;
+    fn signature(_: Seal) -> Signature;
 
     #[doc(hidden)]
     fn run(&mut self, game: &mut G, call: &mut Call, names: &[&str; N]) -> Result<Life, Failure>;
@@ -192,7 +202,7 @@ macro_rules! closures {
         where
             F: FnMut(&mut G $(, $parameter)*) -> R + 'static,
         {
-            fn signature() -> Signature {
+            fn signature(_: Seal) -> Signature {
                 signature(&[$(($parameter::TYPE, $parameter::from_value(&Value::Null).is_some())),*], R::TYPE)
             }
 
@@ -200,7 +210,7 @@ macro_rules! closures {
                 if arguments.get($count).is_some() {
                     return Err(format!("it takes {} arguments, not {}", $count, arguments.len()).into());
                 }
-                self(game $(, argument(arguments.get($index), $index + 1)?)*).into_result()
+                self(game $(, argument(arguments.get($index), $index + 1)?)*).into_result(Seal)
             }
         }
 
@@ -212,14 +222,14 @@ macro_rules! closures {
         where
             F: FnMut(&mut G $(, $extra)? $(, $parameter)*) -> R + 'static,
         {
-            fn signature() -> Signature {
+            fn signature(_: Seal) -> Signature {
                 signature(&[$(($parameter::TYPE, $parameter::from_value(&Value::Null).is_some())),*], Type::Any)
             }
 
             #[allow(unused_variables, clippy::let_unit_value, reason = "with no parameters, nothing is read")]
             fn run(&mut self, game: &mut G, $call: &mut Call, names: &[&str; $count]) -> Result<Life, Failure> {
                 let arguments = ($(argument::<$parameter>($call.argument(names[$index], $index), format_args!("`{}`", names[$index]))?,)*);
-                self(game $(, $passed)? $(, arguments.$index)*).into_result()
+                self(game $(, $passed)? $(, arguments.$index)*).into_result(Seal)
             }
         }
     };

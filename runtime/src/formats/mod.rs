@@ -154,7 +154,9 @@ pub(crate) fn compile(file: &str, content: &Content, options: Options) -> Compil
 #[cfg_attr(not(feature = "chatmapper"), expect(unused_variables))]
 fn read(format: Format, options: Options, report: &mut Report<'_>) -> Option<Script> {
     let (what, feature) = match format {
-        Format::Compact => return Some(compact::read(report)),
+        Format::Compact => {
+            return crate::version::accepts_comment(report).then(|| compact::read(report));
+        }
         Format::Toml => return canonical::read(&data::toml(report)?, report),
         Format::Json => match data::json(report)? {
             data if !data.has_key("Assets") => return canonical::read(&data, report),

@@ -4,6 +4,8 @@
 pub(crate) mod lua;
 #[cfg(feature = "rhai")]
 pub(crate) mod rhai;
+#[cfg(any(feature = "rhai", feature = "lua"))]
+mod stopwatch;
 
 #[cfg(feature = "rhai")]
 pub use self::rhai::RhaiSequence;

@@ -144,7 +144,9 @@ impl Reader<'_, '_> {
         else {
             return tag.into();
         };
-        own.into_iter().for_each(|(key, _)| *key = "value".into());
+        if let Some((key, _)) = own {
+            *key = "value".into();
+        }
         if selector != Selector::Select && !cfg!(feature = "plurals") {
             let message = crate::formats::needs_feature("this tag", "plurals");
             self.report.error(Code::Unsupported, tag.span, message);

@@ -10,7 +10,7 @@ use pest::error::InputLocation;
 use pest::iterators::Pair;
 pub use record::Recorder;
 
-use crate::diagnostic::{Code, Errors, Severity, did_you_mean};
+use crate::diagnostic::{Code, Errors, Report, Severity, did_you_mean};
 use crate::source::{Source, Span};
 use crate::{Director, Saliency, Value};
 
@@ -67,6 +67,9 @@ impl Plan {
     /// It is not a plan.
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self, Errors> {
         let source = Source::decode(name, bytes)?;
+        let mut report = Report::new(&source);
+        crate::version::accepts_comment(&mut report);
+        Errors::among(report.found)?;
         let error = |span: Span, message: String| {
             source.diagnostic(Severity::Error, Code::Syntax, span.range(), message)
         };

@@ -64,7 +64,7 @@ impl Recorder {
             EventKind::Command(command) => {
                 self.step(format_args!("command: {}", Quoted(&command.to_string())));
             }
-            EventKind::Menu(menu) if !menu.choices.iter().any(|choice| choice.enabled) => {
+            EventKind::Menu(menu) if !menu.options.iter().any(|choice| choice.enabled) => {
                 self.menu(menu, 0);
             }
             EventKind::Chosen(menu, row) => self.menu(menu, row + 1),
@@ -74,7 +74,7 @@ impl Recorder {
     }
 
     fn menu(&mut self, menu: &Menu, row: usize) {
-        for choice in &menu.choices {
+        for choice in &menu.options {
             self.step(format_args!(
                 "option: {}{}",
                 Quoted(&choice.text.as_written()),

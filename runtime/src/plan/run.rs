@@ -76,7 +76,7 @@ fn describe(event: &EventKind) -> String {
     match event {
         EventKind::Line(line) => format!("the line `{line}`"),
         EventKind::Menu(menu) => {
-            list(menu.choices.iter().map(|choice| (Some(choice.text.as_written()), choice.enabled)))
+            list(menu.options.iter().map(|choice| (Some(choice.text.as_written()), choice.enabled)))
         }
         EventKind::Command(command) => format!("the command `{command}`"),
         EventKind::Question(question) => format!("a question for `{}`", question.variable),
@@ -167,11 +167,11 @@ impl<G: Any> Player<'_, G> {
 
     fn select(&mut self, menu: &Menu, row: usize) -> Result<(), String> {
         match row.checked_sub(1) {
-            None if menu.choices.iter().any(|choice| choice.enabled) => {
+            None if menu.options.iter().any(|choice| choice.enabled) => {
                 return Err("`select: 0` is for a menu with nothing enabled".into());
             }
             None => {}
-            Some(index) if menu.choices.get(index).is_some_and(|choice| choice.enabled) => {
+            Some(index) if menu.options.get(index).is_some_and(|choice| choice.enabled) => {
                 self.director.input(Stage::MAIN, Input::Choose(index));
             }
             Some(_) => return Err(format!("row {row} cannot be chosen")),
@@ -226,8 +226,8 @@ impl<G: Any> Player<'_, G> {
 }
 
 fn offers(menu: &Menu, options: &[(Pattern, bool)]) -> bool {
-    let same = |(choice, (text, is_enabled)): (&crate::Choice, &(Pattern, bool))| {
+    let same = |(choice, (text, is_enabled)): (&crate::MenuOption, &(Pattern, bool))| {
         choice.enabled == *is_enabled && matches(text, &choice.text.as_written())
     };
-    menu.choices.len() == options.len() && menu.choices.iter().zip(options).all(same)
+    menu.options.len() == options.len() && menu.options.iter().zip(options).all(same)
 }

@@ -147,7 +147,7 @@ impl Plugin for Backlog {
                 self.push(BacklogEntry::from(&**line));
                 self.current = Some(Current { id, conversation: Some(conversation) });
             }
-            EventKind::Chosen(menu, row) if let Some(choice) = menu.choices.get(*row) => {
+            EventKind::Chosen(menu, row) if let Some(choice) = menu.options.get(*row) => {
                 self.push(BacklogEntry { is_choice: true, ..BacklogEntry::of(&choice.text) });
                 self.current = None;
             }

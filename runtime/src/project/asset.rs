@@ -47,7 +47,9 @@ impl Asset {
         }
         match &self.content {
             Content::Bytes(bytes) => Ok(bytes.clone()),
-            Content::OnDisk(OnDisk(file, _)) => folder::read_whole(&self.name, file).map(Arc::from),
+            Content::OnDisk(OnDisk(file, _)) => {
+                folder::read_whole(&self.name, file, crate::limits::FILE_BYTES).map(Arc::from)
+            }
             other => other.bytes().map(Arc::from),
         }
     }

@@ -8,7 +8,7 @@ use serde::de::IntoDeserializer;
 use super::Manifest;
 use super::locales::Declared;
 use super::manifest::{Entry, inside};
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, Diagnostic, Report};
 use crate::formats::data::{Data, Table};
 use crate::locale::{self, Locale};
 use crate::script::Named;
@@ -68,7 +68,7 @@ impl Manifest {
         {
             match name.parse() {
                 Ok(code) => self.checking.allowed.push(code),
-                Err(message) => _ = report.error(Code::BadValue, span, message),
+                Err(Diagnostic { message, .. }) => _ = report.error(Code::BadValue, span, message),
             }
         }
         check.finish(report);
@@ -123,10 +123,13 @@ fn declared(
 
 /// Reads a code as it prints, such as `near-miss`.
 impl std::str::FromStr for Code {
-    type Err = String;
+    type Err = Diagnostic;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self, Diagnostic> {
         let read: Result<_, serde::de::value::Error> = Self::deserialize(name.into_deserializer());
-        read.map_err(|_| format!("`{name}` is no code; a warning shows its own in brackets, as in `warning[near-miss]`"))
+        let example = "a warning shows its own in brackets, as in `warning[near-miss]`";
+        read.map_err(|_| {
+            Diagnostic::error(Self::BadValue, "", format!("`{name}` is no code; {example}"))
+        })
     }
 }

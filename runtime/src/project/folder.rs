@@ -9,22 +9,32 @@ use std::time::{Duration, SystemTime};
 use walkdir::{DirEntry, WalkDir};
 
 use super::asset::OnDisk;
-use super::{Asset, Changes, Content, Manifest, path};
+use super::{Asset, Changes, Content, Manifest, pack, path};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::formats::Format;
 use crate::key::Key;
-use crate::limits;
-
-/// An archive holds media beside its text, so it may be larger than a text file.
-const ARCHIVE_BYTES: usize = 1 << 30;
+use crate::limits::{self, ARCHIVE_BYTES};
+use crate::source::Source;
+use crate::value::Name;
 
 /// A project on disk, and what its files were when they were last scanned.
 #[derive(Debug, Clone)]
 pub struct Folder {
     root: PathBuf,
-    /// The one file that was asked for.
-    focus: Option<String>,
+    scope: Scope,
+    /// The folders of assets that the manifest lists: the name that each has inside, and its path.
+    outside: Vec<(Name, PathBuf)>,
     seen: Option<HashMap<String, Stamp>>,
+}
+
+/// What was asked for.
+#[derive(Debug, Clone, PartialEq)]
+enum Scope {
+    Whole,
+    /// One script or `.yarnproject` in the root.
+    Focus(String),
+    /// The root is a pack.
+    Pack,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,26 +46,51 @@ struct Stamp {
 }
 
 impl Folder {
-    /// The project at `path`: a folder, a manifest, a `.yarnproject` or one script. Nothing is read yet.
+    /// The project at `path`: a folder, a manifest, a `.yarnproject`, one script or a pack. Nothing
+    /// is read yet.
+    ///
+    /// If there is nothing at `path`, its [pack](Self::pack_path) stands in. So a game names its
+    /// folder, and ships only the pack.
     ///
     /// # Errors
-    /// There is nothing at `path`.
+    /// There is neither.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
-        let path = path.as_ref();
+        let (asked, pack) = (path.as_ref(), Self::pack_path(&path));
+        let path = if !asked.exists() && pack.is_file() { &pack } else { asked };
         let metadata =
             fs::metadata(path).map_err(|error| unreadable(&path.to_string_lossy(), &error))?;
-        let (root, focus) = match (path.parent(), path.file_name()) {
-            (Some(folder), Some(name)) if !metadata.is_dir() => {
-                (folder, Some(name.to_string_lossy().into_owned()))
+        let (root, scope) = match (path.parent(), path.file_name().map(|it| it.to_string_lossy())) {
+            _ if metadata.is_dir() => (path, Scope::Whole),
+            _ if path == pack => (path, Scope::Pack),
+            (Some(folder), Some(name)) if name.eq_ignore_ascii_case(Manifest::FILE) => {
+                (folder, Scope::Whole)
             }
-            _ => (path, None),
+            (Some(folder), Some(name)) => (folder, Scope::Focus(name.into_owned())),
+            _ => (path, Scope::Whole),
         };
         let root = if root.as_os_str().is_empty() { Path::new(".") } else { root };
-        Ok(Self {
-            root: root.to_owned(),
-            focus: focus.filter(|name| !name.eq_ignore_ascii_case(Manifest::FILE)),
-            seen: None,
-        })
+        Ok(Self { root: root.to_owned(), scope, outside: Vec::new(), seen: None })
+    }
+
+    /// Where the pack of the project at `path` is: `dialogue.cuepack` for `dialogue`.
+    pub fn pack_path(path: impl AsRef<Path>) -> PathBuf {
+        let path = path.as_ref().components().as_path();
+        let is_pack = path.extension().is_some_and(|it| it.eq_ignore_ascii_case(pack::EXTENSION));
+        if is_pack { path.to_owned() } else { path.with_added_extension(pack::EXTENSION) }
+    }
+
+    /// Whether it is a pack, which is read once and never changes.
+    pub fn is_pack(&self) -> bool {
+        self.scope == Scope::Pack
+    }
+
+    fn focus(&self) -> Option<&String> {
+        if let Scope::Focus(name) = &self.scope { Some(name) } else { None }
+    }
+
+    /// The folders outside the project that its manifest listed at the last scan.
+    pub fn asset_folders(&self) -> impl Iterator<Item = &Path> {
+        self.outside.iter().map(|(_, folder)| folder.as_path())
     }
 
     /// The folder that the project's paths are relative to.
@@ -63,9 +98,10 @@ impl Folder {
         &self.root
     }
 
-    /// Whether files in the folders below the root belong to it, as they do unless it is one script.
+    /// Whether files in the folders below the root belong to it, as they do unless it is one file.
     pub fn is_recursive(&self) -> bool {
-        self.focus.as_deref().is_none_or(|focus| Format::of(focus) == Some(Format::YarnProject))
+        !self.is_pack()
+            && self.focus().is_none_or(|focus| Format::of(focus) == Some(Format::YarnProject))
     }
 
     /// Whether a scan would read a file at this path, relative to the root.
@@ -78,16 +114,29 @@ impl Folder {
             || [".rhai", ".ysls.json", ".po", ".csv", ".tsv"]
                 .iter()
                 .any(|ending| path::ends_with(&name, ending));
-        self.focus.as_deref() == Some(&name)
+        self.focus() == Some(&name)
             || (self.is_recursive() && is_known && !name.split('/').any(is_ignored))
     }
 
     /// What has changed since the last scan. The first gives every file.
     pub fn scan(&mut self) -> Changes {
-        let mut changes =
-            Changes { focus: self.focus.clone().filter(|_| self.seen.is_none()), ..Changes::new() };
+        if self.is_pack() {
+            let is_first = self.seen.replace(HashMap::new()).is_none();
+            return if is_first { self.unpack() } else { Changes::new() };
+        }
+        let mut changes = Changes {
+            focus: self.focus().cloned().filter(|_| self.seen.is_none()),
+            ..Changes::new()
+        };
         let (mut seen, mut present) = (self.seen.take().unwrap_or_default(), HashSet::new());
-        for (name, file) in self.files() {
+        let mut files = self.files();
+        self.outside = self.listed_folders(&files);
+        files.extend(self.outside.iter().flat_map(|(name, folder)| assets_in(name, folder)));
+        for (name, file) in files {
+            // A file of the project's own comes before one from outside.
+            if !present.insert(name.clone()) {
+                continue;
+            }
             let (stamp, content) = match file {
                 Ok(_) if name.ends_with('/') => {
                     (Stamp { written: None, hash: Key::default() }, Some(Content::Bytes([].into())))
@@ -98,7 +147,6 @@ impl Folder {
             if seen.insert(name.clone(), stamp).is_none_or(|old| old.hash != stamp.hash) {
                 changes = changes.with(&name, content);
             }
-            present.insert(name);
         }
         changes = seen
             .extract_if(|name, _| !present.contains(name))
@@ -107,11 +155,31 @@ impl Folder {
         changes
     }
 
-    /// The name of each file, with its path or why it is not to be read.
-    fn files(&self) -> Vec<(String, Result<PathBuf, Diagnostic>)> {
+    fn unpack(&self) -> Changes {
+        let bytes = read_whole("", &self.root, ARCHIVE_BYTES);
+        bytes.and_then(|bytes| pack::read(&bytes)).unwrap_or_else(|why| {
+            let file = self.root.to_string_lossy().into_owned();
+            let why = Content::Unreadable(Diagnostic { file, ..why });
+            Changes::new().with(Manifest::FILE, Some(why))
+        })
+    }
+
+    /// What is wrong with the manifest is for the project to report.
+    fn listed_folders(&self, files: &[Found]) -> Vec<(Name, PathBuf)> {
+        let manifest = files.iter().find(|(name, _)| name.eq_ignore_ascii_case(Manifest::FILE));
+        let source = manifest.filter(|_| self.scope == Scope::Whole).and_then(|(name, file)| {
+            let bytes = read_whole(name, file.as_ref().ok()?, limits::FILE_BYTES);
+            Source::decode(name, &bytes.ok()?).ok()
+        });
+        let listed = source.map(|source| Manifest::read(source, &mut Vec::new()).outside);
+        let locate = |folder: Name| self.root.join(folder.as_str().replace('\\', "/"));
+        listed.into_iter().flatten().map(|(name, folder)| (name.name, locate(folder))).collect()
+    }
+
+    fn files(&self) -> Vec<Found> {
         let focus = self
-            .focus
-            .iter()
+            .focus()
+            .into_iter()
             .map(|name| (name.clone(), self.root.join(name)))
             .filter(|(_, file)| file.exists());
         let mut files: Vec<_> = focus.map(|(name, file)| (name, Ok(file))).collect();
@@ -119,21 +187,12 @@ impl Folder {
             return files;
         }
         let mut folders = Vec::new();
-        let is_skipped = |entry: &DirEntry| {
-            let is_cache =
-                || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
-            entry.depth() > 0 && (is_ignored(&entry.file_name().to_string_lossy()) || is_cache())
-        };
-        for entry in
-            WalkDir::new(&self.root).into_iter().filter_entry(|entry| !is_skipped(entry)).flatten()
-        {
-            let relative = entry.path().strip_prefix(&self.root).unwrap_or(entry.path());
-            let name = relative.to_string_lossy().replace('\\', "/");
+        for (name, entry) in walk(&self.root) {
             if entry.file_type().is_dir() && entry.depth() > 0 {
                 folders.push((name, entry.into_path()));
                 continue;
             }
-            if !self.includes(relative) || self.focus.as_ref() == Some(&name) {
+            if !self.includes(Path::new(&name)) || self.focus() == Some(&name) {
                 continue;
             }
             if entry.file_type().is_file() {
@@ -161,6 +220,31 @@ impl Folder {
             .zip(self.root.canonicalize().ok())
             .is_some_and(|(target, root)| !target.starts_with(root))
     }
+}
+
+/// A file's name in the project, with its path or why it is not to be read.
+type Found = (String, Result<PathBuf, Diagnostic>);
+
+/// All that is below `root` and is not ignored, with its name from there. Links are not followed.
+fn walk(root: &Path) -> impl Iterator<Item = (String, DirEntry)> {
+    let is_skipped = |entry: &DirEntry| {
+        let is_cache = || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
+        entry.depth() > 0 && (is_ignored(&entry.file_name().to_string_lossy()) || is_cache())
+    };
+    let entries = WalkDir::new(root).into_iter().filter_entry(move |entry| !is_skipped(entry));
+    entries.flatten().map(move |entry| {
+        let relative = entry.path().strip_prefix(root).unwrap_or(entry.path());
+        (relative.to_string_lossy().replace('\\', "/"), entry)
+    })
+}
+
+/// The assets in a folder outside the project, as if that were called `name` inside it.
+fn assets_in(name: &str, folder: &Path) -> impl Iterator<Item = Found> {
+    let assets =
+        walk(folder).filter(|(file, it)| it.file_type().is_file() && Asset::has_ending(file));
+    assets.filter_map(move |(file, it)| {
+        Some((path::join("", &format!("./{name}/{file}"))?, Ok(it.into_path())))
+    })
 }
 
 fn is_ignored(name: &str) -> bool {
@@ -191,14 +275,14 @@ fn read(name: &str, file: &Path, old: Option<&Stamp>) -> (Stamp, Option<Content>
         return (Stamp { written, hash }, Some(Content::OnDisk(OnDisk(file.into(), hash))));
     }
     let written = written.filter(|(_, time)| time.elapsed().is_ok_and(|age| age > TICK));
-    read_whole(name, file).map_or_else(failed, |bytes| {
+    let limit =
+        if Format::of(name) == Some(Format::Package) { ARCHIVE_BYTES } else { limits::FILE_BYTES };
+    read_whole(name, file, limit).map_or_else(failed, |bytes| {
         (Stamp { written, hash: Key::of(&bytes) }, Some(Content::of(&bytes)))
     })
 }
 
-pub(super) fn read_whole(name: &str, file: &Path) -> Result<Vec<u8>, Diagnostic> {
-    let limit =
-        if Format::of(name) == Some(Format::Package) { ARCHIVE_BYTES } else { limits::FILE_BYTES };
+pub(super) fn read_whole(name: &str, file: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
     match File::open(file).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes)) {
         Ok(length) if length > limit => {

@@ -19,6 +19,8 @@ pub struct Manifest {
     pub(super) scripts: Option<Vec<Entry>>,
     pub(crate) plugins: Vec<Entry>,
     pub(super) theme: Option<Entry>,
+    /// Folders of assets outside the project: the name that each has inside, and its path.
+    pub(super) outside: Vec<(Entry, Name)>,
     pub(super) options: Options,
     pub(crate) locale: Option<Name>,
     entries: Vec<Entry>,
@@ -165,6 +167,7 @@ impl Manifest {
         let mut manifest = Self { is_written: true, ..Self::default() };
         if let Some(data) = data::toml(&mut report)
             && let Some(mut table) = data.table("a manifest", &mut report)
+            && crate::version::accepts_key(&mut table, &mut report)
         {
             manifest.read_files(&mut table, &source, &mut report);
             manifest.read_provided(&mut table, &source, &mut report);
@@ -191,6 +194,15 @@ impl Manifest {
         self.scripts = paths("scripts", report);
         self.plugins = paths("plugins", report).unwrap_or_default();
         self.theme = table.named("theme", report).and_then(|named| inside(named, source, report));
+        for (name, folder) in table.entries("assets", report) {
+            let name = inside(name.clone(), source, report);
+            match name.zip(folder.named(report)) {
+                Some((_, folder)) if path::is_absolute(&folder.name) => report
+                    .error(Code::BadValue, folder.span, "this path holds only on one machine")
+                    .help("give it from the project's folder, as in `../art`"),
+                listed => self.outside.extend(listed.map(|(name, folder)| (name, folder.name))),
+            }
+        }
     }
 
     fn read_provided(

@@ -6,6 +6,7 @@ mod checking;
 mod folder;
 pub(crate) mod locales;
 mod manifest;
+mod pack;
 pub(crate) mod path;
 mod select;
 mod signature;
@@ -61,7 +62,7 @@ impl Project {
         Ok(project)
     }
 
-    /// The project at `path`: a folder, a manifest, a `.yarnproject` or one script.
+    /// The project at `path`: a folder, a manifest, a `.yarnproject`, one script or a pack.
     ///
     /// # Errors
     /// It cannot be read, or as for [`new`](Self::new).

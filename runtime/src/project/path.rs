@@ -1,10 +1,8 @@
 //! Paths inside a project: relative, with `/` between folders.
 
-use globset::{GlobBuilder, GlobMatcher};
-
 /// `path` as seen from the folder of the file `from`. `None` if it leaves the project.
 pub(crate) fn join(from: &str, path: &str) -> Option<String> {
-    if path.starts_with(['/', '\\']) || path.get(1..2) == Some(":") {
+    if is_absolute(path) {
         return None;
     }
     let mut parts: Vec<&str> = from.split('/').collect();
@@ -19,6 +17,10 @@ pub(crate) fn join(from: &str, path: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
+pub(crate) fn is_absolute(path: &str) -> bool {
+    path.starts_with(['/', '\\']) || path.get(1..2) == Some(":")
+}
+
 pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
@@ -31,15 +33,43 @@ pub(crate) fn ends_with(path: &str, ending: &str) -> bool {
         .is_some_and(|tail| tail.eq_ignore_ascii_case(ending))
 }
 
-/// A glob as seen from the folder of the file `from`. Letter case is ignored, as on Windows and macOS.
-pub(crate) fn glob(from: &str, pattern: &str) -> Result<GlobMatcher, String> {
-    let pattern = join(&globset::escape(from), pattern)
-        .ok_or_else(|| format!("`{pattern}` is outside the project"))?;
-    let glob = GlobBuilder::new(&pattern)
-        .literal_separator(true)
-        .case_insensitive(true)
-        .backslash_escape(false)
-        .build();
-    glob.map(|glob| glob.compile_matcher())
-        .map_err(|error| format!("`{pattern}` is no glob: {}", error.kind()))
+/// A pattern of paths. Letter case is ignored, as on Windows and macOS.
+pub(crate) struct Glob(String);
+
+impl Glob {
+    /// `pattern` as seen from the folder of the file `from`.
+    pub(crate) fn new(from: &str, pattern: &str) -> Result<Self, String> {
+        /// Each combination of alternatives is tried in turn.
+        const COMMAS: usize = 12;
+        let escape = |c: char| "*?[]{},!".contains(c).then_some('\\').into_iter().chain([c]);
+        let whole = join(&from.chars().flat_map(escape).collect::<String>(), pattern)
+            .ok_or_else(|| format!("`{pattern}` is outside the project"))?;
+        if pattern.matches(',').count() > COMMAS {
+            return Err(format!("`{pattern}` has more than the limit of {COMMAS} commas"));
+        }
+        let whole = format!("{}{whole}", if whole.starts_with('!') { "\\" } else { "" });
+        fast_glob::validate(&whole).map_err(|error| format!("`{pattern}` is no glob: {error}"))?;
+        Ok(Self(whole.to_lowercase()))
+    }
+
+    pub(crate) fn is_match(&self, path: &str) -> bool {
+        fast_glob::glob_match(&self.0, path.to_lowercase())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Glob;
+
+    #[test]
+    fn a_glob_starts_from_a_folder_whose_name_is_only_a_name() {
+        let matches = |from, pattern, path| Glob::new(from, pattern).unwrap().is_match(path);
+        assert!(matches("[old] {a}/p.yarnproject", "**/*.yarn", "[old] {a}/Act/A.YARN"));
+        assert!(matches("", "scripts\\*.{dlg,yarn}", "scripts/a.yarn"));
+        assert!(!matches("", "scripts/*", "scripts/old/a.dlg"));
+        assert!(matches("", "!*.dlg", "!a.dlg") && !matches("", "!*.dlg", "a.yarn"));
+        for bad in ["../*.dlg", "[a", &"{a,b}".repeat(40)] {
+            assert!(Glob::new("", bad).is_err(), "{bad}");
+        }
+    }
 }

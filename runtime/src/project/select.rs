@@ -9,16 +9,18 @@ use crate::formats::Format;
 /// Whether a change to a file that is no script so far could change the story or its diagnostics.
 pub(super) fn may_matter(file: &str, content: Option<&Content>, manifest: &Manifest) -> bool {
     let is_named = manifest.plugins.iter().chain(&manifest.theme).any(|entry| entry.name == file);
+    let is_outside = manifest.outside.iter().any(|(name, _)| file.starts_with(name.name.as_str()));
     let is_listed = || {
         manifest
             .scripts
             .iter()
             .flatten()
-            .any(|entry| path::glob("", &entry.name).is_ok_and(|glob| glob.is_match(file)))
+            .any(|entry| path::Glob::new("", &entry.name).is_ok_and(|glob| glob.is_match(file)))
     };
     let is_setup = file.eq_ignore_ascii_case(Manifest::FILE)
         || [".yarnproject", ".ysls.json", "/"].iter().any(|ending| path::ends_with(file, ending));
     is_named
+        || is_outside
         || is_setup
         || crate::locale::table::has_ending(file)
         || content.is_some_and(|content| {
@@ -58,6 +60,15 @@ pub(super) fn scripts(
         let missing = theme.error(Code::Missing, format!("there is no file `{}`", theme.name));
         found.push(missing.with_help(did_you_mean(&theme.name, files.keys().map(String::as_str))));
     }
+    for (name, folder) in &manifest.outside {
+        if !files.keys().any(|file| file.starts_with(name.name.as_str())) {
+            let message = format!("there are no pictures, fonts or sounds in `{folder}`");
+            found.push(Diagnostic {
+                severity: Severity::Warning,
+                ..name.error(Code::Missing, message)
+            });
+        }
+    }
     let built = files
         .iter()
         .filter(|(_, content)| matches!(content, Content::Built(_)))
@@ -88,7 +99,7 @@ fn listed<'a>(
 ) -> Vec<&'a String> {
     let mut scripts = Vec::new();
     for entry in manifest.scripts.iter().flatten() {
-        let glob = match path::glob("", &entry.name) {
+        let glob = match path::Glob::new("", &entry.name) {
             Ok(glob) => glob,
             Err(message) => {
                 found.push(entry.error(Code::BadValue, message));

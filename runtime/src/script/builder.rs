@@ -73,7 +73,8 @@ impl Ledger {
 /// Builds a script in Rust. Give it to a project with [`Changes::script`](crate::Changes::script).
 ///
 /// ```
-/// use cueline::{Changes, Condition, Project, ScriptBuilder};
+/// use cueline::builder::{Condition, ScriptBuilder};
+/// use cueline::{Changes, Project};
 ///
 /// let script = ScriptBuilder::new("toll").speaker("oda", "Oda").declare("coins", 5).node("quay", |node| {
 ///     node.say("oda", "Three coins.").menu(|menu| {
@@ -332,10 +333,10 @@ impl NodeBuilder<'_> {
     }
 
     #[track_caller]
-    fn aimed(self, kind: fn(Target) -> StepKind, node: &str) -> Self {
+    fn aimed(self, kind: fn(Box<Target>) -> StepKind, node: &str) -> Self {
         let target = self.ledger.named(node);
         let span = target.span;
-        self.with(kind(Target::Named(target)).at(span))
+        self.with(kind(Target::named(target)).at(span))
     }
 
     /// Returns from a [`call`](Self::call) before the node's end.
@@ -487,7 +488,7 @@ impl MenuBuilder<'_> {
         self
     }
 
-    /// Chooses the [default](ChoiceBuilder::by_default) after so long.
+    /// Chooses the [default](OptionBuilder::by_default) after so long.
     pub fn timeout(mut self, time: Duration) -> Self {
         self.hints.timeout = Some(time.into());
         self
@@ -498,12 +499,12 @@ impl MenuBuilder<'_> {
     pub fn option(
         mut self,
         text: &str,
-        rest: impl FnOnce(ChoiceBuilder<'_>) -> ChoiceBuilder<'_>,
+        rest: impl FnOnce(OptionBuilder<'_>) -> OptionBuilder<'_>,
     ) -> Self {
         let label = self.ledger.read(text, Text::label);
         let (span, gate) = (label.span, Gate { label: Some(Box::new(label)), ..Gate::default() });
-        let ChoiceBuilder { gate, steps, .. } =
-            rest(ChoiceBuilder { ledger: self.ledger, gate, steps: Vec::new() });
+        let OptionBuilder { gate, steps, .. } =
+            rest(OptionBuilder { ledger: self.ledger, gate, steps: Vec::new() });
         self.branches.push(Branch { gate, body: Body::Steps(steps), span });
         self
     }
@@ -512,13 +513,13 @@ impl MenuBuilder<'_> {
 /// Builds one option of a menu.
 #[derive(Debug)]
 #[must_use]
-pub struct ChoiceBuilder<'a> {
+pub struct OptionBuilder<'a> {
     ledger: &'a mut Ledger,
     gate: Gate,
     steps: Vec<Step>,
 }
 
-impl ChoiceBuilder<'_> {
+impl OptionBuilder<'_> {
     /// Offers it only while a condition holds.
     #[track_caller]
     pub fn when(mut self, condition: impl Into<Condition>) -> Self {

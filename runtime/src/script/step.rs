@@ -17,13 +17,14 @@ pub(crate) struct Step {
     pub(crate) span: Span,
 }
 
+/// All of a script's steps are held at once before it is compiled, so each is two words.
 #[derive(Debug)]
 pub(crate) enum StepKind {
     Line(Box<LineStep>),
     Act(Box<Action>),
     Ask(Box<Ask>),
-    Jump(Target),
-    Call(Target),
+    Jump(Box<Target>),
+    Call(Box<Target>),
     Return,
     /// Forgets every call that has not returned.
     Unwind,
@@ -58,6 +59,12 @@ impl Step {
 pub(crate) enum Target {
     Named(Named),
     Computed(Box<Expr>),
+}
+
+impl Target {
+    pub(crate) fn named(node: Named) -> Box<Self> {
+        Box::new(Self::Named(node))
+    }
 }
 
 #[derive(Debug, Default)]

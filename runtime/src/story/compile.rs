@@ -118,8 +118,8 @@ impl Compiler<'_> {
                 StepKind::Line(line) => OpKind::Line(line),
                 StepKind::Act(action) => OpKind::Act(action),
                 StepKind::Ask(ask) => OpKind::Ask(ask),
-                StepKind::Jump(target) => OpKind::Jump(Box::new(target)),
-                StepKind::Call(target) => OpKind::Call(Box::new(target)),
+                StepKind::Jump(target) => OpKind::Jump(target),
+                StepKind::Call(target) => OpKind::Call(target),
                 StepKind::Return => OpKind::Return,
                 StepKind::Unwind => OpKind::Unwind,
                 StepKind::End => OpKind::End,
@@ -153,7 +153,9 @@ impl Compiler<'_> {
                 Body::Link(target) => (Some(target), None),
                 Body::Steps(steps) => (None, Some(steps)),
             };
-            link.iter().for_each(|target| self.uses.link(target));
+            if let Some(target) = &link {
+                self.uses.link(target);
+            }
             starts.push(self.push(
                 OpKind::Branch(Box::new(BranchOp { gate, link, fork })),
                 print,

@@ -17,7 +17,7 @@ impl Story {
     }
 
     /// What a script says about itself, such as Yarn's file tags or an export's title.
-    pub fn script_fields(&self, script: &str) -> Option<&Fields> {
+    pub fn script_meta(&self, script: &str) -> Option<&Fields> {
         Some(&self.units[*self.scripts.get(script)? as usize].head.fields)
     }
 
@@ -54,7 +54,7 @@ impl Story {
     }
 
     /// The rows of a graph's `Item` or `Location` table: each one's name and fields.
-    pub fn assets(&self, table: &str) -> impl Iterator<Item = (&str, &Fields)> {
+    pub fn table(&self, table: &str) -> impl Iterator<Item = (&str, &Fields)> {
         let assets = self.units.iter().flat_map(|unit| &unit.head.assets);
         assets
             .filter(move |asset| asset.table == table)
@@ -87,7 +87,7 @@ impl<'a> Node<'a> {
     }
 
     /// Its custom fields, or its Yarn headers.
-    pub fn fields(self) -> &'a Fields {
+    pub fn meta(self) -> &'a Fields {
         &self.story.node_op(self.at).head.fields
     }
 

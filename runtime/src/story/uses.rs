@@ -47,12 +47,14 @@ impl<'a> Uses<'a> {
                 self.add(UseKind::Write, ask.variable.clone());
                 self.line(&ask.prompt, report);
             }
-            StepKind::Jump(target) | StepKind::Call(target) => match target {
+            StepKind::Jump(target) | StepKind::Call(target) => match &**target {
                 Target::Named(node) => self.add(UseKind::Node, node.clone()),
                 Target::Computed(name) => self.expr(name, report),
             },
             StepKind::Fork(fork) => {
-                fork.menu.iter().for_each(|menu| self.line(&menu.prompt, report));
+                if let Some(menu) = &fork.menu {
+                    self.line(&menu.prompt, report);
+                }
             }
             StepKind::Return | StepKind::Unwind | StepKind::End => {}
         }
@@ -62,7 +64,9 @@ impl<'a> Uses<'a> {
         if let Some(Logic::Expr(condition)) = &gate.condition {
             self.expr(condition, report);
         }
-        gate.label.iter().for_each(|label| self.text(label, report));
+        if let Some(label) = &gate.label {
+            self.text(label, report);
+        }
         if let Otherwise::Disable(Some(reason)) = &gate.otherwise {
             self.text(reason, report);
         }

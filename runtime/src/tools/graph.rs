@@ -14,6 +14,7 @@ const LABEL: usize = 40;
 
 /// A language for graphs.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum MapFormat {
     /// Graphviz.
     #[default]

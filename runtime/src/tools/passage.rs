@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::line::Id;
+use crate::line::LineId;
 use crate::markup::Part;
 use crate::script::{Checks, LineStep, Otherwise, Role, Text, TextId};
 use crate::story::{OpKind, Position, Story, Unit};
@@ -74,7 +74,7 @@ fn add_step<'a>(at: Position, story: &'a Story, all: &mut Vec<Passage<'a>>) {
         _ => (Kind::Option, None),
     };
     let meta = line.map(|line| &line.hints().meta).or(op.gate().map(|gate| &gate.meta));
-    let (id, at) = (Id::of(text, op.key), Some(at));
+    let (id, at) = (LineId::of(text, op.key), Some(at));
     all.push(Passage { id: id.to_string(), kind, text, unit, at, line, meta });
     if let Some(Otherwise::Disable(Some(text))) = op.gate().map(|gate| &gate.otherwise) {
         all.push(Passage {

@@ -24,6 +24,7 @@ pub struct Proof<'a> {
 
 /// What a [`Proof`] is of.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub enum Shown {
     /// A line.
     Line(Line),
@@ -31,6 +32,22 @@ pub enum Shown {
     Menu(Menu),
     /// A request that the player type a value.
     Question(Question),
+}
+
+impl Shown {
+    /// The line, or the prompt.
+    pub fn line(&self) -> &Line {
+        match self {
+            Self::Line(line) => line,
+            Self::Menu(menu) => &menu.prompt,
+            Self::Question(question) => &question.prompt,
+        }
+    }
+
+    /// The options, if it is a menu.
+    pub fn options(&self) -> &[crate::MenuOption] {
+        if let Self::Menu(menu) = self { &menu.options } else { &[] }
+    }
 }
 
 impl Proof<'_> {
@@ -120,12 +137,12 @@ fn show(at: Position, world: &mut World<'_>) -> Option<Shown> {
             let choice = |(index, at)| {
                 let disabled = Candidate { is_enabled: false, ..Candidate::at(at, index) };
                 world
-                    .choice(&disabled)
-                    .map(|it| crate::Choice { enabled: it.reason.is_none(), ..it })
+                    .option(&disabled)
+                    .map(|it| crate::MenuOption { enabled: it.reason.is_none(), ..it })
             };
-            let choices = options.into_iter().enumerate().filter_map(choice).collect();
+            let options = options.into_iter().enumerate().filter_map(choice).collect();
             let timeout = hints.and_then(|hints| hints.timeout).map(Into::into);
-            Some(Shown::Menu(Menu { prompt, choices, timeout }))
+            Some(Shown::Menu(Menu { prompt, options, timeout }))
         }
         _ => None,
     }

@@ -25,9 +25,13 @@ impl Draft {
     /// Writes it [atomically](write_atomically) below `folder`, and makes the folders that it needs.
     ///
     /// # Errors
-    /// The file system refuses.
+    /// The file system refuses, or a link on the way leads out of `folder`.
     pub fn write_in(&self, folder: &Path) -> io::Result<()> {
         let path = folder.join(&self.path);
+        let nearest = path.ancestors().skip(1).find_map(|it| it.canonicalize().ok());
+        if nearest.zip(folder.canonicalize().ok()).is_some_and(|(it, root)| !it.starts_with(root)) {
+            return Err(io::Error::other("a link on its path leads out of the folder"));
+        }
         path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
         write_atomically(&path, &self.bytes)
     }
@@ -37,7 +41,7 @@ impl Draft {
 /// It keeps its permissions, and a link to it stays a link.
 ///
 /// # Errors
-/// The file system refuses, or `path` is no regular file.
+/// The file system refuses, or `path` is read-only or no regular file.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let folder = target.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -45,6 +49,10 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut draft =
         tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
     match std::fs::metadata(&target) {
+        // Version control may mark a file so while someone else has it checked out.
+        Ok(old) if old.permissions().readonly() => {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
         Ok(old) if old.is_file() => draft.as_file().set_permissions(old.permissions())?,
         Ok(_) => return Err(io::Error::other("it is not a regular file")),
         Err(_) => {}

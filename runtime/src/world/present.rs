@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::World;
 use crate::diagnostic::Code;
 use crate::key::Key;
-use crate::line::{ActorId, Choice, Id, Line, Speaker};
+use crate::line::{ActorId, Line, LineId, MenuOption, Speaker};
 use crate::locale::{Provenance, Wording};
 use crate::markup::{Filled, Filler, Hole};
 use crate::runner::Candidate;
@@ -53,7 +53,7 @@ impl World<'_> {
         let story = self.story;
         let mut recall =
             Recall { old: std::mem::take(&mut memo.0), new: Vec::new(), is_line: true };
-        let (id, hints) = (Id::of(&step.text, story.op(at).key), step.hints());
+        let (id, hints) = (LineId::of(&step.text, story.op(at).key), step.hints());
         let Filled { text, speaker: inline, .. } = self.fill(at.unit, &step.text, &id, &mut recall);
         let (inline, prefix) = inline.unzip();
         // A translation may give the speaker another name, but the game still knows them by the source's.
@@ -94,13 +94,13 @@ impl World<'_> {
         }
     }
 
-    pub(crate) fn choice(&mut self, candidate: &Candidate) -> Option<Choice> {
+    pub(crate) fn option(&mut self, candidate: &Candidate) -> Option<MenuOption> {
         let (story, at) = (self.story, candidate.at);
         let (op, mut recall) =
             (story.op(at), Recall { old: Vec::new(), new: Vec::new(), is_line: false });
         let (gate, unlabelled) = (op.gate()?, Text::default());
         let label = gate.label.as_deref().unwrap_or(&unlabelled);
-        let id = Id::of(label, op.key);
+        let id = LineId::of(label, op.key);
         let text = self.fill(at.unit, label, &id, &mut recall).text;
         let reason = match &gate.otherwise {
             Otherwise::Disable(Some(reason)) if !candidate.is_enabled => {
@@ -115,7 +115,7 @@ impl World<'_> {
         };
         let was_chosen = self.commons.state.counts(op.key).displayed > 0;
         let (enabled, index) = (candidate.is_enabled, candidate.index);
-        Some(Choice {
+        Some(MenuOption {
             id,
             text,
             enabled,
@@ -137,7 +137,7 @@ impl World<'_> {
                     .fill(
                         unit,
                         &declared.name,
-                        &Id { given: Some(given), key: Key::default() },
+                        &LineId { given: Some(given), key: Key::default() },
                         recall,
                     )
                     .text;
@@ -151,7 +151,7 @@ impl World<'_> {
         speaker
     }
 
-    fn fill(&mut self, unit: u32, text: &Text, id: &Id, recall: &mut Recall) -> Filled {
+    fn fill(&mut self, unit: u32, text: &Text, id: &LineId, recall: &mut Recall) -> Filled {
         self.unit = unit;
         if self.commons.chain.is_empty()
             && let Some(filled) = Filled::of_words(&text.template, recall.is_line)
@@ -175,7 +175,7 @@ impl World<'_> {
     }
 }
 
-impl Id {
+impl LineId {
     /// The id of a text that belongs to the operation with this key.
     pub(crate) fn of(text: &Text, key: Key) -> Self {
         Self {

@@ -1,6 +1,7 @@
 //! Scripts that are built in Rust.
 
-use cueline::{Changes, Condition, Input, Project, ScriptBuilder, Timing};
+use cueline::builder::{Condition, ScriptBuilder, Timing};
+use cueline::{Changes, Input, Project};
 
 use crate::rig::{Rig, file, ms};
 

@@ -189,7 +189,7 @@ fn a_silent_loop_is_reported_instead_of_hanging() {
 fn the_selection_wraps_and_passes_over_disabled_rows() {
     let mut rig = Rig::on("? A if: false #disabled\n? Hid if: false\n? B\n? C");
     let (menu, selected) = rig.view().menu().unwrap();
-    let indexes: Vec<_> = menu.choices.iter().map(|choice| choice.index).collect();
+    let indexes: Vec<_> = menu.options.iter().map(|choice| choice.index).collect();
     assert_eq!((indexes, selected), (vec![0, 2, 3], 1));
     let told = [1, 1, -1].map(|rows| rig.press(Input::Move(rows)));
     assert_eq!(told, ["selected 2", "selected 1", "selected 2"]);

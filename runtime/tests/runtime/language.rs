@@ -50,6 +50,7 @@ mod docs {
             .write("cueline.toml", samples(page, "toml").concat())
             .write("host.rhai", samples(page, "rhai").concat())
             .write("themes/default.toml", "")
+            .write("portraits/oda.png", "")
             .write("scripts/harbour.dlg", script);
         assert_eq!(Project::new(files.clone()).unwrap().diagnostics(), []);
         let mut rig = Rig::bare(files);

@@ -6,12 +6,15 @@ mod cases;
 mod chatmapper;
 mod edits;
 mod flow;
+mod folders;
 #[cfg(all(feature = "yarn", feature = "talks", feature = "lua"))]
 mod format_pages;
 mod game;
 mod language;
+mod limits;
 mod locales;
 mod markup;
+mod pasted;
 mod plans;
 mod plugins;
 mod properties;

@@ -104,7 +104,7 @@ fn patient(rig: &mut Rig) -> Option<Input> {
     let n = rig.director.variables(&mut rig.game).number("n") as usize;
     match rig.phase()? {
         Phase::Waiting | Phase::Revealed => Some(Input::Advance),
-        Phase::Choosing => Some(Input::Choose(n % rig.view().menu()?.0.choices.len())),
+        Phase::Choosing => Some(Input::Choose(n % rig.view().menu()?.0.options.len())),
         Phase::Asking => Some(Input::Answer("Pim".into())),
         _ => None,
     }

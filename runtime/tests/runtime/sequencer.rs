@@ -1,6 +1,7 @@
 //! Cues: their timing, their lives, and skipping them.
 
-use cueline::{AutoAdvance, Bindings, Changes, Cue, DefaultSequence, Input, ScriptBuilder, Stage};
+use cueline::builder::ScriptBuilder;
+use cueline::{AutoAdvance, Bindings, Changes, Cue, DefaultSequence, Input, Stage};
 
 use crate::rig::{Game, Rig, file, ms, node};
 

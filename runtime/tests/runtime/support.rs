@@ -22,7 +22,7 @@ pub(crate) fn brief(found: &Diagnostic) -> String {
 
 /// An event as one line of a transcript, if it is one that a player or a writer would notice.
 pub(crate) fn describe(event: &EventKind) -> Option<String> {
-    let row = |choice: &cueline::Choice| match (choice.enabled, &choice.reason) {
+    let row = |choice: &cueline::MenuOption| match (choice.enabled, &choice.reason) {
         (true, _) => choice.text.to_string(),
         (false, None) => format!("({})", choice.text),
         (false, Some(reason)) => format!("({}: {reason})", choice.text),
@@ -30,7 +30,7 @@ pub(crate) fn describe(event: &EventKind) -> Option<String> {
     Some(match event {
         EventKind::Line(line) => line.to_string(),
         EventKind::Menu(menu) => {
-            let rows: Vec<_> = menu.choices.iter().map(row).collect();
+            let rows: Vec<_> = menu.options.iter().map(row).collect();
             let prompt = if menu.prompt.text().is_empty() {
                 String::new()
             } else {

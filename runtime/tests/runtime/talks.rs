@@ -161,12 +161,12 @@ fn custom_fields_of_every_kind_reach_the_game() {
     let line = director.preview("", 1, &mut ()).unwrap().remove(0);
     play(&mut director, &[]);
     let (menu, _) = director.view(Stage::MAIN).unwrap().menu().unwrap();
-    for meta in [line.meta(), &menu.choices[0].meta] {
+    for meta in [line.meta(), &menu.options[0].meta] {
         assert_eq!(kinds.map(|(title, _)| meta.get(title).cloned().unwrap()), wanted);
     }
-    assert_eq!(line.speaker().unwrap().fields().number("age"), Some(61.0));
+    assert_eq!(line.speaker().unwrap().meta().number("age"), Some(61.0));
     assert!(line.listener().unwrap().is_player());
-    assert_eq!(director.story().node("Talk 1").unwrap().fields().text("place"), Some("inn"));
+    assert_eq!(director.story().node("Talk 1").unwrap().meta().text("place"), Some("inn"));
 }
 
 #[test]
@@ -299,7 +299,7 @@ fn broken_or_endless_rhai_names_its_entry_and_blocks_nothing() {
         ("condition", "1", "not true or false"),
         ("script", "loop {}", "1000000 operations"),
         ("script", "loop { try { loop {} } catch {} }", "1000000 operations"),
-        ("script", "fn f() { f() } f()", "Stack overflow"),
+        ("script", "fn f() { f() } f()", "limit of 32 nested calls"),
         ("script", r#"let s = "x"; loop { s += s }"#, "limit"),
         ("script", r#"vars["Bag"] = [1]"#, "no values of the type array"),
         ("script", "missing()", "nothing provides the function"),

@@ -141,10 +141,10 @@ fn lastline_marks_only_a_line_that_options_follow() {
 #[test]
 fn headers_and_file_tags_can_be_read() {
     let project = project("#draft\n#version:2\ntitle: Start\ntags: wet cold\n---\nHi.\n===\n");
-    let (tags, start) = (project.story().script_fields("a"), project.story().node("Start"));
+    let (tags, start) = (project.story().script_meta("a"), project.story().node("Start"));
     assert_eq!(tags.unwrap().get("draft"), Some(&true.into()));
     assert_eq!(tags.unwrap().number("version"), Some(2.0));
-    assert_eq!(start.unwrap().fields().text("tags"), Some("wet cold"));
+    assert_eq!(start.unwrap().meta().text("tags"), Some("wet cold"));
 }
 
 #[test]

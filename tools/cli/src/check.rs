@@ -25,15 +25,18 @@ pub(crate) struct Options {
     #[arg(long)]
     fit: bool,
     /// Leave out the warnings with this code. Repeatable
-    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code)]
     allow: Vec<Code>,
+}
+
+fn code(name: &str) -> Result<Code, String> {
+    name.parse().map_err(|refusal: Diagnostic| refusal.message)
 }
 
 pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     let Workspace { root, project, .. } = Workspace::read(&options.path)?;
     let mut found = problems(&project, options.fit);
-    let is_allowed = |code| options.allow.contains(&code) || project.manifest().allows(code);
-    found.retain(|problem| problem.is_error() || !is_allowed(problem.code));
+    found.retain(|problem| problem.is_error() || !options.allow.contains(&problem.code));
     let count = |severity| found.iter().filter(|problem| problem.severity == severity).count();
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
     let is_refused = errors > 0 || (options.deny_warnings && warnings > 0);
@@ -41,7 +44,9 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
         let mut out = std::io::BufWriter::new(std::io::stdout().lock());
         let written = found
             .iter()
-            .try_for_each(|problem| writeln!(out, "{}", as_json(&root.locate(problem))))
+            .try_for_each(|problem| {
+                crate::json::write_line(&mut out, &as_json(&root.locate(problem)))
+            })
             .and_then(|()| out.flush());
         // A reader that stops early does not make the content right.
         written.or_else(|error| if is_refused { Ok(()) } else { Err(error) })?;
@@ -62,18 +67,13 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
 }
 
 /// What the runtime finds, and what needs the theme, in the order of files and lines.
-fn problems(project: &Project, is_fit: bool) -> Vec<Diagnostic> {
-    let (theme, mut found) = match Theme::of(project) {
-        Ok(read) => read,
-        Err(errors) => {
-            let mut found =
-                cueline::tools::check(project, &Vec::from_iter(Theme::default().labels()));
-            found.extend_from_slice(errors.diagnostics());
-            return found;
-        }
-    };
+pub(crate) fn problems(project: &Project, is_fit: bool) -> Vec<Diagnostic> {
+    let (theme, mut found) = Theme::of(project)
+        .unwrap_or_else(|errors| (Theme::default(), errors.diagnostics().to_vec()));
+    let is_themed = !found.iter().any(Diagnostic::is_error);
+    found.extend(check::damaged_assets(project));
     found.extend(cueline::tools::check(project, &Vec::from_iter(theme.labels())));
-    if !project.diagnostics().iter().any(Diagnostic::is_error) {
+    if is_themed && !project.diagnostics().iter().any(Diagnostic::is_error) {
         let place = |problem: &Diagnostic| (problem.file.clone(), problem.line);
         let near_misses: HashSet<_> =
             found.iter().filter(|it| it.code == Code::NearMiss).map(place).collect();
@@ -83,6 +83,7 @@ fn problems(project: &Project, is_fit: bool) -> Vec<Diagnostic> {
         found.extend(check::references(project, &theme).into_iter().filter(is_news));
         found.extend(if is_fit { check::fit(project, &theme) } else { Vec::new() });
     }
+    found.retain(|problem| problem.is_error() || !project.manifest().allows(problem.code));
     found.sort_by(|one, other| {
         (&one.file, one.line, one.column).cmp(&(&other.file, other.line, other.column))
     });

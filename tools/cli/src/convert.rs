@@ -1,10 +1,10 @@
 //! `cueline convert`.
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
-use cueline::Severity;
 use cueline::tools::{self, ScriptFormat};
+use cueline::{Printable, Severity};
 
 use crate::exit::{Exit, counted, note};
 use crate::workspace::{Workspace, write_in};
@@ -52,6 +52,10 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     }
     let (drafts, scripts) = (&converted.drafts, counted(converted.drafts.len(), "script"));
     match (&options.out, &drafts[..]) {
+        (None, [only]) if std::io::stdout().is_terminal() => {
+            let (text, mut out) = (String::from_utf8_lossy(&only.bytes), std::io::stdout().lock());
+            text.lines().try_for_each(|line| writeln!(out, "{}", Printable(line)))?;
+        }
         (None, [only]) => std::io::stdout().write_all(&only.bytes)?,
         (None, _) => return Err(Exit::Usage(format!("the project has {scripts}; give --out DIR"))),
         (Some(folder), _) => {

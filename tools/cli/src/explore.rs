@@ -150,13 +150,13 @@ impl Report<'_> {
                 finding.diagnostic.code,
                 cueline::Code::NotReached | cueline::Code::NeverEnabled
             );
-            way.iter().for_each(|way| {
+            if let Some(way) = &way {
                 note(format_args!(
                     "   = {}: {}",
                     if is_miss { "nearest route" } else { "route" },
                     shown(way)
                 ));
-            });
+            }
         }
         let mut out = std::io::stdout().lock();
         let reached = found.endings.iter().filter(|it| it.route.is_some()).count();
@@ -170,7 +170,7 @@ impl Report<'_> {
         let verdict = match found.coverage {
             Coverage::Complete => "is complete",
             Coverage::Sampled => "made every choice, but saw only some of what chance can do",
-            Coverage::Unfinished => "is not complete: it was stopped with moves left to play",
+            _ => "is not complete: it was stopped with moves left to play",
         };
         writeln!(
             out,
@@ -189,15 +189,15 @@ impl Report<'_> {
         for (finding, way) in found.findings.iter().zip(to_findings) {
             let mut object = crate::check::as_json(&self.root.locate(&finding.diagnostic));
             (object["kind"], object["route"]) = (json!("finding"), route(way));
-            writeln!(out, "{object}")?;
+            crate::json::write_line(&mut out, &object)?;
         }
         for (ending, way) in found.endings.iter().zip(to_endings) {
             let object = json!({ "kind": "ending", "node": ending.node, "place": ending.place, "reached": way.is_some(), "route": route(way) });
-            writeln!(out, "{object}")?;
+            crate::json::write_line(&mut out, &object)?;
         }
         let Exploration { lines, options, coverage, moves, assumptions, .. } = found;
         let summary = json!({ "kind": "summary", "lines": lines, "options": options, "coverage": coverage, "moves": moves, "assumptions": assumptions });
-        Ok(writeln!(out, "{summary}")?)
+        Ok(crate::json::write_line(&mut out, &summary)?)
     }
 }
 

@@ -6,7 +6,9 @@ mod exit;
 mod explore;
 mod graph;
 mod host;
+mod json;
 mod new;
+mod pack;
 mod play;
 mod test;
 mod translate;
@@ -55,6 +57,8 @@ enum Command {
     Convert(convert::Options),
     /// Write the story's map as DOT or Mermaid
     Graph(graph::Options),
+    /// Check a project, and write it with its assets as one file to ship
+    Pack(pack::Options),
 }
 
 fn main() -> ExitCode {
@@ -72,6 +76,7 @@ fn main() -> ExitCode {
         Command::Words(options) => translate::words(&options),
         Command::Convert(options) => convert::run(&options),
         Command::Graph(options) => graph::run(&options),
+        Command::Pack(options) => pack::run(&options),
     };
     outcome.map_or_else(exit::Exit::report, |()| ExitCode::SUCCESS)
 }

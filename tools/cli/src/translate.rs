@@ -61,7 +61,7 @@ enum Format {
 pub(crate) fn translate(options: &Translate) -> Result<(), Exit> {
     let Workspace { root, mut project, mut folder } = Workspace::load(&options.path)?;
     if !folder.is_recursive() {
-        return Err(Exit::Usage("a script on its own has no tables; name its folder".into()));
+        return Err(Exit::Usage("only a project's folder has tables to write; name that".into()));
     }
     let (theme, _) = Theme::of(&project).map_err(|errors| root.refuse(&errors))?;
     let labels: Vec<_> = theme.labels().collect();
@@ -150,7 +150,7 @@ pub(crate) fn words(options: &Words) -> Result<(), Exit> {
     if options.json {
         return Ok(counts
             .iter()
-            .try_for_each(|count| writeln!(out, "{}", serde_json::json!(count)))?);
+            .try_for_each(|count| crate::json::write_line(&mut out, &serde_json::json!(count)))?);
     }
     let figures = |it: &WordCount| [it.texts, it.words, it.characters, it.untranslated_words];
     writeln!(out, "locale     texts   words  characters  untranslated  speaker")?;

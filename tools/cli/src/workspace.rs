@@ -15,7 +15,11 @@ impl Root {
     /// The diagnostic with a path that opens from the working folder.
     pub(crate) fn locate(&self, diagnostic: &Diagnostic) -> Diagnostic {
         let mut located = diagnostic.clone();
-        if !diagnostic.file.is_empty() && self.0 != Path::new(".") {
+        // A problem with a pack itself has its whole path already.
+        if !diagnostic.file.is_empty()
+            && self.0 != Path::new(".")
+            && self.0 != Path::new(&diagnostic.file)
+        {
             located.file = self.0.join(&diagnostic.file).to_string_lossy().into_owned();
         }
         located

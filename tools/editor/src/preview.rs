@@ -202,7 +202,7 @@ impl Preview {
             self.stop();
         }
         self.presenter.paint(&mut self.director);
-        self.faults.extend(self.presenter.canvas().problems());
+        self.faults.extend(self.presenter.canvas_mut().problems());
         self.faults.truncate(LOG);
     }
 
@@ -232,7 +232,7 @@ impl Preview {
 
     /// What was last painted.
     pub(crate) fn canvas(&mut self) -> &mut Canvas {
-        self.presenter.canvas()
+        self.presenter.canvas_mut()
     }
 
     /// The script and node of the line on screen, or else of the menu.

@@ -91,11 +91,11 @@ fn branches(fork: Position, world: &World<'_>) -> Vec<Position> {
 
 fn judge(at: Position, gate: &Gate, menu: &Menu, spent: &[Key], world: &mut World<'_>) -> Verdict {
     let (key, place) = (world.story.op(at).key, Place::of(at, world.story));
-    let row = menu.choices.iter().position(|choice| choice.id.key == key);
+    let row = menu.options.iter().position(|choice| choice.id.key == key);
     let was_taken = world.commons.state.counts(key).displayed > 0;
     world.unit = at.unit;
     let standing = match (gate.once, &gate.condition) {
-        _ if row.is_some_and(|row| menu.choices[row].enabled) => Standing::Open,
+        _ if row.is_some_and(|row| menu.options[row].enabled) => Standing::Open,
         (Some(Once::PerConversation), _) if spent.contains(&key) => Standing::SpentHere,
         (Some(Once::Ever | Once::AsCondition), _) if was_taken => Standing::SpentForGood,
         (_, Some(condition)) if !world.holds(condition) => {

@@ -17,6 +17,7 @@ use crate::value::Value;
 
 pub(super) fn read(data: &Data, report: &mut Report<'_>) -> Option<Script> {
     let mut table = data.table("a script", report)?;
+    crate::version::accepts_key(&mut table, report).then_some(())?;
     table.get("$schema");
     let declaration = |(name, value): &(Named, Data), report: &mut Report<'_>| {
         let variable = Named::new(crate::expr::variable_name(&name.name), name.span);

@@ -117,20 +117,20 @@ fn ask(table: &mut Table<'_>, report: &mut Report<'_>) -> Option<Vec<Step>> {
 }
 
 fn aimed(
-    kind: fn(Target) -> StepKind,
+    kind: fn(Box<Target>) -> StepKind,
     table: &mut Table<'_>,
     report: &mut Report<'_>,
 ) -> Option<Vec<Step>> {
     let (condition, target) =
         (condition(table, report), table.require("target", report)?.named(report)?);
     let span = target.span;
-    Some(vec![kind(Target::Named(target)).at(span).only_if(condition)])
+    Some(vec![kind(Target::named(target)).at(span).only_if(condition)])
 }
 
 fn jump(table: &mut Table<'_>, report: &mut Report<'_>) -> Option<Step> {
     let target = table.named("target", report)?;
     let span = target.span;
-    Some(StepKind::Jump(Target::Named(target)).at(span))
+    Some(StepKind::Jump(Target::named(target)).at(span))
 }
 
 fn actions(table: &mut Table<'_>, report: &mut Report<'_>) -> Vec<Step> {

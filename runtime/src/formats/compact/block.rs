@@ -138,7 +138,7 @@ impl<'a> Reader<'a, '_> {
             let mut steps = self.block(Some(row.indent), depth + 1);
             steps.extend(
                 target
-                    .map(|target| StepKind::Jump(Target::Named(target.named())).at(target.span())),
+                    .map(|target| StepKind::Jump(Target::named(target.named())).at(target.span())),
             );
             branches.push(Branch { gate, body: Body::Steps(steps), span: row.piece.span() });
         }
@@ -221,7 +221,9 @@ impl<'a> Reader<'a, '_> {
                         .map(|next| std::mem::take(&mut next.indent));
                     let end = self.next + length;
                     let steps = self.block(Some(head.indent), depth + 1);
-                    after.into_iter().for_each(|indent| self.rows[end].indent = indent);
+                    if let Some(indent) = after {
+                        self.rows[end].indent = indent;
+                    }
                     // A `declare` is no step, and so no variant.
                     if steps.is_empty() {
                         continue;

@@ -78,6 +78,7 @@ impl<'a> Reader<'a, '_> {
         while let Some((start, text)) = lines.next() {
             let mut piece = Piece { text, start }.trimmed();
             let indent = indentation(text);
+            near_miss::no_break_space(piece, self.report);
             match piece.text.as_bytes() {
                 [] | [b'/', b'/', ..] => {}
                 _ if !super::fits_line(text, start, self.report) => {}

@@ -3,7 +3,7 @@
 use pest::Parser;
 
 use super::{Grammar, Piece, Reader, Rule};
-use crate::diagnostic::{Code, closest};
+use crate::diagnostic::{Code, Report, closest};
 use crate::expr::{Expression, is_name};
 
 const ESCAPE: &str = "if it is meant as text, start the line with `\\`";
@@ -194,4 +194,26 @@ fn attribute_meant(text: &str) -> Option<&'static str> {
     let (_, target) = text.contains('>').then(|| text.rsplit_once(" -> "))??;
     is_name(&target.replace(['-', '/'], "_"))
         .then_some("a jump goes on a line of its own, and an option starts with `?`")
+}
+
+/// Warns of a no-break space, as text from the web has, where the language needs a plain one.
+pub(super) fn no_break_space(line: Piece<'_>, report: &mut Report<'_>) {
+    const BEFORE: [&str; 3] = ["set", "do", "declare"];
+    const AFTER: [&str; 8] =
+        ["->", "if:", "speed=", "auto=", "voice=", "view=", "reason=", "timeout="];
+    if line.text.is_ascii() || line.text.starts_with("//") {
+        return;
+    }
+    let parts_syntax = |(at, space): &(usize, &str)| {
+        let rest = &line.text[at + space.len()..];
+        BEFORE.contains(&&line.text[..*at])
+            || AFTER.iter().any(|word| rest.starts_with(word))
+            || rest.strip_prefix('#').is_some_and(|tag| tag.starts_with(char::is_alphabetic))
+    };
+    if let Some((at, space)) = line.text.match_indices(['\u{a0}', '\u{202f}']).find(parts_syntax) {
+        let message = "this is a no-break space, so what it joins is read as text";
+        report
+            .warn(Code::NearMiss, line.slice(at..at + space.len()).span(), message)
+            .help("type a plain space in its place");
+    }
 }

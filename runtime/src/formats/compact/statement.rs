@@ -40,7 +40,7 @@ impl<'a> Reader<'a, '_> {
                 let condition =
                     part().and_then(|(_, guard)| self.expression(guard.from("if:".len())));
                 let kind = if rule == Rule::jump { StepKind::Jump } else { StepKind::Call };
-                kind(Target::Named(target.named())).at(span).only_if(condition.map(Logic::Expr))
+                kind(Target::named(target.named())).at(span).only_if(condition.map(Logic::Expr))
             }
             Rule::declare => {
                 let (variable, value) = (variable(part()?.1), part()?.1);

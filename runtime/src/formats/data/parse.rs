@@ -13,23 +13,34 @@ use crate::script::Named;
 use crate::source::Span;
 use crate::value::Value;
 
-/// The code of a parser's message: each has words of its own for its limits.
-fn code_of(message: &str) -> Code {
-    if ["limit", "budget", "recurs"].iter().any(|word| message.contains(word)) {
-        Code::Limit
-    } else {
-        Code::Syntax
-    }
+const TOML_DEPTH: usize = 80;
+
+/// Reports a parser's message. Each has words of its own for its limits, which name none.
+fn refuse(message: &str, span: Span, report: &mut Report<'_>) {
+    let starts = |words: &[&str]| words.iter().any(|word| message.starts_with(word));
+    let (code, message) = match message {
+        _ if starts(&["budget breached: Depth", "Maximum nesting"]) => {
+            (Code::Limit, limits::too_deep("data is"))
+        }
+        // TOML's parser stops a little short of our own limit.
+        _ if message.contains("recurs")
+            && crate::project::path::ends_with(report.source.path(), ".toml") =>
+        {
+            (Code::Limit, format!("data is nested deeper than the limit of {TOML_DEPTH}"))
+        }
+        _ if starts(&["budget"]) => {
+            (Code::Limit, "aliases repeat more than the limit of four times the file".to_owned())
+        }
+        _ if message.contains("limit") => (Code::Limit, message.to_owned()),
+        _ => (Code::Syntax, message.to_owned()),
+    };
+    report.error(code, span, message);
 }
 
 pub(crate) fn toml(report: &mut Report<'_>) -> Option<Data> {
     let (root, errors) = DeTable::parse_recoverable(report.source.text());
     for error in &errors {
-        report.error(
-            code_of(error.message()),
-            error.span().unwrap_or_default().into(),
-            error.message(),
-        );
+        refuse(error.message(), error.span().unwrap_or_default().into(), report);
     }
     errors
         .is_empty()
@@ -211,7 +222,7 @@ pub(crate) fn json(report: &mut Report<'_>) -> Option<Data> {
         let message = error.to_string();
         let message =
             message.rsplit_once(" at line ").map_or(message.as_str(), |(message, _)| message);
-        report.error(code_of(message), Span::from(at..at + 1), message);
+        refuse(message, Span::from(at..at + 1), report);
     };
     parsed.and_then(|data| deserializer.end().map(|()| data)).map_err(report_error).ok()
 }
@@ -271,7 +282,7 @@ pub(crate) fn yaml(report: &mut Report<'_>) -> Option<Data> {
         let at = error
             .location()
             .map_or(0, |at| report.source.offset(at.line() as usize, at.column() as usize));
-        report.error(code_of(message), Span::from(at..at + 1), message);
+        refuse(message, Span::from(at..at + 1), report);
     };
     parsed.map_err(report_error).ok()
 }
@@ -320,7 +331,7 @@ pub(crate) fn lenient_json(report: &mut Report<'_>) -> Option<Data> {
                 .map_or(Data { shape: Shape::Scalar(Value::Null), span: Span::default() }, convert),
         ),
         Err(error) => {
-            report.error(Code::Syntax, span(&error.range()), error.kind().to_string());
+            refuse(&error.kind().to_string(), span(&error.range()), report);
             None
         }
     }

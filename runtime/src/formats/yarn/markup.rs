@@ -236,9 +236,9 @@ impl Reader<'_, '_, '_> {
                 Rule::name => tag.name = part.as_str().into(),
                 Rule::property => {
                     let mut halves = part.into_inner();
-                    halves.next().zip(halves.next()).into_iter().for_each(|(name, value)| {
+                    if let Some((name, value)) = halves.next().zip(halves.next()) {
                         self.property(&mut tag, name.as_str().into(), value);
-                    });
+                    }
                 }
                 _ => {
                     let name = tag.name.clone();

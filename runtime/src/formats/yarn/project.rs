@@ -90,7 +90,7 @@ fn read(
 fn matching(globs: &[Named], files: &Files, report: &mut Report<'_>) -> Vec<String> {
     let from = report.source.path();
     let globs = globs.iter().filter_map(|glob| {
-        path::glob(from, &glob.name)
+        path::Glob::new(from, &glob.name)
             .map_err(|why| _ = report.warn(Code::BadValue, glob.span, why))
             .ok()
     });

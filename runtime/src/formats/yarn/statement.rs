@@ -51,11 +51,12 @@ impl<'a> Reader<'a, '_> {
             "call" => steps.extend(self.call(code).map(Action::into_step)),
             "jump" => {
                 steps.extend(self.target(code).into_iter().flat_map(|target| {
-                    [StepKind::Unwind.at(span), StepKind::Jump(target).at(span)]
+                    [StepKind::Unwind.at(span), StepKind::Jump(target.into()).at(span)]
                 }));
             }
             "detour" => {
-                steps.extend(self.target(code).map(|target| StepKind::Call(target).at(span)));
+                steps
+                    .extend(self.target(code).map(|target| StepKind::Call(target.into()).at(span)));
             }
             "return" | "stop" => {
                 self.expect_nothing(keyword, code);

@@ -80,7 +80,9 @@ impl Sheet {
         if is_doubled && sheet.find(Column::Source).is_none() {
             let text =
                 sheet.columns.iter_mut().find(|(it, _)| it.trim().eq_ignore_ascii_case("text"));
-            text.into_iter().for_each(|(_, column)| *column = Column::Source);
+            if let Some((_, column)) = text {
+                *column = Column::Source;
+            }
         }
         sheet
     }
@@ -174,7 +176,12 @@ fn row(sheet: &Sheet, cells: Vec<String>, span: Span, report: &mut Report<'_>) -
     }
     check_cells(sheet, &cells, span, report);
     let (id, status) = (cell(Column::Id).trim(), cell(Column::Status).to_lowercase());
+    // Spaces around a cell are a slip or a style of CSV, unless the script's own text has some.
+    let is_padded = sheet.columns.iter().any(|(heading, _)| heading.starts_with(' '));
+    let source =
+        if is_padded { cell(Column::Source).trim_matches(' ') } else { cell(Column::Source) };
     let text = cell(Column::Text);
+    let text = if source == source.trim_matches(' ') { text.trim_matches(' ') } else { text };
     if FORMULA_ERRORS.iter().any(|error| text.starts_with(error)) {
         report
             .warn(
@@ -186,7 +193,7 @@ fn row(sheet: &Sheet, cells: Vec<String>, span: Span, report: &mut Report<'_>) -
     }
     Some(Row {
         id: id.strip_prefix("line:").unwrap_or(id).to_owned(),
-        source: cell(Column::Source).to_owned(),
+        source: source.to_owned(),
         text: text.to_owned(),
         status: Status {
             is_stale: status.contains("stale"),
@@ -211,6 +218,14 @@ fn check_cells(sheet: &Sheet, cells: &[String], span: Span, report: &mut Report<
                 "a quote in this row is never closed, so it swallows the rows below",
             )
             .help("put the cell in quotes, and double each quote inside it");
+    } else if cells.iter().any(|cell| cell.starts_with(" \"") && written.contains(cell.as_str())) {
+        report
+            .error(
+                Code::Syntax,
+                span,
+                "a space stands before this row's quoted cell, so its quotes would be shown",
+            )
+            .help("remove the spaces after the separators");
     } else if cells.iter().skip(sheet.columns.len()).any(|cell| !cell.trim().is_empty()) {
         let message = format!(
             "this row has {} cells, but the header has {}",

@@ -77,7 +77,9 @@ impl Table {
         found: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut report = Report::new(&source);
-        let read = if path::ends_with(source.path(), ".po") {
+        let read = if !crate::version::accepts_comment(&mut report) {
+            None
+        } else if path::ends_with(source.path(), ".po") {
             Some(po::read(&mut report))
         } else {
             #[cfg(feature = "csv")]

@@ -140,8 +140,24 @@ impl Reader {
 }
 
 /// The characters that a backslash escapes, and the letter that stands for each.
-pub(crate) const ESCAPES: [(char, char); 5] =
-    [('\n', 'n'), ('\t', 't'), ('\r', 'r'), ('"', '"'), ('\\', '\\')];
+pub(crate) const ESCAPES: [(char, char); 9] = [
+    ('\n', 'n'),
+    ('\t', 't'),
+    ('\r', 'r'),
+    ('"', '"'),
+    ('\\', '\\'),
+    ('\x07', 'a'),
+    ('\x08', 'b'),
+    ('\x0b', 'v'),
+    ('\x0c', 'f'),
+];
+
+/// The ASCII character that up to three octal digits stand for, and what follows them.
+fn octal(text: &str) -> Option<(char, &str)> {
+    let (digits, rest) =
+        text.split_at(text.bytes().take(3).take_while(|it| matches!(it, b'0'..=b'7')).count());
+    Some((u8::from_str_radix(digits, 8).ok().filter(u8::is_ascii)?.into(), rest))
+}
 
 fn unquote(quoted: &str) -> Result<String, Fault> {
     const QUOTES: &str = "text stands between straight quotes, and a quote inside it is `\\\"`";
@@ -151,6 +167,10 @@ fn unquote(quoted: &str) -> Result<String, Fault> {
         match chars.next().ok_or(("the quote is never closed", QUOTES))? {
             '"' if chars.as_str().is_empty() => return Ok(text),
             '"' => return Err(("there is more after the closing quote", QUOTES)),
+            '\\' if let Some((c, rest)) = octal(chars.as_str()) => {
+                text.push(c);
+                chars = rest.chars();
+            }
             '\\' => {
                 let letter = chars.next();
                 let escape = ESCAPES.iter().find(|(_, it)| Some(*it) == letter);

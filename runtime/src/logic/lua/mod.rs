@@ -12,6 +12,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{Function, HookTriggers, Lua, LuaOptions, MultiValue, StdLib, VmState};
 use pattern::Search;
 
+use super::stopwatch::Stopwatch;
 use crate::limits;
 use crate::script::{Foreign, Program};
 use crate::value::Name;
@@ -113,6 +114,7 @@ impl Machine {
         mut host: Host<'_, '_>,
     ) -> mlua::Result<bool> {
         self.budget.0.set(0);
+        let _stopwatch = Stopwatch::start();
         let (conversation, entry) = entry.unzip();
         self.lua.scope(|scope| {
             let ask = scope
@@ -132,11 +134,12 @@ type SearchCall = (mlua::BString, mlua::BString, usize, u64, u64, bool);
 impl Budget {
     fn spend(&self, operations: u64) -> mlua::Result<()> {
         self.0.set(self.0.get().saturating_add(operations));
-        if self.0.get() <= limits::OPERATIONS {
-            return Ok(());
-        }
-        let limit = limits::OPERATIONS;
-        Err(mlua::Error::runtime(format!("the Lua ran past the limit of {limit} operations")))
+        let limit = match self.0.get() {
+            spent if spent > limits::OPERATIONS => format!("{} operations", limits::OPERATIONS),
+            _ if Stopwatch::is_late() => format!("{} seconds", limits::RUN_SECONDS),
+            _ => return Ok(()),
+        };
+        Err(mlua::Error::runtime(format!("the Lua ran past the limit of {limit}")))
     }
 
     fn spend_steps(&self, steps: u64) -> mlua::Result<()> {

@@ -1,12 +1,13 @@
-//! The one Rhai engine: its limits, and how it reaches whatever lends it a host.
+//! The one Rhai engine, and how it reaches whatever lends it a host.
 
 use std::sync::LazyLock;
 
 use rhai::{Dynamic, Engine, EvalAltResult, ImmutableString};
 use scoped_tls_hkt::scoped_thread_local;
 
+use super::bounds;
 use crate::command::WAIT;
-use crate::limits;
+use crate::logic::stopwatch::Stopwatch;
 use crate::sequence::{Cue, EMIT};
 use crate::state::Counts;
 use crate::time::{Micros, duration};
@@ -49,11 +50,9 @@ pub(super) fn lend(
     host: &mut dyn Host,
     run: impl FnOnce() -> Outcome<Dynamic>,
 ) -> Result<Dynamic, String> {
+    let _stopwatch = Stopwatch::start();
     HOST.set(host, run).map_err(|error| match error.unwrap_inner() {
-        EvalAltResult::ErrorTooManyOperations(_) => {
-            format!("the Rhai ran past the limit of {} operations", limits::OPERATIONS)
-        }
-        EvalAltResult::ErrorDataTooLarge(what, _) => format!("{what} is past the limit for Rhai"),
+        error if let Some(limit) = bounds::passed(error) => limit,
         EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
         EvalAltResult::ErrorFunctionNotFound(function, _) => {
             format!("nothing provides the function `{function}`")
@@ -101,7 +100,7 @@ struct Scheduled(usize);
 
 pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     let mut engine = Engine::new();
-    confine(&mut engine);
+    bounds::confine(&mut engine);
     add_variables(&mut engine);
     add_cues(&mut engine);
     #[expect(deprecated, reason = "Rhai marks this as volatile, not as going away")]
@@ -121,27 +120,6 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     });
     engine
 });
-
-fn confine(engine: &mut Engine) {
-    engine
-        .set_max_operations(limits::OPERATIONS)
-        .set_max_call_levels(32)
-        .set_max_expr_depths(limits::DEPTH, limits::DEPTH);
-    engine
-        .set_max_string_size(limits::STRING_BYTES)
-        .set_max_array_size(100_000)
-        .set_max_map_size(10_000)
-        .set_max_variables(256);
-    engine
-        .disable_symbol("eval")
-        .on_print(|text| log::info!("{text}"))
-        .on_debug(|text, _, _| log::debug!("{text}"));
-    let refuse =
-        || -> Outcome<()> { Err("`sleep` would freeze the game; use `wait` in a sequence".into()) };
-    engine
-        .register_fn("sleep", move |_: i64| refuse())
-        .register_fn("sleep", move |_: f64| refuse());
-}
 
 fn add_variables(engine: &mut Engine) {
     engine.register_type_with_name::<Vars>("vars");
@@ -167,7 +145,7 @@ fn add_variables(engine: &mut Engine) {
         "line_end" => with_host(|host| {
             Ok(host.line_end().map(|time| std::time::Duration::from(time).as_secs_f64().into()))
         }),
-        _ => Ok(None),
+        _ => bounds::check_nesting(context.scope().get(name).into_iter().chain(context.this_ptr())),
     });
     type Which = fn(Counts) -> u32;
     let counts: [(_, Which); 2] =

@@ -1,5 +1,6 @@
 //! Conditions, scripts and sequences in Rhai.
 
+mod bounds;
 mod engine;
 mod plugin;
 
@@ -54,7 +55,7 @@ fn parse(source: &str, goal: Goal, origin: Origin) -> Result<AST, (Span, String)
                 .sum::<usize>();
         (
             origin.span(at..source.len().min(at + 1)),
-            format!("the Rhai does not compile: {}", error.0),
+            format!("the Rhai does not compile: {}", bounds::refusal(&error.0)),
         )
     })
 }

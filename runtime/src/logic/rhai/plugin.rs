@@ -226,14 +226,14 @@ fn describe(event: &EventKind) -> Option<Map> {
             "menu",
             vec![(
                 "options",
-                menu.choices.iter().map(|it| it.text.to_string()).collect::<Vec<_>>().into(),
+                menu.options.iter().map(|it| it.text.to_string()).collect::<Vec<_>>().into(),
             )],
         ),
         EventKind::Chosen(menu, row) => (
             "chosen",
             vec![
                 ("row", (*row as i64).into()),
-                ("text", menu.choices.get(*row)?.text.to_string().into()),
+                ("text", menu.options.get(*row)?.text.to_string().into()),
             ],
         ),
         EventKind::Command(command) => {

@@ -96,7 +96,9 @@ fn lives(story: &Story) -> BTreeMap<&str, Life<'_>> {
         }
     }
     for name in computed {
-        lives.get_mut(name.as_str()).into_iter().for_each(|life| life.is_read = true);
+        if let Some(life) = lives.get_mut(name.as_str()) {
+            life.is_read = true;
+        }
     }
     lives
 }

@@ -17,6 +17,7 @@ use crate::diagnostic::{Code, Diagnostic, Errors};
 
 /// A format that scripts can be written in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ScriptFormat {
     /// The compact language, `.dlg`.
     Compact,

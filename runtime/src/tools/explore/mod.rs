@@ -44,6 +44,7 @@ impl Default for Exploring {
 
 /// So many of so many.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
 pub struct Tally {
     /// How many were reached.
     pub reached: usize,
@@ -66,6 +67,7 @@ pub struct Progress {
 /// How much of the story's routes a search has seen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Coverage {
     /// Every route, under the assumptions.
     Complete,

@@ -36,7 +36,9 @@ impl Move {
             }
             Self::Advance => Some(Input::Advance),
         };
-        input.into_iter().for_each(|input| director.input(Stage::MAIN, input));
+        if let Some(input) = input {
+            director.input(Stage::MAIN, input);
+        }
         let mut shown = HashSet::<Key>::new();
         loop {
             director.step(&mut ()).for_each(|event| hear(&event.kind));

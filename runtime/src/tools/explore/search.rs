@@ -202,7 +202,7 @@ impl<'a> Search<'a> {
         made.play(&mut self.director, &mut |event| match event {
             EventKind::Menu(menu) => {
                 seen.enabled
-                    .extend(menu.choices.iter().filter(|it| it.enabled).map(|it| it.id.key));
+                    .extend(menu.options.iter().filter(|it| it.enabled).map(|it| it.id.key));
             }
             EventKind::Diagnostic(problem) => {
                 is_stuck |= problem.is_error();
@@ -230,8 +230,8 @@ impl<'a> Search<'a> {
             return self.starts.iter().cloned().map(Move::Start).collect();
         };
         match (view.menu(), view.question()) {
-            (Some((menu, _)), _) => (0..menu.choices.len())
-                .filter(|row| menu.choices[*row].enabled)
+            (Some((menu, _)), _) => (0..menu.options.len())
+                .filter(|row| menu.options[*row].enabled)
                 .map(Move::Choose)
                 .collect(),
             (_, Some(question)) => {

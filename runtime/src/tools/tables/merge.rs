@@ -68,7 +68,9 @@ fn claim<'r, 'w>(
     rows.sort_by_key(|(_, row)| (!row.is_translated(), row.status.is_retired));
     let mut by_key: HashMap<&str, VecDeque<usize>> = HashMap::new();
     for (index, row) in rows {
-        row_key(row).into_iter().for_each(|key| by_key.entry(key).or_default().push_back(index));
+        if let Some(key) = row_key(row) {
+            by_key.entry(key).or_default().push_back(index);
+        }
     }
     for (text, row) in wanted.iter().zip(matched).filter(|(_, row)| row.is_none()) {
         *row = by_key

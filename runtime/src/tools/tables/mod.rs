@@ -18,6 +18,7 @@ use crate::project::{Project, locales};
 
 /// A kind of table.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum TableFormat {
     /// gettext PO, for Poedit, Weblate and the like.
     #[default]

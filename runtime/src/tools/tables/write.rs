@@ -1,6 +1,7 @@
 //! Writes rows as PO or CSV, with what a translator needs to know of each.
 
 use super::Wanted;
+use crate::Printable;
 use crate::locale::table::csv::{Column, Sheet, needs_guard};
 use crate::locale::table::po::ESCAPES;
 use crate::locale::table::{Layout, Row};
@@ -52,7 +53,8 @@ pub(in crate::tools) fn sheet(rows: impl Iterator<Item = Vec<String>>, delimiter
             row.into_iter().map(|it| if needs_guard(&it) { format!("'{it}") } else { it }),
         );
     }
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    // A null character would make it a binary file.
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).replace('\0', "␀")
 }
 
 impl Wanted<'_> {
@@ -117,9 +119,11 @@ fn entry(row: &Row, text: Option<&Wanted<'_>>, story: &Story) -> String {
         .chain(passage.into_iter().flat_map(|it| it.remarks()));
     let mut lines = comments;
     remarks.for_each(|remark| {
-        lines.extend(remark.split(['\n', '\r']).map(|line| format!("#. {line}")));
+        lines.extend(remark.split(['\n', '\r']).map(|line| format!("#. {}", Printable(line))));
     });
-    lines.extend(passage.map(|it| format!("#: {}:{}", it.unit.source.path(), it.line_number())));
+    lines.extend(
+        passage.map(|it| format!("#: {}:{}", Printable(it.unit.source.path()), it.line_number())),
+    );
     let fuzzy = row.status.is_stale.then_some(", fuzzy");
     let flags: String = fuzzy.into_iter().chain(flags.iter().map(|flag| &flag[1..])).collect();
     lines.extend((!flags.is_empty()).then(|| format!("#{flags}")));
@@ -132,12 +136,12 @@ fn entry(row: &Row, text: Option<&Wanted<'_>>, story: &Story) -> String {
 
 fn field(prefix: &str, keyword: &str, text: &str) -> String {
     let quoted = |line: &str| {
-        let escaped =
-            line.chars().flat_map(|c| match ESCAPES.iter().find(|(plain, _)| *plain == c) {
-                Some((_, letter)) => [Some('\\'), Some(*letter)],
-                None => [Some(c), None],
-            });
-        format!("\"{}\"", escaped.flatten().collect::<String>())
+        let escape = |c: char| match ESCAPES.iter().find(|(plain, _)| *plain == c) {
+            Some((_, letter)) => format!("\\{letter}"),
+            None if c.is_ascii_control() => format!("\\{:03o}", u32::from(c)),
+            None => c.to_string(),
+        };
+        format!("\"{}\"", line.chars().map(escape).collect::<String>())
     };
     if !text.contains('\n') {
         return format!("{prefix}{keyword} {}", quoted(text));

@@ -24,14 +24,14 @@ fn conversations_entries_and_assets_can_be_looked_up() {
     let story = project.story();
     let talk = story.node("Talk 1").unwrap();
     assert_eq!((Some(talk), talk.title()), (story.node("1"), Some("Talk 1")));
-    assert_eq!((talk.root(), talk.fields().number("Act")), (story.node("1:0"), Some(2.0)));
+    assert_eq!((talk.root(), talk.meta().number("Act")), (story.node("1:0"), Some(2.0)));
     let lines = Vec::from_iter(story.node("1:1").unwrap().lines());
     assert_eq!(lines, [(Some("2"), "One."), (Some("2"), "Two.")]);
     assert_eq!(story.speakers().find(|actor| actor.id() == "2").unwrap().name(), "Oda");
     assert_eq!(story.node("1:3").unwrap().menu_text(), Some("Back"));
     assert_eq!(story.node("1:9"), None);
-    assert_eq!(Vec::from_iter(story.assets("Item").map(|(name, _)| name)), ["Oil-can"]);
-    assert_eq!(story.script_fields("light").unwrap().text("Title"), Some("Lighthouse"));
+    assert_eq!(Vec::from_iter(story.table("Item").map(|(name, _)| name)), ["Oil-can"]);
+    assert_eq!(story.script_meta("light").unwrap().text("Title"), Some("Lighthouse"));
     assert_eq!(Vec::from_iter(story.variable_names()), ["Coins", "Met", "Your_Name"]);
 }
 

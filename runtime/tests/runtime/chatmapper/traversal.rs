@@ -120,12 +120,12 @@ fn an_action_is_in_italics_and_custom_fields_reach_the_game() {
         (line.meta().text("Camera"), line.meta().get("Zoom")),
         (Some("close"), Some(&1.5.into()))
     );
-    assert_eq!(line.speaker().unwrap().fields().number("Age"), Some(61.0));
+    assert_eq!(line.speaker().unwrap().meta().number("Age"), Some(61.0));
     assert_eq!(line.listener().unwrap().name(), "You");
     assert_eq!(play(&mut director, &[]), ["Oda: Well?", "? Shrug | No"]);
     let (menu, _) = director.view(Stage::MAIN).unwrap().menu().unwrap();
-    assert_eq!([0, 1].map(|row| menu.choices[row].text.runs()[0].style.italic), [true, false]);
-    assert_eq!(menu.choices[0].meta.get("Risky"), Some(&true.into()));
+    assert_eq!([0, 1].map(|row| menu.options[row].text.runs()[0].style.italic), [true, false]);
+    assert_eq!(menu.options[0].meta.get("Risky"), Some(&true.into()));
 }
 
 #[cfg(feature = "rhai")]

@@ -28,7 +28,7 @@ fn route(project: &Project, start: &str, seed: u64) -> Option<Vec<String>> {
                 EventKind::Menu(menu) => format!(
                     "{} {:?}",
                     said(&menu.prompt),
-                    Vec::from_iter(menu.choices.iter().map(|it| (it.text.to_string(), it.enabled)))
+                    Vec::from_iter(menu.options.iter().map(|it| (it.text.to_string(), it.enabled)))
                 ),
                 EventKind::Command(command) => command.name().to_owned(),
                 EventKind::Marker(tag, _) => tag.name().to_lowercase(),
@@ -39,7 +39,7 @@ fn route(project: &Project, start: &str, seed: u64) -> Option<Vec<String>> {
         let Some(view) = director.view(Stage::MAIN) else { break };
         let input = match (view.phase(), view.menu()) {
             (_, Some((menu, _))) => Input::Choose(rng.choice(Vec::from_iter(
-                (0..menu.choices.len()).filter(|row| menu.choices[*row].enabled),
+                (0..menu.options.len()).filter(|row| menu.options[*row].enabled),
             ))?),
             (Phase::Asking, _) => Input::Answer("7".into()),
             (Phase::Revealed, _) => Input::Advance,

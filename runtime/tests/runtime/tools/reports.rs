@@ -34,9 +34,10 @@ fn proofs_have_samples_every_option_and_the_place_of_their_words() {
         let words = match &proof.shown {
             Shown::Line(line) => line.text().to_string(),
             Shown::Menu(menu) => {
-                format!("{:?}", Vec::from_iter(menu.choices.iter().map(|it| it.enabled)))
+                format!("{:?}", Vec::from_iter(menu.options.iter().map(|it| it.enabled)))
             }
             Shown::Question(question) => question.variable.clone(),
+            other => panic!("{other:?}"),
         };
         format!(
             "{words} {} {}",

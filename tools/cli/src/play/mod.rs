@@ -105,7 +105,9 @@ fn prepare(options: &Options, director: &mut Director, root: &Root) -> Result<()
         }));
         host::stand_in(director);
     }
-    options.seed.into_iter().for_each(|seed| director.seed(seed));
+    if let Some(seed) = options.seed {
+        director.seed(seed);
+    }
     host::assign(director, &options.set)?;
     if director.is_active(Stage::MAIN) {
         return Ok(());
@@ -136,8 +138,12 @@ fn read_save(name: &str, bytes: &[u8]) -> Result<Save, cueline::Diagnostic> {
 
 fn recorder(options: &Options) -> Recorder {
     let mut recorder = Recorder::new();
-    options.seed.into_iter().for_each(|seed| recorder.seed(seed));
-    options.locale.iter().for_each(|locale| recorder.locale(locale));
+    if let Some(seed) = options.seed {
+        recorder.seed(seed);
+    }
+    if let Some(locale) = &options.locale {
+        recorder.locale(locale);
+    }
     options.stub.iter().for_each(|stub| recorder.stub(&stub.name, &stub.value));
     options.set.iter().for_each(|set| recorder.set(&set.name, &set.value));
     recorder.start(options.start.as_deref().unwrap_or_default());

@@ -94,7 +94,7 @@ impl Player {
 impl Policy {
     fn pick(self, menu: &Menu, rng: &mut fastrand::Rng) -> Input {
         let enabled: Vec<_> =
-            (0..menu.choices.len()).filter(|row| menu.choices[*row].enabled).collect();
+            (0..menu.options.len()).filter(|row| menu.options[*row].enabled).collect();
         let row = match self {
             Self::First => enabled.first(),
             Self::Last => enabled.last(),
@@ -125,9 +125,9 @@ fn interpret(typed: &str, view: View<'_>) -> Result<Option<Input>, String> {
 
 /// `row` counts from 1.
 fn choose(menu: &Menu, row: usize) -> Result<Input, String> {
-    match row.checked_sub(1).and_then(|index| menu.choices.get(index)) {
+    match row.checked_sub(1).and_then(|index| menu.options.get(index)) {
         Some(choice) if choice.enabled => Ok(Input::Choose(row - 1)),
         Some(_) => Err(format!("row {row} is disabled")),
-        None => Err(format!("there is no row {row}; the menu has {}", menu.choices.len())),
+        None => Err(format!("there is no row {row}; the menu has {}", menu.options.len())),
     }
 }

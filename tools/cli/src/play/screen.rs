@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use cueline::{Choice, Command, Fields, Line, Menu, Printable, Question, Value};
+use cueline::{Command, Fields, Line, Menu, MenuOption, Printable, Question, Value};
 use serde_json::json;
 
 /// One thing to print.
@@ -31,7 +31,7 @@ impl Screen {
     pub(super) fn print(&self, shown: &Shown<'_>) -> io::Result<()> {
         let mut out = io::stdout().lock();
         match self {
-            Self::Json => writeln!(out, "{}", as_json(shown))?,
+            Self::Json => crate::json::write_line(&mut out, &as_json(shown))?,
             Self::Text => as_text(shown)
                 .iter()
                 .flat_map(|text| text.split('\n'))
@@ -54,13 +54,13 @@ fn as_json(shown: &Shown<'_>) -> serde_json::Value {
     let speaker = |line: &Line| json!(speaker_as_written(line));
     let prompt =
         |line: &Line| json!(Some(line.text().as_written()).filter(|text| !text.is_empty()));
-    let option = |choice: &Choice| json!({ "text": choice.text.as_written(), "enabled": choice.enabled, "reason": choice.reason.as_ref().map(ToString::to_string) });
+    let option = |choice: &MenuOption| json!({ "text": choice.text.as_written(), "enabled": choice.enabled, "reason": choice.reason.as_ref().map(ToString::to_string) });
     match shown {
         Shown::Line(line) => {
             json!({ "event": "line", "speaker": speaker(line), "text": line.text().as_written(), "id": line.id().to_string(), "meta": fields(line.meta()) })
         }
         Shown::Menu(menu) => {
-            json!({ "event": "menu", "speaker": speaker(&menu.prompt), "prompt": prompt(&menu.prompt), "options": Vec::from_iter(menu.choices.iter().map(option)) })
+            json!({ "event": "menu", "speaker": speaker(&menu.prompt), "prompt": prompt(&menu.prompt), "options": Vec::from_iter(menu.options.iter().map(option)) })
         }
         Shown::Question(question) => {
             json!({ "event": "question", "prompt": prompt(&question.prompt), "variable": question.variable })
@@ -81,7 +81,7 @@ fn as_text(shown: &Shown<'_>) -> Vec<String> {
             + line.text().to_string().as_str()
     };
     let prompt = |line: &Line| (!line.text().is_empty()).then(|| said(line));
-    let row = |(choice, row): (&Choice, usize)| match (choice.enabled, &choice.reason) {
+    let row = |(choice, row): (&MenuOption, usize)| match (choice.enabled, &choice.reason) {
         (true, _) => format!("  {row}) {}", choice.text),
         (false, Some(reason)) => format!("  {row}) {} (disabled: {reason})", choice.text),
         (false, None) => format!("  {row}) {} (disabled)", choice.text),
@@ -89,7 +89,7 @@ fn as_text(shown: &Shown<'_>) -> Vec<String> {
     match shown {
         Shown::Line(line) => vec![said(line)],
         Shown::Menu(menu) => {
-            prompt(&menu.prompt).into_iter().chain(menu.choices.iter().zip(1..).map(row)).collect()
+            prompt(&menu.prompt).into_iter().chain(menu.options.iter().zip(1..).map(row)).collect()
         }
         Shown::Question(question) => prompt(&question.prompt)
             .into_iter()

@@ -92,8 +92,8 @@ impl Preview {
         let was_over = !self.dialogue.is_active(Stage::MAIN);
         let events = self.dialogue.update(macroquad::time::get_frame_time(), &mut ());
         if self.scene.bubbles && self.set.admit(&events) {
-            self.set.paint(Viewport::window(), self.dialogue.presenter().actors());
-            self.dialogue.presenter().lay_out_again();
+            self.set.paint(Viewport::window(), self.dialogue.presenter_mut().actors_mut());
+            self.dialogue.presenter_mut().lay_out_again();
             self.dialogue.update(0.0, &mut ());
         }
         for event in events {
@@ -111,7 +111,7 @@ impl Preview {
 
     fn draw(&mut self) {
         let window = Viewport::window();
-        self.set.paint(window, self.dialogue.presenter().actors());
+        self.set.paint(window, self.dialogue.presenter_mut().actors_mut());
         let hint = if self.dialogue.is_active(Stage::MAIN) {
             "Save a file to see it here.   F5 starts again.   F1 inspects."
         } else {

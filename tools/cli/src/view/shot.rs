@@ -68,7 +68,7 @@ pub(crate) fn run(Options { scene, time, out }: &Options) -> Result<(), Exit> {
     let mut pass = |time: Duration| {
         let events = presenter.update(&mut director, time, &Presses::default(), &mut ());
         if scene.bubbles && set.admit(&events) {
-            set.paint(window, presenter.actors());
+            set.paint(window, presenter.actors_mut());
             presenter.lay_out_again();
         }
         for event in events {
@@ -90,7 +90,7 @@ pub(crate) fn run(Options { scene, time, out }: &Options) -> Result<(), Exit> {
         return Err(Exit::Usage("the conversation is over by then, so it shows nothing".into()));
     }
 
-    set.paint(window, presenter.actors());
+    set.paint(window, presenter.actors_mut());
     let (mut picture, mut png) = (set.canvas.screenshot(SKY), Vec::new());
     let canvas = presenter.paint(&mut director);
     canvas.draw_over(&mut picture);

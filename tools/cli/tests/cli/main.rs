@@ -1,10 +1,16 @@
 //! Drives the real `cueline`, as one test binary.
 
 mod check;
+#[cfg(target_os = "linux")]
+mod mishaps;
+mod pack;
 mod play;
+mod released;
 mod saves;
 mod shot;
 mod support;
 mod test;
+mod text;
 mod tools;
+mod tutorials;
 mod watch;

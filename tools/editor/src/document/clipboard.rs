@@ -45,7 +45,9 @@ pub(super) fn retarget(entry: &mut Entry, moved: impl Fn(Address) -> Address) {
         titles.insert(title, link.priority_title());
     }
     for field in &mut entry.fields {
-        titles.get(&field.title).into_iter().for_each(|title| field.title.clone_from(title));
+        if let Some(title) = titles.get(&field.title) {
+            field.title.clone_from(title);
+        }
     }
 }
 

@@ -4,12 +4,13 @@ pub(crate) mod drafts;
 mod encoding;
 mod losses;
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use cueline::talks::Database;
+use cueline::tools::write_atomically;
 use cueline::{Code, Diagnostic, Errors, Severity, Source};
 use encoding::Encoding;
 
@@ -148,21 +149,4 @@ impl DatabaseFile {
         self.overrule(Version(Some(bytes)));
         Ok(())
     }
-}
-
-/// Whatever happens, the file is either the old one or the new one, whole.
-fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    // Unlike a temporary file's own, these permissions are those of any new file.
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-    match fs::metadata(path).map(|old| old.permissions()) {
-        Ok(permissions) if permissions.readonly() => {
-            return Err(io::Error::other("the file is read-only"));
-        }
-        Ok(permissions) => draft.as_file().set_permissions(permissions)?,
-        Err(_) => {}
-    }
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    Ok(draft.persist(path).map(drop)?)
 }

@@ -94,7 +94,7 @@ fn card(node: Node<'_>, story: &Story, actors: &mut Vec<Actor>) -> Entry {
     entry.dialogue_text = Vec::from_iter(lines).join("\n");
     entry.menu_text = node.menu_text().unwrap_or_default().into();
     entry.condition = node.condition().unwrap_or_default().into();
-    (entry.is_group, entry.fields) = (node.is_group(), fields(node.fields()));
+    (entry.is_group, entry.fields) = (node.is_group(), fields(node.meta()));
     let first = node.lines().find_map(|(id, _)| id);
     let mut actor = Actor::default();
     actor.name =

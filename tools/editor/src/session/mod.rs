@@ -235,7 +235,9 @@ impl Session {
         }
         let fresh = build.as_mut()?;
         (self.problems, self.built) = (std::mem::take(&mut fresh.problems), Some(fresh.revision));
-        fresh.playable.iter().for_each(|(_, script)| self.script.clone_from(script));
+        if let Some((_, script)) = &fresh.playable {
+            self.script.clone_from(script);
+        }
         if let (Some((database, fresh)), Kind::Map(_, legend)) = (fresh.map.take(), &mut self.kind)
         {
             *legend = fresh;

@@ -27,7 +27,9 @@ pub fn from_chatmapper(name: &str, bytes: &[u8]) -> Result<(Database, Vec<Diagno
     let source = if is_package { super::unpack(name, bytes) } else { Source::decode(name, bytes) }?;
     let (mut check, mut report) = (Report::new(&source), Report::new(&source));
     let tree = super::read_tree(&mut check);
-    tree.iter().for_each(|tree| _ = super::read_json(tree, Options::default(), &mut check));
+    if let Some(tree) = &tree {
+        _ = super::read_json(tree, Options::default(), &mut check);
+    }
     Errors::among(check.found)?;
     let database = tree.and_then(|tree| database(&tree, &mut report)).unwrap_or_default();
     if is_package {

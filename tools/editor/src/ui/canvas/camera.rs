@@ -61,7 +61,9 @@ impl Camera {
         let zoom = Self::fitting(graph.bounds, screen).zoom.max(COMFORTABLE);
         let mut camera =
             Self { corner: graph.bounds.min - vec2(MARGIN, 2.0 * MARGIN) / zoom, zoom };
-        graph.root.into_iter().for_each(|root| camera.reveal(root, screen));
+        if let Some(root) = graph.root {
+            camera.reveal(root, screen);
+        }
         camera
     }
 

@@ -84,7 +84,9 @@ impl Canvas {
         match panel.view.reveal.take() {
             Some(Reveal::Everything) => *camera = Camera::fitting(graph.bounds, screen),
             Some(Reveal::Entry(id)) => {
-                graph.card(id).into_iter().for_each(|card| camera.reveal(card, screen));
+                if let Some(card) = graph.card(id) {
+                    camera.reveal(card, screen);
+                }
             }
             None => {}
         }

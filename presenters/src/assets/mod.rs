@@ -1,14 +1,14 @@
 //! A project's pictures, fonts and sounds as the presenters have them, and what is wrong with any.
 
+mod damage;
+mod picture;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use cueline::{Asset, Code, Diagnostic, Project, Severity};
-use macroquad::math::{Vec2, vec2};
-use macroquad::texture::Texture2D;
-
-/// The most pixels that a side of a picture may have.
-const LARGEST_SIDE: u32 = 8192;
+pub(crate) use damage::damage;
+pub(crate) use picture::Picture;
 
 /// Problems that have come up. Each is told once, however many frames it lasts.
 #[derive(Default)]
@@ -24,73 +24,6 @@ impl Problems {
         if self.told.len() < MOST && self.told.insert(format!("{file}{message}")) {
             self.untold.push(Diagnostic::new(Severity::Warning, code, file, message));
         }
-    }
-}
-
-pub(crate) struct Picture {
-    pub(crate) size: [usize; 2],
-    pub(crate) pixels: Vec<[u8; 4]>,
-    pub(crate) texture: Option<Texture2D>,
-}
-
-impl Picture {
-    pub(crate) fn extent(&self) -> Vec2 {
-        vec2(self.size[0] as f32, self.size[1] as f32)
-    }
-
-    /// A pink and black chequer, which nobody takes for art.
-    fn placeholder() -> Self {
-        let pixel = |index: usize| {
-            if (index % 32 / 8 + index / 32 / 8).is_multiple_of(2) {
-                [0xff, 0x3c, 0xd2, 0xff]
-            } else {
-                [0x20, 0x08, 0x20, 0xff]
-            }
-        };
-        Self { size: [32; 2], pixels: (0..32 * 32).map(pixel).collect(), texture: None }
-    }
-
-    /// Half as wide and high, each pixel the mean of four. A clear one adds no colour.
-    fn halved(&self) -> Self {
-        let ([width, height], size) = (self.size, self.size.map(|side| side.div_ceil(2)));
-        let mean = |index: usize| {
-            let (x, y) = (index % size[0] * 2, index / size[0] * 2);
-            let four = [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)].map(|(x, y)| {
-                self.pixels[y.min(height - 1) * width + x.min(width - 1)].map(u32::from)
-            });
-            let weight: u32 = four.iter().map(|pixel| pixel[3] + 1).sum();
-            std::array::from_fn(|channel| match channel {
-                3 => (weight / 4 - 1) as u8,
-                _ => (four.iter().map(|it| it[channel] * (it[3] + 1)).sum::<u32>() / weight) as u8,
-            })
-        };
-        Self { size, pixels: (0..size[0] * size[1]).map(mean).collect(), texture: None }
-    }
-
-    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, String> {
-        let mut decoder = png::Decoder::new_with_limits(bytes, png::Limits { bytes: 1 << 28 });
-        decoder.set_transformations(
-            png::Transformations::normalize_to_color8() | png::Transformations::ALPHA,
-        );
-        let damaged = |error: png::DecodingError| format!("this is no PNG picture: {error}");
-        let mut reader = decoder.read_info().map_err(damaged)?;
-        let (width, height) = reader.info().size();
-        if width.max(height) > LARGEST_SIDE {
-            return Err(format!(
-                "the picture is larger than the limit of {LARGEST_SIDE} pixels a side"
-            ));
-        }
-        let mut data = vec![0; reader.output_buffer_size()];
-        let frame = reader.next_frame(&mut data).map_err(damaged)?;
-        let pixel = |samples: &[u8]| match *samples {
-            [red, green, blue, alpha] => [red, green, blue, alpha],
-            [red, green, blue] => [red, green, blue, u8::MAX],
-            [grey, alpha] => [grey, grey, grey, alpha],
-            _ => [samples[0], samples[0], samples[0], u8::MAX],
-        };
-        let pixels =
-            data[..frame.buffer_size()].chunks(frame.color_type.samples()).map(pixel).collect();
-        Ok(Self { size: [frame.width as usize, frame.height as usize], pixels, texture: None })
     }
 }
 
@@ -155,7 +88,8 @@ impl Assets {
             || Err((Code::Missing, "there is no such file".to_owned())),
             |asset| asset.bytes().map_err(|why| (why.code, why.message)),
         );
-        read.map_err(|(code, message)| self.problems.add(code, path, message)).ok()
+        let whole = |bytes: Arc<[u8]>| damage(path, &bytes).map_or(Ok(bytes), Err);
+        read.and_then(whole).map_err(|(code, message)| self.problems.add(code, path, message)).ok()
     }
 
     /// The picture at `path`, or else the placeholder.

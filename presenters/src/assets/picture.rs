@@ -1,0 +1,73 @@
+//! Pictures: decoding them, and their smaller copies.
+
+use macroquad::math::{Vec2, vec2};
+use macroquad::texture::Texture2D;
+
+/// The complaint about a picture that is past the limit.
+pub(super) fn oversize(info: &png::Info<'_>) -> Option<String> {
+    const LARGEST_SIDE: u32 = 8192;
+    (info.width.max(info.height) > LARGEST_SIDE)
+        .then(|| format!("the picture is larger than the limit of {LARGEST_SIDE} pixels a side"))
+}
+
+pub(crate) struct Picture {
+    pub(crate) size: [usize; 2],
+    pub(crate) pixels: Vec<[u8; 4]>,
+    pub(crate) texture: Option<Texture2D>,
+}
+
+impl Picture {
+    pub(crate) fn extent(&self) -> Vec2 {
+        vec2(self.size[0] as f32, self.size[1] as f32)
+    }
+
+    /// A pink and black chequer, which nobody takes for art.
+    pub(super) fn placeholder() -> Self {
+        let pixel = |index: usize| {
+            if (index % 32 / 8 + index / 32 / 8).is_multiple_of(2) {
+                [0xff, 0x3c, 0xd2, 0xff]
+            } else {
+                [0x20, 0x08, 0x20, 0xff]
+            }
+        };
+        Self { size: [32; 2], pixels: (0..32 * 32).map(pixel).collect(), texture: None }
+    }
+
+    /// Half as wide and high, each pixel the mean of four. A clear one adds no colour.
+    pub(super) fn halved(&self) -> Self {
+        let ([width, height], size) = (self.size, self.size.map(|side| side.div_ceil(2)));
+        let mean = |index: usize| {
+            let (x, y) = (index % size[0] * 2, index / size[0] * 2);
+            let four = [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)].map(|(x, y)| {
+                self.pixels[y.min(height - 1) * width + x.min(width - 1)].map(u32::from)
+            });
+            let weight: u32 = four.iter().map(|pixel| pixel[3] + 1).sum();
+            std::array::from_fn(|channel| match channel {
+                3 => (weight / 4 - 1) as u8,
+                _ => (four.iter().map(|it| it[channel] * (it[3] + 1)).sum::<u32>() / weight) as u8,
+            })
+        };
+        Self { size, pixels: (0..size[0] * size[1]).map(mean).collect(), texture: None }
+    }
+
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, String> {
+        let mut decoder = png::Decoder::new_with_limits(bytes, png::Limits { bytes: 1 << 28 });
+        decoder.set_transformations(
+            png::Transformations::normalize_to_color8() | png::Transformations::ALPHA,
+        );
+        let damaged = |error: png::DecodingError| format!("this is no PNG picture: {error}");
+        let mut reader = decoder.read_info().map_err(damaged)?;
+        oversize(reader.info()).map_or(Ok(()), Err)?;
+        let mut data = vec![0; reader.output_buffer_size()];
+        let frame = reader.next_frame(&mut data).map_err(damaged)?;
+        let pixel = |samples: &[u8]| match *samples {
+            [red, green, blue, alpha] => [red, green, blue, alpha],
+            [red, green, blue] => [red, green, blue, u8::MAX],
+            [grey, alpha] => [grey, grey, grey, alpha],
+            _ => [samples[0], samples[0], samples[0], u8::MAX],
+        };
+        let pixels =
+            data[..frame.buffer_size()].chunks(frame.color_type.samples()).map(pixel).collect();
+        Ok(Self { size: [frame.width as usize, frame.height as usize], pixels, texture: None })
+    }
+}

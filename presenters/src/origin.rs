@@ -1,0 +1,64 @@
+//! Where a dialogue's files come from: memory, a pack, or a folder that may be watched.
+
+use std::path::Path;
+
+use cueline::{Changes, Code, Diagnostic, Errors, Folder, Project, Severity};
+
+/// Whether this build is for those who make the game. In one for players, the linker drops the
+/// watcher and the inspector.
+pub(crate) const HAS_TOOLS: bool = cfg!(any(debug_assertions, feature = "tools-in-release"));
+
+/// Whether a game's files are fetched one at a time, with no folder to list.
+const IS_FETCHED: bool =
+    cfg!(any(target_arch = "wasm32", target_os = "android", target_os = "ios"));
+
+pub(crate) enum Origin {
+    Memory,
+    Pack,
+    #[cfg_attr(any(not(feature = "watch"), target_arch = "wasm32"), expect(dead_code))]
+    Folder(Folder),
+    #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
+    Watched(cueline_hotreload::Watcher),
+}
+
+impl Origin {
+    pub(crate) async fn load(path: &Path) -> Result<(Self, Project), Errors> {
+        if IS_FETCHED {
+            let url = Folder::pack_path(path).to_string_lossy().into_owned();
+            let pack = macroquad::file::load_file(&url).await.map_err(|_| {
+                Diagnostic::new(Severity::Error, Code::Unreadable, &url, "it cannot be fetched")
+                    .with_help("`cueline pack` writes it; put it beside the game".to_owned())
+            })?;
+            return Ok((Self::Pack, Project::from_pack(&pack)?));
+        }
+        let mut folder = Folder::open(path)?;
+        let project = Project::new(folder.scan())?;
+        Ok((if folder.is_pack() { Self::Pack } else { Self::Folder(folder) }, project))
+    }
+
+    /// Starts watching if there is a folder and this build can. Returns whether it is watching.
+    pub(crate) fn watch(&mut self) -> Result<bool, Diagnostic> {
+        match self {
+            _ if !HAS_TOOLS => Ok(false),
+            Self::Memory => {
+                let message = "a project that is not on disk cannot be watched";
+                Err(Diagnostic::new(Severity::Error, Code::Unreadable, "", message))
+            }
+            #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
+            Self::Folder(folder) => {
+                *self = Self::Watched(cueline_hotreload::Watcher::new(folder.clone())?);
+                Ok(true)
+            }
+            _ => Ok(!matches!(self, Self::Pack | Self::Folder(_))),
+        }
+    }
+
+    /// What was saved since the last call.
+    pub(crate) fn poll(&self) -> Option<Changes> {
+        match self {
+            #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
+            Self::Watched(watcher) if HAS_TOOLS => watcher.poll(),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! What keeps Rhai from hanging the game, filling its memory or overflowing its stack.
+
+use rhai::{Dynamic, Engine, EvalAltResult, ParseErrorType};
+
+use crate::limits;
+use crate::logic::stopwatch::Stopwatch;
+
+const CALLS: usize = 32;
+/// In one value, those of the arrays or maps inside it included.
+const ITEMS: usize = 10_000;
+const VARIABLES: usize = 256;
+
+pub(super) fn confine(engine: &mut Engine) {
+    engine
+        .set_max_operations(limits::OPERATIONS)
+        .on_progress(|done| {
+            (done.is_multiple_of(256) && Stopwatch::is_late()).then_some(Dynamic::UNIT)
+        })
+        .set_max_call_levels(CALLS)
+        .set_max_expr_depths(limits::DEPTH, limits::DEPTH);
+    engine
+        .set_max_string_size(limits::STRING_BYTES)
+        .set_max_array_size(ITEMS)
+        .set_max_map_size(ITEMS)
+        .set_max_variables(VARIABLES);
+    // What a function is curried with is counted in no size.
+    engine.disable_symbol("eval").disable_symbol("curry");
+    engine.on_print(|text| log::info!("{text}")).on_debug(|text, _, _| log::debug!("{text}"));
+    let refuse = || -> Result<(), Box<EvalAltResult>> {
+        Err("`sleep` would freeze the game; use `wait` in a sequence".into())
+    };
+    engine
+        .register_fn("sleep", move |_: i64| refuse())
+        .register_fn("sleep", move |_: f64| refuse());
+}
+
+/// Refuses values that are nested past the limit, since Rhai recurses to copy, measure and drop them.
+pub(super) fn check_nesting<'a>(
+    mut values: impl Iterator<Item = &'a Dynamic>,
+) -> Result<Option<Dynamic>, Box<EvalAltResult>> {
+    fn fits(value: &Dynamic, room: usize) -> bool {
+        let inside = |item: &Dynamic| room > 0 && fits(item, room - 1);
+        value.as_array_ref().map_or(true, |items| items.iter().all(inside))
+            && value.as_map_ref().map_or(true, |map| map.values().all(inside))
+    }
+    if values.all(|value| fits(value, limits::DEPTH)) {
+        Ok(None)
+    } else {
+        Err(limits::too_deep("a value is").into())
+    }
+}
+
+/// The message for an error that is one of the limits.
+pub(super) fn passed(error: &EvalAltResult) -> Option<String> {
+    let limit = match error {
+        EvalAltResult::ErrorTooManyOperations(_) => format!("{} operations", limits::OPERATIONS),
+        EvalAltResult::ErrorTerminated(..) => format!("{} seconds", limits::RUN_SECONDS),
+        EvalAltResult::ErrorStackOverflow(_) => format!("{CALLS} nested calls"),
+        EvalAltResult::ErrorTooManyVariables(_) => format!("{VARIABLES} variables"),
+        EvalAltResult::ErrorDataTooLarge(..) => {
+            format!("{} MiB of text or {ITEMS} items in a value", limits::STRING_BYTES >> 20)
+        }
+        _ => return None,
+    };
+    Some(format!("the Rhai ran past the limit of {limit}"))
+}
+
+/// What is wrong with source that does not compile.
+pub(super) fn refusal(error: &ParseErrorType) -> String {
+    if *error == ParseErrorType::ExprTooDeep {
+        limits::too_deep("it is")
+    } else {
+        error.to_string()
+    }
+}

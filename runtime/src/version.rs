@@ -1,0 +1,41 @@
+//! The version of a text format. A file that names none is of version 1, in every release.
+
+use crate::diagnostic::{Code, Report};
+use crate::formats::data::Table;
+use crate::source::Span;
+
+/// A key in JSON, YAML and TOML, and the start of a comment on the first line of other formats.
+const MARK: &str = "cueline-format";
+const LATEST: u64 = 1;
+
+/// Whether this release reads the version that a table's key names. If not, the report says so.
+pub(crate) fn accepts_key(table: &mut Table<'_>, report: &mut Report<'_>) -> bool {
+    table.get(MARK).is_none_or(|data| {
+        let written = data.scalar(report).map(ToString::to_string);
+        written.is_some_and(|written| accepts(&written, data.span, report))
+    })
+}
+
+/// The same for a first line such as `// cueline-format: 1` or `# cueline-format: 1`.
+pub(crate) fn accepts_comment(report: &mut Report<'_>) -> bool {
+    let line = report.source.text().split('\n').next().unwrap_or_default();
+    let comment = line.trim_start_matches('"').strip_prefix(['/', '#']);
+    let mark = comment.and_then(|it| it.trim_start_matches(['/', ' ']).strip_prefix(MARK));
+    // A spreadsheet pads the row with empty cells.
+    let written = mark.and_then(|it| it.strip_prefix(':')?.split(['"', ',', ';', '|']).next());
+    written.is_none_or(|written| accepts(written.trim(), Span::from(0..line.len()), report))
+}
+
+fn accepts(written: &str, span: Span, report: &mut Report<'_>) -> bool {
+    match written.parse() {
+        Ok(1..=LATEST) => return true,
+        Ok(newer) if newer > LATEST => {
+            let message = format!(
+                "the file has format version {newer}, and this release reads up to {LATEST}"
+            );
+            report.error(Code::Unsupported, span, message).help("open it with a newer release");
+        }
+        _ => _ = report.error(Code::BadValue, span, format!("`{written}` is no format version")),
+    }
+    false
+}

@@ -1,0 +1,137 @@
+//! Projects on disk and in packs, and what they may reach.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use cueline::{Changes, Code, Errors, Folder, Project};
+use tempfile::TempDir;
+
+use crate::support::{accepting, transcript};
+
+/// A folder of these files, and the path of the project in it.
+fn disk(files: &[(&str, &str)]) -> (TempDir, PathBuf) {
+    let top = tempfile::tempdir().unwrap();
+    for (name, text) in files.iter().chain(&[("story/a.dlg", ":: a\nFog.\n")]) {
+        fs::create_dir_all(top.path().join(name).parent().unwrap()).unwrap();
+        fs::write(top.path().join(name), text).unwrap();
+    }
+    let story = top.path().join("story");
+    (top, story)
+}
+
+fn assets(project: &Project) -> Vec<String> {
+    let show = |asset: cueline::Asset| {
+        format!("{}={}", asset.path(), str::from_utf8(&asset.bytes().unwrap()).unwrap())
+    };
+    project.assets().map(show).collect()
+}
+
+#[track_caller]
+fn refusal(loaded: Result<Project, Errors>) -> String {
+    loaded.unwrap_err().to_string()
+}
+
+fn plays(project: Project) -> Vec<String> {
+    let mut director = accepting(project);
+    director.play("", &mut ()).unwrap();
+    transcript(&mut director, &[], &mut ())
+}
+
+const OUTSIDE: [(&str, &str); 5] = [
+    ("story/cueline.toml", "[assets]\nportraits = \"../art\""),
+    ("story/portraits/own.png", "inside"),
+    ("art/own.png", "hidden by the project's"),
+    ("art/cast/oda.png", "outside"),
+    ("art/secret.dlg", "no script"),
+];
+
+#[test]
+fn a_listed_folder_gives_its_assets_and_nothing_else() {
+    let (top, story) = disk(&OUTSIDE);
+    let project = Project::load(&story).unwrap();
+    assert_eq!(assets(&project), ["portraits/cast/oda.png=outside", "portraits/own.png=inside"]);
+    assert_eq!(project.diagnostics(), []);
+
+    fs::write(story.join("cueline.toml"), "[assets]\nsounds = \"../gone\"").unwrap();
+    let project = Project::load(&story).unwrap();
+    assert_eq!((project.diagnostics()[0].code, project.diagnostics()[0].line), (Code::Missing, 2));
+
+    fs::write(story.join("cueline.toml"), format!("assets.art = '{}'", top.path().display()))
+        .unwrap();
+    assert!(refusal(Project::load(&story)).contains("only on one machine"));
+}
+
+#[test]
+fn no_path_in_a_manifest_leaves_the_project() {
+    for key in [
+        "scripts = [\"../*.dlg\"]",
+        "theme = \"/etc/passwd\"",
+        "plugins = ['..\\a.rhai']",
+        "assets.\"../up\" = \"art\"",
+    ] {
+        let files = Changes::new().write("cueline.toml", key).write("a.dlg", ":: a\nFog.");
+        assert!(refusal(Project::new(files)).contains("outside the project"), "{key}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn no_link_leads_out_of_the_project() {
+    use std::os::unix::fs::symlink;
+    let (top, story) = disk(&OUTSIDE);
+    fs::write(top.path().join("private.png"), "private").unwrap();
+    symlink(top.path(), story.join("up")).unwrap();
+    symlink(&story, story.join("round")).unwrap();
+    symlink("../private.png", top.path().join("art/link.png")).unwrap();
+    assert_eq!(assets(&Project::load(&story).unwrap()).len(), 2);
+
+    symlink("../art/secret.dlg", story.join("b.dlg")).unwrap();
+    let said = refusal(Project::load(&story));
+    assert!(said.contains("link to a file outside") && !said.contains("no script"), "{said}");
+}
+
+#[test]
+fn a_pack_stands_in_for_a_folder_that_is_not_there() {
+    let (top, story) = disk(&OUTSIDE);
+    let project = Project::load(&story).unwrap();
+    let (pack, expected) = (project.to_pack().unwrap(), assets(&project));
+    fs::write(Folder::pack_path(story.join("")), &pack).unwrap();
+    for gone in [&story, &top.path().join("art")] {
+        fs::remove_dir_all(gone).unwrap();
+    }
+    for shipped in [
+        Project::load(&story),
+        Project::load(top.path().join("story.cuepack")),
+        Project::from_pack(&pack),
+    ] {
+        let shipped = shipped.unwrap();
+        assert_eq!(
+            (assets(&shipped), shipped.to_pack().unwrap()),
+            (expected.clone(), pack.clone())
+        );
+        assert_eq!(plays(shipped), ["Fog.", "END"]);
+    }
+}
+
+#[test]
+fn a_pack_of_one_script_is_that_script_alone() {
+    let (_top, story) = disk(&[("story/0.dlg", ":: first\nRain.")]);
+    let pack = Project::load(story.join("a.dlg")).unwrap().to_pack().unwrap();
+    assert_eq!(plays(Project::from_pack(&pack).unwrap()), ["Fog.", "END"]);
+    assert_eq!(Folder::pack_path("a.dlg"), Path::new("a.dlg.cuepack"));
+}
+
+#[test]
+fn a_pack_that_is_cut_changed_or_newer_is_refused() {
+    let pack =
+        Project::new(Changes::new().write("a.dlg", ":: a\nFog.")).unwrap().to_pack().unwrap();
+    for at in 0..pack.len() {
+        let mut changed = pack.clone();
+        changed[at] ^= 2;
+        for bad in [&pack[..at], &changed] {
+            assert!(refusal(Project::from_pack(bad)).contains("pack"));
+        }
+    }
+    let newer = [&pack[..10], &[2], &pack[11..]].concat();
+    assert!(refusal(Project::from_pack(&newer)).contains("format version 2"));
+}

@@ -1,0 +1,175 @@
+//! Each limit, from each side, on a stack as small as that of a game on Windows or in a browser.
+
+use cueline::{Changes, Code, Diagnostic, EventKind, Project};
+
+use crate::support::accepting;
+
+const STACK: usize = 1 << 20;
+const MIB: usize = 1 << 20;
+
+/// All that is reported in loading a file, and in playing it up to its first line.
+fn reported(name: &'static str, text: String) -> Vec<Diagnostic> {
+    let run = move || {
+        let manifest = format!("scripts = [\"{name}\"]");
+        let project =
+            match Project::new(Changes::new().write("cueline.toml", manifest).write(name, text)) {
+                Ok(project) => project,
+                Err(errors) => return errors.diagnostics().to_vec(),
+            };
+        let mut found = project.diagnostics().to_vec();
+        let mut director = accepting(project);
+        director.play("", &mut ()).unwrap();
+        for event in director.step(&mut ()) {
+            if let EventKind::Diagnostic(problem) = event.kind {
+                found.push(problem);
+            }
+        }
+        found
+    };
+    std::thread::Builder::new().stack_size(STACK).spawn(run).unwrap().join().unwrap()
+}
+
+#[track_caller]
+fn names(limit: &str, name: &'static str, text: String) {
+    let found = reported(name, text);
+    let is_it =
+        |it: &Diagnostic| it.message.contains(&format!("limit of {limit}")) && it.file == name;
+    let brief = Vec::from_iter(found.iter().take(3).map(|it| &it.message));
+    assert!(found.iter().any(is_it), "{name}: {brief:?}");
+}
+
+/// `script` makes a file that is nested so deep. Just under the limit it plays, and far past it too
+/// the answer is a diagnostic.
+#[track_caller]
+fn nests(name: &'static str, script: impl Fn(usize) -> String) {
+    assert_eq!(reported(name, script(90)), []);
+    for depth in [110, 3000] {
+        names("100", name, script(depth));
+    }
+}
+
+fn wrapped(open: &str, middle: &str, close: &str, depth: usize) -> String {
+    format!("{}{middle}{}", open.repeat(depth), close.repeat(depth))
+}
+
+fn indented(row: &str, depth: usize) -> String {
+    let rows = (0..depth).map(|level| format!("{}{row}\n", " ".repeat(level)));
+    format!("{}{}Deep.\n", rows.collect::<String>(), " ".repeat(depth))
+}
+
+const EXPRESSIONS: [[&str; 3]; 4] =
+    [["(", "1", ")"], ["-", "1", ""], ["not ", "true", ""], ["int(", "1", ")"]];
+
+#[test]
+fn nesting_in_a_compact_script() {
+    for [open, middle, close] in EXPRESSIONS {
+        nests("a.dlg", |depth| format!(":: a\n{{{}}}", wrapped(open, middle, close, depth)));
+    }
+    nests("a.dlg", |depth| format!(":: a\n{}", wrapped("[b]", "Hi", "[/b]", depth)));
+    for row in ["if: true", "? On"] {
+        nests("a.dlg", |depth| format!(":: a\n{}", indented(row, depth)));
+    }
+}
+
+#[test]
+fn a_long_chain_of_operators_is_no_deeper_than_the_stack() {
+    let found = reported("a.dlg", format!(":: a\n{{{}1}}", "1+".repeat(30_000)));
+    assert!(found.iter().all(|it| it.code == Code::Limit), "{found:?}");
+}
+
+#[test]
+fn nesting_in_data() {
+    let script = |depth| {
+        let condition =
+            wrapped(r#"{"kind":"group","expr":"#, r#"{"kind":"literal","value":1}"#, "}", depth);
+        format!(r#"{{"nodes":{{"a":{{"steps":[{{"kind":"if","condition":{condition}}}]}}}}}}"#)
+    };
+    nests("a.json", script);
+    #[cfg(feature = "yaml")]
+    nests("a.yaml", script);
+    names("80", "a.toml", format!("nodes = {}", wrapped("[", "", "]", 3000)));
+}
+
+#[test]
+fn sizes() {
+    names("64 MiB", "a.dlg", "// A remark.\n".repeat(5 * MIB));
+    names("64 KiB", "a.dlg", format!(":: a\n{}", "x".repeat(65 << 10)));
+    names("1 MiB", "a.json", format!(r#"{{"id": "{}"}}"#, "x".repeat(MIB + 1)));
+    names(
+        "1 MiB",
+        "a.dlg",
+        "declare s = x\n:: a\nset s += s\nset n = 1\n<-> b\n:: b\n".to_owned()
+            + "set s += s\n".repeat(21).as_str(),
+    );
+}
+
+#[test]
+fn calls_and_silent_steps() {
+    names("256", "a.dlg", ":: a\n<-> a".into());
+    names("100000", "a.dlg", ":: a\n-> a".into());
+}
+
+#[cfg(feature = "yarn")]
+#[test]
+fn yarn() {
+    let node = |body: String| format!("title: Start\n---\n{body}\n===\n");
+    for [open, middle, close] in EXPRESSIONS {
+        nests("a.yarn", |depth| node(format!("{{{}}}", wrapped(open, middle, close, depth))));
+    }
+    nests("a.yarn", |depth| node(wrapped("[b]", "Hi", "[/b]", depth)));
+    nests("a.yarn", |depth| node(wrapped("<<if true>>\n", "Hi\n", "<<endif>>\n", depth)));
+    nests("a.yarn", |depth| node(indented("-> On", depth)));
+    names("64 KiB", "a.yarn", node("x".repeat(65 << 10)));
+    names("100", "a.yarnproject", wrapped("[", "", "]", 3000));
+}
+
+#[cfg(feature = "talks")]
+#[test]
+fn databases_and_rhai() {
+    let with = |script: &str| {
+        let entry =
+            "actor: 0, conversant: 0, is_group: false, menu_text: \"\", dialogue_text: \"Hi\"";
+        format!(
+            "(version: \"1\", actors: [(id: 0, name: \"A\", is_player: false)],
+            conversations: [(id: 1, title: \"T\", actor: 0, conversant: 0, entries: [
+            (id: 0, is_root: true, {entry}, links: [(dest_conversation: 1, dest_entry: 1)]),
+            (id: 1, is_root: false, {entry}, links: [], script: \"{script}\")])])"
+        )
+    };
+    names("1000000", "a.dialogue.ron", with("loop {}"));
+    names(
+        "5 seconds",
+        "a.dialogue.ron",
+        with("let s = 'é'.to_string(); s.pad(400000, 'é'); loop { s.to_upper(); }"),
+    );
+    for script in [
+        "fn f() { 1 + f() } f()",
+        &wrapped("(", "1", ")", 3000),
+        "let a = []; loop { a = [a]; }",
+        "let a = #{}; loop { a = #{ a: a }; }",
+        "let a = [0]; loop { a += a; }",
+    ] {
+        names("", "a.dialogue.ron", with(script));
+    }
+    names("", "a.dialogue.ron", format!("(version: \"1\", odd: {})", wrapped("[", "", "]", 3000)));
+}
+
+#[cfg(feature = "lua")]
+#[test]
+fn exports_and_lua() {
+    let with = |script: &str| {
+        format!(
+            r#"{{"Assets": {{"Conversations": [{{"ID": 1, "DialogNodes": [
+            {{"ID": 0, "IsRoot": true, "OutgoingLinks": [{{"DestinationDialogID": 1}}]}},
+            {{"ID": 1, "UserScript": "{script}", "Fields": {{"Dialogue Text": "Hi"}}}}]}}]}}}}"#
+        )
+    };
+    names("1000000", "a.json", with("while true do end"));
+    names("5 seconds", "a.json", with("local s = ('x'):rep(2000000) while true do s:upper() end"));
+    names("", "a.json", with("local t = {} while true do t[#t + 1] = ('x'):rep(100000) .. #t end"));
+    names(
+        "100",
+        "a.xml",
+        format!("<ChatMapperProject>{}</ChatMapperProject>", wrapped("<a>", "", "</a>", 3000)),
+    );
+}

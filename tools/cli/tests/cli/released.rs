@@ -1,0 +1,68 @@
+//! What users have stored with each released version of the formats. No file in `released` ever changes.
+
+use std::path::Path;
+
+use crate::support::Scratch;
+
+/// A copy of the samples of a version.
+fn samples(version: u32) -> Scratch {
+    let (scratch, from) = (
+        Scratch::new(&[]),
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/released/{version}")),
+    );
+    for entry in walkdir::WalkDir::new(&from).min_depth(1).into_iter().map(Result::unwrap) {
+        let to = scratch.path(entry.path().strip_prefix(&from).unwrap().to_str().unwrap());
+        if entry.file_type().is_dir() {
+            std::fs::create_dir(to).unwrap();
+        } else {
+            std::fs::copy(entry.path(), to).unwrap();
+        }
+    }
+    scratch
+}
+
+#[test]
+fn version_1_of_every_format_opens_whole() {
+    let scratch = samples(1);
+    for project in ["story", "story.cuepack"] {
+        let found = scratch.run(&format!("check {project} --json")).exits(0).objects();
+        let is_lost = |it: &&serde_json::Value| {
+            ["unknown-key", "unreadable", "stale-translation"]
+                .contains(&it["code"].as_str().unwrap())
+        };
+        assert_eq!(found.iter().find(is_lost), None);
+        scratch.run(&format!("test {project} --plan story/all.testplan")).exits(0);
+
+        let resumed =
+            scratch.run(&format!("play {project} --json --load save.json --choose 1")).exits(0);
+        assert_eq!(
+            resumed.objects()[0]["options"].as_array().unwrap().len(),
+            1,
+            "the spent option is back"
+        );
+        assert_eq!(resumed.transcript()[1..], ["! ring", "You have 1 left.", "END"]);
+
+        scratch.run(&format!("shot {project} --out shot.png")).exits(0);
+        let shot = cueline_presenters::Screenshot::from_png(
+            &std::fs::read(scratch.path("shot.png")).unwrap(),
+        );
+        assert!(shot.unwrap().pixels.contains(&[0x12, 0x34, 0x56, 0xff]), "the theme is not on");
+    }
+}
+
+#[test]
+fn a_file_of_a_newer_version_is_refused_by_name() {
+    let files = "cueline.toml look.toml scripts/a.dlg scripts/b.json scripts/c.yaml scripts/d.toml locales/de.po locales/fr.csv all.testplan";
+    for file in files.split(' ').map(|file| format!("story/{file}")) {
+        let scratch = samples(1);
+        let text = scratch.read(&file);
+        let (head, rest) = text.split_at(text.find("cueline-format").unwrap());
+        scratch.write(&file, &format!("{head}{}", rest.replacen('1', "2", 1)));
+        let command = if file.ends_with("testplan") { "test story" } else { "check story" };
+        scratch
+            .run(command)
+            .exits(1)
+            .says(&format!("{file}:"))
+            .says("format version 2, and this release reads up to 1");
+    }
+}

@@ -1,0 +1,5 @@
+cueline-format: 1
+nodes:
+  yaml:
+    steps:
+      - { kind: say, text: From YAML. }
