@@ -56,7 +56,7 @@ impl Hud {
 
         say("task", 15.0, vec2(12.0, 10.0), Vec2::ZERO);
         say("keys", 11.0, vec2(SIZE.x / 2.0, SIZE.y - 4.0), vec2(0.5, 1.0));
-        let edit = say("edit", 11.0, vec2(12.0, 41.0), Vec2::ZERO);
+        let edit = dialogue.is_watching().then(|| say("edit", 11.0, vec2(12.0, 41.0), Vec2::ZERO));
         if let Some(thing) = near.filter(|_| !dialogue.is_active(Stage::MAIN)) {
             say("talk", 14.0, Vec2::from(thing.at) - vec2(0.0, thing.height), vec2(0.5, 1.0));
         }
@@ -64,11 +64,13 @@ impl Hud {
             words(slot)
                 .map(|text| self.pill(slot, text, 18.0, SIZE * vec2(0.5, 0.2), Vec2::splat(0.5)));
         }
-        let file = dialogue.location(Stage::MAIN).map(|(file, line)| format!("{file}:{line}"));
-        let file = RichText::from(
-            format!("dialogue-data/{}", file.as_deref().unwrap_or(Scene::FILE)).as_str(),
-        );
-        self.pill("file", &file, 11.0, vec2(14.0 + edit.unwrap_or(0.0), 41.0), Vec2::ZERO);
+        if let Some(edit) = edit {
+            let file = dialogue.location(Stage::MAIN).map(|(file, line)| format!("{file}:{line}"));
+            let file = RichText::from(
+                format!("dialogue-data/{}", file.as_deref().unwrap_or(Scene::FILE)).as_str(),
+            );
+            self.pill("file", &file, 11.0, vec2(14.0 + edit.unwrap_or(0.0), 41.0), Vec2::ZERO);
+        }
         self.pill("purse", &purse(game, dialogue), 20.0, vec2(SIZE.x - 12.0, 10.0), Vec2::X);
         self.canvas.draw();
     }

@@ -39,7 +39,7 @@ image.src = "data:image/png;base64," + png;
 FRAMES = "let left = 8; const next = () => left-- ? requestAnimationFrame(next) : arguments[0](); next();"
 IMPORTS = """
 WebAssembly.compileStreaming(fetch("game-demo.wasm")).then(module => arguments[0](
-    WebAssembly.Module.imports(module).filter(it => it.module != "env").map(it => it.name)));
+    WebAssembly.Module.imports(module).filter(it => it.module != "env" && !/^__wbindgen_(describe|externref)/.test(it.name)).map(it => it.name)));
 """
 
 
@@ -74,7 +74,7 @@ class Browser:
 
     def check_console(self):
         log = self.ask("/se/log", {"type": "browser"})
-        faults = [it["message"] for it in log if it["level"] == "SEVERE" or "gl.js\"" in it["message"]]
+        faults = [it["message"] for it in log if it["level"] == "SEVERE" or "Missed function" in it["message"]]
         assert not faults, "\n".join(faults)
 
     def until(self, what, holds, meanwhile=lambda: None):

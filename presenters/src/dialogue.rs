@@ -88,13 +88,19 @@ impl<G: Any> Dialogue<G> {
     /// # Errors
     /// The project was made in memory, or the system refuses to watch it.
     pub fn watch(&mut self) -> Result<(), Errors> {
-        if self.origin.watch()? {
+        self.origin.watch()?;
+        if self.is_watching() {
             self.overlay.get_or_insert_default();
             self.take_theme();
         } else {
             log::info!("dialogue is not watched: it is packed, or this build has no watcher");
         }
         Ok(())
+    }
+
+    /// Whether [`watch`](Self::watch) has taken effect.
+    pub fn is_watching(&self) -> bool {
+        self.origin.is_watched()
     }
 
     /// Takes in edited files. Scripts and the theme each change if they have no errors, and each

@@ -36,10 +36,10 @@ impl Origin {
         Ok((if folder.is_pack() { Self::Pack } else { Self::Folder(folder) }, project))
     }
 
-    /// Starts watching if there is a folder and this build can. Returns whether it is watching.
-    pub(crate) fn watch(&mut self) -> Result<bool, Diagnostic> {
+    /// Starts watching if there is a folder and this build can.
+    pub(crate) fn watch(&mut self) -> Result<(), Diagnostic> {
         match self {
-            _ if !HAS_TOOLS => Ok(false),
+            _ if !HAS_TOOLS => Ok(()),
             Self::Memory => {
                 let message = "a project that is not on disk cannot be watched";
                 Err(Diagnostic::new(Severity::Error, Code::Unreadable, "", message))
@@ -47,10 +47,14 @@ impl Origin {
             #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
             Self::Folder(folder) => {
                 *self = Self::Watched(cueline_hotreload::Watcher::new(folder.clone())?);
-                Ok(true)
+                Ok(())
             }
-            _ => Ok(!matches!(self, Self::Pack | Self::Folder(_))),
+            _ => Ok(()),
         }
+    }
+
+    pub(crate) fn is_watched(&self) -> bool {
+        !matches!(self, Self::Memory | Self::Pack | Self::Folder(_))
     }
 
     /// What was saved since the last call.

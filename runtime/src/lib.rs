@@ -62,6 +62,7 @@ mod command;
 mod conversation;
 mod diagnostic;
 mod director;
+mod effort;
 mod event;
 mod expr;
 mod formats;

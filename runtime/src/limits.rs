@@ -14,6 +14,10 @@ pub(crate) const DEPTH: usize = 100;
 pub(crate) const CALL_DEPTH: usize = 256;
 /// Steps in a row with nothing shown.
 pub(crate) const SILENT_STEPS: u32 = 100_000;
+/// Commands on one line. Each is looked for again whenever another has fired.
+pub(crate) const LINE_ACTIONS: usize = 100;
+/// Locales that are declared or have tables.
+pub(crate) const LOCALES: usize = 256;
 /// Operations in one run of Rhai or Lua.
 #[cfg(any(feature = "rhai", feature = "lua"))]
 pub(crate) const OPERATIONS: u64 = 1_000_000;

@@ -16,6 +16,8 @@ const SPEAKERS: &str = "speakers";
 const LOCALES: &str = "locales";
 /// The most themes in a chain of `extends`.
 const CHAIN: usize = 16;
+/// The most keys in all of a theme's looks together.
+const KEYS: usize = 1_000_000;
 
 type Key<'a> = Spanned<DeString<'a>>;
 
@@ -53,6 +55,12 @@ pub(super) fn theme(
         reader.found.sort_by_key(|problem| (problem.line, problem.column));
         found.append(&mut reader.found);
     }
+    if layers.keys() > KEYS {
+        let message = format!(
+            "the theme has more than the limit of {KEYS} keys, counting all for each speaker in each locale"
+        );
+        found.push(Diagnostic::new(Severity::Error, Code::Limit, source.path(), message));
+    }
     let warnings = Errors::among(found)?;
     let refuse = |refusal: toml::de::Error| {
         Diagnostic::new(Severity::Error, Code::BadValue, source.path(), refusal.message())
@@ -69,6 +77,19 @@ struct Layers<'a> {
 }
 
 impl<'a> Layers<'a> {
+    /// The keys that [`theme`](Self::theme) would read.
+    fn keys(&self) -> usize {
+        fn count(table: &DeTable<'_>) -> usize {
+            table.values().map(|value| 1 + value.get_ref().as_table().map_or(0, count)).sum()
+        }
+        let (speakers, locales) = (self.speakers.len() + 1, self.locales.len() + 1);
+        let each_locale =
+            count(&self.look).saturating_mul(speakers).saturating_add(count(&self.speakers));
+        each_locale
+            .saturating_mul(locales)
+            .saturating_add(count(&self.locales).saturating_mul(speakers))
+    }
+
     fn theme(&self) -> Result<Theme, toml::de::Error> {
         let locales = self.locales.iter().map(|(name, style)| {
             Ok((name.to_string(), self.with_speakers(styled(&self.look, style))?))

@@ -119,3 +119,10 @@ fn a_player_s_preferences_from_the_first_release_are_read() {
         (2.0, 1.5, true, true)
     );
 }
+
+#[test]
+fn too_many_styles_in_too_many_locales_name_the_limit() {
+    let styles = |at| format!("speakers.s{at}.text.size = 9\nlocales.l{at}.text.size = 9\n");
+    let found = problems(&(0..1000).map(styles).collect::<String>());
+    assert!(found.len() == 1 && found[0].message.contains("limit of 1000000"), "{found:?}");
+}

@@ -41,7 +41,7 @@ pub(crate) struct Conversation {
     skipping: Option<Skip>,
     /// What must happen before anything else does.
     chores: Vec<resume::Chore>,
-    /// Lines since time last passed or the player last acted.
+    /// Lines since time last passed or the player last acted. One with heavy logic counts as several.
     rush: u32,
     clock: Micros,
     /// The step that it last showed or did, where the runner has gone past that.
@@ -116,7 +116,9 @@ impl Conversation {
         world: &mut World<'_>,
     ) -> Option<Micros> {
         while !matches!(world.commons.pacing, Pacing::Halted) {
-            if let Flow::Resting(due) = self.step(controls, paginator, world) {
+            let (flow, weight) = crate::effort::weigh(|| self.step(controls, paginator, world));
+            self.rush += weight.min(limits::SILENT_STEPS.saturating_sub(self.rush));
+            if let Flow::Resting(due) = flow {
                 return due;
             }
         }
@@ -199,7 +201,9 @@ impl Conversation {
         let halt = self.runner.run(world);
         self.passed = Some(self.runner.at);
         match halt {
-            Halt::Line(_) | Halt::Menu(..) if self.rush > limits::SILENT_STEPS => {
+            Halt::Line(_) | Halt::Menu(..)
+                if self.rush > limits::SILENT_STEPS && self.skipping.is_none() =>
+            {
                 let message = format!(
                     "more than the limit of {} lines or menus went by with no time to read any",
                     limits::SILENT_STEPS
@@ -242,7 +246,7 @@ impl Conversation {
         };
         self.skipping.take_if(|skip| *skip == Skip::SeenLines && !shown.line.was_seen);
         // Skipping round a loop of lines stops on one, where playing it would not stop at all.
-        self.skipping.take_if(|_| self.rush == limits::SILENT_STEPS);
+        self.skipping.take_if(|_| self.rush >= limits::SILENT_STEPS);
         (self.rush, self.runner.silent) = (self.rush + 1, 0);
         world.state().count(shown.line.id.key, |counts| &mut counts.displayed);
         let attention = if self.skipping.is_some() {

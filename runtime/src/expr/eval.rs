@@ -46,8 +46,13 @@ impl Fault {
 
 impl Expr {
     pub(crate) fn evaluate(&self, environment: &mut dyn Environment) -> Result<Value, Fault> {
-        self.compute(environment)
-            .map_err(|fault| Fault { span: fault.span.or(Some(self.span)), ..fault })
+        /// Bytes of text that take as long to copy as an operator takes.
+        const UNIT: usize = 128;
+        let value = self.compute(environment);
+        crate::effort::spend(
+            1 + value.as_ref().ok().and_then(Value::as_str).map_or(0, |it| it.len() / UNIT),
+        );
+        value.map_err(|fault| Fault { span: fault.span.or(Some(self.span)), ..fault })
     }
 
     fn compute(&self, environment: &mut dyn Environment) -> Result<Value, Fault> {

@@ -54,13 +54,11 @@ impl Story {
     pub fn locales(&self) -> BTreeSet<&str> {
         let tabled = self.translations.iter().map(|locale| &locale.name);
         let beside = self.units.iter().flat_map(|unit| &unit.head.locales);
-        let mut all = BTreeSet::<&str>::new();
-        for name in [&self.locale].into_iter().chain(tabled).chain(beside) {
-            if !all.iter().any(|known| is_same(known, name)) {
-                all.insert(name);
-            }
-        }
-        all
+        let (all, mut seen) =
+            ([&self.locale].into_iter().chain(tabled).chain(beside), BTreeSet::new());
+        all.map(Name::as_str)
+            .filter(|name| seen.insert(name.to_ascii_lowercase().replace('_', "-")))
+            .collect()
     }
 
     /// The locales in which a text is looked for, in order: `pt-BR`, `pt`, and last the source's.

@@ -1,11 +1,12 @@
 //! Finds a project's tables of translations, and reads those that have changed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::manifest::Entry;
 use super::{Files, Manifest};
 use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::limits;
 use crate::locale::table::{self, Table};
 use crate::locale::{self, Locale};
 use crate::source::Source;
@@ -52,8 +53,8 @@ impl Tables {
                 _ => named.push((locale.clone(), table.as_ref().map(|entry| entry.name.as_str()))),
             }
         }
-        let declared: Vec<_> = named.iter().filter_map(|(_, path)| *path).collect();
-        named.extend(files.keys().filter(|file| !declared.contains(&file.as_str())).filter_map(
+        let declared: HashSet<_> = named.iter().filter_map(|(_, path)| *path).collect();
+        named.extend(files.keys().filter(|file| !declared.contains(file.as_str())).filter_map(
             |file| {
                 Some((
                     Locale { name: locale_of(file)?.into(), ..Locale::default() },
@@ -69,6 +70,12 @@ impl Tables {
                 path.and_then(|path| self.table(path, &locale.name, files, manifest, found)),
             );
             merge(&mut locales, locale);
+            if locales.len() > limits::LOCALES {
+                let message =
+                    format!("the project has more than the limit of {} locales", limits::LOCALES);
+                found.push(Diagnostic::error(Code::Limit, path.unwrap_or(Manifest::FILE), message));
+                break;
+            }
         }
         locales
     }

@@ -104,6 +104,7 @@ impl Candidate {
 }
 
 fn status(at: Position, spent: &[Key], world: &mut World<'_>) -> Status {
+    crate::effort::spend(1);
     let op = world.story.op(at);
     let Some(gate) = op.gate() else { return Status::Hidden };
     let was_taken = || world.commons.state.counts(op.key).displayed > 0;

@@ -66,7 +66,9 @@ impl Runner {
                     "this is part of a loop that has no line, menu or way out".to_owned(),
                 ));
             }
-            if let Some(halt) = self.step(world) {
+            let (halt, weight) = crate::effort::weigh(|| self.step(world));
+            self.silent = self.silent.saturating_add(weight).min(limits::SILENT_STEPS);
+            if let Some(halt) = halt {
                 return halt;
             }
         }

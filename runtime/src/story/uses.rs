@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::unit::{Use, UseKind};
 use crate::diagnostic::{Code, Report};
 use crate::expr::{Binary, Expr, ExprKind, Unary};
+use crate::limits;
 use crate::script::{
     Action, Checks, Gate, Head, LineStep, Logic, Named, Otherwise, StepKind, Target, Text,
 };
@@ -87,6 +88,11 @@ impl<'a> Uses<'a> {
                 Some(index) => self.text(&self.head.speakers[*index].name, report),
                 None => self.add(UseKind::Speaker, id.clone()),
             }
+        }
+        if let Some((_, extra)) = line.hints().actions.get(limits::LINE_ACTIONS) {
+            let message =
+                format!("the line has more than the limit of {} commands", limits::LINE_ACTIONS);
+            report.error(Code::Limit, extra.span(), message);
         }
         line.hints().actions.iter().for_each(|(_, action)| self.action(action, report));
     }

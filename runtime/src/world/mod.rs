@@ -146,6 +146,7 @@ impl<'a> World<'a> {
     }
 
     pub(crate) fn report(&mut self, diagnostic: Diagnostic) {
+        crate::effort::spend(crate::effort::REPORT);
         log::warn!("{diagnostic}");
         self.emit(EventKind::Diagnostic(diagnostic));
     }

@@ -109,6 +109,44 @@ fn calls_and_silent_steps() {
     names("100000", "a.dlg", ":: a\n-> a".into());
 }
 
+#[test]
+fn a_silent_loop_of_heavy_steps_ends_sooner() {
+    let long = "set s += s\n".repeat(19);
+    let wide = "    if: false\n        Never.\n".repeat(5000);
+    for heavy in ["set t = s + n".to_owned(), format!("select:\n{wide}")] {
+        let script = format!(
+            "declare s = x\ndeclare n = 0\n:: a\n{long}-> b\n:: b\nset n += 1\n{heavy}\n-> b"
+        );
+        let mut director = accepting(Project::new(Changes::new().write("a.dlg", script)).unwrap());
+        director.play("", &mut ()).unwrap();
+        let is_loop = |event: cueline::Event| matches!(event.kind, EventKind::Diagnostic(it) if it.code == Code::SilentLoop);
+        assert!(director.step(&mut ()).any(is_loop));
+        assert!(director.variables(&mut ()).number("n") < 5000.0);
+    }
+}
+
+#[test]
+fn skipping_round_a_loop_that_fails_stops_on_a_line_without_a_flood() {
+    let project =
+        Project::new(Changes::new().write("a.dlg", ":: a\n{dice(0)} Round.\n-> a")).unwrap();
+    let mut director = accepting(project);
+    director.play("", &mut ()).unwrap();
+    director.update(0.1, &mut ());
+    director.input(cueline::Stage::MAIN, cueline::Input::Skip);
+    let reports =
+        director.update(0.0, &mut ()).filter(|it| matches!(it.kind, EventKind::Diagnostic(_)));
+    assert!((100..3000).contains(&reports.count()));
+    assert!(director.view(cueline::Stage::MAIN).unwrap().line().is_some());
+}
+
+#[test]
+fn commands_on_a_line_and_locales() {
+    names("100", "a.dlg", format!(":: a\nFog.\n{}", "on show: set n = 1\n".repeat(101)));
+    let manifest: String = (0..300).map(|at| format!("[locales.de-{at}]\n")).collect();
+    let refusal = Project::new(Changes::new().write("cueline.toml", manifest)).unwrap_err();
+    assert!(refusal.to_string().contains("limit of 256 locales"), "{refusal}");
+}
+
 #[cfg(feature = "yarn")]
 #[test]
 fn yarn() {

@@ -27,8 +27,9 @@ fn a_syntax_error_names_what_is_hard_to_see() {
 #[test]
 fn a_no_break_space_is_a_near_miss_only_where_it_hides_syntax() {
     for line in ["Fog.\u{a0}#line:a", "set\u{a0}n = 1", "? Go\u{a0}-> a"] {
-        let found = first(&[("a.dlg", &format!(":: a\n{line}"))]);
-        assert!(found.code == Code::NearMiss && found.to_string().contains("no-break"), "{found}");
+        let project = Project::new(changes(&[("a.dlg", &format!(":: a\n{line}"))])).unwrap();
+        let is_it = |it: &Diagnostic| it.code == Code::NearMiss && it.message.contains("no-break");
+        assert!(project.diagnostics().iter().any(is_it), "{line}");
     }
     let french = changes(&[("a.dlg", ":: a\n«\u{a0}Quoi\u{202f}?\u{a0}» Quai\u{a0}#4")]);
     assert_eq!(Project::new(french).unwrap().diagnostics(), []);

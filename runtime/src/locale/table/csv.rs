@@ -167,7 +167,10 @@ fn header(locale: &str, source_locale: &str, report: &mut Report<'_>) -> Option<
 }
 
 fn row(sheet: &Sheet, cells: Vec<String>, span: Span, report: &mut Report<'_>) -> Option<Row> {
-    let cell = |column| sheet.find(column).and_then(|at| cells.get(at)).map_or("", String::as_str);
+    let cell = |wanted| {
+        let found = cells.iter().zip(&sheet.columns).find(|(_, (_, column))| *column == wanted);
+        found.map_or("", |(cell, _)| cell.as_str())
+    };
     let is_heading = |(cell, (heading, _)): (&String, &(String, Column))| cell == heading;
     if cells.iter().all(|cell| cell.trim().is_empty())
         || cells.iter().zip(&sheet.columns).all(is_heading)
@@ -177,7 +180,7 @@ fn row(sheet: &Sheet, cells: Vec<String>, span: Span, report: &mut Report<'_>) -
     check_cells(sheet, &cells, span, report);
     let (id, status) = (cell(Column::Id).trim(), cell(Column::Status).to_lowercase());
     // Spaces around a cell are a slip or a style of CSV, unless the script's own text has some.
-    let is_padded = sheet.columns.iter().any(|(heading, _)| heading.starts_with(' '));
+    let is_padded = sheet.columns.get(1).is_some_and(|(heading, _)| heading.starts_with(' '));
     let source =
         if is_padded { cell(Column::Source).trim_matches(' ') } else { cell(Column::Source) };
     let text = cell(Column::Text);

@@ -114,6 +114,7 @@ impl Machine {
         mut host: Host<'_, '_>,
     ) -> mlua::Result<bool> {
         self.budget.0.set(0);
+        crate::effort::spend(crate::effort::STEP);
         let _stopwatch = Stopwatch::start();
         let (conversation, entry) = entry.unzip();
         self.lua.scope(|scope| {
@@ -134,6 +135,7 @@ type SearchCall = (mlua::BString, mlua::BString, usize, u64, u64, bool);
 impl Budget {
     fn spend(&self, operations: u64) -> mlua::Result<()> {
         self.0.set(self.0.get().saturating_add(operations));
+        crate::effort::spend(operations.min(limits::OPERATIONS) as usize);
         let limit = match self.0.get() {
             spent if spent > limits::OPERATIONS => format!("{} operations", limits::OPERATIONS),
             _ if Stopwatch::is_late() => format!("{} seconds", limits::RUN_SECONDS),

@@ -11,10 +11,16 @@ const ITEMS: usize = 10_000;
 const VARIABLES: usize = 256;
 
 pub(super) fn confine(engine: &mut Engine) {
+    /// Operations between two looks at the clock.
+    const STRIDE: usize = 256;
+    let must_stop = || {
+        crate::effort::spend(STRIDE);
+        Stopwatch::is_late()
+    };
     engine
         .set_max_operations(limits::OPERATIONS)
-        .on_progress(|done| {
-            (done.is_multiple_of(256) && Stopwatch::is_late()).then_some(Dynamic::UNIT)
+        .on_progress(move |done| {
+            (done.is_multiple_of(STRIDE as u64) && must_stop()).then_some(Dynamic::UNIT)
         })
         .set_max_call_levels(CALLS)
         .set_max_expr_depths(limits::DEPTH, limits::DEPTH);

@@ -50,6 +50,7 @@ pub(super) fn lend(
     host: &mut dyn Host,
     run: impl FnOnce() -> Outcome<Dynamic>,
 ) -> Result<Dynamic, String> {
+    crate::effort::spend(crate::effort::STEP);
     let _stopwatch = Stopwatch::start();
     HOST.set(host, run).map_err(|error| match error.unwrap_inner() {
         error if let Some(limit) = bounds::passed(error) => limit,

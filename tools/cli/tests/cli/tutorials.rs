@@ -1,6 +1,6 @@
 //! Follows the tutorials in an empty folder.
 //!
-//! A fence with a title is a file to save, and one marked `console` is commands with all that they print.
+//! A fence with a quoted name is a file to save, and one marked `console` is commands with all that they print.
 
 use std::path::Path;
 
