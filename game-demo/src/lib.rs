@@ -19,6 +19,10 @@ mod manual {
     struct Integration;
     #[doc = include_str!("../../docs/presenters.md")]
     struct Presenters;
+    #[doc = include_str!("../../docs/reload.md")]
+    struct Reload;
+    #[doc = include_str!("../../docs/testing.md")]
+    struct Testing;
     #[doc = include_str!("../../docs/shipping.md")]
     struct Shipping;
 }

@@ -1,6 +1,6 @@
 //! The samples in the pages on the foreign formats and on testing.
 //!
-//! A fence names its file, as in `yarn title="quay.yarn"`, and the files of a page are one project.
+//! A fence names its file, as in `yarn "quay.yarn"`, and the files of a page are one project.
 
 use std::path::Path;
 
@@ -16,7 +16,7 @@ fn each_page_is_a_project_without_warnings_that_passes_its_plans() {
         let fences = page.split("\n```").skip(1).step_by(2).map(|it| it.split_once('\n').unwrap());
         let files: Vec<_> = fences
             .filter(|(kind, _)| !["rust", "sh", "text"].contains(kind))
-            .map(|(kind, text)| (kind.split('"').nth(1).expect("a sample needs a title"), text))
+            .map(|(kind, text)| (kind.split('"').nth(1).expect("a sample needs a name"), text))
             .collect();
         let project = Project::new(changes(&files)).unwrap();
         assert_eq!(project.diagnostics(), [], "{name}");

@@ -12,7 +12,7 @@ fn yaml() {
 }
 
 /// Every feature that a sample needs.
-#[cfg(all(feature = "yaml", feature = "rhai"))]
+#[cfg(all(feature = "yaml", feature = "rhai", feature = "csv"))]
 mod docs {
     use cueline::{Changes, Project};
 
@@ -40,6 +40,18 @@ mod docs {
             }
         }
         assert_eq!(played * 2, page.matches("```").count(), "a sample is in another language");
+    }
+
+    #[test]
+    fn the_readme_s_script_plays_under_the_manifests_of_the_other_pages() {
+        let script = samples(include_str!("../../../README.md"), "dlg").concat();
+        for page in [include_str!("../../../docs/checks.md"), include_str!("../../../docs/translation.md")] {
+            let files = Changes::new().write("cueline.toml", &samples(page, "toml")[0]);
+            let mut rig = Rig::of(files.write("text/galician.csv", "id,gl").write("ferry.dlg", &script));
+            assert_eq!(rig.director.project().diagnostics(), []);
+            rig.play("ferry").unwrap();
+            assert!(rig.transcript(&["1"]).ends_with(&["Oda: That leaves you 1.".into(), "END".into()]));
+        }
     }
 
     #[test]
