@@ -42,17 +42,33 @@ impl Formula {
             time: seconds * number("speed").unwrap_or(1.0),
             amount: number("amount").or(number(tag.name())).unwrap_or(1.0),
         };
-        inputs.set(&self.scale, glyphs, |glyph, factor| glyph.scale(factor, factor));
-        inputs.set(&self.scale_x, glyphs, |glyph, factor| glyph.scale(factor, 1.0));
-        inputs.set(&self.scale_y, glyphs, |glyph, factor| glyph.scale(1.0, factor));
+        inputs.set(&self.scale, glyphs, |glyph, factor| scale(glyph, factor, factor));
+        inputs.set(&self.scale_x, glyphs, |glyph, factor| scale(glyph, factor, 1.0));
+        inputs.set(&self.scale_y, glyphs, |glyph, factor| scale(glyph, 1.0, factor));
         inputs.set(&self.lean, glyphs, |glyph, lean| {
-            glyph.corners[..2].iter_mut().for_each(|top| top[0] += lean * glyph.size);
+            glyph.corners[..2].iter_mut().for_each(|top| top[0] += near(lean * glyph.size));
         });
         inputs.set(&self.rotate, glyphs, |glyph, degrees| glyph.rotate(degrees.to_radians()));
-        inputs.set(&self.x, glyphs, |glyph, by| glyph.translate(by * glyph.size, 0.0));
-        inputs.set(&self.y, glyphs, |glyph, by| glyph.translate(0.0, by * glyph.size));
+        inputs.set(&self.x, glyphs, |glyph, by| glyph.translate(near(by * glyph.size), 0.0));
+        inputs.set(&self.y, glyphs, |glyph, by| glyph.translate(0.0, near(by * glyph.size)));
         inputs.set(&self.hue, glyphs, |glyph, hue| glyph.tint(pastel(hue)));
         inputs.set(&self.alpha, glyphs, |glyph, alpha| glyph.fade(alpha.clamp(0.0, 1.0)));
+    }
+}
+
+/// Far off any screen. Past this, a corner would overflow to something that is no number.
+const FAR: f32 = 1e6;
+
+fn near(length: f32) -> f32 {
+    length.clamp(-FAR, FAR)
+}
+
+/// Scales a glyph, unless that would take a corner too far, as nested formulas could.
+fn scale(glyph: &mut Glyph, x: f32, y: f32) {
+    let resting = glyph.corners;
+    glyph.scale(x, y);
+    if !glyph.corners.as_flattened().iter().all(|length| length.abs() < FAR) {
+        glyph.corners = resting;
     }
 }
 
