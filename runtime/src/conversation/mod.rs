@@ -246,8 +246,10 @@ impl Conversation {
         };
         self.skipping.take_if(|skip| *skip == Skip::SeenLines && !shown.line.was_seen);
         // Skipping round a loop of lines stops on one, where playing it would not stop at all.
-        self.skipping.take_if(|_| self.rush >= limits::SILENT_STEPS);
-        (self.rush, self.runner.silent) = (self.rush + 1, 0);
+        self.skipping.take_if(|_| self.rush >= limits::SKIPPED_LINES);
+        /// Silent steps that take as long as a line.
+        const LINE: u32 = 100;
+        self.rush += 1 + std::mem::take(&mut self.runner.silent) / LINE;
         world.state().count(shown.line.id.key, |counts| &mut counts.displayed);
         let attention = if self.skipping.is_some() {
             Attention::Unseen(Mode::Skip)

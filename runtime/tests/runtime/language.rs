@@ -45,12 +45,17 @@ mod docs {
     #[test]
     fn the_readme_s_script_plays_under_the_manifests_of_the_other_pages() {
         let script = samples(include_str!("../../../README.md"), "dlg").concat();
-        for page in [include_str!("../../../docs/checks.md"), include_str!("../../../docs/translation.md")] {
+        for page in
+            [include_str!("../../../docs/checks.md"), include_str!("../../../docs/translation.md")]
+        {
             let files = Changes::new().write("cueline.toml", &samples(page, "toml")[0]);
-            let mut rig = Rig::of(files.write("text/galician.csv", "id,gl").write("ferry.dlg", &script));
+            let mut rig =
+                Rig::of(files.write("text/galician.csv", "id,gl").write("ferry.dlg", &script));
             assert_eq!(rig.director.project().diagnostics(), []);
             rig.play("ferry").unwrap();
-            assert!(rig.transcript(&["1"]).ends_with(&["Oda: That leaves you 1.".into(), "END".into()]));
+            assert!(
+                rig.transcript(&["1"]).ends_with(&["Oda: That leaves you 1.".into(), "END".into()])
+            );
         }
     }
 

@@ -140,6 +140,18 @@ fn skipping_round_a_loop_that_fails_stops_on_a_line_without_a_flood() {
 }
 
 #[test]
+fn a_skip_counts_the_silent_steps_between_its_lines() {
+    let script = "declare laps = 0\n:: a\nRound.\nset laps += 1\nset n = 0\n-> b\n:: b\nset n += 1\n-> b if: n < 10000\n-> a";
+    let mut director = accepting(Project::new(Changes::new().write("a.dlg", script)).unwrap());
+    director.play("", &mut ()).unwrap();
+    director.update(0.1, &mut ());
+    director.input(cueline::Stage::MAIN, cueline::Input::Skip);
+    director.update(0.0, &mut ());
+    assert!((2.0..100.0).contains(&director.variables(&mut ()).number("laps")));
+    assert!(director.is_active(cueline::Stage::MAIN));
+}
+
+#[test]
 fn commands_on_a_line_and_locales() {
     names("100", "a.dlg", format!(":: a\nFog.\n{}", "on show: set n = 1\n".repeat(101)));
     let manifest: String = (0..300).map(|at| format!("[locales.de-{at}]\n")).collect();
