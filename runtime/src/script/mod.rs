@@ -187,7 +187,7 @@ pub(crate) struct Text {
     pub(crate) source: Substr,
     pub(crate) template: Template,
     pub(crate) span: Span,
-    pub(crate) id: Option<TextId>,
+    pub(crate) id: Option<Box<TextId>>,
     /// Most texts have none.
     extras: Option<Box<Extras>>,
 }
@@ -240,7 +240,7 @@ impl Text {
 
     #[must_use]
     pub(crate) fn with_id(self, id: Option<Name>) -> Self {
-        Self { id: id.map(TextId::Own).or(self.id), ..self }
+        Self { id: id.map(TextId::Own).map(Box::new).or(self.id), ..self }
     }
 
     pub(crate) fn locales(&self) -> &[(Name, Template)] {
@@ -268,6 +268,6 @@ impl Text {
     }
 
     pub(crate) fn own_id(&self) -> Option<&Name> {
-        if let Some(TextId::Own(id)) = &self.id { Some(id) } else { None }
+        if let Some(TextId::Own(id)) = self.id.as_deref() { Some(id) } else { None }
     }
 }

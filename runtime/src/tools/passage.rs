@@ -58,7 +58,7 @@ pub(super) fn all(story: &Story) -> Vec<Passage<'_>> {
 /// The passages that a table has a row for: the first of each id, unless it is nothing but values.
 pub(super) fn translatable(story: &Story) -> Vec<Passage<'_>> {
     let (mut all, mut seen) = (all(story), HashSet::default());
-    let is_shadow = |it: &Passage<'_>| matches!(it.text.id, Some(TextId::Shared(_)));
+    let is_shadow = |it: &Passage<'_>| matches!(it.text.id.as_deref(), Some(TextId::Shared(_)));
     all.retain(|it| it.has_words() && !is_shadow(it) && seen.insert(it.id.clone()));
     all
 }

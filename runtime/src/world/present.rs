@@ -179,7 +179,7 @@ impl LineId {
     /// The id of a text that belongs to the operation with this key.
     pub(crate) fn of(text: &Text, key: Key) -> Self {
         Self {
-            given: text.id.as_ref().map(|(TextId::Own(id) | TextId::Shared(id))| id.clone()),
+            given: text.id.as_deref().map(|(TextId::Own(id) | TextId::Shared(id))| id.clone()),
             key,
         }
     }

@@ -46,7 +46,7 @@ impl<'a> Reader<'a, '_> {
                     );
                 }
                 Some((key @ "line", _)) => {
-                    text.id = Some(TextId::Own(id(key).name));
+                    text.id = Some(Box::new(TextId::Own(id(key).name)));
                     self.head.claims.push(Claim::Id(id(key), text.source.clone()));
                 }
                 Some(("shadow", _)) if has_holes => {
@@ -57,7 +57,7 @@ impl<'a> Reader<'a, '_> {
                     );
                 }
                 Some((key @ "shadow", _)) => {
-                    text.id = Some(TextId::Shared(id(key).name));
+                    text.id = Some(Box::new(TextId::Shared(id(key).name)));
                     self.head.claims.push(Claim::Shadow(id(key), text.source.clone()));
                 }
                 Some((key, value)) => meta.push(key, Value::from_word(value)),

@@ -20,7 +20,7 @@ fn seconds(time: Micros) -> f64 {
 }
 
 pub(super) fn key(text: &Text) -> Option<String> {
-    text.id.as_ref().map(|(TextId::Own(id) | TextId::Shared(id))| id.to_string())
+    text.id.as_deref().map(|(TextId::Own(id) | TextId::Shared(id))| id.to_string())
 }
 
 /// Steps that are taken only if a condition holds, in their one spelling.
