@@ -3,6 +3,7 @@
 
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
 use cueline::talks::{Actor, Conversation, Database, Entry, Link};
 use cueline_editor::Editor;
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, pos2, vec2};
@@ -32,6 +33,12 @@ fn database() -> Database {
     database
 }
 
+/// What a frame took. The clock's time includes waiting for a core that the compiler's thread has.
+struct Spent {
+    cpu: Duration,
+    clock: Duration,
+}
+
 struct Bench {
     editor: Editor,
     context: Context,
@@ -40,14 +47,15 @@ struct Bench {
 }
 
 impl Bench {
-    fn frame(&mut self, events: Vec<Event>) -> Duration {
+    fn frame(&mut self, events: Vec<Event>) -> Spent {
         let (time, began) = (Some(self.opened.elapsed().as_secs_f64()), Instant::now());
+        let cpu = ThreadTime::now();
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1440.0, 860.0)));
         let input = RawInput { screen_rect, time, events, ..RawInput::default() };
         let output = self.context.run(input, |context| self.editor.frame(context));
         std::hint::black_box(self.context.tessellate(output.shapes, output.pixels_per_point));
-        let spent = began.elapsed();
-        std::thread::sleep(FRAME.saturating_sub(spent));
+        let spent = Spent { cpu: cpu.elapsed(), clock: began.elapsed() };
+        std::thread::sleep(FRAME.saturating_sub(spent.clock));
         spent
     }
 
@@ -65,10 +73,14 @@ impl Bench {
     }
 
     fn time(&mut self, name: &str, events: impl Fn(u32) -> Vec<Event>) {
-        let mut times = Vec::from_iter((0..self.frames).map(|frame| self.frame(events(frame))));
-        times.sort_unstable();
-        let [median, high] = [times.len() / 2, times.len() * 99 / 100].map(|at| times[at]);
-        println!("{name}: median {median:.1?}, 99th percentile {high:.1?}");
+        let frames = Vec::from_iter((0..self.frames).map(|frame| self.frame(events(frame))));
+        let summary = |time: fn(&Spent) -> Duration| {
+            let mut times = Vec::from_iter(frames.iter().map(time));
+            times.sort_unstable();
+            let [median, high] = [times.len() / 2, times.len() * 99 / 100].map(|at| times[at]);
+            format!("median {median:.1?}, 99th percentile {high:.1?}")
+        };
+        println!("{name}: CPU {}; clock {}", summary(|it| it.cpu), summary(|it| it.clock));
     }
 
     fn pan(&mut self, name: &str) {
