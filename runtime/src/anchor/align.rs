@@ -121,3 +121,15 @@ fn best_pairs(
     }
     pairs
 }
+
+/// How many operations at the start and at the end of two units are the same, in whole nodes.
+pub(super) fn same_ends(old: &[Op], new: &[Op]) -> (u32, u32) {
+    let is_same = |(one, other): &(&Op, &Op)| one.key == other.key && one.print == other.print;
+    let same = old.iter().zip(new).take_while(is_same).count();
+    let node_start = |ops: &[Op]| ops.get(same).map_or(same, |op| op.node as usize);
+    let head = node_start(old).min(node_start(new));
+    let (old, new) = (&old[head..], &new[head..]);
+    let same = old.iter().rev().zip(new.iter().rev()).take_while(is_same).count();
+    let tail = old[old.len() - same..].iter().skip_while(|op| op.class() != Kind::Node).count();
+    (head as u32, tail as u32)
+}

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::matching::{Matching, Side};
+use super::matching::Matching;
+use super::side::Side;
 use super::{Arrivals, Landing};
 use crate::key::{Key, KeyMap};
 use crate::story::{Kind, Node, OpKind, Position, Story};
@@ -26,12 +27,10 @@ impl<'a> Carry<'a> {
         let indexes: HashMap<_, u32> = new.units.iter().map(Arc::as_ptr).zip(0..).collect();
         let kept: Vec<_> =
             old.units.iter().map(|unit| indexes.get(&Arc::as_ptr(unit)).copied()).collect();
-        let mut is_new = vec![true; new.units.len()];
-        kept.iter().flatten().for_each(|index| is_new[*index as usize] = false);
-        let mut matching = Matching {
-            old: Side::new(old, |unit| kept[unit].is_none()),
-            new: Side::new(new, |unit| is_new[unit]),
-        };
+        let edited = (0..).zip(&kept).filter(|(_, kept)| kept.is_none()).map(|(unit, _)| unit);
+        let mut matching =
+            Matching { old: Side::new(old, edited), new: Side::new(new, fresh_units(&kept, new)) };
+        matching.unchanged_ends();
         matching.run();
         let added = matching.new.free_nodes().collect();
         let rekeyed = KeyMap::default();
@@ -51,7 +50,7 @@ impl<'a> Carry<'a> {
         for node in Vec::from_iter(self.edited.free_nodes()) {
             let copy = arrivals.take_copy(node, self.old).and_then(|copy| self.position(copy));
             if let Some(copy) = copy {
-                self.edited.follow(node, copy, self.new);
+                self.follow(node, copy);
                 is_changed = true;
             }
         }
@@ -61,11 +60,23 @@ impl<'a> Carry<'a> {
         if is_changed { self.with_keys() } else { self }
     }
 
+    /// Pairs what is free in `node` with what is in `copy`, a node of the new story.
+    fn follow(&mut self, node: Position, copy: Position) {
+        let (old, new) = (Side::new(self.old, [node.unit]), Side::new(self.new, [copy.unit]));
+        let mut matching = Matching { old, new };
+        matching.pair(node, copy);
+        matching.run();
+        for at in self.old.node_op(node).ops.clone().map(|op| node.with(op)) {
+            let found = matching.old.partner(at).filter(|it| self.new.entrance(*it) == copy);
+            if let (None, Some(found)) = (self.edited.partner(at), found) {
+                self.edited.set_partner(at, found);
+            }
+        }
+    }
+
     /// The units of the new story that are new or edited.
     pub(crate) fn fresh_units(&self) -> Vec<u32> {
-        let mut is_new = vec![true; self.new.units.len()];
-        self.kept.iter().flatten().for_each(|index| is_new[*index as usize] = false);
-        (0..).zip(is_new).filter(|(_, is_new)| *is_new).map(|(unit, _)| unit).collect()
+        fresh_units(&self.kept, self.new)
     }
 
     /// Where an operation is now, if it survives.
@@ -130,4 +141,10 @@ impl<'a> Carry<'a> {
             }
         }
     }
+}
+
+fn fresh_units(kept: &[Option<u32>], new: &Story) -> Vec<u32> {
+    let mut is_new = vec![true; new.units.len()];
+    kept.iter().flatten().for_each(|index| is_new[*index as usize] = false);
+    (0..).zip(is_new).filter(|(_, is_new)| *is_new).map(|(unit, _)| unit).collect()
 }

@@ -1,97 +1,14 @@
 //! Pairs the operations of edited units with those of their new versions, surest evidence first.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::align::align;
+use super::align::{align, same_ends};
+use super::side::{Side, Stretch, positions};
 use super::{COMPARISONS, REWORDED, similar, words};
 use crate::key::KeyMap;
 use crate::story::{Kind, Op, OpKind, Position, Story};
-
-/// One side of the comparison: the units that the other story does not share.
-pub(super) struct Side<'a> {
-    story: &'a Story,
-    /// For each operation of those units, its partner. Shared units have an empty list.
-    partners: Vec<Vec<Option<Position>>>,
-}
-
-impl<'a> Side<'a> {
-    pub(super) fn new(story: &'a Story, is_edited: impl Fn(usize) -> bool) -> Self {
-        let units = story.units.iter().enumerate();
-        Self {
-            story,
-            partners: units
-                .map(|(index, unit)| vec![None; if is_edited(index) { unit.ops.len() } else { 0 }])
-                .collect(),
-        }
-    }
-
-    pub(super) fn partner(&self, at: Position) -> Option<Position> {
-        *self.partners[at.unit as usize].get(at.op as usize)?
-    }
-
-    pub(super) fn all(&self) -> impl Iterator<Item = (Position, &'a Op)> {
-        let positions = self
-            .partners
-            .iter()
-            .zip(0..)
-            .flat_map(|(ops, unit)| (0..ops.len() as u32).map(move |op| Position { unit, op }));
-        positions.map(|at| (at, self.story.op(at)))
-    }
-
-    fn free(&self) -> impl Iterator<Item = (Position, &'a Op)> {
-        self.all().filter(|(at, _)| self.partner(*at).is_none())
-    }
-
-    fn nodes(&self) -> impl Iterator<Item = Position> {
-        let edited = (0..)
-            .zip(&self.story.units)
-            .filter(|(unit, _)| !self.partners[*unit as usize].is_empty());
-        edited.flat_map(|(unit, each)| {
-            each.entrances.iter().map(move |op| Position { unit, op: *op })
-        })
-    }
-
-    pub(super) fn free_nodes(&self) -> impl Iterator<Item = Position> {
-        self.nodes().filter(|at| self.partner(*at).is_none())
-    }
-
-    /// Pairs what is free in `node` with what is in `copy`, a node of `story`.
-    pub(super) fn follow(&mut self, node: Position, copy: Position, story: &Story) {
-        let mut matching = Matching {
-            old: Side::new(self.story, |unit| unit == node.unit as usize),
-            new: Side::new(story, |unit| unit == copy.unit as usize),
-        };
-        matching.pair(node, copy);
-        matching.run();
-        for op in self.story.node_op(node).ops.clone() {
-            let found = matching.old.partner(node.with(op));
-            let partner = &mut self.partners[node.unit as usize][op as usize];
-            *partner = partner.or(found.filter(|at| story.entrance(*at) == copy));
-        }
-    }
-
-    fn free_in(&self, (unit, ops): &Stretch, kind: Kind) -> Vec<Position> {
-        let positions = ops.clone().map(|op| Position { unit: *unit, op });
-        positions
-            .filter(|at| self.partner(*at).is_none() && self.story.op(*at).class() == kind)
-            .collect()
-    }
-
-    fn body(&self, node: Position) -> Stretch {
-        let ops = &self.story.node_op(node).ops;
-        (node.unit, ops.start + 1..ops.end)
-    }
-
-    fn ops(&self, (unit, ops): &Stretch) -> &'a [Op] {
-        &self.story.units[*unit as usize].ops[ops.start as usize..ops.end as usize]
-    }
-}
-
-/// Operations in a row, in one unit.
-type Stretch = (u32, Range<u32>);
 
 /// What is left of two stretches before, between and after rising pairs of their operations.
 fn between(
@@ -112,7 +29,7 @@ pub(super) struct Matching<'a> {
     pub(super) new: Side<'a>,
 }
 
-impl Matching<'_> {
+impl<'a> Matching<'a> {
     pub(super) fn run(&mut self) {
         // What has an id or a name keeps it.
         self.by_key();
@@ -148,15 +65,29 @@ impl Matching<'_> {
         hunks.iter().for_each(|(old, new)| self.replaced(old, new, Kind::Fork));
     }
 
+    /// Pairs the nodes at the start and the end of each file that are as they were, keys and all.
+    /// That is most of an edited file, and [`run`](Self::run) then need not look at it.
+    pub(super) fn unchanged_ends(&mut self) {
+        let path = |story: &'a Story, unit: u32| story.units[unit as usize].source.path();
+        let paths = self.new.edits.iter().map(|(unit, _)| path(self.new.story, *unit));
+        let mut namesakes = HashMap::from_iter(paths.zip(0_usize..));
+        for index in 0..self.old.edits.len() {
+            let old = self.old.edits[index].clone();
+            let Some(namesake) = namesakes.remove(path(self.old.story, old.0)) else { continue };
+            let new = self.new.edits[namesake].clone();
+            let (head, tail) = same_ends(self.old.ops(&old), self.new.ops(&new));
+            self.old.narrow(index, (head, tail), &new);
+            self.new.narrow(namesake, (head, tail), &old);
+        }
+    }
+
     fn bodies(&self, node: Position) -> Option<(Stretch, Stretch)> {
         Some((self.old.body(node), self.new.body(self.old.partner(node)?)))
     }
 
     /// Most nodes of an edited file are as they were, and those need no diff.
     fn pair_if_unchanged(&mut self, old: &Stretch, new: &Stretch) -> bool {
-        let pairs = old.1.clone().zip(new.1.clone()).map(|(one, other)| {
-            (Position { unit: old.0, op: one }, Position { unit: new.0, op: other })
-        });
+        let pairs = positions(old).zip(positions(new));
         let is_same = |(one, other)| {
             let is_unclaimed = match self.old.partner(one) {
                 Some(partner) => partner == other,
@@ -172,19 +103,17 @@ impl Matching<'_> {
     }
 
     /// Pairs two operations of one kind, unless either has a partner.
-    fn pair(&mut self, old: Position, new: Position) {
+    pub(super) fn pair(&mut self, old: Position, new: Position) {
         let are_free = self.old.partner(old).is_none() && self.new.partner(new).is_none();
         if are_free && self.old.story.op(old).class() == self.new.story.op(new).class() {
-            self.old.partners[old.unit as usize][old.op as usize] = Some(new);
-            self.new.partners[new.unit as usize][new.op as usize] = Some(old);
+            self.old.set_partner(old, new);
+            self.new.set_partner(new, old);
         }
     }
 
     fn by_key(&mut self) {
         let is_named = |(_, op): &(Position, &Op)| op.class() == Kind::Node || op.has_id();
-        let mut keys =
-            KeyMap::with_capacity_and_hasher(self.new.nodes().count(), Default::default());
-        keys.extend(self.new.all().filter(is_named).map(|(at, op)| (op.key, at)));
+        let keys = KeyMap::from_iter(self.new.all().filter(is_named).map(|(at, op)| (op.key, at)));
         let pairs: Vec<_> = self
             .old
             .all()

@@ -8,6 +8,7 @@ mod arrivals;
 mod carry;
 mod locate;
 mod matching;
+mod side;
 
 pub(crate) use arrivals::Arrivals;
 pub(crate) use carry::Carry;

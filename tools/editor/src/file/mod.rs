@@ -31,30 +31,38 @@ pub(crate) fn resolve(path: &Path) -> PathBuf {
     path.canonicalize().ok().or_else(in_folder).unwrap_or(path)
 }
 
-/// What a file held at some time. `None` if it did not exist.
+/// What a file held at some time. The default is that it did not exist.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Version(Option<Vec<u8>>);
+pub(crate) struct Version {
+    bytes: Option<Vec<u8>>,
+    /// It names the draft at each edit, so it is worked out once.
+    hash: u64,
+}
 
 impl Version {
+    fn of(bytes: Vec<u8>) -> Self {
+        Self { hash: xxhash_rust::xxh3::xxh3_64(&bytes), bytes: Some(bytes) }
+    }
+
     pub(crate) fn read(path: &Path) -> io::Result<Self> {
         match fs::metadata(path) {
-            Ok(found) if found.is_file() => fs::read(path).map(|bytes| Self(Some(bytes))),
+            Ok(found) if found.is_file() => fs::read(path).map(Self::of),
             Ok(_) => Err(io::Error::other("it is not a regular file")),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self(None)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(error),
         }
     }
 
     pub(crate) fn exists(&self) -> bool {
-        self.0.is_some()
+        self.bytes.is_some()
     }
 
     pub(crate) fn parse(&self, path: &Path) -> Option<Result<Database, Errors>> {
-        Some(Database::parse(&name(path), self.0.as_ref()?))
+        Some(Database::parse(&name(path), self.bytes.as_ref()?))
     }
 
     pub(crate) fn hash(&self) -> u64 {
-        self.0.as_deref().map_or(0, xxhash_rust::xxh3::xxh3_64)
+        self.hash
     }
 }
 
@@ -107,7 +115,7 @@ impl DatabaseFile {
 
     /// Notes that the document is now `database`, which was read from `version`.
     pub(crate) fn adopt(&mut self, version: Version, database: &Database) {
-        let bytes = version.0.as_deref().unwrap_or_default();
+        let bytes = version.bytes.as_deref().unwrap_or_default();
         let source = Source::decode("", bytes).ok();
         self.losses = source.map_or(vec![], |it| losses::of(it.text(), database.write().text()));
         (self.encoding, self.known) = (Encoding::of(bytes), version);
@@ -143,10 +151,10 @@ impl DatabaseFile {
         if !self.losses.is_empty() && found.exists() {
             return Err(SaveError::Lossy(self.losses.clone()));
         }
-        if found.0.as_ref() != Some(&bytes) {
+        if found.bytes.as_ref() != Some(&bytes) {
             write_atomically(&self.path, &bytes)?;
         }
-        self.overrule(Version(Some(bytes)));
+        self.overrule(Version::of(bytes));
         Ok(())
     }
 }
