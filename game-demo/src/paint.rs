@@ -67,7 +67,7 @@ impl Painter {
 
     /// The pictures that have turned out to be missing or damaged.
     pub(crate) fn problems(&mut self) -> impl Iterator<Item = cueline::Diagnostic> {
-        self.canvas.problems()
+        self.canvas.take_problems()
     }
 
     pub(crate) fn draw(
@@ -90,7 +90,7 @@ impl Painter {
         let (moving, standing): (Vec<&Thing>, _) =
             things.iter().partition(|thing| thing.glide.is_some());
         moving.iter().for_each(|it| self.stand(&Cutout::of(it, game, time), time, dialogue));
-        self.canvas.submit();
+        self.canvas.draw_with_camera();
 
         // Fog lies over what is out at sea, and behind what is on the shore.
         place.glows.iter().for_each(|glow| light::glow(glow, game, time));
@@ -101,7 +101,7 @@ impl Painter {
         self.canvas.begin(viewport());
         standing.iter().for_each(|it| self.stand(&Cutout::of(it, game, time), time, dialogue));
         self.stand(&Cutout::player(scene, game, direction, time), time, dialogue);
-        self.canvas.submit();
+        self.canvas.draw_with_camera();
         light::veil(game);
         set_default_camera();
     }

@@ -32,8 +32,8 @@ fn event(event: &Event) {
             let rows = menu.options.iter().map(|choice| choice.text.to_string());
             println!("menu {}: {}", menu.options.len(), Vec::from_iter(rows).join(" | "));
         }
-        EventKind::Selected(_, row) => println!("selected {row}"),
-        EventKind::Chosen(_, row) => println!("chosen {row}"),
+        EventKind::Selected { row, .. } => println!("selected {row}"),
+        EventKind::Chosen { row, .. } => println!("chosen {row}"),
         EventKind::Question(question) => println!("question {}", question.variable),
         EventKind::Command(command) => println!("command {command}"),
         EventKind::Reloaded => println!("reloaded"),

@@ -42,6 +42,8 @@ pub(crate) struct Lookout<I> {
     root: PathBuf,
     /// Further folders, whose files count as the root's.
     others: Vec<PathBuf>,
+    /// Those that are wanted too, and are not there.
+    absent: Vec<PathBuf>,
     mode: RecursiveMode,
     interest: I,
     watcher: RecommendedWatcher,
@@ -76,6 +78,7 @@ impl<I: Interest> Lookout<I> {
             git: IndexLock::above(&root),
             root,
             others: Vec::new(),
+            absent: Vec::new(),
             mode,
             interest,
             watcher,
@@ -89,16 +92,23 @@ impl<I: Interest> Lookout<I> {
         Ok(post)
     }
 
-    /// Watches these folders too, from now on. One that is not there is tried again at the next call.
+    /// Watches these folders too, from now on. One that is not there is watched once it is.
     pub(crate) fn include<'a>(&mut self, folders: impl Iterator<Item = &'a Path>) {
-        for folder in folders.filter_map(|folder| folder.canonicalize().ok()) {
+        self.absent = folders.map(Path::to_owned).collect();
+        self.look_for_absent();
+    }
+
+    fn look_for_absent(&mut self) {
+        self.absent.retain(|folder| {
+            let Ok(folder) = folder.canonicalize() else { return true };
             let is_new = !folder.starts_with(&self.root) && !self.others.contains(&folder);
             if is_new && self.watcher.watch(&folder, RecursiveMode::Recursive).is_ok() {
                 self.others.push(folder);
                 // What was saved there since the last scan went unseen.
                 self.burst.get_or_insert_with(|| Burst::new(Instant::now()));
             }
-        }
+            false
+        });
     }
 
     /// Waits until a save has begun and is over. Returns false once the [`Post`] is dropped.
@@ -128,7 +138,7 @@ impl<I: Interest> Lookout<I> {
         self.burst.is_some()
     }
 
-    /// How much longer the burst lasts if nothing happens. `None` if there is none.
+    /// How much longer the burst lasts if nothing happens. With none, when to look again, if ever.
     fn patience(&mut self) -> Option<Duration> {
         if !self.is_watching {
             let _ = self.watcher.unwatch(&self.root);
@@ -136,7 +146,9 @@ impl<I: Interest> Lookout<I> {
             self.burst = Some(Burst::new(Instant::now()));
             return Some(ABSENCE);
         }
-        let (burst, now) = (self.burst.as_ref()?, Instant::now());
+        self.look_for_absent();
+        let Some(burst) = &self.burst else { return (!self.absent.is_empty()).then_some(ABSENCE) };
+        let now = Instant::now();
         let left = burst.deadline().saturating_duration_since(now);
         let is_switching =
             || now < burst.limit() && self.git.as_ref().is_some_and(IndexLock::is_held);
@@ -152,7 +164,12 @@ impl<I: Interest> Lookout<I> {
                 let is_gone =
                     matches!(kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
                 self.is_watching &= !(is_gone && paths.contains(&self.root));
+                let gone = self.others.iter().position(|it| is_gone && paths.contains(it));
                 paths.retain(|path| self.matters(kind, path));
+                if let Some(gone) = gone.map(|at| self.others.swap_remove(at)) {
+                    let _ = self.watcher.unwatch(&gone);
+                    self.absent.push(gone);
+                }
                 if paths.is_empty() {
                     return;
                 }

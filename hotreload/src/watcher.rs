@@ -38,11 +38,13 @@ impl Watcher {
     }
 
     /// All that was saved since the last call, if anything was. It never blocks.
+    #[must_use]
     pub fn poll(&self) -> Option<Changes> {
         self.changes.try_iter().reduce(Changes::and)
     }
 
     /// The same, but it waits up to `timeout` for a save.
+    #[must_use]
     pub fn wait(&self, timeout: Duration) -> Option<Changes> {
         let first = self.changes.recv_timeout(timeout).ok()?;
         Some(self.changes.try_iter().fold(first, Changes::and))

@@ -6,7 +6,7 @@ use macroquad::prelude::*;
 #[macroquad::main("Bubbles")]
 async fn main() -> Result<(), cueline::Errors> {
     let mut dialogue = Dialogue::load("presenters/gallery").await?;
-    dialogue.use_theme(Some("themes/comic.toml"))?;
+    dialogue.set_theme_file(Some("themes/comic.toml"))?;
     dialogue.play("box", &mut ())?;
     loop {
         let time = get_time() as f32;

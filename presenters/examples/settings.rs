@@ -9,7 +9,7 @@ const HELP: &str = "Z: advance  H: backlog  1: large  2: instant  3: still  4: c
 #[macroquad::main("Settings")]
 async fn main() -> Result<(), cueline::Errors> {
     let mut dialogue = Dialogue::load("presenters/gallery").await?;
-    dialogue.use_theme(Some("themes/novel.toml"))?;
+    dialogue.set_theme_file(Some("themes/novel.toml"))?;
     dialogue.add_plugin(Backlog::new(100));
     if let Some(keys) = dialogue.keys_mut() {
         keys.advance = vec![KeyCode::Z];

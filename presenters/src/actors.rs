@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use cueline::{ActorId, BeatKind, Code, Phase, Speaker, View};
+use cueline::{ActorId, Avatar, AvatarKind, BeatKind, Code, Phase, Speaker, View};
 use macroquad::camera::Camera;
 use macroquad::math::{Rect, Vec2, vec2};
 
@@ -12,7 +12,7 @@ use crate::assets::Problems;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Who<'a> {
-    /// Whoever has this id or name in the script.
+    /// Whoever has this id, name or `figure=` in the script.
     Speaker(&'a str),
     /// Whoever a conversation casts as this.
     Actor(ActorId),
@@ -33,10 +33,19 @@ impl From<ActorId> for Who<'_> {
 impl Who<'_> {
     fn is(self, speaker: &Speaker) -> bool {
         match self {
-            Self::Speaker(key) => speaker.id() == key || speaker.name() == key,
+            Self::Speaker(key) => names(speaker).any(|name| name == key),
             Self::Actor(actor) => speaker.actor() == Some(actor),
         }
     }
+}
+
+fn figure_of(speaker: &Speaker) -> Option<&Avatar> {
+    speaker.avatar().filter(|avatar| avatar.kind == AvatarKind::Figure)
+}
+
+/// What the game may call a speaker, in every locale.
+fn names(speaker: &Speaker) -> impl Iterator<Item = &str> {
+    figure_of(speaker).map(|figure| figure.reference.as_str()).into_iter().chain(speaker.keys())
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -96,8 +105,7 @@ impl Actors {
 
     fn of(&self, speaker: Option<&Speaker>) -> Option<Spot> {
         let speaker = speaker?;
-        let named =
-            || self.speakers.get(speaker.id()).or_else(|| self.speakers.get(speaker.name()));
+        let named = || names(speaker).find_map(|name| self.speakers.get(name));
         speaker.actor().and_then(|actor| self.actors.get(&actor)).or_else(named).copied()
     }
 
@@ -130,18 +138,24 @@ impl Actors {
 #[non_exhaustive]
 pub struct Figure<'a> {
     /// Their face: the line's, or that of the last `[expression=…/]` that the reveal has reached.
+    /// Where a `figure=` has a `face.NAME=KEY` for it, it is that key.
     pub expression: Option<&'a str>,
     /// Whether their words are appearing.
     pub is_speaking: bool,
 }
 
 impl<'a> Figure<'a> {
-    /// `None` unless the line that `view` shows is theirs.
+    /// `None` unless the line or the prompt that `view` shows is theirs.
     pub fn of<'w>(who: impl Into<Who<'w>>, view: View<'a>) -> Option<Self> {
-        let who = who.into();
-        Self::speaking(view).filter(|_| {
-            view.line().and_then(|(line, _)| line.speaker()).is_some_and(|speaker| who.is(speaker))
-        })
+        let prompt = view.menu().map(|(menu, _)| &menu.prompt);
+        let prompt = prompt.or(view.question().map(|question| &question.prompt));
+        let (speaker, figure) = match prompt.and_then(|it| Some((it.speaker()?, it.expression()))) {
+            Some((speaker, expression)) => (speaker, Self { expression, is_speaking: false }),
+            None => (view.line()?.0.speaker()?, Self::speaking(view)?),
+        };
+        let own = |face| figure_of(speaker)?.expressions.text(face);
+        let expression = figure.expression.map(|face| own(face).unwrap_or(face));
+        who.into().is(speaker).then_some(Self { expression, ..figure })
     }
 
     pub(crate) fn speaking(view: View<'a>) -> Option<Self> {

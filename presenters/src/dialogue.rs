@@ -17,10 +17,13 @@ use crate::origin::HAS_TOOLS;
 use crate::origin::Origin;
 use crate::overlay::Overlay;
 #[cfg(feature = "audio")]
-use crate::sound::Sounds;
+use crate::sound::{Shared, Sounds};
 use crate::{Canvas, Figure, Keys, Presenter, Presses, Theme, Viewport, Who};
 
-/// A game's dialogue, ready to draw. It has every method of its [`Director`], such as `bind` and `save`.
+/// A game's dialogue, ready to draw. The [crate's example](crate) shows a whole loop.
+///
+/// It dereferences to its [`Director`], for methods such as `bind` and `save`. Where both have a
+/// method, this one's also looks after the theme, the input and the errors on screen.
 pub struct Dialogue<G = ()> {
     director: Director<G>,
     presenter: Presenter,
@@ -36,9 +39,8 @@ pub struct Dialogue<G = ()> {
     is_inspecting: bool,
     #[cfg(feature = "gamepad")]
     gamepads: crate::gamepad::Gamepads,
-    /// Shared with the voice plugin.
     #[cfg(feature = "audio")]
-    sounds: std::rc::Rc<std::cell::RefCell<Sounds>>,
+    sounds: Shared,
 }
 
 impl<G: Any> Dialogue<G> {
@@ -72,7 +74,7 @@ impl<G: Any> Dialogue<G> {
             #[cfg(feature = "gamepad")]
             gamepads: crate::gamepad::Gamepads::new(),
             #[cfg(feature = "audio")]
-            sounds: std::rc::Rc::new(Sounds::new().into()),
+            sounds: Shared::new(Sounds::new()),
         };
         #[cfg(feature = "audio")]
         dialogue.director.add_plugin(Sounds::voice(dialogue.sounds.clone()));
@@ -82,18 +84,18 @@ impl<G: Any> Dialogue<G> {
 
     /// From now on, each update takes in whatever was saved, and problems are shown over the game.
     ///
-    /// It does nothing for a pack, without the feature `watch`, or in a release build without the
+    /// It does nothing for a pack or other files in memory, without the feature `watch`, or in a release build without the
     /// feature `tools-in-release`. So the call can stay in a game that ships.
     ///
     /// # Errors
-    /// The project was made in memory, or the system refuses to watch it.
+    /// The system refuses to watch the folder.
     pub fn watch(&mut self) -> Result<(), Errors> {
         self.origin.watch()?;
         if self.is_watching() {
             self.overlay.get_or_insert_default();
             self.take_theme();
         } else {
-            log::info!("dialogue is not watched: it is packed, or this build has no watcher");
+            log::info!("dialogue is not watched: it is in no folder, or this build has no watcher");
         }
         Ok(())
     }
@@ -115,11 +117,18 @@ impl<G: Any> Dialogue<G> {
         Errors::among(self.take_theme()).map(drop)
     }
 
+    /// The same for a project that was compiled elsewhere, as on another thread. Returns the old one.
+    pub fn replace_project(&mut self, project: Project) -> Project {
+        let old = self.director.replace_project(project);
+        self.take_theme().iter().for_each(|problem| log::warn!("{problem}"));
+        old
+    }
+
     /// Switches to another theme of the project's, or with `None` back to the manifest's. It reloads like any other.
     ///
     /// # Errors
     /// What is wrong with the project now, that theme included. One with errors is not put on.
-    pub fn use_theme(&mut self, path: Option<&str>) -> Result<(), Errors> {
+    pub fn set_theme_file(&mut self, path: Option<&str>) -> Result<(), Errors> {
         self.presenter.set_theme_file(path);
         Errors::among(self.take_theme()).map(drop)
     }
@@ -138,7 +147,7 @@ impl<G: Any> Dialogue<G> {
         let found: Vec<_> =
             project.diagnostics().iter().cloned().chain(self.presenter.reload(project)).collect();
         #[cfg(feature = "audio")]
-        self.sounds.borrow_mut().reload(&self.director, self.presenter.theme());
+        self.sounds.lock().reload(&self.director, self.presenter.theme());
         if let Some(overlay) = &mut self.overlay {
             overlay.show(found.iter().chain(&self.reported).cloned());
         }
@@ -245,7 +254,7 @@ impl<G: Any> Dialogue<G> {
             log::error!("{errors}");
         }
         #[cfg(feature = "audio")]
-        self.sounds.borrow_mut().follow_locale(&self.director, self.presenter.theme());
+        self.sounds.lock().follow_locale(&self.director, self.presenter.theme());
         self.presenter.set_window(window);
         #[cfg(feature = "inspector")]
         self.press_inspector(presses, game);
@@ -271,7 +280,7 @@ impl<G: Any> Dialogue<G> {
 
     #[cfg(feature = "audio")]
     fn play_sounds(&mut self, events: &Events, elapsed: Duration) {
-        let sounds = &mut *self.sounds.borrow_mut();
+        let sounds = &mut *self.sounds.lock();
         sounds.elapse(elapsed);
         events.iter().for_each(|event| {
             sounds.hear(
@@ -301,7 +310,7 @@ impl<G: Any> Dialogue<G> {
     pub fn paint(&mut self) -> &mut Canvas {
         let window = self.presenter.window();
         let canvas = self.presenter.paint(&mut self.director);
-        canvas.problems().for_each(|problem| tell(&problem, &mut self.overlay));
+        canvas.take_problems().for_each(|problem| tell(&problem, &mut self.overlay));
         #[cfg(feature = "inspector")]
         if HAS_TOOLS && let Some(inspector) = &mut self.inspector {
             inspector.paint(canvas, window);
@@ -329,7 +338,7 @@ impl<G: Any> Dialogue<G> {
         self.is_inspecting = taken.as_ref().is_some_and(|taken| *taken != Taken::Nothing);
         if let Some(Taken::Theme(file)) = taken {
             // The overlay shows what is wrong with it.
-            let _ = self.use_theme(file.as_deref());
+            let _ = self.set_theme_file(file.as_deref());
         }
     }
 }

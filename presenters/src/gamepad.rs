@@ -1,23 +1,86 @@
 //! Gamepads, through gilrs.
 
-pub use gilrs::Button;
 use gilrs::{Axis, EventType, Gilrs};
 
 use crate::input::{Keys, Presses};
 
+/// A button of a gamepad, by its place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Button {
+    /// The lowest of the four on the right: A on an Xbox pad.
+    South,
+    /// The right one of those.
+    East,
+    /// The top one.
+    North,
+    /// The left one.
+    West,
+    /// The front one on the left shoulder.
+    LeftBumper,
+    /// The front one on the right shoulder.
+    RightBumper,
+    /// The one behind the left bumper.
+    LeftTrigger,
+    /// The one behind the right bumper.
+    RightTrigger,
+    /// The left stick, pressed in.
+    LeftStick,
+    /// The right stick, pressed in.
+    RightStick,
+    /// Select, Back or View.
+    Select,
+    /// Start, or Menu.
+    Start,
+    /// Up on the direction pad or the left stick.
+    Up,
+    /// Down on either.
+    Down,
+    /// Left on the direction pad.
+    Left,
+    /// Right on the direction pad.
+    Right,
+}
+
+impl Button {
+    fn of(button: gilrs::Button) -> Option<Self> {
+        use gilrs::Button as Theirs;
+        Some(match button {
+            Theirs::South => Self::South,
+            Theirs::East => Self::East,
+            Theirs::North => Self::North,
+            Theirs::West => Self::West,
+            Theirs::LeftTrigger => Self::LeftBumper,
+            Theirs::RightTrigger => Self::RightBumper,
+            Theirs::LeftTrigger2 => Self::LeftTrigger,
+            Theirs::RightTrigger2 => Self::RightTrigger,
+            Theirs::LeftThumb => Self::LeftStick,
+            Theirs::RightThumb => Self::RightStick,
+            Theirs::Select => Self::Select,
+            Theirs::Start => Self::Start,
+            Theirs::DPadUp => Self::Up,
+            Theirs::DPadDown => Self::Down,
+            Theirs::DPadLeft => Self::Left,
+            Theirs::DPadRight => Self::Right,
+            _ => return None,
+        })
+    }
+}
+
 impl Default for Keys<Button> {
     fn default() -> Self {
-        use Button::{DPadDown, DPadUp, East, LeftTrigger, North, RightTrigger, South, West};
-        let (fast_forward, backlog) = (vec![East, RightTrigger], vec![LeftTrigger]);
+        use Button::{Down, East, LeftBumper, North, RightBumper, South, Up, West};
+        let (fast_forward, backlog) = (vec![East, RightBumper], vec![LeftBumper]);
         Self {
             advance: vec![South],
-            up: vec![DPadUp],
-            down: vec![DPadDown],
+            up: vec![Up],
+            down: vec![Down],
             fast_forward,
             skip: vec![West],
             auto: vec![North],
             backlog,
             inspector: Vec::new(),
+            pointer: false,
         }
     }
 }
@@ -40,7 +103,7 @@ impl State {
 
     /// The left stick is a second direction pad. It lets go nearer the middle than it takes hold, so it does not chatter.
     fn tilt(&mut self, up: f32) {
-        for (button, towards) in [(Button::DPadUp, up), (Button::DPadDown, -up)] {
+        for (button, towards) in [(Button::Up, up), (Button::Down, -up)] {
             self.set(button, towards > if self.down.contains(&button) { 0.35 } else { 0.6 });
         }
     }
@@ -73,8 +136,12 @@ impl Gamepads {
     pub(crate) fn add_to(&mut self, mut presses: Presses) -> Presses {
         while let Some(event) = self.system.as_mut().and_then(Gilrs::next_event) {
             match event.event {
-                EventType::ButtonPressed(button, _) => self.state.set(button, true),
-                EventType::ButtonReleased(button, _) => self.state.set(button, false),
+                EventType::ButtonPressed(button, _) if let Some(button) = Button::of(button) => {
+                    self.state.set(button, true);
+                }
+                EventType::ButtonReleased(button, _) if let Some(button) = Button::of(button) => {
+                    self.state.set(button, false);
+                }
                 EventType::AxisChanged(Axis::LeftStickY, up, _) => self.state.tilt(up),
                 EventType::Disconnected => self.state.down.clear(),
                 _ => {}

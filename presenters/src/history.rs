@@ -71,7 +71,7 @@ impl History {
                 .speaker
                 .iter()
                 .for_each(|name| add(name.as_str().into(), look.name.bold, named, lead));
-            match entry.is_choice {
+            match entry.is_option {
                 true => add(
                     parse_markup(&format!("> {}", entry.markup())).0,
                     false,

@@ -23,6 +23,8 @@ pub struct Keys<K = KeyCode> {
     pub backlog: Vec<K>,
     /// Opens and closes the inspector, in a game that has one.
     pub inspector: Vec<K>,
+    /// Whether clicks, taps and the wheel count too. It means nothing for a gamepad.
+    pub pointer: bool,
 }
 
 impl Default for Keys {
@@ -38,6 +40,7 @@ impl Default for Keys {
             auto: vec![F],
             backlog: vec![H],
             inspector: vec![KeyCode::F1],
+            pointer: true,
         }
     }
 }
@@ -94,17 +97,21 @@ impl Presses {
     pub(crate) const ERASE: char = '\u{8}';
     pub(crate) const SUBMIT: char = '\n';
 
-    /// Reads the keyboard, the mouse and touches. While `is_typing`, keys are text and nothing else.
-    pub(crate) fn read(keys: &Keys, is_typing: bool) -> Self {
+    fn of_pointer() -> Self {
         let tap = input::touches().into_iter().find(|touch| touch.phase == TouchPhase::Started);
-        let mut presses = Self {
+        Self {
             moved: -(input::mouse_wheel().1.clamp(-1.0, 1.0).round() as i32),
             pointer: Some(tap.as_ref().map_or(input::mouse_position().into(), |tap| {
                 tap.position / macroquad::window::screen_dpi_scale()
             })),
             click: tap.is_some() || input::is_mouse_button_pressed(MouseButton::Left),
             ..Self::default()
-        };
+        }
+    }
+
+    /// Reads the keyboard, the mouse and touches. While `is_typing`, keys are text and nothing else.
+    pub(crate) fn read(keys: &Keys, is_typing: bool) -> Self {
+        let mut presses = if keys.pointer { Self::of_pointer() } else { Self::default() };
         if is_typing {
             presses.inspector = keys.inspector.iter().copied().any(input::is_key_pressed);
             presses

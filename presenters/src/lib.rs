@@ -60,6 +60,7 @@ pub use dialogue::Dialogue;
 #[cfg(feature = "gamepad")]
 pub use gamepad::Button;
 pub use input::{Keys, Presses};
+pub use macroquad;
 pub use panel::{Part, Piece, Shape};
 pub use presenter::Presenter;
 pub use text::{Align, Font, TextBlock, TextStyle};

@@ -13,8 +13,8 @@ const IS_FETCHED: bool =
     cfg!(any(target_arch = "wasm32", target_os = "android", target_os = "ios"));
 
 pub(crate) enum Origin {
+    /// A pack, or files that the game gave.
     Memory,
-    Pack,
     #[cfg_attr(any(not(feature = "watch"), target_arch = "wasm32"), expect(dead_code))]
     Folder(Folder),
     #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
@@ -27,23 +27,19 @@ impl Origin {
             let url = Folder::pack_path(path).to_string_lossy().into_owned();
             let pack = macroquad::file::load_file(&url).await.map_err(|_| {
                 Diagnostic::new(Severity::Error, Code::Unreadable, &url, "it cannot be fetched")
-                    .with_help("`cueline pack` writes it; put it beside the game".to_owned())
+                    .with_help("`cueline pack` writes it; put it beside the game")
             })?;
-            return Ok((Self::Pack, Project::from_pack(&pack)?));
+            return Ok((Self::Memory, Project::from_pack(&pack)?));
         }
         let mut folder = Folder::open(path)?;
         let project = Project::new(folder.scan())?;
-        Ok((if folder.is_pack() { Self::Pack } else { Self::Folder(folder) }, project))
+        Ok((if folder.is_pack() { Self::Memory } else { Self::Folder(folder) }, project))
     }
 
     /// Starts watching if there is a folder and this build can.
     pub(crate) fn watch(&mut self) -> Result<(), Diagnostic> {
         match self {
             _ if !HAS_TOOLS => Ok(()),
-            Self::Memory => {
-                let message = "a project that is not on disk cannot be watched";
-                Err(Diagnostic::new(Severity::Error, Code::Unreadable, "", message))
-            }
             #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
             Self::Folder(folder) => {
                 *self = Self::Watched(cueline_hotreload::Watcher::new(folder.clone())?);
@@ -54,7 +50,7 @@ impl Origin {
     }
 
     pub(crate) fn is_watched(&self) -> bool {
-        !matches!(self, Self::Memory | Self::Pack | Self::Folder(_))
+        !matches!(self, Self::Memory | Self::Folder(_))
     }
 
     /// What was saved since the last call.

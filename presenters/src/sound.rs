@@ -1,19 +1,19 @@
 //! Typing blips, `[sfx=…/]` markers and voice clips.
 
 use std::any::Any;
-use std::cell::RefCell;
 use std::io::Cursor;
-use std::rc::Rc;
 use std::slice::from_ref;
-use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use cueline::{Clip, Code, Director, EventKind, Mode, View, Voice};
 use rodio::mixer::Mixer;
 use rodio::source::{EmptyCallback, SineWave};
-use rodio::{Decoder, OutputStream, OutputStreamBuilder, Sink, Source};
+use rodio::{Decoder, OutputStreamBuilder, Sink, Source};
 
-use crate::assets::{Assets, sound_paths, voice_folders};
+use crate::assets::Assets;
+use crate::assets::sounds::{Members, sound_paths, voice_folders};
 use crate::theme::Theme;
 
 /// The least time from one blip to the next, so that fast text does not buzz.
@@ -24,17 +24,49 @@ const BLIP_HERTZ: f32 = 440.0;
 enum Output {
     /// The device is opened by the first sound, so a silent game never touches it.
     Unopened,
-    /// The stream plays for as long as it is kept.
+    /// The device plays for as long as this is kept.
     Open {
         mixer: Mixer,
-        _stream: Option<OutputStream>,
+        _keeper: Option<Sender<()>>,
     },
     Absent,
+}
+
+impl Output {
+    /// Opens the device on a thread of its own, since its stream cannot move to another.
+    fn open() -> Result<Self, cueline::Failure> {
+        let ((opened, outcome), (keeper, kept)) = (mpsc::channel(), mpsc::channel());
+        let hold = move || match OutputStreamBuilder::open_default_stream() {
+            Ok(mut stream) => {
+                stream.log_on_drop(false);
+                let _ = opened.send(Ok(stream.mixer().clone()));
+                let _ = kept.recv();
+            }
+            Err(error) => _ = opened.send(Err(error.to_string())),
+        };
+        std::thread::Builder::new().name("cueline-sound".into()).spawn(hold)?;
+        Ok(Self::Open { mixer: outcome.recv()??, _keeper: Some(keeper) })
+    }
+}
+
+/// The sounds of a dialogue, which its voice plugin plays through too.
+#[derive(Clone)]
+pub(crate) struct Shared(Arc<Mutex<Sounds>>);
+
+impl Shared {
+    pub(crate) fn new(sounds: Sounds) -> Self {
+        Self(Arc::new(Mutex::new(sounds)))
+    }
+
+    pub(crate) fn lock(&self) -> MutexGuard<'_, Sounds> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 pub(crate) struct Sounds {
     output: Output,
     pub(crate) assets: Assets,
+    members: Members,
     /// The locale that the theme and the folders of voice clips are for.
     locale: String,
     theme: Theme,
@@ -59,6 +91,7 @@ impl Sounds {
         Self {
             output: Output::Unopened,
             assets: Assets::new(),
+            members: Members::default(),
             locale: String::new(),
             theme: Theme::default(),
             voices: Vec::new(),
@@ -68,6 +101,7 @@ impl Sounds {
 
     pub(crate) fn reload<G: Any>(&mut self, director: &Director<G>, theme: &Theme) {
         self.assets.refresh(director.project());
+        self.members = Members::of(director.project());
         self.locale.clear();
         self.follow_locale(director, theme);
     }
@@ -81,9 +115,9 @@ impl Sounds {
     }
 
     /// The voice plugin. A clip that cannot be played is over at once, so its line does not wait for it.
-    pub(crate) fn voice(sounds: Rc<RefCell<Self>>) -> Voice {
+    pub(crate) fn voice(sounds: Shared) -> Voice {
         Voice::new(move |id, end| {
-            let sounds = &mut *sounds.borrow_mut();
+            let sounds = &mut *sounds.lock();
             let settings = sounds.theme.look.sound.clone();
             let sink = sounds.decode(&sounds.voices.clone(), id).and_then(|clip| {
                 let ((sink, mut queue), channels, end) =
@@ -109,10 +143,16 @@ impl Sounds {
     /// Plays what an event of the conversation `view` calls for.
     pub(crate) fn hear(&mut self, event: &EventKind, view: Option<View<'_>>) {
         let line = view.and_then(View::line).map(|(line, _)| line);
-        let settings =
-            |theme: &Theme| theme.styled(line.and_then(|line| theme.style_of(line))).sound.clone();
+        let settings = |theme: &Theme| {
+            theme
+                .styled(
+                    line.zip(view).and_then(|(line, view)| theme.style_of(line, view.id().stage())),
+                )
+                .sound
+                .clone()
+        };
         match event {
-            EventKind::Marker(tag, Mode::Play) if tag.name() == "sfx" => {
+            EventKind::Marker { tag, mode: Mode::Play, .. } if tag.name() == "sfx" => {
                 let settings = settings(&self.theme);
                 let sound =
                     tag.value().and_then(|name| self.decode(from_ref(&settings.folder), &name));
@@ -160,20 +200,11 @@ impl Sounds {
 
     fn mixer(&mut self) -> Option<&Mixer> {
         if let Output::Unopened = self.output {
-            self.output = match OutputStreamBuilder::open_default_stream() {
-                Ok(mut stream) => {
-                    stream.log_on_drop(false);
-                    Output::Open { mixer: stream.mixer().clone(), _stream: Some(stream) }
-                }
-                Err(error) => {
-                    self.assets.problems.add(
-                        Code::Unsupported,
-                        "",
-                        format!("there is no sound device, so dialogue is silent: {error}"),
-                    );
-                    Output::Absent
-                }
-            };
+            self.output = Output::open().unwrap_or_else(|error| {
+                let message = format!("there is no sound device, so dialogue is silent: {error}");
+                self.assets.problems.add(Code::Unsupported, "", message);
+                Output::Absent
+            });
         }
         if let Output::Open { mixer, .. } = &self.output { Some(mixer) } else { None }
     }
@@ -181,7 +212,10 @@ impl Sounds {
     /// The `.ogg` or `.wav` of this name. If there is none that plays, that has been reported.
     fn decode(&mut self, folders: &[String], name: &str) -> Option<Decoder<Cursor<Arc<[u8]>>>> {
         let paths = || sound_paths(folders, name);
-        let path = paths().find(|path| self.assets.has(path)).or_else(|| paths().last())?;
+        let path = paths()
+            .find(|path| self.assets.has(path))
+            .or_else(|| self.members.find(name).cloned())
+            .or_else(|| paths().last())?;
         let decoded =
             Decoder::new(Cursor::new(self.assets.bytes(&path)?)).map_err(|error| error.to_string());
         let playable = decoded.and_then(|sound| {
@@ -205,7 +239,7 @@ impl Sounds {
 
 #[cfg(test)]
 mod tests {
-    use cueline::{Changes, Project, Source as Text, Stage};
+    use cueline::{Changes, Project, Stage};
     use rodio::mixer::MixerSource;
 
     use super::*;
@@ -246,35 +280,23 @@ mod tests {
         let mut director: Director =
             Director::new(Project::new(files.write("sounds/torn.wav", &wav()[..20])).unwrap());
         let (mixer, mut speaker): (_, MixerSource) = rodio::mixer::mixer(1, RATE);
-        let sounds = Rc::new(RefCell::new(Sounds {
-            output: Output::Open { mixer, _stream: None },
-            ..Sounds::new()
-        }));
-        sounds.borrow_mut().reload(
-            &director,
-            &Theme::parse(&Text::decode("t.toml", theme.as_bytes()).unwrap()).unwrap().0,
-        );
+        let sounds =
+            Shared::new(Sounds { output: Output::Open { mixer, _keeper: None }, ..Sounds::new() });
+        sounds.lock().reload(&director, &Theme::parse("t.toml", theme.as_bytes()).unwrap().0);
         director.add_plugin(Sounds::voice(sounds.clone()));
         director.play("a", &mut ()).unwrap();
         let (mut samples, mut ended) = (Vec::new(), None);
         for frame in 0..100 {
-            sounds.borrow_mut().elapse(Duration::from_millis(10));
+            sounds.lock().elapse(Duration::from_millis(10));
             director.update(0.01, &mut ()).for_each(|event| {
-                sounds.borrow_mut().hear(&event.kind, director.view(Stage::MAIN));
+                sounds.lock().hear(&event.kind, director.view(Stage::MAIN));
             });
             samples.extend((0..RATE / 100).map(|_| speaker.next().unwrap_or(0.0)));
             ended = ended.or((!director.is_active(Stage::MAIN)).then_some(frame));
         }
         (
             samples,
-            sounds
-                .borrow_mut()
-                .assets
-                .problems
-                .untold
-                .drain(..)
-                .map(|problem| problem.file)
-                .collect(),
+            sounds.lock().assets.problems.untold.drain(..).map(|problem| problem.file).collect(),
             ended,
         )
     }

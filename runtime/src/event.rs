@@ -12,6 +12,9 @@ use crate::markup::Tag;
 use crate::value::Value;
 
 /// Something that happened.
+///
+/// Events and all that they hold serialize, so that they can cross to a plugin library. That form
+/// may change with a release: store a [`Save`](crate::Save), and not events.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event {
@@ -38,7 +41,13 @@ pub enum EventKind {
     /// The grapheme with this index appeared. Spaces count, and skipping gives none.
     Tick(usize),
     /// The reveal reached a marker such as `[sfx=door/]`.
-    Marker(Tag, Mode),
+    #[non_exhaustive]
+    Marker {
+        /// The marker.
+        tag: Tag,
+        /// Whether the player skipped past it.
+        mode: Mode,
+    },
     /// The reveal stands at a `[wait/]` or the end of a page.
     Waiting,
     /// The player cut the line's typing or cues short.
@@ -53,12 +62,24 @@ pub enum EventKind {
     Left,
     /// A menu opened, or the open one changed in a reload.
     Menu(Arc<Menu>),
-    /// The selection moved to this row.
-    Selected(Arc<Menu>, usize),
+    /// The selection moved.
+    #[non_exhaustive]
+    Selected {
+        /// The menu.
+        menu: Arc<Menu>,
+        /// The option's place in [`Menu::options`], from 0.
+        row: usize,
+    },
     /// The menu's time ran out. The choice of its default follows.
     TimedOut,
-    /// This row was chosen.
-    Chosen(Arc<Menu>, usize),
+    /// An option was chosen.
+    #[non_exhaustive]
+    Chosen {
+        /// The menu.
+        menu: Arc<Menu>,
+        /// The option's place in [`Menu::options`], from 0.
+        row: usize,
+    },
     /// The player is asked to type a value.
     Question(Arc<Question>),
     /// A command is about to be handled.
@@ -70,7 +91,13 @@ pub enum EventKind {
     /// The player skipped a section.
     Skipped,
     /// Dialogue, a handler or a plugin gave a variable a new value.
-    VariableChanged(String, Value),
+    #[non_exhaustive]
+    VariableChanged {
+        /// The variable, without a `$`.
+        name: String,
+        /// What it holds now.
+        value: Value,
+    },
     /// The levers of the conversation's stage were moved.
     ControlsChanged(Controls),
     /// The story was replaced by an edited one.
@@ -85,6 +112,7 @@ pub enum EventKind {
 
 /// Whether something happens in play, or because the player skipped past it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Mode {
     /// The player is watching.
     #[default]

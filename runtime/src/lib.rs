@@ -96,13 +96,9 @@ pub use command::{Command, Failure, Life, Ticket};
 pub use conversation::{
     AutoAdvance, Controls, ConversationId, Input, Paginator, Phase, Stage, View,
 };
-/// For Cueline's own crates, and no part of the stable API.
-#[doc(hidden)]
-pub use diagnostic::closest;
-pub use diagnostic::{Code, Diagnostic, Errors, Excerpt, Printable, Severity};
+pub use diagnostic::{Code, Diagnostic, Errors, Excerpt, Severity};
 pub use director::{
     Bindings, Call, Director, FromValue, Function, Handler, Outcome, Play, Storage, Variables,
-    inspect,
 };
 pub use event::{Event, EventKind, Events, Mode};
 pub use expr::Expression;
@@ -119,12 +115,10 @@ pub use markup::{
     strip_markup,
 };
 pub use plan::{Plan, Recorder};
-#[doc(hidden)]
-pub use plugin::ffi;
 pub use plugin::{
     Backlog, BacklogEntry, Clip, ClipEnd, Context, Declaration, Glyph, OnSkip, Plugin, Voice,
 };
-pub use project::{Asset, Changes, Folder, Manifest, Project, Signature};
+pub use project::{Asset, Changes, Folder, Manifest, Project};
 pub use reveal::{Pace, Reveal, RevealEvent};
 pub use runner::{Contender, Saliency};
 pub use save::Save;
@@ -136,10 +130,20 @@ pub use source::Source;
 pub use state::Counts;
 pub use story::{Node, Story, Walk};
 pub use value::{Fields, Type, Value};
+// For Cueline's own crates, and no part of the stable API.
+#[doc(hidden)]
+pub use {
+    diagnostic::{Printable, closest},
+    director::inspect,
+    plugin::ffi,
+    project::Signature,
+    version::check_format,
+};
 
 /// Scripts that are built in Rust, for [`Changes::script`].
 pub mod builder {
     pub use crate::script::{
-        Condition, LineBuilder, MenuBuilder, NodeBuilder, OptionBuilder, ScriptBuilder, Timing,
+        Condition, LineBuilder, MenuBuilder, NodeBuilder, OptionBuilder, ScriptBuilder,
+        SpeakerBuilder, Timing,
     };
 }

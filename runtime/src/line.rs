@@ -88,17 +88,23 @@ impl Line {
     pub fn was_seen(&self) -> bool {
         self.was_seen
     }
+
+    /// `Speaker: words`, with the [words as they are written](RichText::as_written), for plans.
+    #[doc(hidden)]
+    pub fn as_written(&self) -> String {
+        format!("{}{}", self.prefix(), self.text.as_written())
+    }
+
+    fn prefix(&self) -> Name {
+        let named = || Some(ecow::eco_format!("{}: ", self.speaker.as_ref()?.name));
+        self.prefix.clone().or_else(named).unwrap_or_default()
+    }
 }
 
-/// `Speaker: words`, as a test plan writes it.
+/// `Speaker: words`, without markup.
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.prefix, &self.speaker) {
-            (Some(prefix), _) => f.write_str(prefix)?,
-            (None, Some(speaker)) => write!(f, "{}: ", speaker.name)?,
-            (None, None) => {}
-        }
-        f.write_str(&self.text.as_written())
+        write!(f, "{}{}", self.prefix(), self.text)
     }
 }
 
@@ -171,7 +177,9 @@ impl Speaker {
         self.keys().contains(&key)
     }
 
-    pub(crate) fn keys(&self) -> [&str; 3] {
+    /// Those three, the surest first.
+    #[doc(hidden)]
+    pub fn keys(&self) -> [&str; 3] {
         [&self.id, &self.source_name, &self.name]
     }
 

@@ -286,7 +286,7 @@ pub(crate) fn decode(path: &str, bytes: &[u8]) -> Result<(String, Encoding), Dia
         let end = readable.text.len();
         readable
             .diagnostic(Severity::Error, Code::Encoding, end..end, message)
-            .with_help("save it again with the encoding UTF-8".to_owned())
+            .with_help("save it again with the encoding UTF-8")
     })
 }
 
@@ -377,7 +377,7 @@ mod tests {
         let at = source.text().find("two").unwrap();
         let found = source
             .diagnostic(Severity::Warning, Code::NearMiss, at..at + 3, "odd")
-            .with_help("fix it".to_owned());
+            .with_help("fix it");
         let shown = "a.dlg:2:9: warning[near-miss]: odd\n 2 |     船 ␛[2J two\n   |             ^^^\n   = help: fix it";
         assert_eq!(found.to_string(), shown);
     }

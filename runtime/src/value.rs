@@ -3,14 +3,16 @@
 use std::fmt;
 
 use ecow::{EcoString, EcoVec};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The name of a variable, node, speaker or the like. Short ones are inline, long ones shared.
 pub(crate) type Name = EcoString;
 
 /// What a variable holds.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Stored", from = "Stored")]
+///
+/// It serializes as a bare value in text formats, and with its type in binary ones.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Value {
     /// Nothing. An absent variable reads as this.
     #[default]
@@ -26,6 +28,7 @@ pub enum Value {
 /// The type of a [`Value`], or of a function's parameter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Type {
     /// Any value, null included.
     Any,
@@ -39,6 +42,7 @@ pub enum Type {
 
 impl Type {
     /// The value that a variable of this type starts with, when nothing gives it one.
+    #[doc(hidden)]
     pub fn zero(self) -> Value {
         match self {
             Self::Any => Value::Null,
@@ -88,7 +92,7 @@ impl Value {
     }
 
     /// Its type. That of null is [`Type::Any`].
-    pub fn type_of(&self) -> Type {
+    pub(crate) fn type_of(&self) -> Type {
         match self {
             Self::Null => Type::Any,
             Self::Bool(_) => Type::Bool,
@@ -105,6 +109,11 @@ impl Value {
             Self::Number(value) => *value != 0.0 && !value.is_nan(),
             Self::Text(value) => !value.is_empty(),
         }
+    }
+
+    /// Which it is, if it is true or false.
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(value) = self { Some(*value) } else { None }
     }
 
     /// The text, if it is text.
@@ -156,7 +165,37 @@ impl fmt::Display for Value {
     }
 }
 
-/// A value as it is stored: bare, except for the numbers that JSON cannot hold.
+/// A value in a format that does not describe itself. The order of the variants is stored.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Value")]
+enum Tagged {
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(String),
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            Stored::from(self.clone()).serialize(serializer)
+        } else {
+            Tagged::serialize(self, serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            Stored::deserialize(deserializer).map(Self::from)
+        } else {
+            Tagged::deserialize(deserializer)
+        }
+    }
+}
+
+/// A value as it is stored in text: bare, except for the numbers that JSON cannot hold.
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 enum Stored {
@@ -215,7 +254,7 @@ value_from!(f32 => |value| Self::Number(widen(value)));
 value_from!(f64 => |value| Self::Number(value));
 value_from!(i8, i16, i32, u8, u16, u32 => |value| Self::Number(f64::from(value)));
 value_from!(i64, u64, usize => |value| Self::Number(value as f64));
-value_from!(&str => |value| Self::Text(value.to_owned()));
+value_from!(&str, &String => |value| Self::Text(value.to_owned()));
 value_from!(String => |value| Self::Text(value));
 
 impl<T: Into<Value>> From<Option<T>> for Value {
@@ -272,7 +311,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_value_survives_json() {
+    fn every_value_survives_a_text_and_a_binary_format() {
         let values = [
             Value::Null,
             true.into(),
@@ -285,6 +324,8 @@ mod tests {
         let json = serde_json::to_string(&values).unwrap();
         assert_eq!(json, r#"[null,true,3,0.1,1e+300,{"number":"-Infinity"},"3"]"#);
         assert_eq!(serde_json::from_str::<Vec<Value>>(&json).unwrap(), values);
+        let whole = (values.to_vec(), crate::Color([1, 2, 3, 4]));
+        assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&whole).unwrap()), Ok(whole));
     }
 
     #[test]

@@ -1,8 +1,10 @@
 //! The version of a text format. A file that names none is of version 1, in every release.
 
-use crate::diagnostic::{Code, Report};
+use std::ops::Range;
+
+use crate::diagnostic::{Code, Diagnostic, Report, Severity};
 use crate::formats::data::Table;
-use crate::source::Span;
+use crate::source::{Source, Span};
 
 /// A key in JSON, YAML and TOML, and the start of a comment on the first line of other formats.
 const MARK: &str = "cueline-format";
@@ -27,15 +29,27 @@ pub(crate) fn accepts_comment(report: &mut Report<'_>) -> bool {
 }
 
 fn accepts(written: &str, span: Span, report: &mut Report<'_>) -> bool {
-    match written.parse() {
-        Ok(1..=LATEST) => return true,
-        Ok(newer) if newer > LATEST => {
-            let message = format!(
-                "the file has format version {newer}, and this release reads up to {LATEST}"
-            );
-            report.error(Code::Unsupported, span, message).help("open it with a newer release");
-        }
-        _ => _ = report.error(Code::BadValue, span, format!("`{written}` is no format version")),
-    }
-    false
+    let refusal = check_format(written, report.source, span.range()).err();
+    let is_accepted = refusal.is_none();
+    report.found.extend(refusal);
+    is_accepted
+}
+
+/// Refuses the version that is written at this place of a text file, unless this release reads it.
+///
+/// # Errors
+/// It is a newer one, or no version at all.
+pub fn check_format(written: &str, source: &Source, at: Range<usize>) -> Result<(), Diagnostic> {
+    let Diagnostic { code, message, help, .. } = match written.parse() {
+        Ok(1..=LATEST) => return Ok(()),
+        Ok(newer) if newer > LATEST => too_new(Code::Unsupported, "file", newer, LATEST),
+        _ => Diagnostic::error(Code::BadValue, "", format!("`{written}` is no format version")),
+    };
+    Err(source.diagnostic(Severity::Error, code, at, message).with_any_help(help))
+}
+
+pub(crate) fn too_new(code: Code, what: &str, found: u64, latest: u64) -> Diagnostic {
+    let message =
+        format!("the {what} has format version {found}, and this release reads up to {latest}");
+    Diagnostic::error(code, "", message).with_help("open it with a newer release")
 }

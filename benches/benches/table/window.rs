@@ -32,7 +32,7 @@ async fn frames() {
         let (now, began) = (get_time() as f32, Instant::now());
         canvas.begin(Viewport::window());
         canvas.text(&mut block, Vec2::ZERO, now);
-        canvas.submit();
+        canvas.draw_with_camera();
         ours = ours.min(began.elapsed());
         next_frame().await;
 

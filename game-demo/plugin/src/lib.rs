@@ -55,7 +55,8 @@ impl Rules {
 
     /// The coins are the game's own, which the plugin reaches as a script would.
     fn buy(&mut self, item: String, game: &mut Context<'_>) -> Result<(), Failure> {
-        let left = game.get("coins").as_number().unwrap_or(0.0) - f64::from(self.price(&item)?);
+        let left = game.get("coins").and_then(|it| it.as_number()).unwrap_or(0.0)
+            - f64::from(self.price(&item)?);
         if left < 0.0 {
             return Err(format!("the player cannot afford `{item}`").into());
         }

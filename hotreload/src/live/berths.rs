@@ -9,7 +9,7 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fmt;
 use std::fs::{self, File};
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use cueline::Failure;
@@ -25,7 +25,7 @@ const DEBOUNCE: Duration = Duration::from_millis(20);
 /// A reloader starts watching on its own thread, so it may miss a write. It is reminded this often.
 const REMINDER: Duration = Duration::from_millis(250);
 
-pub(super) type Loaded = Proxy<Rc<Berth>>;
+pub(super) type Loaded = Proxy<Arc<Berth>>;
 
 /// A reloader, and the folder of the file that it watches.
 pub(super) struct Berth {
@@ -49,7 +49,7 @@ impl Berth {
     }
 
     #[expect(unsafe_code, reason = "this calls into a shared library")]
-    fn start(self: &Rc<Self>) -> Result<Loaded, Failure> {
+    fn start(self: &Arc<Self>) -> Result<Loaded, Failure> {
         // SAFETY: only `export_plugin!` defines this symbol, and with this type. The proxy shares
         // the berth, which keeps the library loaded until the proxy is gone.
         unsafe {
@@ -69,7 +69,7 @@ fn explain(error: impl std::error::Error) -> Failure {
 
 #[derive(Default)]
 pub(super) struct Berths {
-    all: Vec<Rc<Berth>>,
+    all: Vec<Arc<Berth>>,
     /// The berth that has the newest library, until its plugin is started.
     loading: Option<(usize, Loading)>,
 }
@@ -88,18 +88,19 @@ impl Berths {
     /// Gives a library to a berth that no plugin runs from.
     pub(super) fn begin(&mut self, image: &Image) -> Result<(), Failure> {
         let mut berths = self.all.iter_mut().enumerate();
-        self.loading = Some(match berths.find_map(|(at, berth)| Some((at, Rc::get_mut(berth)?))) {
-            Some((at, berth)) if berth.staged == image.hash => (at, Loading::Done),
-            Some((at, berth)) => {
-                fs::write(staged_file(&berth.folder), &image.bytes)?;
-                berth.staged = image.hash;
-                (at, Loading::Staged(Instant::now()))
-            }
-            None => {
-                self.all.push(Rc::new(Berth::open(image)?));
-                (self.all.len() - 1, Loading::Done)
-            }
-        });
+        self.loading =
+            Some(match berths.find_map(|(at, berth)| Some((at, Arc::get_mut(berth)?))) {
+                Some((at, berth)) if berth.staged == image.hash => (at, Loading::Done),
+                Some((at, berth)) => {
+                    fs::write(staged_file(&berth.folder), &image.bytes)?;
+                    berth.staged = image.hash;
+                    (at, Loading::Staged(Instant::now()))
+                }
+                None => {
+                    self.all.push(Arc::new(Berth::open(image)?));
+                    (self.all.len() - 1, Loading::Done)
+                }
+            });
         Ok(())
     }
 
@@ -107,7 +108,7 @@ impl Berths {
     pub(super) fn poll(&mut self) -> Option<Result<Loaded, Failure>> {
         let (at, loading) = self.loading.take()?;
         if let Loading::Staged(touched) = loading {
-            let berth = Rc::get_mut(&mut self.all[at])?;
+            let berth = Arc::get_mut(&mut self.all[at])?;
             match berth.reloader.update() {
                 Ok(true) => {}
                 Ok(false) => {

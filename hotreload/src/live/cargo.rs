@@ -131,7 +131,7 @@ impl Message {
             span.and_then(|span| span.outermost().diagnostic(severity, &message, manifest));
         let diagnostic =
             placed.unwrap_or_else(|| Diagnostic::new(severity, Code::Plugin, "", message));
-        Some(diagnostic.with_help(help.map(|help| help.message.clone())))
+        Some(diagnostic.with_any_help(help.map(|help| help.message.clone())))
     }
 }
 

@@ -34,7 +34,11 @@ fn its_cue_lasts_as_long_as_it_says() {
 
 #[test]
 fn its_effect_moves_the_games_glyphs() {
-    let mut glyphs = [10.0, 20.0].map(|size| Glyph { size, ..Glyph::default() });
+    let mut glyphs = [10.0, 20.0].map(|size| {
+        let mut glyph = Glyph::default();
+        glyph.size = size;
+        glyph
+    });
     assert!(playing("Up.").animate(&Tag::new("lift", Fields::default()), 0.5, &mut glyphs));
     assert_eq!(glyphs.map(|glyph| glyph.corners[0]), [[0.0, -5.0], [0.0, -10.0]]);
 }

@@ -52,7 +52,7 @@ pub(crate) fn playing(steps: &str) -> Director {
 pub(crate) fn after(seconds: f32, director: &mut Director) -> Vec<String> {
     let told = director.update(seconds, &mut ()).filter_map(|event| match event.kind {
         EventKind::Line(line) => Some(line.to_string()),
-        EventKind::Marker(tag, _) => Some(tag.name().to_owned()),
+        EventKind::Marker { tag, .. } => Some(tag.name().to_owned()),
         EventKind::Finished(_) => Some("finished".to_owned()),
         EventKind::Diagnostic(found) => Some(found.message),
         _ => None,

@@ -238,3 +238,20 @@ fn a_folder_that_the_manifest_comes_to_list_is_watched_too() {
     fs::write(art.path().join("pim.png"), "two").unwrap();
     desk.follow(|desk| count(desk) == 2);
 }
+
+#[test]
+fn a_folder_of_assets_is_watched_again_once_it_is_made_anew() {
+    let (mut desk, outside) = (Desk::new(), tempfile::tempdir().unwrap());
+    let art = outside.path().join("art");
+    let manifest =
+        format!("assets.art = '../{}/art'", outside.path().file_name().unwrap().display());
+    fs::write(desk.path("cueline.toml"), manifest).unwrap();
+    desk.settle();
+    for _ in 0..2 {
+        fs::create_dir(&art).unwrap();
+        fs::write(art.join("oda.png"), "picture").unwrap();
+        desk.follow(|desk| desk.director.project().assets().count() == 1);
+        fs::remove_dir_all(&art).unwrap();
+        desk.follow(|desk| desk.director.project().assets().count() == 0);
+    }
+}

@@ -46,6 +46,12 @@ pub(crate) fn damage(path: &str, bytes: &[u8]) -> Option<(Code, String)> {
         _ => return None,
     };
     let format = FORMATS.iter().find(|(start, own, _)| *own == kind && bytes.starts_with(start));
+    // An Ogg stream starts with a page of one packet, which names its codec.
+    let codec = bytes.strip_prefix(b"OggS").and_then(|page| page.get(24..32));
+    if let Some(codec) = codec.filter(|it| kind == Kind::Sound && !it.starts_with(b"\x01vorbis")) {
+        let other = if codec == b"OpusHead" { "Ogg Opus" } else { "Ogg with another codec" };
+        return Some((Code::Unreadable, format!("this is no {name}: it is {other}")));
+    }
     let message = match (format, IMPOSTORS.iter().find(|(start, _)| bytes.starts_with(start))) {
         (Some((.., is_whole)), _) if is_whole(bytes) == Some(true) => {
             let mut decoder = (kind == Kind::Picture).then(|| png::Decoder::new(bytes))?;

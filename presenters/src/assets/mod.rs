@@ -2,6 +2,8 @@
 
 mod damage;
 mod picture;
+#[cfg(any(feature = "audio", feature = "check"))]
+pub(crate) mod sounds;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
@@ -128,23 +130,4 @@ impl Assets {
 pub(crate) fn path_of(folder: &str, key: &str, ending: &str) -> String {
     let slash = if folder.is_empty() || folder.ends_with('/') { "" } else { "/" };
     format!("{folder}{slash}{key}{}", if Asset::has_ending(key) { "" } else { ending })
-}
-
-/// The files that may hold a sound, in the order in which they are tried.
-#[cfg(any(feature = "audio", feature = "check"))]
-pub(crate) fn sound_paths(folders: &[String], name: &str) -> impl Iterator<Item = String> {
-    folders.iter().flat_map(move |folder| [".ogg", ".wav"].map(|it| path_of(folder, name, it)))
-}
-
-/// Where voice clips are for a chain of locales: each one's own folder, and last the common one.
-#[cfg(any(feature = "audio", feature = "check"))]
-pub(crate) fn voice_folders<'a>(
-    voices: &str,
-    chain: impl IntoIterator<Item = &'a str>,
-    story: &cueline::Story,
-) -> Vec<String> {
-    let own = |locale| {
-        story.locale_assets(locale).map_or_else(|| path_of(voices, locale, ""), str::to_owned)
-    };
-    chain.into_iter().map(own).chain([voices.to_owned()]).collect()
 }

@@ -24,7 +24,7 @@ impl Canvas {
         let viewport = with_gl(|gl| gl.get_viewport());
         push_camera_state();
         set_camera(&Camera2D { target: size / 2.0, zoom: 2.0 / size, ..Camera2D::default() });
-        self.submit();
+        self.draw_with_camera();
         let whole = with_gl(|gl| gl.get_viewport());
         pop_camera_state();
         // Popping brings back all of a camera but its viewport.
@@ -32,7 +32,7 @@ impl Canvas {
     }
 
     /// Draws what has been painted through the game's own camera, as for a sign in the world.
-    pub fn submit(&mut self) {
+    pub fn draw_with_camera(&mut self) {
         self.upload();
         for (patches, sheet) in self.scene.batches(Shuttle::QUADS) {
             self.shuttle.0.texture = match sheet {

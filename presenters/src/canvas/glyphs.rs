@@ -78,7 +78,11 @@ impl Canvas {
         self.scratch.reserve(length);
         for start in (all.start..all.end.min(revealed)).step_by(length) {
             let chunk = start..all.end.min(revealed).min(start + length);
-            let aged = |glyph: &Glyph| Glyph { age: painting.age(glyph), ..*glyph };
+            let aged = |glyph: &Glyph| {
+                let mut aged = *glyph;
+                aged.age = painting.age(glyph);
+                aged
+            };
             self.scratch.extend(block.glyphs[chunk.clone()].iter().map(aged));
             animate(&mut self.scratch, block, chunk.clone(), painting, animator);
             let inked = || {

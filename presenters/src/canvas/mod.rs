@@ -26,6 +26,7 @@ use crate::text::{Atlas, Font, TextBlock, TextStyle, Typesetter};
 
 /// The area that a [`Canvas`] covers.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Viewport {
     /// The width and height, in the units that are drawn in.
     pub size: Vec2,
@@ -34,6 +35,11 @@ pub struct Viewport {
 }
 
 impl Viewport {
+    /// An area of this size, with so many physical pixels to the unit.
+    pub const fn new(size: Vec2, scale: f32) -> Self {
+        Self { size, scale }
+    }
+
     /// The window, in its logical pixels.
     pub fn window() -> Self {
         use macroquad::window::{screen_dpi_scale, screen_height, screen_width};
@@ -140,12 +146,15 @@ impl Canvas {
 
     /// The font of these files of the project's, in their order of fallback. A `.fnt` file among
     /// them is a bitmap font, and takes the place of the others.
-    pub fn font(&mut self, paths: &[String]) -> Font {
-        self.typesetter.fonts.of(paths, &mut self.assets)
+    ///
+    /// A font, and the sprites in a block of text, belong to the canvas that made them.
+    pub fn font(&mut self, paths: &[impl AsRef<str>]) -> Font {
+        let paths = Vec::from_iter(paths.iter().map(|path| path.as_ref().to_owned()));
+        self.typesetter.fonts.of(&paths, &mut self.assets)
     }
 
     /// The missing glyphs, fonts and pictures that have come up since the last call. Each comes once.
-    pub fn problems(&mut self) -> impl Iterator<Item = Diagnostic> {
+    pub fn take_problems(&mut self) -> impl Iterator<Item = Diagnostic> {
         self.assets.problems.untold.drain(..)
     }
 
@@ -187,11 +196,13 @@ impl Canvas {
     }
 
     /// About how many draw calls [`draw`](Self::draw) takes.
+    #[doc(hidden)]
     pub fn meshes(&self) -> usize {
         self.scene.draw_calls()
     }
 
     /// The memory that the glyph atlas holds, in bytes. Its textures take as much again.
+    #[doc(hidden)]
     pub fn atlas_bytes(&self) -> usize {
         self.atlas.pages.iter().map(|page| size_of_val(&*page.pixels)).sum()
     }

@@ -140,7 +140,7 @@ impl Canvas {
                 Sheet::AnyPage => page(0),
                 Sheet::Page(index) => page(index),
                 Sheet::Picture(id) => {
-                    let picture = &self.assets.pictures[id as usize];
+                    let Some(picture) = self.assets.pictures.get(id as usize) else { continue };
                     Texture {
                         pixels: &picture.pixels,
                         size: picture.size,

@@ -67,14 +67,15 @@ fn problems(proof: &Proof<'_>, circumstances: &str, setting: &mut Setting) -> Ve
             found.push(warning.with_help(format!("shorten it, or {other_way}")));
         }
     }
-    let missing = setting.canvas.problems().filter(|problem| problem.code == Code::MissingGlyph);
+    let missing =
+        setting.canvas.take_problems().filter(|problem| problem.code == Code::MissingGlyph);
     found.extend(missing.map(|it| proof.diagnostic(it.severity, it.code, it.message)));
     found
 }
 
 /// What a line may be shown in, whoever is in the scene.
 fn shapes(line: &Line, theme: &Theme) -> &'static [Shape] {
-    match [false, true].map(|is_present| Shape::of(line, theme, is_present)) {
+    match [false, true].map(|is_present| Shape::of(line, cueline::Stage::MAIN, theme, is_present)) {
         [Shape::Box, Shape::Bubble] => &[Shape::Box, Shape::Bubble],
         [Shape::Box, _] => &[Shape::Box],
         [Shape::Bubble, _] => &[Shape::Bubble],

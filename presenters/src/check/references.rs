@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use cueline::tools::{Proof, proofs};
-use cueline::{BeatKind, Code, Diagnostic, Line, Project, RichText, Severity, Tag, closest};
+use cueline::{BeatKind, Code, Diagnostic, Line, Project, RichText, Severity, Stage, Tag, closest};
 
 use crate::Theme;
-use crate::assets::{path_of, sound_paths, voice_folders};
+use crate::assets::path_of;
+use crate::assets::sounds::{Members, sound_paths, voice_folders};
 use crate::effects::{BuiltIn, NAMES};
 use crate::panel::{face_path, portrait_key};
 use crate::theme::Look;
@@ -20,10 +21,10 @@ pub fn references(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
     let assets: BTreeSet<_> = project.assets().map(|asset| asset.path().to_owned()).collect();
     let (theme, effects) = (theme.in_locale([locale]), manifest.effects().collect());
     let has_look = manifest.theme().is_some() || !assets.is_empty();
-    let mut found = Vec::new();
+    let (members, mut found) = (Members::of(project), Vec::new());
     for proof in proofs(project, locale) {
         let (line, options) = (proof.shown.line(), proof.shown.options());
-        let look = theme.styled(theme.style_of(line));
+        let look = theme.styled(theme.style_of(line, Stage::MAIN));
         let mut check =
             Check { proof: &proof, look, assets: &assets, effects: &effects, found: Vec::new() };
         for text in options.iter().map(|option| &option.text).chain([line.text()]) {
@@ -36,7 +37,7 @@ pub fn references(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
             check.portrait(line);
             check.frame(line);
             let folders = voice_folders(&look.sound.voices, [locale], project.story());
-            if let Some(clip) = line.voice() {
+            if let Some(clip) = line.voice().filter(|clip| members.find(clip).is_none()) {
                 check.sound(&folders, clip);
             }
         }
@@ -58,13 +59,15 @@ impl Check<'_> {
     fn warn(&mut self, code: Code, message: String, help: Option<String>) {
         if self.found.iter().all(|known| known.message != message) {
             self.found
-                .push(self.proof.diagnostic(Severity::Warning, code, message).with_help(help));
+                .push(self.proof.diagnostic(Severity::Warning, code, message).with_any_help(help));
         }
     }
 
     fn effect(&mut self, tag: &Tag) {
         let (name, formulas) = (tag.name(), &self.look.formulas);
-        if BuiltIn::of(tag).is_some()
+        // `<anim:none>` says that there is none.
+        if name == "none"
+            || BuiltIn::of(tag).is_some()
             || formulas.contains_key(name)
             || self.effects.contains(&name.to_lowercase())
         {

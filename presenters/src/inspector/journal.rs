@@ -127,10 +127,10 @@ impl Journal {
             (Expecting::Return, _) => return None,
             (Expecting::Start, EventKind::Started { .. }) => self.expecting = Expecting::Nothing,
             (_, EventKind::Started { .. }) => self.recording = Recording::default(),
-            (_, EventKind::VariableChanged(name, value)) => {
+            (_, EventKind::VariableChanged { name, value, .. }) => {
                 self.recording.variables.insert(name.clone(), value.clone());
             }
-            (_, EventKind::Left | EventKind::Chosen(..) | EventKind::Stopped) => {
+            (_, EventKind::Left | EventKind::Chosen { .. } | EventKind::Stopped) => {
                 self.is_at_last = false;
             }
             _ => {}
@@ -146,7 +146,9 @@ impl Journal {
         let answer = match (&self.asking, event) {
             (_, EventKind::Question(question)) => return self.asking = Some(question.clone()),
             (_, EventKind::Started { .. } | EventKind::Stopped) => return self.asking = None,
-            (Some(open), EventKind::VariableChanged(name, value)) if *name == open.variable => {
+            (Some(open), EventKind::VariableChanged { name, value, .. })
+                if *name == open.variable =>
+            {
                 value.to_string()
             }
             (

@@ -198,15 +198,17 @@ fn describe(event: &EventKind) -> Option<String> {
         EventKind::Started { script, .. } => ("started", script.clone()),
         EventKind::Line(line) => ("line", line.to_string()),
         EventKind::LineChanged(line) => ("changed", line.to_string()),
-        EventKind::Marker(tag, _) => {
+        EventKind::Marker { tag, .. } => {
             ("marker", format!("{} {}", tag.name(), tag.value().unwrap_or_default()))
         }
         EventKind::Menu(menu) => ("menu", format!("of {}", menu.options.len())),
-        EventKind::Chosen(menu, row) => ("chosen", menu.options.get(*row)?.text.to_string()),
+        EventKind::Chosen { menu, row, .. } => ("chosen", menu.options.get(*row)?.text.to_string()),
         EventKind::Question(question) => ("question", question.variable.clone()),
         EventKind::Command(command) => ("command", command.to_string()),
         EventKind::Cue(cue) => ("cue", cue.to_string()),
-        EventKind::VariableChanged(name, value) => ("set", format!("{name} = {}", literal(value))),
+        EventKind::VariableChanged { name, value, .. } => {
+            ("set", format!("{name} = {}", literal(value)))
+        }
         EventKind::TimedOut => ("timeout", String::new()),
         EventKind::Skipped => ("skipped", String::new()),
         EventKind::Reloaded => ("reloaded", String::new()),

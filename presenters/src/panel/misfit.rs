@@ -1,6 +1,6 @@
 //! What a panel could not show whole. It measures as a real one does, but needs no conversation.
 
-use cueline::{Line, Menu};
+use cueline::{Line, Menu, Stage};
 
 use super::content::{body_style, labels, name_style};
 use super::geometry::Share;
@@ -29,7 +29,7 @@ pub(crate) fn misfits(
     shape: Shape,
     Setting { theme, canvas, .. }: &mut Setting,
 ) -> Vec<Misfit> {
-    let room = Room::new(Staging::new(line, shape, theme), theme, canvas.viewport());
+    let room = Room::new(Staging::new(line, Stage::MAIN, shape, theme), theme, canvas.viewport());
     let (body, mut found) = (body_style(&room, canvas), Vec::new());
     if let Some(speaker) = line.speaker().filter(|_| room.plate_height > 0.0) {
         let name = canvas.lay_out(&speaker.name().into(), &name_style(&room, body));

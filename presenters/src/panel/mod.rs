@@ -15,7 +15,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use content::{Content, Heading};
-use cueline::{Line, View};
+use cueline::{Line, Stage, View};
 use geometry::Geometry;
 use macroquad::math::{Rect, Vec2};
 pub(crate) use paint::{backdrop, faded};
@@ -56,22 +56,27 @@ impl Panel {
         (self.content, self.routed) = (Content::default(), None);
     }
 
-    fn stage(&mut self, heading: Heading<'_>, setting: &Setting) -> Staging {
+    fn stage(&mut self, heading: Heading<'_>, stage: Stage, setting: &Setting) -> Staging {
         let shape = match (heading, &self.routed) {
             (Heading::Line(line), Some((known, shape))) if Arc::ptr_eq(known, line) => *shape,
             (Heading::Line(line), _) => {
                 self.is_absence_told = false;
-                self.routed.insert((line.clone(), setting.route(line))).1
+                self.routed.insert((line.clone(), setting.route(line, stage))).1
             }
-            (Heading::Prompt(prompt), _) => setting.route(prompt),
+            (Heading::Prompt(prompt), _) => setting.route(prompt, stage),
         };
-        Staging::new(heading.line(), shape, &setting.theme)
+        Staging::new(heading.line(), stage, shape, &setting.theme)
     }
 
     /// Where the later pages of a line start.
-    pub(crate) fn page_breaks(&mut self, line: &Arc<Line>, setting: &mut Setting) -> Vec<usize> {
+    pub(crate) fn page_breaks(
+        &mut self,
+        line: &Arc<Line>,
+        stage: Stage,
+        setting: &mut Setting,
+    ) -> Vec<usize> {
         let room = Room::new(
-            self.stage(Heading::Line(line), setting),
+            self.stage(Heading::Line(line), stage, setting),
             &setting.theme,
             setting.canvas.viewport(),
         );
@@ -85,7 +90,8 @@ impl Panel {
         animator: &mut Animator<'_>,
     ) {
         let Some(heading) = Heading::of(view) else { return self.geometry = Geometry::default() };
-        let (staging, speaker) = (self.stage(heading, setting), heading.line().speaker());
+        let (staging, speaker) =
+            (self.stage(heading, view.id().stage(), setting), heading.line().speaker());
         let Setting { theme, canvas, actors, replacements, zoom, .. } = setting;
         let room = Room::new(staging, theme, canvas.viewport());
         if let Some(absent) = speaker.filter(|_| {

@@ -49,7 +49,7 @@ impl Painter<'_, '_> {
         }
         if let Some((area, (_, path))) = geometry
             .portrait
-            .filter(|area| !self.is_replaced(Part::Avatar, *area, geometry))
+            .filter(|area| !self.is_replaced(Part::Portrait, *area, geometry))
             .zip(content.portrait.as_ref())
         {
             let bob = if self.view.phase() == Phase::Typing {
@@ -60,8 +60,10 @@ impl Painter<'_, '_> {
             self.canvas.fill(area, self.room.corner_radius() * 0.6, look.portrait.background);
             self.canvas.picture(path, area.offset(-Vec2::Y * bob));
         }
-        if let Some(((plate, placed), (_, name))) =
-            geometry.nameplate.as_ref().zip(content.name.as_mut())
+        let plate = geometry.nameplate.as_ref().map(|(plate, _)| *plate);
+        if plate.is_some_and(|plate| !self.is_replaced(Part::Name, plate, geometry))
+            && let Some((plate, placed)) = &geometry.nameplate
+            && let Some((_, name)) = &mut content.name
         {
             let own = self
                 .heading
@@ -95,7 +97,11 @@ impl Painter<'_, '_> {
                 right,
                 frame.bottom() - self.room.padding * 0.6 - caret.size * (0.65 - 0.15 * blink),
             );
-            self.canvas.arrow(at, Vec2::Y, caret.size, faded(caret.color, 0.35 + 0.65 * blink));
+            let half = caret.size / 2.0;
+            let area = Rect::new(at.x - half, at.y - half, caret.size, caret.size);
+            if !self.is_replaced(Part::Caret, area, geometry) {
+                self.canvas.arrow(at, Vec2::Y, caret.size, faded(caret.color, 0.35 + 0.65 * blink));
+            }
         }
     }
 

@@ -17,7 +17,11 @@ pub enum Part {
     /// The options, their highlight and the countdown.
     Menu,
     /// The portrait.
-    Avatar,
+    Portrait,
+    /// The speaker's name, and its plate.
+    Name,
+    /// The sign that a line waits for a press.
+    Caret,
 }
 
 /// What the game's own painter of a [`Part`] is given, in the canvas's units.

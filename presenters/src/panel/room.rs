@@ -1,6 +1,6 @@
 //! The measures of a panel that do not depend on its words, and so are known before those are laid out.
 
-use cueline::{AvatarKind, Line, Side};
+use cueline::{AvatarKind, Line, Side, Stage};
 use macroquad::math::{Rect, Vec2, vec2};
 
 use super::Shape;
@@ -19,8 +19,8 @@ pub(super) struct Staging {
 }
 
 impl Staging {
-    pub(super) fn new(line: &Line, shape: Shape, theme: &Theme) -> Self {
-        let style = theme.style_of(line);
+    pub(super) fn new(line: &Line, stage: Stage, shape: Shape, theme: &Theme) -> Self {
+        let style = theme.style_of(line, stage);
         let look = theme.styled(style);
         let size = if shape == Shape::Box { look.portrait.size } else { look.portrait.bubble_size };
         let is_shown = size > 0.0

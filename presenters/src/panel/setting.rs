@@ -1,6 +1,6 @@
 //! What all the panels of a presenter have in common, and which shape each line gets.
 
-use cueline::Line;
+use cueline::{Line, Stage};
 use macroquad::math::vec2;
 
 use super::Replacements;
@@ -22,8 +22,8 @@ pub enum Shape {
 impl Shape {
     /// In a mixed layout a narrator goes in the box, a line's `view` comes next, and any other
     /// speaker who `is_present` in the scene has a bubble.
-    pub(crate) fn of(line: &Line, theme: &Theme, is_present: bool) -> Self {
-        match (theme.styled(theme.style_of(line)).screen.layout, line.view()) {
+    pub(crate) fn of(line: &Line, stage: Stage, theme: &Theme, is_present: bool) -> Self {
+        match (theme.styled(theme.style_of(line, stage)).screen.layout, line.view()) {
             (Layout::Box, _) => Self::Box,
             (Layout::Bubble, _) => Self::Bubble,
             (Layout::Mixed, view) if line.speaker().is_none() || view == Some("box") => Self::Box,
@@ -64,8 +64,10 @@ impl Setting {
         self.canvas.set_viewport(window.zoomed(self.zoom));
     }
 
-    pub(super) fn route(&self, line: &Line) -> Shape {
+    pub(super) fn route(&self, line: &Line, stage: Stage) -> Shape {
         let own = self.router.as_ref().and_then(|route| route(line));
-        own.unwrap_or_else(|| Shape::of(line, &self.theme, self.actors.is_present(line.speaker())))
+        own.unwrap_or_else(|| {
+            Shape::of(line, stage, &self.theme, self.actors.is_present(line.speaker()))
+        })
     }
 }

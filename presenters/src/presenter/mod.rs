@@ -19,14 +19,16 @@ use crate::history::History;
 use crate::panel::{Panel, Setting};
 use crate::{Actors, Canvas, Part, Piece, Preferences, Presses, Shape, Theme, Viewport};
 
+/// A menu with more options than this is logged.
+const LONG_MENU: usize = 8;
+
 /// Shows each of a director's conversations in a box or a bubble, and turns presses into its inputs.
 ///
 /// [`Dialogue`](crate::Dialogue) has one. Use it alone to test without a window, or with input of your own.
 pub struct Presenter {
     /// The theme before the player's preferences. The setting has it after them.
     theme: Theme,
-    /// The project's file that the theme is read from, in place of the one that the manifest names.
-    theme_file: Option<String>,
+    theme_source: ThemeSource,
     preferences: Preferences,
     /// The director's locale, and the pace that it was last given.
     locale: String,
@@ -41,6 +43,14 @@ pub struct Presenter {
     hands: Hands,
     /// What the director has yet to hear of.
     news: News,
+}
+
+/// Where a reload takes the theme from.
+enum ThemeSource {
+    Manifest,
+    File(String),
+    /// The game has set one, which stays.
+    Game,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,7 +71,7 @@ impl Presenter {
         setting.fit_window(Viewport::default());
         Self {
             theme,
-            theme_file: None,
+            theme_source: ThemeSource::Manifest,
             preferences: Preferences::default(),
             locale: String::new(),
             pace: None,
@@ -82,28 +92,35 @@ impl Presenter {
         if self.setting.canvas.use_assets(project) {
             self.invalidate(News::Layout);
         }
-        let read = match (&self.theme_file, project.manifest().theme()) {
-            (Some(file), _) => Theme::at(project, file),
+        let read = match (&self.theme_source, project.manifest().theme()) {
+            (ThemeSource::Game, _) => return Vec::new(),
+            (ThemeSource::File(file), _) => Theme::at(project, file),
             // That the file is gone is an error of the project's, and the look stays meanwhile.
-            (None, Some(file)) if project.source(file).is_none() => return Vec::new(),
-            (None, _) => Theme::of(project),
+            (_, Some(file)) if project.source(file).is_none() => return Vec::new(),
+            _ => Theme::of(project),
         };
         match read {
             Ok((theme, warnings)) => {
-                self.set_theme(theme);
+                self.put_on(theme);
                 warnings
             }
-            Err(errors) => errors.diagnostics().to_vec(),
+            Err(errors) => errors.into_iter().collect(),
         }
     }
 
     /// Has [`reload`](Self::reload) read this theme of the project's, or with `None` the manifest's.
     pub fn set_theme_file(&mut self, path: Option<&str>) {
-        self.theme_file = path.map(str::to_owned);
+        self.theme_source = path.map_or(ThemeSource::Manifest, |it| ThemeSource::File(it.into()));
     }
 
-    /// Changes the look, and with it the director's pace, from the next update.
+    /// Changes the look, and with it the director's pace, from the next update. Reloads leave it
+    /// on until [`set_theme_file`](Self::set_theme_file) is called.
     pub fn set_theme(&mut self, theme: Theme) {
+        self.theme_source = ThemeSource::Game;
+        self.put_on(theme);
+    }
+
+    fn put_on(&mut self, theme: Theme) {
         if self.theme != theme {
             self.theme = theme;
             self.restyle();
@@ -136,7 +153,7 @@ impl Presenter {
 
     #[cfg(feature = "inspector")]
     pub(crate) fn theme_file(&self) -> Option<&str> {
-        self.theme_file.as_deref()
+        if let ThemeSource::File(file) = &self.theme_source { Some(file) } else { None }
     }
 
     pub(crate) fn window(&self) -> Viewport {
@@ -185,7 +202,7 @@ impl Presenter {
         self.history.is_some()
     }
 
-    /// The canvas as it was last painted, with the [problems](Canvas::problems) that came up.
+    /// The canvas as it was last painted, with the [problems](Canvas::take_problems) that came up.
     pub fn canvas_mut(&mut self) -> &mut Canvas {
         &mut self.setting.canvas
     }
@@ -233,9 +250,9 @@ impl Presenter {
         self.dress(director);
         self.press(director, elapsed, presses);
         let mut paginator = |stage, line: &Arc<Line>| {
-            self.panels.entry(stage).or_default().page_breaks(line, &mut self.setting)
+            self.panels.entry(stage).or_default().page_breaks(line, stage, &mut self.setting)
         };
-        let events = director.update_with(elapsed, &mut paginator, game);
+        let events = director.update_paged(elapsed, &mut paginator, game);
         // A table of translations may have new labels.
         if events.iter().any(|event| event.kind == EventKind::Reloaded)
             && self.preferences.over(self.theme.localized(director)) != self.setting.theme
@@ -247,6 +264,12 @@ impl Presenter {
         {
             match event {
                 EventKind::Question(_) => self.panels.entry(id.stage()).or_default().typed = None,
+                EventKind::Menu(menu) if menu.options.len() > LONG_MENU => {
+                    let (count, node) = (menu.options.len(), menu.prompt.node());
+                    log::info!(
+                        "a menu in `{node}` has {count} options; a shorter one reads better"
+                    );
+                }
                 EventKind::Line(_) | EventKind::LineChanged(_) => {
                     self.history.iter_mut().for_each(History::invalidate);
                 }

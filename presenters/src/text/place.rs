@@ -212,14 +212,10 @@ impl<'a> Placer<'a> {
             own.map_or(self.style.size, |own| font_size(own, self.style)),
             own.and_then(|own| own.color),
         );
-        let glyph = Glyph {
-            corners: [origin; 4],
-            colors: [color.unwrap_or(self.style.color).0; 4],
-            origin,
-            size,
-            age: 0.0,
-            index: grapheme as u32,
-        };
+        let mut glyph = Glyph::default();
+        (glyph.origin, glyph.corners) = (origin, [origin; 4]);
+        glyph.colors = [color.unwrap_or(self.style.color).0; 4];
+        (glyph.size, glyph.index) = (size, grapheme as u32);
         let tint = if color.is_some() { Tint::Markup } else { Tint::Block };
         let ink = Ink { outline: None, tint, slot: None };
         (self.block.glyphs.push_mut(glyph), self.block.inks.push_mut(ink))

@@ -7,7 +7,9 @@ mod read;
 use std::any::Any;
 use std::time::Duration;
 
-use cueline::{Code, Diagnostic, Director, Errors, Line, Pace, Project, Severity, Source};
+use cueline::{
+    Code, Diagnostic, Director, Errors, Line, Pace, Project, Severity, Source, Speaker, Stage,
+};
 pub(crate) use look::{Chrome, Effects, Layout, Look, MenuStyle, Placement, Position, Transition};
 pub use preferences::Preferences;
 
@@ -17,10 +19,17 @@ pub use preferences::Preferences;
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Theme {
     pub(crate) look: Look,
-    /// The whole look of each speaker that has a style, by id or name.
-    speakers: Vec<(String, Look)>,
+    /// The whole look of each stage and each speaker that has a style, alone and together.
+    styles: Vec<(Wearer, Look)>,
     /// The whole theme of each locale that has a style.
     locales: Vec<(String, Self)>,
+}
+
+/// Whose a style is. A speaker goes by id or name.
+#[derive(Debug, Clone, PartialEq)]
+struct Wearer {
+    stage: Option<Stage>,
+    speaker: Option<String>,
 }
 
 impl Theme {
@@ -28,8 +37,20 @@ impl Theme {
     ///
     /// # Errors
     /// Every syntax error and bad value, each at its line.
-    pub fn parse(source: &Source) -> Result<(Self, Vec<Diagnostic>), Errors> {
-        read::theme(source, None)
+    pub fn parse(name: &str, bytes: &[u8]) -> Result<(Self, Vec<Diagnostic>), Errors> {
+        read::theme(&Source::decode(name, bytes)?, None)
+    }
+
+    /// The same for one that may extend a project's theme, as when a game changes a few keys in code.
+    ///
+    /// # Errors
+    /// As for [`parse`](Self::parse).
+    pub fn parse_in(
+        project: &Project,
+        name: &str,
+        bytes: &[u8],
+    ) -> Result<(Self, Vec<Diagnostic>), Errors> {
+        read::theme(&Source::decode(name, bytes)?, Some(project))
     }
 
     /// The theme that a project's manifest names, as its files are now; or else the default one.
@@ -88,18 +109,22 @@ impl Theme {
     }
 
     fn looks_mut(&mut self) -> impl Iterator<Item = &mut Look> {
-        self.speakers.iter_mut().map(|(_, look)| look).chain([&mut self.look])
+        self.styles.iter_mut().map(|(_, look)| look).chain([&mut self.look])
     }
 
-    /// Which of the speakers' styles a line has, if any.
-    pub(crate) fn style_of(&self, line: &Line) -> Option<usize> {
-        let speaker = line.speaker()?;
-        [speaker.id(), speaker.name()]
-            .into_iter()
-            .find_map(|key| self.speakers.iter().position(|(name, _)| name == key))
+    /// Which of the styles a line has on a stage, if any.
+    pub(crate) fn style_of(&self, line: &Line, stage: Stage) -> Option<usize> {
+        let find = |stage, speaker: Option<&str>| {
+            self.styles
+                .iter()
+                .position(|(it, _)| it.stage == stage && it.speaker.as_deref() == speaker)
+        };
+        let own = find(Some(stage), None);
+        let mut keys = line.speaker().into_iter().flat_map(Speaker::keys);
+        keys.find_map(|key| find(own.map(|_| stage), Some(key))).or(own)
     }
 
     pub(crate) fn styled(&self, style: Option<usize>) -> &Look {
-        style.and_then(|index| self.speakers.get(index)).map_or(&self.look, |(_, look)| look)
+        style.and_then(|index| self.styles.get(index)).map_or(&self.look, |(_, look)| look)
     }
 }

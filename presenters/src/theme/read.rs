@@ -1,18 +1,17 @@
 //! Reads a theme one key at a time, so that every problem is reported and not only the first.
 
-use cueline::{Asset, Code, Diagnostic, Errors, Project, Severity, Source, closest};
+use cueline::{Asset, Code, Diagnostic, Errors, Project, Severity, Source, Stage, closest};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::{Look, Theme};
+use super::{Look, Theme, Wearer};
 
 const FORMAT: &str = "cueline-format";
-/// The newest version of the format. A theme that names none is of version 1.
-const LATEST: u64 = 1;
 const EXTENDS: &str = "extends";
 const SPEAKERS: &str = "speakers";
+const STAGES: &str = "stages";
 const LOCALES: &str = "locales";
 /// The most themes in a chain of `extends`.
 const CHAIN: usize = 16;
@@ -48,7 +47,12 @@ pub(super) fn theme(
         let mut reader = Reader { source, assets: assets.as_deref(), found: Vec::new() };
         let mut root = parse(source)?;
         root.remove(EXTENDS);
-        for (name, styles) in [(SPEAKERS, &mut layers.speakers), (LOCALES, &mut layers.locales)] {
+        reader.check_stages(&root);
+        for (name, styles) in [
+            (SPEAKERS, &mut layers.speakers),
+            (STAGES, &mut layers.stages),
+            (LOCALES, &mut layers.locales),
+        ] {
             merge(styles, root.remove(name).map(|own| reader.styles(own)).unwrap_or_default());
         }
         merge(&mut layers.look, reader.usable(root, &mut Vec::new()));
@@ -57,7 +61,7 @@ pub(super) fn theme(
     }
     if layers.keys() > KEYS {
         let message = format!(
-            "the theme has more than the limit of {KEYS} keys, counting all for each speaker in each locale"
+            "the theme has more than the limit of {KEYS} keys, counting all for each speaker, stage and locale"
         );
         found.push(Diagnostic::new(Severity::Error, Code::Limit, source.path(), message));
     }
@@ -68,11 +72,13 @@ pub(super) fn theme(
     Ok((layers.theme().map_err(refuse)?, warnings))
 }
 
-/// The keys of a theme and of all that it extends. A locale's lie over the look's, and a speaker's over those.
+/// The keys of a theme and of all that it extends. A locale's lie over the look's, a stage's over
+/// those, and a speaker's over all.
 #[derive(Default)]
 struct Layers<'a> {
     look: DeTable<'a>,
     locales: DeTable<'a>,
+    stages: DeTable<'a>,
     speakers: DeTable<'a>,
 }
 
@@ -82,32 +88,45 @@ impl<'a> Layers<'a> {
         fn count(table: &DeTable<'_>) -> usize {
             table.values().map(|value| 1 + value.get_ref().as_table().map_or(0, count)).sum()
         }
-        let (speakers, locales) = (self.speakers.len() + 1, self.locales.len() + 1);
-        let each_locale =
-            count(&self.look).saturating_mul(speakers).saturating_add(count(&self.speakers));
-        each_locale
-            .saturating_mul(locales)
-            .saturating_add(count(&self.locales).saturating_mul(speakers))
+        // Each layer multiplies the looks of those under it.
+        let (mut looks, mut keys) = (1_usize, count(&self.look));
+        for styles in [&self.locales, &self.stages, &self.speakers] {
+            let own = count(styles).saturating_mul(looks);
+            keys = keys.saturating_mul(styles.len() + 1).saturating_add(own);
+            looks = looks.saturating_mul(styles.len() + 1);
+        }
+        keys
     }
 
     fn theme(&self) -> Result<Theme, toml::de::Error> {
         let locales = self.locales.iter().map(|(name, style)| {
-            Ok((name.to_string(), self.with_speakers(styled(&self.look, style))?))
+            Ok((name.to_string(), self.with_styles(styled(&self.look, style))?))
         });
         Ok(Theme {
             locales: locales.collect::<Result<_, _>>()?,
-            ..self.with_speakers(self.look.clone())?
+            ..self.with_styles(self.look.clone())?
         })
     }
 
-    fn with_speakers(&self, look: DeTable<'a>) -> Result<Theme, toml::de::Error> {
-        let speakers = self
-            .speakers
-            .iter()
-            .map(|(name, style)| Ok((name.to_string(), deserialize(styled(&look, style))?)));
-        let speakers = speakers.collect::<Result<_, _>>()?;
-        Ok(Theme { look: deserialize(look)?, speakers, locales: Vec::new() })
+    fn with_styles(&self, look: DeTable<'a>) -> Result<Theme, toml::de::Error> {
+        let stages =
+            self.stages.iter().map(|(number, style)| (stage(number), styled(&look, style)));
+        let mut styles = Vec::new();
+        for (stage, look) in [(None, look.clone())].into_iter().chain(stages) {
+            for (name, style) in &self.speakers {
+                let wearer = Wearer { stage, speaker: Some(name.to_string()) };
+                styles.push((wearer, deserialize(styled(&look, style))?));
+            }
+            if stage.is_some() {
+                styles.push((Wearer { stage, speaker: None }, deserialize(look)?));
+            }
+        }
+        Ok(Theme { look: deserialize(look)?, styles, locales: Vec::new() })
     }
+}
+
+fn stage(number: &Key<'_>) -> Option<Stage> {
+    number.get_ref().parse().ok().map(Stage)
 }
 
 fn styled<'a>(look: &DeTable<'a>, style: &Spanned<DeValue<'a>>) -> DeTable<'a> {
@@ -132,23 +151,11 @@ fn parse(source: &Source) -> Result<DeTable<'_>, Errors> {
             .collect(),
     )?;
     let mut root = root.into_inner();
-    root.remove(FORMAT).map_or(Ok(()), |version| check_version(source, &version))?;
-    Ok(root)
-}
-
-fn check_version(source: &Source, version: &Spanned<DeValue<'_>>) -> Result<(), Diagnostic> {
-    let refuse = |code, message| source.diagnostic(Severity::Error, code, version.span(), message);
-    match version.get_ref().as_integer().and_then(|number| number.as_str().parse().ok()) {
-        Some(1..=LATEST) => Ok(()),
-        Some(newer) if newer > LATEST => {
-            let message = format!(
-                "the theme has format version {newer}, and this release reads up to {LATEST}"
-            );
-            Err(refuse(Code::Unsupported, message)
-                .with_help("open it with a newer release".to_owned()))
-        }
-        _ => Err(refuse(Code::BadValue, "this is no format version".to_owned())),
+    if let Some(version) = root.remove(FORMAT) {
+        let written = source.text().get(version.span()).unwrap_or_default();
+        cueline::check_format(written, source, version.span())?;
     }
+    Ok(root)
 }
 
 /// The theme that `source` extends.
@@ -173,7 +180,7 @@ fn base_of(
     }
     let missing = || {
         Err(refuse(Code::Missing, format!("there is no file `{path}`"))
-            .with_help("a path starts from the project's folder".to_owned()))
+            .with_help("a path starts from the project's folder"))
     };
     Ok(Some(project.and_then(|project| project.source(path)).unwrap_or_else(missing)?))
 }
@@ -200,7 +207,20 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// `[speakers]` or `[locales]`: any part of a look, under each one's name.
+    fn check_stages(&mut self, root: &DeTable<'a>) {
+        let stages = root.get(STAGES).and_then(|stages| stages.get_ref().as_table());
+        for (key, _) in stages.into_iter().flatten().filter(|(key, _)| stage(key).is_none()) {
+            let message = "a stage goes by its number, and the main one is 0";
+            self.found.push(self.source.diagnostic(
+                Severity::Error,
+                Code::BadValue,
+                key.span(),
+                message,
+            ));
+        }
+    }
+
+    /// `[speakers]`, `[stages]` or `[locales]`: any part of a look, under each one's name.
     fn styles(&mut self, styles: Spanned<DeValue<'a>>) -> DeTable<'a> {
         let style = |(name, style): (Key<'a>, Spanned<DeValue<'a>>), reader: &mut Self| {
             let (span, table) = (style.span(), reader.table(style));
@@ -288,7 +308,8 @@ impl<'a> Reader<'a> {
     fn unknown_key(&self, refusal: &toml::de::Error, path: &[Key<'a>]) -> Option<Diagnostic> {
         let key = path.last()?;
         let expected = refusal.message().strip_prefix(&format!("unknown field `{key}`"))?;
-        let at_root = [FORMAT, EXTENDS, SPEAKERS, LOCALES].into_iter().filter(|_| path.len() == 1);
+        let at_root =
+            [FORMAT, EXTENDS, SPEAKERS, STAGES, LOCALES].into_iter().filter(|_| path.len() == 1);
         let known: Vec<_> = expected.split('`').skip(1).step_by(2).chain(at_root).collect();
         let help = match closest(key.get_ref(), known.iter().copied()) {
             Some(meant) => format!("did you mean `{meant}`?"),

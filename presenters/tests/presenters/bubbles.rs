@@ -71,7 +71,7 @@ fn in_a_letterboxed_game_the_tail_meets_the_actor_and_a_tap_hits_its_row() {
     assert!(reach(&mut scene, actor / zoom) < 1.5);
     let last = scene.glyphs().last().unwrap().bounds().center() * zoom;
     scene.press(|presses| (presses.pointer, presses.click) = (Some(last), true));
-    assert_eq!(scene.count(|event| matches!(event, EventKind::Chosen(_, 2))), 1);
+    assert_eq!(scene.count(|event| matches!(event, EventKind::Chosen { row: 2, .. })), 1);
 }
 
 #[test]

@@ -89,3 +89,9 @@ fn a_corrupt_font_leaves_the_line_playing() {
         assert!(scene.frame().w > 0.0);
     }
 }
+
+#[test]
+fn an_ogg_of_another_codec_is_named() {
+    let page = [b"OggS\0\x06".as_slice(), &[0; 20], &[1, 8], b"OpusHead"].concat();
+    assert_eq!(checked("a.ogg", &page)[0].1, "this is no Ogg Vorbis or WAV sound: it is Ogg Opus");
+}

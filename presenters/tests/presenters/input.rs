@@ -12,7 +12,9 @@ fn chosen(scene: &Scene) -> Vec<usize> {
     scene
         .events
         .iter()
-        .filter_map(|event| if let EventKind::Chosen(_, row) = event { Some(*row) } else { None })
+        .filter_map(
+            |event| if let EventKind::Chosen { row, .. } = event { Some(*row) } else { None },
+        )
         .collect()
 }
 
@@ -146,4 +148,12 @@ fn a_question_takes_typed_text() {
     assert_eq!(scene.phase(), Phase::Asking);
     scene.press(|presses| presses.typed = "\u{8}y\n".into());
     assert_eq!(scene.view().line().unwrap().0.to_string(), "Hello, Zoy.");
+}
+
+#[test]
+fn with_no_hold_a_skip_comes_on_the_press() {
+    let mut scene = Scene::new("One.\nTwo.\n? Go");
+    scene.presenter.set_skip_hold(std::time::Duration::ZERO);
+    scene.press(|presses| presses.skip = true);
+    assert_eq!(scene.phase(), Phase::Choosing);
 }

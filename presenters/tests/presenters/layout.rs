@@ -161,7 +161,7 @@ fn the_atlas_stays_bounded_while_the_window_is_resized() {
     let text: String = ('\u{100}'..'\u{250}').chain('\u{400}'..'\u{500}').collect();
     let (mut canvas, mut most) = (Canvas::new(), 0);
     for step in 0..30u8 {
-        canvas.begin(Viewport { size: Vec2::splat(900.0), scale: 1.0 + f32::from(step) * 0.05 });
+        canvas.begin(Viewport::new(Vec2::splat(900.0), 1.0 + f32::from(step) * 0.05));
         let mut block = canvas.lay_out(
             &text.as_str().into(),
             &TextStyle { size: 24.0, width: Some(900.0), ..TextStyle::default() },

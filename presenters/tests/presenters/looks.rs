@@ -32,7 +32,7 @@ fn the_samples_of_the_manual_and_the_stock_themes_are_clean() {
     for sample in samples.filter_map(|rest| rest.split("```").next()) {
         let alone = sample.replace("extends =", "# extends =");
         let source = Source::decode("sample.toml", alone.as_bytes()).unwrap();
-        assert_eq!(Theme::parse(&source).unwrap().1, []);
+        assert_eq!(Theme::parse(source.path(), source.text().as_bytes()).unwrap().1, []);
     }
     let project = Project::load(gallery()).unwrap();
     for name in ["pixel", "novel", "comic"] {
@@ -110,7 +110,7 @@ fn a_formula_moves_glyphs_and_reloads_under_the_line() {
         assert!(moved.colors[0][3].abs_diff(128) <= 1);
     }
     let source = Source::decode("t.toml", b"[formulas.a]\nx = \"sni(t)\"\ny = \"1 +\"").unwrap();
-    let errors = Theme::parse(&source).unwrap_err();
+    let errors = Theme::parse(source.path(), source.text().as_bytes()).unwrap_err();
     assert_eq!(Vec::from_iter(errors.diagnostics().iter().map(|it| it.line)), [2, 3]);
     assert!(errors.diagnostics()[0].message.contains("`sin`"));
 }
@@ -177,7 +177,7 @@ fn a_radial_menu_is_chosen_from_by_pointer_and_keys_and_is_a_list_when_too_long(
     scene.press(|presses| presses.moved = -1);
     assert_eq!(scene.view().menu().unwrap().1, 3);
     scene.press(|presses| (presses.pointer, presses.click) = (Some(labels[2]), true));
-    assert_eq!(scene.count(|event| matches!(event, EventKind::Chosen(_, 1))), 1);
+    assert_eq!(scene.count(|event| matches!(event, EventKind::Chosen { row: 1, .. })), 1);
     assert!(still(Changes::new(), &menu(9), "").glyphs().iter().all(|it| it.bounds().x < 200.0));
 }
 

@@ -36,10 +36,10 @@ struct Sitting {
 impl Sitting {
     fn new(theme: &str, size: Vec2) -> Self {
         let project = Project::load(gallery()).unwrap();
-        let (window, mut set) = (Viewport { size, scale: 1.0 }, Canvas::new());
+        let (window, mut set) = (Viewport::new(size, 1.0), Canvas::new());
         set.begin(window);
         let mut dialogue = Dialogue::new(project).unwrap();
-        dialogue.use_theme(Some(&format!("themes/{theme}.toml"))).unwrap();
+        dialogue.set_theme_file(Some(&format!("themes/{theme}.toml"))).unwrap();
         dialogue.add_plugin(Backlog::new(20));
         Self { dialogue, window, set }
     }
@@ -204,7 +204,7 @@ fn the_effects() {
         entrances.map(|name| (format!("[appear={name}]{name}"), [0.03, 0.07, 0.14, 0.3]));
     let vanish = ("[vanish=rise]vanish".to_owned(), [1.0, 1.16, 1.22, 1.27]);
     let mut canvas = Canvas::new();
-    canvas.begin(Viewport { size: vec2(1280.0, 590.0), scale: 1.0 });
+    canvas.begin(Viewport::new(vec2(1280.0, 590.0), 1.0));
     for (index, (markup, moments)) in loops.chain(entrances).chain([vanish]).enumerate() {
         let style = TextStyle { size: 28.0, ..TextStyle::default() };
         let mut block = canvas.lay_out(&cueline::parse_markup(&markup).0, &style);

@@ -86,7 +86,7 @@ fn each_part_can_be_replaced_alone() {
         (Part::Frame, 0x1a1a2e),
         (Part::Text, TEXT),
         (Part::Menu, 0xaaaaaa),
-        (Part::Avatar, 0xffffff),
+        (Part::Portrait, 0xffffff),
     ];
     for (replaced, _) in parts {
         let theme = "menu.selected_color = 1\nname.background = 2";
@@ -113,7 +113,7 @@ fn a_menu_of_the_games_own_is_clicked_where_the_game_says() {
     scene.wait(1.0);
     scene.quads();
     scene.press(|presses| (presses.pointer, presses.click) = (Some(vec2(4.0, 4.0)), true));
-    assert_eq!(scene.count(|event| matches!(event, EventKind::Chosen(_, 1))), 1);
+    assert_eq!(scene.count(|event| matches!(event, EventKind::Chosen { row: 1, .. })), 1);
 }
 
 #[test]
@@ -124,4 +124,28 @@ fn a_disabled_option_keeps_its_sprite_and_loses_its_colours() {
     scene.wait(1.0);
     let greyed = scene.glyphs().iter().filter(|it| it.colors[0] == Color::rgb(0x74748a).0).count();
     assert_eq!((greyed, scene.pixels(GLAD).is_some()), ("Pay(no[b])".len(), true));
+}
+
+#[test]
+fn the_nameplate_and_the_caret_can_be_replaced() {
+    for (part, color) in [(Part::Name, 0x000002), (Part::Caret, 0x000003)] {
+        let mut scene = sitting("oda: Hi. view=box", "name.background = 2\ncaret.color = 3");
+        scene.wait(2.0);
+        let stock = scene.area(color).unwrap();
+        scene
+            .presenter
+            .replace(part, |piece, canvas| canvas.fill(piece.area, 0.0, Color::rgb(0x123456)));
+        assert!(scene.area(color).is_none() && scene.area(0x123456).unwrap().overlaps(&stock));
+    }
+}
+
+#[test]
+fn a_figure_goes_by_its_own_name_and_faces_on_a_line_and_a_prompt() {
+    let script = "@ pim Pim figure=npc7 face.glad=smile\npim glad: Hi.\n?? ida cross: Well?\n? Go";
+    let mut scene = Scene::new(script);
+    assert_eq!(Figure::of("npc7", scene.view()).unwrap().expression, Some("smile"));
+    scene.wait(2.0);
+    scene.advance();
+    assert_eq!(Figure::of("ida", scene.view()).unwrap().expression, Some("cross"));
+    assert_eq!(Figure::of("npc7", scene.view()), None);
 }

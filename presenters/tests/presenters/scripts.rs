@@ -14,11 +14,11 @@ const PIXEL: [&str; 1] = ["themes/pixel/font.fnt"];
 fn painted(markup: &str, files: &[&str], style: TextStyle) -> Canvas {
     let mut canvas = Canvas::new();
     canvas.use_assets(&Project::load(gallery()).unwrap());
-    canvas.begin(Viewport { size: vec2(240.0, 120.0), scale: 1.0 });
+    canvas.begin(Viewport::new(vec2(240.0, 120.0), 1.0));
     let font = canvas.font(&Vec::from_iter(files.iter().map(|file| file.to_string())));
     let mut block = canvas.lay_out(&parse_markup(markup).0, &TextStyle { font, ..style });
     canvas.text(&mut block, Vec2::splat(10.0), 0.3);
-    assert_eq!(Vec::from_iter(canvas.problems()), []);
+    assert_eq!(Vec::from_iter(canvas.take_problems()), []);
     canvas
 }
 
@@ -136,9 +136,9 @@ fn two_thousand_kanji_pulse_through_resizes_in_a_bounded_atlas() {
     for step in 0..30u8 {
         let scale = 0.8 + f32::from(step) * 0.04;
         let paint = |canvas: &mut Canvas| {
-            let font = canvas.font(&["k.ttc".into()]);
+            let font = canvas.font(&["k.ttc"]);
             let style = TextStyle { font, size: 16.0, width: Some(900.0), ..TextStyle::default() };
-            canvas.begin(Viewport { size: vec2(920.0, 820.0), scale });
+            canvas.begin(Viewport::new(vec2(920.0, 820.0), scale));
             let mut block = canvas.lay_out(&text, &style);
             canvas.text(&mut block, Vec2::splat(8.0), f32::from(step));
             assert_eq!(canvas.quads().count(), 2000);
@@ -155,5 +155,5 @@ fn two_thousand_kanji_pulse_through_resizes_in_a_bounded_atlas() {
         }
     }
     assert!(most <= 5 * (4 << 20), "{most}");
-    assert_eq!(Vec::from_iter(canvas.problems()), []);
+    assert_eq!(Vec::from_iter(canvas.take_problems()), []);
 }

@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use cueline::{
-    Changes, Color, Diagnostic, Director, EventKind, Phase, Project, Source, Stage, View,
-};
+use cueline::{Changes, Color, Diagnostic, Director, EventKind, Phase, Project, Stage, View};
 use cueline_presenters::{Presenter, Presses, Quad, Theme, Viewport};
 use macroquad::math::{Rect, vec2};
 
@@ -21,7 +19,7 @@ pub(crate) struct Scene {
 }
 
 pub(crate) fn theme(toml: &str) -> Theme {
-    Theme::parse(&Source::decode("theme.toml", toml.as_bytes()).unwrap()).unwrap().0
+    Theme::parse("theme.toml", toml.as_bytes()).unwrap().0
 }
 
 impl Scene {
@@ -52,7 +50,10 @@ impl Scene {
     /// What the canvas has had to complain of since the last call.
     pub(crate) fn problems(&mut self) -> Vec<String> {
         let canvas = self.presenter.paint(&mut self.director);
-        canvas.problems().map(|problem| format!("{} {}", problem.file, problem.message)).collect()
+        canvas
+            .take_problems()
+            .map(|problem| format!("{} {}", problem.file, problem.message))
+            .collect()
     }
 
     /// The bounds of the pixels that come out in exactly this colour.
@@ -65,7 +66,7 @@ impl Scene {
     }
 
     pub(crate) fn resize(&mut self, width: f32, height: f32, scale: f32) {
-        self.presenter.set_window(Viewport { size: vec2(width, height), scale });
+        self.presenter.set_window(Viewport::new(vec2(width, height), scale));
         self.press(|_| {});
     }
 
@@ -146,7 +147,7 @@ pub(crate) fn gallery() -> std::path::PathBuf {
 /// A square picture in one colour.
 pub(crate) fn png(side: u16, rgb: u32) -> Vec<u8> {
     let (mut canvas, mut bytes) = (cueline_presenters::Canvas::new(), Vec::new());
-    canvas.begin(Viewport { size: vec2(side.into(), side.into()), scale: 1.0 });
+    canvas.begin(Viewport::new(vec2(side.into(), side.into()), 1.0));
     canvas.screenshot(Color::rgb(rgb)).write_png(&mut bytes).unwrap();
     bytes
 }

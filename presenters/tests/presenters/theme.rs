@@ -1,12 +1,12 @@
 //! Reading themes, and changing one under a running line.
 
-use cueline::{Changes, Code, Diagnostic, EventKind, Project, Severity, Source};
+use cueline::{Changes, Code, Diagnostic, EventKind, Project, Severity, Stage};
 use cueline_presenters::{Dialogue, Theme};
 
 use crate::stage::{Scene, theme};
 
 fn problems(toml: &str) -> Vec<Diagnostic> {
-    Theme::parse(&Source::decode("theme.toml", toml.as_bytes()).unwrap())
+    Theme::parse("theme.toml", toml.as_bytes())
         .map_or_else(|errors| errors.diagnostics().to_vec(), |(_, warnings)| warnings)
 }
 
@@ -125,4 +125,55 @@ fn too_many_styles_in_too_many_locales_name_the_limit() {
     let styles = |at| format!("speakers.s{at}.text.size = 9\nlocales.l{at}.text.size = 9\n");
     let found = problems(&(0..1000).map(styles).collect::<String>());
     assert!(found.len() == 1 && found[0].message.contains("limit of 1000000"), "{found:?}");
+}
+
+#[test]
+fn a_speaker_keeps_the_style_of_their_name_in_every_locale() {
+    let table = "msgctxt \"ida\"\nmsgid \"Ida\"\nmsgstr \"Ίδα\"\n";
+    let files = Changes::new().write("locales/el.po", table);
+    let mut scene =
+        Scene::unstarted(files, "@ mate Ida #line:ida\nmate: Hi.", "speakers.Ida.box.color = 7");
+    scene.director.set_locale(Some("el"));
+    scene.wait(2.0);
+    assert_eq!(scene.view().line().unwrap().0.speaker().unwrap().name(), "Ίδα");
+    assert!(scene.area(7).is_some());
+}
+
+#[test]
+fn a_stage_has_a_style_of_its_own_under_that_of_a_speaker() {
+    let toml = "speakers.ida.text.color = 9\n[stages.1]\nbox.color = 7\nbox.position = \"top\"\ntext.color = 8";
+    let mut scene = Scene::themed("ida: Hi.", toml);
+    scene.director.play_with("a", cueline::Play::on(Stage(1)), &mut ()).unwrap();
+    scene.press(|_| {});
+    scene.wait(2.0);
+    let (radio, main, words) = (scene.area(7).unwrap(), scene.frame(), scene.area(9).unwrap());
+    assert!(radio.bottom() < main.top() && words.overlaps(&radio) && words.overlaps(&main));
+    assert_eq!(scene.area(8), None);
+    assert_eq!(problems("stages.radio.box.color = 7")[0].code, Code::BadValue);
+}
+
+#[test]
+fn a_theme_that_the_game_extends_in_code_stays_until_it_names_a_file() {
+    let mut scene = Scene::themed("Hi.", "box.color = 7\ntext.color = 8");
+    let own = b"extends = \"theme.toml\"\ntext.color = 9";
+    scene.presenter.set_theme(Theme::parse_in(scene.director.project(), "own", own).unwrap().0);
+    for color in [9, 8] {
+        scene.presenter.reload(scene.director.project());
+        scene.wait(2.0);
+        assert!(scene.area(7).is_some() && scene.area(color).is_some());
+        scene.presenter.set_theme_file(None);
+    }
+}
+
+#[test]
+fn a_project_in_memory_is_not_watched_and_brings_its_theme_when_it_is_replaced() {
+    let project = |rate: u32| {
+        let files =
+            Changes::new().write("cueline.toml", "theme = \"t.toml\"").write("a.dlg", ":: a\nHi.");
+        Project::new(files.write("t.toml", format!("text.rate = {rate}"))).unwrap()
+    };
+    let mut dialogue: Dialogue = Dialogue::new(project(5)).unwrap();
+    dialogue.watch().unwrap();
+    dialogue.replace_project(project(6));
+    assert_eq!((dialogue.is_watching(), dialogue.presenter().theme().pace().rate), (false, 6.0));
 }

@@ -20,7 +20,7 @@ fn in_a_real_window() {
         dialogue.play("menu", &mut ()).unwrap();
         dialogue.update(1.0, &mut ());
         for theme in ["pixel", "novel", "default"] {
-            dialogue.use_theme(Some(&format!("themes/{theme}.toml"))).unwrap();
+            dialogue.set_theme_file(Some(&format!("themes/{theme}.toml"))).unwrap();
             dialogue.update(0.0, &mut ());
             for camera in cameras() {
                 is_upright_and_keeps_the_camera(&mut dialogue, camera.as_ref()).await;
@@ -99,7 +99,7 @@ async fn a_click_chooses_the_row_that_is_drawn(dialogue: &mut Dialogue) {
     for _ in 0..2000 {
         next_frame().await;
         for event in dialogue.update(0.0, &mut ()) {
-            if let EventKind::Chosen(_, row) = event.kind {
+            if let EventKind::Chosen { row, .. } = event.kind {
                 return assert_eq!(row, 2);
             }
         }

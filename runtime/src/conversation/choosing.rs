@@ -78,7 +78,7 @@ impl Choosing {
     pub(super) fn select(&mut self, row: usize, world: &mut World<'_>) {
         if self.selected != row {
             self.selected = row;
-            world.emit(EventKind::Selected(self.menu.clone(), row));
+            world.emit(EventKind::Selected { menu: self.menu.clone(), row });
         }
     }
 

@@ -75,7 +75,7 @@ impl Conversation {
             }
         }
         let Choosing { menu, .. } = *choosing;
-        world.emit(EventKind::Chosen(menu, row));
+        world.emit(EventKind::Chosen { menu, row });
         self.previous = None;
         self.runner.take(candidate, world);
     }

@@ -347,7 +347,7 @@ impl Speaking {
 fn relay(event: RevealEvent<'_>, world: &mut World<'_>) {
     match event {
         RevealEvent::Tick(grapheme) => world.emit(EventKind::Tick(grapheme)),
-        RevealEvent::Marker(tag, mode) => world.emit(EventKind::Marker(tag.clone(), mode)),
+        RevealEvent::Marker(tag, mode) => world.emit(EventKind::Marker { tag: tag.clone(), mode }),
         RevealEvent::Waiting => world.emit(EventKind::Waiting),
         RevealEvent::Completed => {}
     }

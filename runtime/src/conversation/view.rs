@@ -37,7 +37,31 @@ pub enum Phase {
     Asking,
 }
 
-/// A conversation, read-only.
+/// A conversation, read-only: all that a presenter draws.
+///
+/// ```
+/// use cueline::{Changes, Director, Project, Stage, View};
+///
+/// fn screen(view: View) -> Vec<String> {
+///     let typed = view.line().map(|(line, reveal)| {
+///         line.text().slice(reveal.page().start..reveal.revealed()).to_owned()
+///     });
+///     let options = view.menu().into_iter().flat_map(|(menu, selected)| {
+///         menu.options.iter().enumerate().map(move |(row, option)| {
+///             format!("{} {}", if row == selected { '>' } else { ' ' }, option.text)
+///         })
+///     });
+///     typed.into_iter().chain(options).collect()
+/// }
+///
+/// let script = ":: quay\nAboard? auto=0\n? Yes\n? No\n";
+/// let mut director = Director::new(Project::new(Changes::new().write("ferry.dlg", script))?);
+/// director.play("ferry", &mut ())?;
+/// director.update(0.0, &mut ());
+/// director.update(1.0, &mut ());
+/// assert_eq!(screen(director.view(Stage::MAIN).unwrap()), ["Aboard?", "> Yes", "  No"]);
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 #[derive(Debug, Clone, Copy)]
 pub struct View<'a> {
     pub(crate) conversation: &'a Conversation,

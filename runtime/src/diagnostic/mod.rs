@@ -85,9 +85,14 @@ impl Diagnostic {
 
     /// Adds what to do about it.
     #[must_use]
-    pub fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
-        self.help = help.into();
-        self
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        self.with_any_help(Some(help.into()))
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_any_help(self, help: Option<String>) -> Self {
+        Self { help, ..self }
     }
 
     /// Whether this is an [error](Severity::Error).
@@ -168,6 +173,15 @@ impl Errors {
     /// Every problem found, warnings included.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0
+    }
+}
+
+impl IntoIterator for Errors {
+    type Item = Diagnostic;
+    type IntoIter = std::vec::IntoIter<Diagnostic>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }
 

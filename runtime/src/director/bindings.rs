@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::fmt;
 use std::marker::PhantomData;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::storage::{Cell, Inside, Layer, Storage};
 use super::typed::{Call, FromValue, Function, Handler, Outcome, Seal};
@@ -13,8 +13,8 @@ use crate::plugin::Duty;
 use crate::project::Signature;
 use crate::value::{Name, Value};
 
-type Run = Box<dyn FnMut(&mut dyn Any, &[Value]) -> Result<Value, Failure>>;
-type Perform = Box<dyn FnMut(&mut dyn Any, &mut Call) -> Result<Life, Failure>>;
+type Run = Box<dyn FnMut(&mut dyn Any, &[Value]) -> Result<Value, Failure> + Send>;
+type Perform = Box<dyn FnMut(&mut dyn Any, &mut Call) -> Result<Life, Failure> + Send>;
 
 pub(crate) struct Registered<T> {
     pub(crate) signature: Signature,
@@ -102,7 +102,7 @@ impl<G: Any> Bindings<G> {
     pub fn untyped_function<R: Outcome<Value>>(
         mut self,
         name: &str,
-        mut function: impl FnMut(&mut G, &[Value]) -> R + 'static,
+        mut function: impl FnMut(&mut G, &[Value]) -> R + Send + 'static,
     ) -> Self {
         let run: Run =
             Box::new(move |game, arguments| function(typed(game)?, arguments).into_result(Seal));
@@ -135,7 +135,7 @@ impl<G: Any> Bindings<G> {
     /// Handles every command that nothing else does.
     pub fn fallback_command<R: Outcome<Life>>(
         self,
-        handler: impl FnMut(&mut G, &mut Call) -> R + 'static,
+        handler: impl FnMut(&mut G, &mut Call) -> R + Send + 'static,
     ) -> Self {
         self.fallback(Duty::Command, handler)
     }
@@ -143,7 +143,7 @@ impl<G: Any> Bindings<G> {
     /// Handles every cue that nothing else does.
     pub fn fallback_cue<R: Outcome<Life>>(
         self,
-        handler: impl FnMut(&mut G, &mut Call) -> R + 'static,
+        handler: impl FnMut(&mut G, &mut Call) -> R + Send + 'static,
     ) -> Self {
         self.fallback(Duty::Cue, handler)
     }
@@ -152,9 +152,9 @@ impl<G: Any> Bindings<G> {
     pub fn field<T: FromValue + Into<Value> + Clone>(
         self,
         name: &str,
-        field: impl Fn(&mut G) -> &mut T + 'static,
+        field: impl Fn(&mut G) -> &mut T + Send + Sync + 'static,
     ) -> Self {
-        let read = Rc::new(field);
+        let read = Arc::new(field);
         let write = read.clone();
         self.layer(
             Cell::read_only(name, move |game| read(game).clone().into())
@@ -166,21 +166,25 @@ impl<G: Any> Bindings<G> {
     pub fn variable<T: FromValue + Into<Value>>(
         self,
         name: &str,
-        get: impl Fn(&G) -> T + 'static,
-        set: impl FnMut(&mut G, T) + 'static,
+        get: impl Fn(&G) -> T + Send + 'static,
+        set: impl FnMut(&mut G, T) + Send + 'static,
     ) -> Self {
         self.layer(Cell::read_only(name, move |game| get(game).into()).with_setter(set))
     }
 
     /// Makes a variable of a getter. A script that sets it is reported, and goes on.
-    pub fn read_only<T: Into<Value>>(self, name: &str, get: impl Fn(&G) -> T + 'static) -> Self {
+    pub fn read_only<T: Into<Value>>(
+        self,
+        name: &str,
+        get: impl Fn(&G) -> T + Send + 'static,
+    ) -> Self {
         self.layer(Cell::read_only(name, move |game| get(game).into()))
     }
 
     /// Keeps every variable that is not bound before this in a map, or other [`Storage`], of the game's.
     pub fn storage<S: Storage + 'static>(
         self,
-        storage: impl FnMut(&mut G) -> &mut S + 'static,
+        storage: impl FnMut(&mut G) -> &mut S + Send + 'static,
     ) -> Self {
         self.layer(Inside(storage, PhantomData))
     }
@@ -209,7 +213,7 @@ impl<G: Any> Bindings<G> {
     fn fallback<R: Outcome<Life>>(
         mut self,
         duty: Duty,
-        mut handler: impl FnMut(&mut G, &mut Call) -> R + 'static,
+        mut handler: impl FnMut(&mut G, &mut Call) -> R + Send + 'static,
     ) -> Self {
         self.handlers.fallbacks.insert(
             duty,

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod core;
+#[doc(hidden)]
 pub mod inspect;
 mod needs;
 mod persist;
@@ -37,7 +38,8 @@ use crate::{
 
 /// Owns the story, the state, the plugins and the conversations.
 ///
-/// The game, of type `G`, lives beside it and is lent for the length of a call.
+/// The game, of type `G`, lives beside it and is lent for the length of a call. A director is `Send`
+/// whatever `G` is, and so its bindings and plugins must be.
 ///
 /// ```
 /// use cueline::{Changes, Director, EventKind, Input, Project, Stage};
@@ -139,7 +141,12 @@ impl<G: Any> Director<G> {
 
     /// Adds a plugin. It takes the place and the state of one with the same name.
     pub fn add_plugin(&mut self, plugin: impl Plugin) {
-        self.core.commons.add_plugin(Box::new(plugin));
+        self.add_boxed_plugin(Box::new(plugin));
+    }
+
+    /// The same for one of any type, such as one that was [removed](Self::remove_plugin).
+    pub fn add_boxed_plugin(&mut self, plugin: Box<dyn Plugin>) {
+        self.core.commons.add_plugin(plugin);
         self.core.gather_tags();
     }
 
@@ -161,6 +168,7 @@ impl<G: Any> Director<G> {
     }
 
     /// For presenters: calls `show` with each conversation, and with [`animate`](Self::animate).
+    #[doc(hidden)]
     pub fn present(
         &mut self,
         mut show: impl FnMut(View<'_>, &mut dyn FnMut(&Tag, f32, &mut [Glyph]) -> bool),
@@ -177,6 +185,7 @@ impl<G: Any> Director<G> {
     }
 
     /// Whether the game, a plugin or the runtime provides a function of this name.
+    #[doc(hidden)]
     pub fn has_function(&self, name: &str) -> bool {
         let commons = &self.core.commons;
         commons.handlers.functions.contains_key(name)
@@ -234,7 +243,7 @@ impl<G: Any> Director<G> {
     }
 
     /// Seeds the random generator. It starts at 0, so that play is repeatable until a game asks otherwise.
-    pub fn seed(&mut self, seed: u64) {
+    pub fn set_seed(&mut self, seed: u64) {
         self.core.commons.state.rng.seed(seed);
     }
 }
@@ -312,7 +321,7 @@ impl<G: Any> Director<G> {
     ///
     /// The same inputs and seed give the same events however time is split into frames.
     pub fn update(&mut self, seconds: f32, game: &mut G) -> Events {
-        self.update_with(
+        self.update_paged(
             Duration::try_from_secs_f32(seconds).unwrap_or_default(),
             &mut core::one_page,
             game,
@@ -320,7 +329,7 @@ impl<G: Any> Director<G> {
     }
 
     /// The same for a presenter that splits long lines into pages.
-    pub fn update_with(
+    pub fn update_paged(
         &mut self,
         elapsed: Duration,
         paginator: &mut dyn Paginator,
@@ -416,6 +425,10 @@ impl<G: Any> Director<G> {
 
     /// Everything that dialogue remembers, with the place of each conversation. Variables that the
     /// game binds are the game's to save.
+    ///
+    /// A plugin that fails to give its state is left out. That is logged at once, and is a
+    /// diagnostic of the next update.
+    #[must_use]
     pub fn save(&mut self) -> Save {
         self.core.save()
     }

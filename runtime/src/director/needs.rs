@@ -41,7 +41,12 @@ impl World<'_> {
     ) -> Option<Diagnostic> {
         let story = self.story;
         let error = |code, message: String, help: Option<String>| {
-            Some(story.unit(node).diagnostic(Severity::Error, code, *span, message).with_help(help))
+            Some(
+                story
+                    .unit(node)
+                    .diagnostic(Severity::Error, code, *span, message)
+                    .with_any_help(help),
+            )
         };
         let is_declared = story.variables.contains_key(name);
         match *kind {

@@ -95,6 +95,7 @@ impl Core {
     pub(super) fn save(&mut self) -> Save {
         let (story, state) = (self.project.story(), &self.commons.state);
         let (plugins, failures) = self.commons.plugins.save();
+        failures.iter().for_each(|failure| log::error!("{failure}"));
         self.news.extend(failures.into_iter().map(EventKind::Diagnostic));
         let playing = self.stages.values().filter_map(|slot| slot.conversation.as_ref());
         Save(Contents {

@@ -45,7 +45,12 @@ map_storage!(S: BuildHasher; HashMap<String, Value, S>);
 map_storage!(; BTreeMap<String, Value>);
 
 /// One layer of the game's storage, with the game's type erased.
-pub(crate) trait Layer {
+pub(crate) trait Layer: Send {
+    /// Whether it takes a write to any variable.
+    fn takes_all(&self) -> bool {
+        false
+    }
+
     fn get(&mut self, game: &mut dyn Any, name: &str) -> Option<Value>;
 
     fn set(&mut self, game: &mut dyn Any, name: &str, value: &Value) -> Written;
@@ -63,8 +68,8 @@ pub(crate) enum Written {
     WrongType(String),
 }
 
-type Getter<G> = Box<dyn FnMut(&mut G) -> Value>;
-type Setter<G> = Box<dyn FnMut(&mut G, &Value) -> Written>;
+type Getter<G> = Box<dyn FnMut(&mut G) -> Value + Send>;
+type Setter<G> = Box<dyn FnMut(&mut G, &Value) -> Written + Send>;
 
 /// One variable, behind a getter and a setter.
 pub(super) struct Cell<G> {
@@ -74,7 +79,7 @@ pub(super) struct Cell<G> {
 }
 
 impl<G> Cell<G> {
-    pub(super) fn read_only(name: &str, get: impl FnMut(&mut G) -> Value + 'static) -> Self {
+    pub(super) fn read_only(name: &str, get: impl FnMut(&mut G) -> Value + Send + 'static) -> Self {
         Self {
             name: crate::expr::variable_name(name).into(),
             get: Box::new(get),
@@ -84,7 +89,7 @@ impl<G> Cell<G> {
 
     pub(super) fn with_setter<T: FromValue>(
         self,
-        mut set: impl FnMut(&mut G, T) + 'static,
+        mut set: impl FnMut(&mut G, T) + Send + 'static,
     ) -> Self {
         let set = move |game: &mut G, value: &Value| match T::from_value(value) {
             Some(value) => {
@@ -116,7 +121,11 @@ impl<G: Any> Layer for Cell<G> {
 /// A [`Storage`] that `F` finds in the game. It takes every write.
 pub(super) struct Inside<G, S, F>(pub(super) F, pub(super) PhantomData<fn(G) -> S>);
 
-impl<G: Any, S: Storage, F: FnMut(&mut G) -> &mut S> Layer for Inside<G, S, F> {
+impl<G: Any, S: Storage, F: FnMut(&mut G) -> &mut S + Send> Layer for Inside<G, S, F> {
+    fn takes_all(&self) -> bool {
+        true
+    }
+
     fn get(&mut self, game: &mut dyn Any, name: &str) -> Option<Value> {
         self.0(game.downcast_mut()?).get(name)
     }

@@ -37,7 +37,7 @@ macro_rules! from_value {
 }
 
 from_value!(Value as Any => |value| Some(value.clone()));
-from_value!(bool as Bool => |value| if let Value::Bool(value) = value { Some(*value) } else { None });
+from_value!(bool as Bool => |value| value.as_bool());
 from_value!(String as String => |value| (*value != Value::Null).then(|| value.to_string()));
 from_value!(f64 as Number => |value| value.as_number());
 from_value!(f32 as Number => |value| value.as_number().map(|number| number as f32));
@@ -63,13 +63,18 @@ pub trait Outcome<T> {
     const TYPE: Type = Type::Any;
 
     #[doc(hidden)]
+    const IS_INTEGER: bool = false;
+
+    #[doc(hidden)]
     fn into_result(self, _: Seal) -> Result<T, Failure>;
 }
 
 macro_rules! outcome {
-    ($($rust:ty),+ as $type:ident) => {$(
+    ($($rust:ty),+ as $type:ident) => { outcome!($($rust),+ as $type, false); };
+    ($($rust:ty),+ as $type:ident, $is_integer:literal) => {$(
         impl Outcome<Value> for $rust {
             const TYPE: Type = Type::$type;
+            const IS_INTEGER: bool = $is_integer;
 
             fn into_result(self, _: Seal) -> Result<Value, Failure> {
                 Ok(self.into())
@@ -81,10 +86,12 @@ macro_rules! outcome {
 outcome!((), Value as Any);
 outcome!(bool as Bool);
 outcome!(String, &'static str as String);
-outcome!(f32, f64, i8, i16, i32, i64, u8, u16, u32, u64, usize as Number);
+outcome!(f32, f64 as Number);
+outcome!(i8, i16, i32, i64, u8, u16, u32, u64, usize as Number, true);
 
 impl<T: Outcome<Value>> Outcome<Value> for Option<T> {
     const TYPE: Type = T::TYPE;
+    const IS_INTEGER: bool = T::IS_INTEGER;
 
     fn into_result(self, _: Seal) -> Result<Value, Failure> {
         self.map_or(Ok(Value::Null), |value| value.into_result(Seal))
@@ -105,6 +112,7 @@ impl Outcome<Life> for Life {
 
 impl<T, O: Outcome<T>, E: Display> Outcome<T> for Result<O, E> {
     const TYPE: Type = O::TYPE;
+    const IS_INTEGER: bool = O::IS_INTEGER;
 
     fn into_result(self, _: Seal) -> Result<T, Failure> {
         self.map_err(|error| error.to_string())?.into_result(Seal)
@@ -144,7 +152,7 @@ impl Deref for Call {
 /// A closure over `&mut G` and up to six [`FromValue`] parameters, that gives a value.
 ///
 /// `Shape` only tells the implementations apart. Only Cueline implements it.
-pub trait Function<G, Shape>: 'static {
+pub trait Function<G, Shape>: Send + 'static {
     #[doc(hidden)]
     fn signature(_: Seal) -> Signature;
 
@@ -156,7 +164,7 @@ pub trait Function<G, Shape>: 'static {
 /// gives nothing or a [`Life`].
 ///
 /// `Shape` only tells the implementations apart. Only Cueline implements it.
-pub trait Handler<G, Shape, const N: usize>: 'static {
+pub trait Handler<G, Shape, const N: usize>: Send + 'static {
     #[doc(hidden)]
     fn signature(_: Seal) -> Signature;
 
@@ -193,6 +201,7 @@ fn signature(parameters: &[(Type, bool)], result: Type) -> Signature {
         required,
         rest: None,
         result,
+        is_integer: false,
     }
 }
 
@@ -200,10 +209,11 @@ macro_rules! closures {
     ($count:literal $(, $parameter:ident $index:tt)*) => {
         impl<G, F, R: Outcome<Value> $(, $parameter: FromValue)*> Function<G, fn($($parameter),*) -> R> for F
         where
-            F: FnMut(&mut G $(, $parameter)*) -> R + 'static,
+            F: FnMut(&mut G $(, $parameter)*) -> R + Send + 'static,
         {
             fn signature(_: Seal) -> Signature {
-                signature(&[$(($parameter::TYPE, $parameter::from_value(&Value::Null).is_some())),*], R::TYPE)
+                let parameters = [$(($parameter::TYPE, $parameter::from_value(&Value::Null).is_some())),*];
+                Signature { is_integer: R::IS_INTEGER, ..signature(&parameters, R::TYPE) }
             }
 
             fn run(&mut self, game: &mut G, arguments: &[Value]) -> Result<Value, Failure> {
@@ -220,7 +230,7 @@ macro_rules! closures {
     (@handler $count:literal, $shape:ty, ($($extra:ty,)?), $call:ident, ($($passed:ident,)?) $(, $parameter:ident $index:tt)*) => {
         impl<G, F, R: Outcome<Life> $(, $parameter: FromValue)*> Handler<G, $shape, $count> for F
         where
-            F: FnMut(&mut G $(, $extra)? $(, $parameter)*) -> R + 'static,
+            F: FnMut(&mut G $(, $extra)? $(, $parameter)*) -> R + Send + 'static,
         {
             fn signature(_: Seal) -> Signature {
                 signature(&[$(($parameter::TYPE, $parameter::from_value(&Value::Null).is_some())),*], Type::Any)

@@ -45,7 +45,7 @@ impl<'a> Variables<'a> {
         self.get_or(name, 0.0)
     }
 
-    /// The text, or none.
+    /// The text, or an empty one.
     pub fn text(&mut self, name: &str) -> String {
         self.get_or(name, String::new())
     }

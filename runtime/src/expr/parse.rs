@@ -173,6 +173,8 @@ fn explain(error: &pest::error::Error<Rule>, text: &str, origin: Origin, report:
         Some('0'..='9' | '.') if !expects(Rule::infix) => {
             "a number is digits with an optional fraction, as in 0.5"
         }
+        _ if matches!(found, "AND" | "OR" | "And" | "Or") => "operators are in lower case",
+        _ if rest.contains(['“', '”', '„']) => "use straight quotes: \" or '",
         Some(c) if c.is_alphabetic() && expects(Rule::infix) => "text goes in quotes",
         _ => "an expression looks like `coins >= 3 and not rude`",
     };
@@ -203,6 +205,10 @@ impl Builder<'_, '_> {
             }
             if let Some((_, last)) = rest.last() {
                 let span = left.span.to(last.span);
+                if rest.iter().filter(|(operator, _)| operator.is_ordering()).count() > 1 {
+                    let message = "the second comparison is of the first one's result";
+                    self.report.warn(Code::NearMiss, span, message).help("write `a < b and b < c`");
+                }
                 left = Expr {
                     kind: ExprKind::Chain(self.dialect.precision(), Box::new(left), rest.into()),
                     span,

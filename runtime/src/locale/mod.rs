@@ -34,8 +34,11 @@ pub(crate) struct Locale {
 
 /// Whether two names are one locale's. Letter case is ignored, and `_` is `-`.
 pub(crate) fn is_same(one: &str, other: &str) -> bool {
-    let plain = |byte: u8| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() };
-    one.bytes().map(plain).eq(other.bytes().map(plain))
+    spelling(one).eq(spelling(other))
+}
+
+fn spelling(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().map(|byte| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() })
 }
 
 /// Whether a name has the shape of a language tag, such as `de`, `pt-BR` or `zh_Hans`.
@@ -56,9 +59,7 @@ impl Story {
         let beside = self.units.iter().flat_map(|unit| &unit.head.locales);
         let (all, mut seen) =
             ([&self.locale].into_iter().chain(tabled).chain(beside), BTreeSet::new());
-        all.map(Name::as_str)
-            .filter(|name| seen.insert(name.to_ascii_lowercase().replace('_', "-")))
-            .collect()
+        all.map(Name::as_str).filter(|name| seen.insert(Vec::from_iter(spelling(name)))).collect()
     }
 
     /// The locales in which a text is looked for, in order: `pt-BR`, `pt`, and last the source's.
@@ -93,7 +94,7 @@ impl Story {
         let help = did_you_mean(locale, known.iter().copied());
         let list = Vec::from_iter(known).join(", ");
         let message = format!("there is no locale `{locale}`; the project has {list}");
-        Err(Diagnostic::error(Code::BadValue, "", message).with_help(help))
+        Err(Diagnostic::error(Code::BadValue, "", message).with_any_help(help))
     }
 
     /// The folder that holds a locale's voice clips, if the project names one.

@@ -9,6 +9,8 @@ mod stopwatch;
 
 #[cfg(feature = "rhai")]
 pub use self::rhai::RhaiSequence;
+#[cfg(feature = "tools")]
+pub(crate) use self::rhai::own_functions;
 #[cfg(feature = "rhai")]
 pub(crate) use self::rhai::{RhaiFile, RhaiPlugin};
 use crate::diagnostic::{Code, Report};

@@ -108,6 +108,10 @@ impl<'de> Deserialize<'de> for Color {
             }
         }
 
-        deserializer.deserialize_any(Colors)
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(Colors)
+        } else {
+            deserializer.deserialize_str(Colors)
+        }
     }
 }

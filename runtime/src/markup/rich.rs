@@ -66,7 +66,7 @@ impl RichText {
         if self.starts.is_empty() || byte >= self.plain.len() {
             return byte.min(self.len());
         }
-        self.starts.partition_point(|start| *start as usize <= byte) - 1
+        self.starts.partition_point(|start| *start as usize <= byte).saturating_sub(1)
     }
 
     /// The text of a range of graphemes.

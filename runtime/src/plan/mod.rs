@@ -78,7 +78,7 @@ impl Plan {
             let word = source.text()[at..].split([' ', ':', '\n']).next().unwrap_or_default();
             let help = did_you_mean(word, STEPS.into_iter().filter(|step| *step != word));
             error(Span::from(at..at + word.len()), "this is no step of a plan".into())
-                .with_help(help.or(Some("a step looks like line: `Oda: Hello.`".into())))
+                .with_any_help(help.or(Some("a step looks like line: `Oda: Hello.`".into())))
         })?;
         let (mut steps, mut options, mut problems) = (Vec::new(), Vec::new(), Vec::new());
         for pair in pairs {

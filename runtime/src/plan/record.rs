@@ -60,14 +60,16 @@ impl Recorder {
     /// Notes an event, if it is one that plans check.
     pub fn event(&mut self, event: &EventKind) {
         match event {
-            EventKind::Line(line) => self.step(format_args!("line: {}", Quoted(&line.to_string()))),
+            EventKind::Line(line) => {
+                self.step(format_args!("line: {}", Quoted(&line.as_written())));
+            }
             EventKind::Command(command) => {
                 self.step(format_args!("command: {}", Quoted(&command.to_string())));
             }
             EventKind::Menu(menu) if !menu.options.iter().any(|choice| choice.enabled) => {
                 self.menu(menu, 0);
             }
-            EventKind::Chosen(menu, row) => self.menu(menu, row + 1),
+            EventKind::Chosen { menu, row } => self.menu(menu, row + 1),
             EventKind::Ended => self.step(format_args!("stop")),
             _ => {}
         }

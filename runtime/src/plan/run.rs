@@ -74,7 +74,7 @@ fn list(options: impl Iterator<Item = (Pattern, bool)>) -> String {
 
 fn describe(event: &EventKind) -> String {
     match event {
-        EventKind::Line(line) => format!("the line `{line}`"),
+        EventKind::Line(line) => format!("the line `{}`", line.as_written()),
         EventKind::Menu(menu) => {
             list(menu.options.iter().map(|choice| (Some(choice.text.as_written()), choice.enabled)))
         }
@@ -90,7 +90,7 @@ impl<G: Any> Player<'_, G> {
             Step::Set(name, value) => self.set(name, value)?,
             Step::Node(name) => self.start = Some(name.clone()),
             Step::Saliency(strategy) => self.director.settings_mut().saliency = strategy.clone(),
-            Step::Seed(seed) => self.director.seed(*seed),
+            Step::Seed(seed) => self.director.set_seed(*seed),
             Step::Locale(locale) => self.director.set_locale(Some(locale)),
             Step::Stub(name, value) => {
                 self.stubs.push((name.clone(), value.clone()));
@@ -140,7 +140,7 @@ impl<G: Any> Player<'_, G> {
     fn expect(&mut self, step: &Step) -> Result<(), Miss> {
         let came = self.next()?;
         let wanted = match (step, &came) {
-            (Step::Line(text), EventKind::Line(line)) if matches(text, &line.to_string()) => {
+            (Step::Line(text), EventKind::Line(line)) if matches(text, &line.as_written()) => {
                 return Ok(());
             }
             (Step::Command(text), EventKind::Command(command))

@@ -34,7 +34,7 @@ struct Current {
     conversation: Option<ConversationId>,
 }
 
-/// One line or choice in a [`Backlog`].
+/// One line or chosen option in a [`Backlog`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BacklogEntry {
@@ -47,7 +47,7 @@ pub struct BacklogEntry {
     /// The id of its voice clip, to play it again.
     pub voice: Option<String>,
     /// Whether it is an option that the player chose.
-    pub is_choice: bool,
+    pub is_option: bool,
     /// Empty in a save that has only the words.
     #[serde(default)]
     markup: String,
@@ -55,8 +55,8 @@ pub struct BacklogEntry {
 
 impl BacklogEntry {
     fn of(text: &RichText) -> Self {
-        let (speaker, color, voice, is_choice) = Default::default();
-        Self { speaker, color, text: text.to_string(), voice, is_choice, markup: at_rest(text) }
+        let (speaker, color, voice, is_option) = Default::default();
+        Self { speaker, color, text: text.to_string(), voice, is_option, markup: at_rest(text) }
     }
 
     /// The words with their sprites, colours and emphasis, for [`parse_markup`](crate::parse_markup).
@@ -147,8 +147,8 @@ impl Plugin for Backlog {
                 self.push(BacklogEntry::from(&**line));
                 self.current = Some(Current { id, conversation: Some(conversation) });
             }
-            EventKind::Chosen(menu, row) if let Some(choice) = menu.options.get(*row) => {
-                self.push(BacklogEntry { is_choice: true, ..BacklogEntry::of(&choice.text) });
+            EventKind::Chosen { menu, row } if let Some(choice) = menu.options.get(*row) => {
+                self.push(BacklogEntry { is_option: true, ..BacklogEntry::of(&choice.text) });
                 self.current = None;
             }
             EventKind::Left | EventKind::Stopped => {

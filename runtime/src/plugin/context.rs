@@ -26,9 +26,9 @@ pub(crate) trait Link {
 }
 
 impl Context<'_> {
-    /// The value of a variable. One that is absent is null.
-    pub fn get(&mut self, name: &str) -> Value {
-        self.0.serve(Request::Get(name.to_owned())).unwrap_or_default()
+    /// The value of a variable, unless it is absent or null.
+    pub fn get(&mut self, name: &str) -> Option<Value> {
+        self.0.serve(Request::Get(name.to_owned())).ok().filter(|value| *value != Value::Null)
     }
 
     /// Sets a variable, as a script would.

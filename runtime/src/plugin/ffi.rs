@@ -188,6 +188,9 @@ pub struct Proxy<L> {
     _library: L,
 }
 
+// SAFETY: it alone holds the pointer, which is to a `Plugin`, and each of those is `Send`.
+unsafe impl<L: Send> Send for Proxy<L> {}
+
 impl<L> Proxy<L> {
     /// Creates the plugin of a library.
     ///
@@ -250,7 +253,7 @@ impl<L> Drop for Proxy<L> {
     }
 }
 
-impl<L: 'static> Plugin for Proxy<L> {
+impl<L: Send + 'static> Plugin for Proxy<L> {
     fn declare(&self) -> Declaration {
         self.declaration.clone()
     }

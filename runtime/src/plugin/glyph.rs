@@ -5,6 +5,7 @@
 /// Lengths are logical pixels, with y downwards, from the top left of the text.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[repr(C)]
+#[non_exhaustive]
 pub struct Glyph {
     /// Top left, top right, bottom right, bottom left.
     pub corners: [[f32; 2]; 4],

@@ -53,7 +53,7 @@ use crate::value::Value;
 /// }
 /// ```
 #[expect(unused_variables, reason = "the defaults name their parameters for the docs")]
-pub trait Plugin: Any {
+pub trait Plugin: Any + Send {
     /// Its name, and what it provides. This is asked once, when it is added.
     fn declare(&self) -> Declaration;
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::{Context, ConversationId, Declaration, Event, EventKind, Failure, Plugin, Stage};
 
 /// A clip that the game is playing for a [`Voice`].
-pub trait Clip {
+pub trait Clip: Send {
     /// Stops it for good.
     fn stop(&mut self);
 
@@ -40,11 +40,11 @@ pub enum OnSkip {
     /// It stops, and holds nothing any longer.
     #[default]
     Cut,
-    /// It plays on until it ends, or until another clip starts on its stage.
+    /// It plays on until it ends, or until another line appears on its stage.
     Ring,
 }
 
-type Player = Box<dyn FnMut(&str, ClipEnd) -> Result<Box<dyn Clip>, Failure>>;
+type Player = Box<dyn FnMut(&str, ClipEnd) -> Result<Box<dyn Clip>, Failure> + Send>;
 
 /// A plugin that plays each line's `voice` through the game's own audio.
 pub struct Voice {
@@ -68,7 +68,7 @@ struct Playing {
 impl Voice {
     /// `play` starts the clip with an id, and signals the [`ClipEnd`] when that has played out.
     pub fn new<C: Clip + 'static>(
-        mut play: impl FnMut(&str, ClipEnd) -> Result<C, Failure> + 'static,
+        mut play: impl FnMut(&str, ClipEnd) -> Result<C, Failure> + Send + 'static,
     ) -> Self {
         let play: Player = Box::new(move |id, end| Ok(Box::new(play(id, end)?)));
         Self {
@@ -82,24 +82,19 @@ impl Voice {
     }
 
     /// Sets what hurrying a line does to its clip.
-    #[must_use]
-    pub fn on_skip(mut self, on_skip: OnSkip) -> Self {
+    pub fn set_on_skip(&mut self, on_skip: OnSkip) {
         self.on_skip = on_skip;
-        self
     }
 
-    /// Lets clips play on while their conversation is paused.
-    #[must_use]
-    pub fn ignoring_pause(mut self) -> Self {
-        self.pauses = false;
-        self
+    /// Sets whether a clip pauses with its conversation, as it does by default.
+    pub fn set_pauses(&mut self, pauses: bool) {
+        self.pauses = pauses;
     }
 
-    /// Stops waiting for a clip whose end has not come after so long, and reports it.
-    #[must_use]
-    pub fn liveness(mut self, cap: Duration) -> Self {
-        self.liveness = Some(cap);
-        self
+    /// Stops waiting for a clip whose end has not come after so long, and reports it. By default
+    /// there is no such limit.
+    pub fn set_liveness(&mut self, cap: Option<Duration>) {
+        self.liveness = cap;
     }
 
     fn cut(&mut self, stage: Stage) {
@@ -143,6 +138,7 @@ impl Plugin for Voice {
         let Some(conversation) = event.conversation else { return Ok(()) };
         match &event.kind {
             EventKind::Line(line) if let Some(id) = line.voice() => self.start(conversation, id)?,
+            EventKind::Line(_) => self.cut(conversation.stage()),
             EventKind::Hurried | EventKind::Left if self.on_skip == OnSkip::Cut => {
                 self.cut(conversation.stage());
             }

@@ -24,6 +24,7 @@ pub(crate) struct OnDisk(pub(super) Arc<Path>, pub(super) Key);
 
 impl Asset {
     /// Whether a file of this name is one: PNG, TrueType, OpenType, BMFont, Ogg Vorbis or WAV.
+    #[doc(hidden)]
     pub fn has_ending(name: &str) -> bool {
         ENDINGS.iter().any(|ending| path::ends_with(name, ending))
     }
@@ -31,6 +32,12 @@ impl Asset {
     /// Its path, relative to the project or to the archive that it is in.
     pub fn path(&self) -> &str {
         &self.name
+    }
+
+    /// Whether it is inside a `.cmpkg` archive.
+    #[doc(hidden)]
+    pub fn is_in_archive(&self) -> bool {
+        self.archive.is_some()
     }
 
     /// Its content.

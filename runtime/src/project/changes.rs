@@ -20,6 +20,8 @@ pub(crate) enum Content {
     OnDisk(super::asset::OnDisk),
     /// It is there, but this keeps it from being read.
     Unreadable(Diagnostic),
+    /// It is no part of the project, and this warns that it was probably meant to be.
+    Misnamed(Diagnostic),
     /// A script that was built in Rust.
     Built(Compiled),
 }
@@ -47,7 +49,7 @@ impl Content {
 
     pub(crate) fn bytes(&self) -> Result<&[u8], Diagnostic> {
         match self {
-            Self::Unreadable(why) => Err(why.clone()),
+            Self::Unreadable(why) | Self::Misnamed(why) => Err(why.clone()),
             _ => Ok(self.held().unwrap_or_default()),
         }
     }
@@ -104,7 +106,7 @@ impl Changes {
     }
 
     pub(super) fn with(mut self, path: &str, content: Option<Content>) -> Self {
-        self.files.insert(super::path::join("", path).unwrap_or_else(|| path.to_owned()), content);
+        self.files.insert(super::path::tidy(path).unwrap_or_else(|| path.to_owned()), content);
         self
     }
 }

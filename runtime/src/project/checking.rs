@@ -42,6 +42,15 @@ impl Manifest {
         self.checking.allowed.contains(&code)
     }
 
+    /// Drops the warnings that it allows, and puts the rest in the order of files and lines.
+    #[doc(hidden)]
+    pub fn sift(&self, found: &mut Vec<Diagnostic>) {
+        found.retain(|problem| problem.is_error() || !self.allows(problem.code));
+        found.sort_by(|one, other| {
+            (&one.file, one.line, one.column).cmp(&(&other.file, other.line, other.column))
+        });
+    }
+
     pub(super) fn read_checking(&mut self, table: &mut Table<'_>, report: &mut Report<'_>) {
         if let Some(samples) = table.get("samples").map(|samples| samples.fields(report)) {
             let plain = samples

@@ -6,9 +6,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use walkdir::{DirEntry, WalkDir};
-
 use super::asset::OnDisk;
+use super::walk::{has_known_ending, is_ignored, meant_name, walk};
 use super::{Asset, Changes, Content, Manifest, pack, path};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::formats::Format;
@@ -84,11 +83,18 @@ impl Folder {
         self.scope == Scope::Pack
     }
 
+    /// Whether the project is its whole root, and not one file there.
+    #[doc(hidden)]
+    pub fn is_whole(&self) -> bool {
+        self.scope == Scope::Whole
+    }
+
     fn focus(&self) -> Option<&String> {
         if let Scope::Focus(name) = &self.scope { Some(name) } else { None }
     }
 
     /// The folders outside the project that its manifest listed at the last scan.
+    #[doc(hidden)]
     pub fn asset_folders(&self) -> impl Iterator<Item = &Path> {
         self.outside.iter().map(|(_, folder)| folder.as_path())
     }
@@ -99,6 +105,7 @@ impl Folder {
     }
 
     /// Whether files in the folders below the root belong to it, as they do unless it is one file.
+    #[doc(hidden)]
     pub fn is_recursive(&self) -> bool {
         !self.is_pack()
             && self.focus().is_none_or(|focus| Format::of(focus) == Some(Format::YarnProject))
@@ -107,15 +114,27 @@ impl Folder {
     /// Whether a scan would read a file at this path, relative to the root.
     ///
     /// It leaves out hidden files and folders, build output, editors' backups, and files of no known kind.
+    #[doc(hidden)]
     pub fn includes(&self, file: &Path) -> bool {
         let name = file.to_string_lossy().replace('\\', "/");
-        let is_known = Format::of(&name).is_some()
-            || Asset::has_ending(&name)
-            || [".rhai", ".ysls.json", ".po", ".csv", ".tsv"]
-                .iter()
-                .any(|ending| path::ends_with(&name, ending));
+        let is_known = has_known_ending(&name) || meant_name(&name).is_some();
         self.focus() == Some(&name)
             || (self.is_recursive() && is_known && !name.split('/').any(is_ignored))
+    }
+
+    /// Whether a file of this name is of a kind that projects have.
+    #[doc(hidden)]
+    pub fn knows(name: &str) -> bool {
+        has_known_ending(name)
+    }
+
+    /// Each `.testplan` below the root, in order, wherever a scan would look.
+    #[doc(hidden)]
+    pub fn plans(&self) -> Vec<PathBuf> {
+        let plans = walk(&self.root).filter(|(name, _)| path::ends_with(name, ".testplan"));
+        let mut plans = Vec::from_iter(plans.filter_map(|(_, plan)| Some(plan.ok()?.into_path())));
+        plans.sort();
+        plans
     }
 
     /// What has changed since the last scan. The first gives every file.
@@ -138,7 +157,13 @@ impl Folder {
                 continue;
             }
             let (stamp, content) = match file {
-                Ok(_) if name.ends_with('/') => {
+                Ok(_) if let Some(meant) = meant_name(&name) => {
+                    let message = "this is not read, because its name ends in `.txt`";
+                    let why = Diagnostic::error(Code::NearMiss, &name, message)
+                        .with_help(format!("rename it `{}`", path::file_name(meant)));
+                    (Stamp { written: None, hash: Key::default() }, Some(Content::Misnamed(why)))
+                }
+                Ok(_) if path::is_folder(&name) => {
                     (Stamp { written: None, hash: Key::default() }, Some(Content::Bytes([].into())))
                 }
                 Ok(file) => read(&name, &file, seen.get(&name)),
@@ -188,6 +213,13 @@ impl Folder {
         }
         let mut folders = Vec::new();
         for (name, entry) in walk(&self.root) {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(why) => {
+                    files.push((name, Err(why)));
+                    continue;
+                }
+            };
             if entry.file_type().is_dir() && entry.depth() > 0 {
                 folders.push((name, entry.into_path()));
                 continue;
@@ -225,35 +257,19 @@ impl Folder {
 /// A file's name in the project, with its path or why it is not to be read.
 type Found = (String, Result<PathBuf, Diagnostic>);
 
-/// All that is below `root` and is not ignored, with its name from there. Links are not followed.
-fn walk(root: &Path) -> impl Iterator<Item = (String, DirEntry)> {
-    let is_skipped = |entry: &DirEntry| {
-        let is_cache = || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
-        entry.depth() > 0 && (is_ignored(&entry.file_name().to_string_lossy()) || is_cache())
-    };
-    let entries = WalkDir::new(root).into_iter().filter_entry(move |entry| !is_skipped(entry));
-    entries.flatten().map(move |entry| {
-        let relative = entry.path().strip_prefix(root).unwrap_or(entry.path());
-        (relative.to_string_lossy().replace('\\', "/"), entry)
-    })
-}
-
 /// The assets in a folder outside the project, as if that were called `name` inside it.
 fn assets_in(name: &str, folder: &Path) -> impl Iterator<Item = Found> {
-    let assets =
-        walk(folder).filter(|(file, it)| it.file_type().is_file() && Asset::has_ending(file));
-    assets.filter_map(move |(file, it)| {
-        Some((path::join("", &format!("./{name}/{file}"))?, Ok(it.into_path())))
+    walk(folder).filter_map(move |(file, entry)| {
+        let inside = path::tidy(&format!("./{name}/{file}"))?;
+        match entry {
+            Ok(entry) if !entry.file_type().is_file() || !Asset::has_ending(&file) => None,
+            Ok(entry) => Some((inside, Ok(entry.into_path()))),
+            Err(why) => Some((inside.clone(), Err(Diagnostic { file: inside, ..why }))),
+        }
     })
 }
 
-fn is_ignored(name: &str) -> bool {
-    name.starts_with(['.', '#'])
-        || name.starts_with("~$")
-        || matches!(name, "target" | "node_modules")
-}
-
-fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
+pub(super) fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
     Diagnostic::error(Code::Unreadable, name, format!("it cannot be read: {error}"))
 }
 

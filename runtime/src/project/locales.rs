@@ -54,14 +54,11 @@ impl Tables {
             }
         }
         let declared: HashSet<_> = named.iter().filter_map(|(_, path)| *path).collect();
-        named.extend(files.keys().filter(|file| !declared.contains(file.as_str())).filter_map(
-            |file| {
-                Some((
-                    Locale { name: locale_of(file)?.into(), ..Locale::default() },
-                    Some(file.as_str()),
-                ))
-            },
-        ));
+        for file in files.keys().filter(|file| !declared.contains(file.as_str())) {
+            let locale = locale_of(file).map(|it| Locale { name: it.into(), ..Locale::default() });
+            named.extend(locale.map(|locale| (locale, Some(file.as_str()))));
+            found.extend(misnamed(file));
+        }
         let mut locales = Vec::new();
         for (mut locale, path) in named {
             // The scripts are the source locale's table.
@@ -106,8 +103,22 @@ impl Tables {
 
 /// The locale of a file such as `locales/pt-BR.po`.
 fn locale_of(file: &str) -> Option<&str> {
-    let (name, _) = file.strip_prefix(FOLDER)?.rsplit_once('.')?;
-    (table::has_ending(file) && locale::is_tag(name)).then_some(name)
+    table_name(file).filter(|name| locale::is_tag(name))
+}
+
+/// The name, without its ending, of a table that is straight in that folder.
+fn table_name(file: &str) -> Option<&str> {
+    let (folder, name) = file.split_at_checked(FOLDER.len())?;
+    let is_there = folder.eq_ignore_ascii_case(FOLDER) && !name.contains('/');
+    Some(name.rsplit_once('.')?.0).filter(|_| is_there && table::has_ending(file))
+}
+
+fn misnamed(file: &str) -> Option<Diagnostic> {
+    let name = table_name(file).filter(|name| !locale::is_tag(name))?;
+    let message = format!("this table is not read, because `{name}` is no language tag");
+    let help =
+        "name it like `de.po` or `pt-BR.csv`, or give it as a locale's `table` in cueline.toml";
+    Some(Diagnostic::new(Severity::Warning, Code::NearMiss, file, message).with_help(help))
 }
 
 fn merge(locales: &mut Vec<Locale>, mut more: Locale) {

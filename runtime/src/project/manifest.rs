@@ -91,6 +91,7 @@ impl Manifest {
     }
 
     /// The functions that the game provides.
+    #[doc(hidden)]
     pub fn functions(&self) -> impl Iterator<Item = (&str, &Signature)> {
         self.provided().filter_map(|(entry, what)| {
             if let Provided::Function(signature) = what {

@@ -10,6 +10,7 @@ mod pack;
 pub(crate) mod path;
 mod select;
 mod signature;
+mod walk;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
@@ -91,6 +92,7 @@ impl Project {
                 && self.files.contains_key(&path);
             self.tables.forget(&path);
             matters |= self.compiled.remove(&path).is_some()
+                || matches!(self.files.get(&path), Some(Content::Misnamed(_)))
                 || (!is_theme_edit && select::may_matter(&path, content.as_ref(), &self.manifest));
             match content {
                 Some(content) => self.files.insert(path, content),
@@ -141,10 +143,7 @@ impl Project {
         let mut story = self.add_plugins(story, &manifest, &mut found);
         story.translations = self.tables.locales(&self.files, &manifest, &mut found);
         story.provided = manifest.variables().map(|(name, _)| name.into()).collect();
-        found.retain(|problem| problem.is_error() || !manifest.allows(problem.code));
-        found.sort_by(|one, other| {
-            (&one.file, one.line, one.column).cmp(&(&other.file, other.line, other.column))
-        });
+        manifest.sift(&mut found);
         found.dedup();
         if !found.iter().any(Diagnostic::is_error) {
             (self.story, self.manifest) = (Arc::new(story), Arc::new(manifest));
@@ -245,7 +244,9 @@ impl Project {
 
     /// The path of every file that it holds, in order.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.files.keys().map(String::as_str).filter(|path| !path.ends_with('/'))
+        let files =
+            self.files.iter().filter(|(_, content)| !matches!(content, Content::Misnamed(_)));
+        files.map(|(file, _)| file.as_str()).filter(|file| !path::is_folder(file))
     }
 
     /// The path of each script, in the order of play.

@@ -2,13 +2,15 @@
 //!
 //! After the magic bytes come the version, the name of the one script that the project is or else
 //! an empty one, each file's path and content, and the XXH3 of all before it. Numbers are little
-//! endian, and each name, path and content has its length in front, as a `u32`.
+//! endian, and each name, path and content has its length in front, as a `u32`. A path that
+//! ends in `/` says only that a folder exists.
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Changes, Content, Project, folder, path};
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::limits::{ARCHIVE_BYTES, FILE_BYTES};
+use crate::version::too_new;
 
 pub(super) const EXTENSION: &str = "cuepack";
 /// The line ends show a transfer that took it for text.
@@ -41,6 +43,9 @@ impl Project {
         let mut pack = [MAGIC, &VERSION.to_le_bytes()].concat();
         put(&mut pack, self.focus.as_deref().unwrap_or_default().as_bytes())?;
         for (name, content) in &self.files {
+            if let Content::Misnamed(_) = content {
+                continue;
+            }
             put(&mut pack, name.as_bytes())?;
             match content {
                 Content::OnDisk(file) => {
@@ -84,10 +89,7 @@ pub(super) fn read(pack: &[u8]) -> Result<Changes, Diagnostic> {
     })?;
     let version = number(&mut rest).ok_or_else(damaged)?;
     if version > VERSION {
-        let message = format!(
-            "the pack has format version {version}, and this release reads up to {VERSION}"
-        );
-        return Err(refuse(Code::Unsupported, message, "open it with a newer release"));
+        return Err(too_new(Code::Unsupported, "pack", version.into(), VERSION.into()));
     }
     let is_whole =
         |(_, sum): &(_, &[u8; 8])| xxh3_64(&pack[..pack.len() - sum.len()]).to_le_bytes() == **sum;
@@ -99,7 +101,7 @@ fn files(mut rest: &[u8]) -> Option<Changes> {
     let mut changes =
         Changes { focus: (!focus.is_empty()).then(|| focus.to_owned()), ..Changes::new() };
     while !rest.is_empty() {
-        let name = path::join("", str::from_utf8(take(&mut rest)?).ok()?)?;
+        let name = path::tidy(str::from_utf8(take(&mut rest)?).ok()?)?;
         changes = changes.write(&name, take(&mut rest)?);
     }
     Some(changes)

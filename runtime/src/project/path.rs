@@ -17,6 +17,26 @@ pub(crate) fn join(from: &str, path: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
+/// The one spelling of a path from the project's own folder. That of a folder ends in `/`.
+pub(crate) fn tidy(path: &str) -> Option<String> {
+    let joined = join("", path)?;
+    Some(match joined.as_str() {
+        "" if is_folder(path) => "./".to_owned(),
+        folder if is_folder(path) => format!("{folder}/"),
+        _ => joined,
+    })
+}
+
+pub(crate) fn is_folder(path: &str) -> bool {
+    path.ends_with('/')
+}
+
+/// Whether `path` is in `folder` at any depth, or is that folder's own entry.
+pub(crate) fn is_below(path: &str, folder: &str) -> bool {
+    let rest = path.strip_prefix(folder.trim_end_matches('/'));
+    rest.is_some_and(|rest| rest.starts_with('/'))
+}
+
 pub(crate) fn is_absolute(path: &str) -> bool {
     path.starts_with(['/', '\\']) || path.get(1..2) == Some(":")
 }

@@ -9,7 +9,7 @@ use crate::formats::Format;
 /// Whether a change to a file that is no script so far could change the story or its diagnostics.
 pub(super) fn may_matter(file: &str, content: Option<&Content>, manifest: &Manifest) -> bool {
     let is_named = manifest.plugins.iter().chain(&manifest.theme).any(|entry| entry.name == file);
-    let is_outside = manifest.outside.iter().any(|(name, _)| file.starts_with(name.name.as_str()));
+    let is_outside = manifest.outside.iter().any(|(name, _)| path::is_below(file, &name.name));
     let is_listed = || {
         manifest
             .scripts
@@ -24,7 +24,9 @@ pub(super) fn may_matter(file: &str, content: Option<&Content>, manifest: &Manif
         || is_setup
         || crate::locale::table::has_ending(file)
         || content.is_some_and(|content| {
-            is_dialogue(file, content) || (Format::of(file).is_some() && is_listed())
+            is_dialogue(file, content)
+                || matches!(content, Content::Misnamed(_))
+                || (Format::of(file).is_some() && is_listed())
         })
 }
 
@@ -58,10 +60,12 @@ pub(super) fn scripts(
         manifest.theme.as_ref().filter(|theme| !files.contains_key(theme.name.as_str()))
     {
         let missing = theme.error(Code::Missing, format!("there is no file `{}`", theme.name));
-        found.push(missing.with_help(did_you_mean(&theme.name, files.keys().map(String::as_str))));
+        found.push(
+            missing.with_any_help(did_you_mean(&theme.name, files.keys().map(String::as_str))),
+        );
     }
     for (name, folder) in &manifest.outside {
-        if !files.keys().any(|file| file.starts_with(name.name.as_str())) {
+        if !files.keys().any(|file| path::is_below(file, &name.name)) {
             let message = format!("there are no pictures, fonts or sounds in `{folder}`");
             found.push(Diagnostic {
                 severity: Severity::Warning,
@@ -69,6 +73,7 @@ pub(super) fn scripts(
             });
         }
     }
+    found.extend(files.iter().filter_map(|(file, content)| passed_over(file, content)));
     let built = files
         .iter()
         .filter(|(_, content)| matches!(content, Content::Built(_)))
@@ -89,6 +94,16 @@ pub(super) fn scripts(
         found.push(Diagnostic::error(Code::Missing, focus, "the file is gone, or names no script"));
     }
     scripts
+}
+
+/// The warning for what may hold scripts, and yet is not read.
+fn passed_over(file: &str, content: &Content) -> Option<Diagnostic> {
+    let why = match content {
+        Content::Misnamed(why) => why,
+        Content::Unreadable(why) if path::is_folder(file) => why,
+        _ => return None,
+    };
+    Some(Diagnostic { severity: Severity::Warning, ..why.clone() })
 }
 
 /// The files that the manifest's globs match.
@@ -130,7 +145,7 @@ fn listed<'a>(
         if scripts.len() == before {
             let nothing = entry.error(Code::Missing, format!("`{}` matches no script", entry.name));
             let help = did_you_mean(&entry.name, files.keys().map(String::as_str));
-            found.push(Diagnostic { severity: Severity::Warning, ..nothing }.with_help(help));
+            found.push(Diagnostic { severity: Severity::Warning, ..nothing }.with_any_help(help));
         }
     }
     scripts

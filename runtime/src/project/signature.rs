@@ -13,11 +13,19 @@ pub struct Signature {
     /// The type of any further arguments, if there may be more.
     pub(crate) rest: Option<Type>,
     pub(crate) result: Type,
+    /// Whether the result is an integer in Rust, and so in Rhai.
+    pub(crate) is_integer: bool,
 }
 
 impl Signature {
     pub(crate) fn any() -> Self {
-        Self { parameters: Vec::new(), required: 0, rest: Some(Type::Any), result: Type::Any }
+        Self {
+            parameters: Vec::new(),
+            required: 0,
+            rest: Some(Type::Any),
+            result: Type::Any,
+            is_integer: false,
+        }
     }
 
     /// The type of the result.

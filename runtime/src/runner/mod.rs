@@ -62,9 +62,9 @@ impl Runner {
                 );
                 let stuck =
                     world.story.diagnostic(Severity::Error, Code::SilentLoop, self.at, message);
-                return Halt::Stuck(stuck.with_help(
-                    "this is part of a loop that has no line, menu or way out".to_owned(),
-                ));
+                return Halt::Stuck(
+                    stuck.with_help("this is part of a loop that has no line, menu or way out"),
+                );
             }
             let (halt, weight) = crate::effort::weigh(|| self.step(world));
             self.silent = self.silent.saturating_add(weight).min(limits::SILENT_STEPS);

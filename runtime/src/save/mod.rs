@@ -15,6 +15,7 @@ pub(crate) use records::Subject;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Source;
 use crate::value::{Name, Value};
+use crate::version::too_new;
 
 /// What the `format` key of every save says.
 const FORMAT: &str = "cueline-save";
@@ -88,10 +89,10 @@ impl Save {
             Header { version: 0, .. } => {
                 Err(refuse("the save is damaged: there is no format version 0".into()))
             }
-            Header { version, .. } => Err(refuse(format!(
-                "the save has format version {version}, and this release reads up to {VERSION}"
-            ))
-            .with_help("open it with a newer release".to_owned())),
+            Header { version, .. } => {
+                let refusal = too_new(Code::Save, "save", version, VERSION);
+                Err(Diagnostic { file: source.path().to_owned(), ..refusal })
+            }
         }
     }
 }

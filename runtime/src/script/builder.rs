@@ -107,7 +107,7 @@ impl ScriptBuilder {
     /// Declares a speaker.
     #[track_caller]
     pub fn speaker(self, id: &str, name: &str) -> Self {
-        self.speaker_with(id, name, None, None)
+        self.speaker_with(id, name, |speaker| speaker)
     }
 
     /// Declares a speaker with a colour or an avatar.
@@ -116,17 +116,11 @@ impl ScriptBuilder {
         mut self,
         id: &str,
         name: &str,
-        color: Option<Color>,
-        avatar: Option<Avatar>,
+        build: impl FnOnce(SpeakerBuilder) -> SpeakerBuilder,
     ) -> Self {
         let (id, name) = (self.ledger.named(id), self.ledger.read(name, Text::spoken));
-        self.script.head.speakers.push(SpeakerDef {
-            id,
-            name,
-            color,
-            avatar: avatar.map(Arc::new),
-            ..SpeakerDef::default()
-        });
+        let speaker = SpeakerBuilder(SpeakerDef { id, name, ..SpeakerDef::default() });
+        self.script.head.speakers.push(build(speaker).0);
         self
     }
 
@@ -570,5 +564,22 @@ impl OptionBuilder<'_> {
     pub fn then(mut self, steps: impl FnOnce(NodeBuilder<'_>) -> NodeBuilder<'_>) -> Self {
         self.steps.extend(NodeBuilder::run(self.ledger, steps));
         self
+    }
+}
+
+/// What a speaker has besides a name. See [`ScriptBuilder::speaker_with`].
+#[derive(Debug)]
+#[must_use]
+pub struct SpeakerBuilder(SpeakerDef);
+
+impl SpeakerBuilder {
+    /// The colour of their nameplate.
+    pub fn color(self, color: Color) -> Self {
+        Self(SpeakerDef { color: Some(color), ..self.0 })
+    }
+
+    /// How they are pictured.
+    pub fn avatar(self, avatar: Avatar) -> Self {
+        Self(SpeakerDef { avatar: Some(Arc::new(avatar)), ..self.0 })
     }
 }

@@ -11,7 +11,9 @@ mod word;
 
 use arcstr::Substr;
 
-pub use builder::{Condition, LineBuilder, MenuBuilder, NodeBuilder, OptionBuilder, ScriptBuilder};
+pub use builder::{
+    Condition, LineBuilder, MenuBuilder, NodeBuilder, OptionBuilder, ScriptBuilder, SpeakerBuilder,
+};
 pub(crate) use fork::{Body, Branch, Fork, Gate, MenuHints, Once, Otherwise, Role, Rule};
 pub(crate) use logic::{Foreign, Logic, Predicate, Program};
 pub use step::Timing;

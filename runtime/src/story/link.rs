@@ -40,7 +40,7 @@ pub(crate) fn link(
     }
     for entry in manifest.entries() {
         if let Err(unknown) = story.start(&entry.name) {
-            found.push(entry.error(unknown.code, unknown.message).with_help(unknown.help));
+            found.push(entry.error(unknown.code, unknown.message).with_any_help(unknown.help));
         }
     }
     story
@@ -216,7 +216,7 @@ impl Story {
                         *span,
                         format!("there is no speaker `{name}`"),
                     )
-                    .with_help(help),
+                    .with_any_help(help),
                 )
             }
             UseKind::Write if matches!(self.variables.get(name)?.value, Declared::Computed(_)) => {
@@ -276,8 +276,13 @@ impl Story {
                     .map(Name::as_str),
             )
         };
+        let keyword = || {
+            name.eq_ignore_ascii_case("end")
+                .then(|| "to end the conversation, write the step `end`, and no jump".to_owned())
+                .filter(|_| unit.head.rules.scope != Scope::Project)
+        };
         unit.diagnostic(severity, Code::UnknownNode, *span, format!("there is no node `{name}`"))
-            .with_help(elsewhere().or_else(near))
+            .with_any_help(elsewhere().or_else(near).or_else(keyword))
     }
 
     fn check_operand(
@@ -295,7 +300,7 @@ impl Story {
             let help = self.variables.get(name).map(|it| {
                 format!("it is declared at {}", self.units[it.unit as usize].place(it.span))
             });
-            unit.diagnostic(Severity::Error, Code::Type, *span, message).with_help(help)
+            unit.diagnostic(Severity::Error, Code::Type, *span, message).with_any_help(help)
         })
     }
 }

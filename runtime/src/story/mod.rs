@@ -245,7 +245,7 @@ impl Story {
                 let nodes = self.units.iter().flat_map(|unit| unit.nodes.keys());
                 let help = did_you_mean(name, self.scripts.keys().chain(nodes).map(Name::as_str));
                 Err(refuse(format!("there is no script, node or conversation `{name}`"))
-                    .with_help(help))
+                    .with_any_help(help))
             }
         }
     }

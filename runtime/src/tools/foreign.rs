@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::script::{Action, Logic, Sequence};
+use crate::script::{Action, Foreign, Logic, Sequence};
 use crate::story::{Op, OpKind, Story};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,18 +15,20 @@ pub(super) enum Mention {
 pub(super) fn sources(story: &Story) -> Vec<&str> {
     let setups =
         story.units.iter().filter_map(|unit| Some(unit.head.setup.as_ref()?.source.as_str()));
-    setups.chain(story.positions().filter_map(|at| source_of(story.op(at)))).collect()
+    setups
+        .chain(story.positions().filter_map(|at| Some(logic_of(story.op(at))?.source.as_str())))
+        .collect()
 }
 
-fn source_of(op: &Op) -> Option<&str> {
+pub(super) fn logic_of(op: &Op) -> Option<&Foreign> {
     let logic = match &op.kind {
         OpKind::Act(action) if let Action::Run(logic) = &**action => logic,
         OpKind::Line(line) if let Some(Sequence::Foreign(it)) = &line.hints().sequence => {
-            return Some(&it.source);
+            return Some(it);
         }
         _ => op.gate()?.condition.as_ref()?,
     };
-    if let Logic::Foreign(foreign) = logic { Some(&foreign.source) } else { None }
+    if let Logic::Foreign(foreign) = logic { Some(foreign) } else { None }
 }
 
 fn is_inside(c: char) -> bool {
@@ -77,6 +79,14 @@ pub(super) fn mentions<'a>(code: &'a str, name: &'a str) -> impl Iterator<Item =
         } else {
             Mention::Read
         })
+    })
+}
+
+/// Whether `code` has `name(`, and not as a method.
+pub(super) fn calls(code: &str, name: &str) -> bool {
+    code.match_indices(name).any(|(at, _)| {
+        !code[..at].ends_with(|c| is_inside(c) || c == '.')
+            && code[at + name.len()..].trim_start().starts_with('(')
     })
 }
 

@@ -24,9 +24,11 @@ pub use explore::{
 };
 pub use graph::{MapFormat, map};
 pub use proof::{Proof, Shown, proofs};
-pub use rewrite::{Draft, write_atomically};
-pub use scaffold::{new_game, new_project};
-pub use stand_in::stand_in;
+pub use rewrite::Draft;
+pub use scaffold::new_project;
 pub use tables::{TableFormat, Updated, update_tables};
 pub use tag::{Tagged, tag};
 pub use voice::{WordCount, recording_scripts, word_counts};
+// For Cueline's own crates, and no part of the stable API.
+#[doc(hidden)]
+pub use {rewrite::write_atomically, scaffold::new_game, stand_in::stand_in};

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::line::LineId;
 use crate::markup::Part;
 use crate::script::{Checks, LineStep, Otherwise, Role, Text, TextId};
-use crate::story::{OpKind, Position, Story, Unit};
+use crate::story::{Kind as Class, OpKind, Position, Story, Unit};
 use crate::value::Fields;
 
 /// The custom fields of a graph's entry that are remarks for whoever translates or speaks it.
@@ -133,6 +133,23 @@ impl Passage<'_> {
                 .map_or(id, |(_, declared)| declared.name.source.as_str().into())
                 .into(),
         )
+    }
+
+    /// The step of the line, prompt or option that every player reads just before it, if there is one.
+    pub(super) fn before(&self, story: &Story) -> Option<Position> {
+        /// Steps that show nothing, past which it is not looked for.
+        const REACH: usize = 64;
+        let earlier = |at: &Position| match &story.op(*at).kind {
+            OpKind::Branch(branch) => Some(at.with(branch.fork)),
+            OpKind::Enter(_) => None,
+            _ => Some(at.with(at.op.checked_sub(1)?)),
+        };
+        let steps = std::iter::successors(earlier(&self.at?), earlier).take(REACH);
+        // After a branch or a call, what came last depends on the route.
+        let mut certain = steps.take_while(|at| {
+            !matches!(story.op(*at).class(), Class::Flow | Class::Call | Class::Node)
+        });
+        certain.find(|at| story.op(*at).text().is_some_and(|text| !text.source.trim().is_empty()))
     }
 
     /// The node that it is in, by the name that a writer knows.

@@ -161,7 +161,7 @@ fn refusal(passage: &Passage<'_>) -> Diagnostic {
     let message = "an id cannot be put here without changing what the script says";
     passage
         .diagnostic(crate::Severity::Error, Code::Unsupported, message)
-        .with_help("give this text an id by hand".to_owned())
+        .with_help("give this text an id by hand")
 }
 
 /// Compiles the tagged script, to see that each step says what it did and now has an id.

@@ -1,6 +1,6 @@
 //! What a studio needs: a recording script for each speaker, and counts of words.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -102,15 +102,16 @@ pub fn recording_scripts(project: &Project, locale: &str) -> Vec<Draft> {
     const HEADER: [&str; 8] =
         ["id", "clip", "text", "direction", "cue", "scene", "place", "status"];
     let (story, mut sheets) = (project.story(), BTreeMap::<String, Vec<Vec<String>>>::new());
-    let mut last = (None, String::new());
+    let mut said = HashMap::<_, String>::new();
     for (passage, template, is_untranslated) in worded(story, locale) {
         let text = spoken(&passage, &template, |hole| format!("{{{}}}", hole.expr));
         if text.is_empty() || matches!(passage.kind, Kind::Name | Kind::Reason) {
             continue;
         }
-        let (speaker, node) = (passage.speaker(story), passage.at.map(|at| story.entrance(at)));
-        let said = speaker.iter().fold(text.clone(), |text, name| format!("{name}: {text}"));
-        let (cue_node, cue) = std::mem::replace(&mut last, (node, said));
+        let speaker = passage.speaker(story);
+        let cue = passage.before(story).and_then(|at| said.get(&at)).cloned().unwrap_or_default();
+        let named = speaker.iter().fold(text.clone(), |text, name| format!("{name}: {text}"));
+        said.extend(passage.at.map(|at| (at, named)));
         if is_voiced(&passage, story) {
             let clip =
                 passage.line.and_then(|line| line.hints().voice.as_deref()).unwrap_or_default();
@@ -119,7 +120,7 @@ pub fn recording_scripts(project: &Project, locale: &str) -> Vec<Draft> {
                 clip.to_owned(),
                 text,
                 passage.remarks().join("; "),
-                if cue_node == node { cue } else { String::new() },
+                cue,
                 format!("{}/{}", passage.unit.id(), passage.node(story).unwrap_or_default()),
                 passage.unit.place(passage.text.span),
                 if is_untranslated { "untranslated" } else { "" }.to_owned(),
@@ -148,6 +149,12 @@ pub(super) fn file_name(name: &str, taken: &mut HashSet<String>) -> String {
     } else {
         words.join("-").chars().take(60).collect()
     };
-    let mut names = (1..).map(|nth| if nth == 1 { stem.clone() } else { format!("{stem}-{nth}") });
+    // Windows keeps these for devices, whatever the ending.
+    let is_device = match stem.to_ascii_lowercase().as_bytes() {
+        [port @ .., b'0'..=b'9'] => port == b"com" || port == b"lpt",
+        name => matches!(name, b"con" | b"prn" | b"aux" | b"nul"),
+    };
+    let name = |nth| if nth == 1 && !is_device { stem.clone() } else { format!("{stem}-{nth}") };
+    let mut names = (1..).map(name);
     names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
 }

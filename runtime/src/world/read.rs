@@ -33,10 +33,14 @@ impl World<'_> {
             return Some(value.clone());
         }
         let (layers, game) = self.layers();
-        layers
-            .iter_mut()
-            .find_map(|layer| layer.get(game, name))
-            .or_else(|| self.state().variables.get(name).cloned())
+        let bound = layers.iter_mut().find_map(|layer| layer.get(game, name));
+        // A conversation with a whole store of its own does not see the director's memory.
+        if bound.is_some()
+            || layers.iter().any(|it| it.takes_all()) && self.conversation_has_storage()
+        {
+            return bound;
+        }
+        self.state().variables.get(name).cloned()
     }
 
     /// The value of a variable, stored or computed.
@@ -83,7 +87,7 @@ impl World<'_> {
         self.store(name, value)?;
         let now = self.stored(name).unwrap_or_default();
         if before.unwrap_or_default() != now {
-            self.emit(EventKind::VariableChanged(name.to_owned(), now));
+            self.emit(EventKind::VariableChanged { name: name.to_owned(), value: now });
         }
         Ok(())
     }
@@ -175,6 +179,13 @@ impl World<'_> {
         from_game
             || self.commons.plugins.with_function(name).is_some()
             || builtins::signature(name).is_some()
+    }
+
+    /// Whether a function is the game's, and gives one of Rust's integers.
+    #[cfg(feature = "rhai")]
+    pub(crate) fn gives_integer(&mut self, name: &str) -> bool {
+        let function = self.handlers().0.find_map(|handlers| handlers.functions.get(name));
+        function.is_some_and(|function| function.signature.is_integer)
     }
 
     fn call_game(

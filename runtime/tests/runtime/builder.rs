@@ -83,3 +83,21 @@ fn a_built_menu_without_options_is_refused() {
     let errors = Project::new(Changes::new().script(script)).unwrap_err();
     assert_eq!(errors.diagnostics()[0].code, cueline::Code::Missing);
 }
+
+#[test]
+fn a_built_speaker_has_a_colour_and_an_option_can_be_spent_for_good() {
+    let teal = cueline::Color::rgb(0x008080);
+    let script = ScriptBuilder::new("toll").speaker_with("oda", "Oda", |oda| oda.color(teal)).node(
+        "quay",
+        |node| {
+            node.say("oda", "Well?")
+                .menu(|menu| menu.option("Beg", |beg| beg.once_ever()).option("Go", |go| go))
+        },
+    );
+    let mut rig = Rig::of(Changes::new().script(script));
+    rig.start();
+    assert_eq!(rig.view().line().unwrap().0.speaker().unwrap().color(), Some(teal));
+    assert_eq!(rig.transcript(&["1"]), ["? Beg | Go", "END"]);
+    rig.play("").unwrap();
+    assert_eq!(rig.transcript(&[]), ["Oda: Well?", "? Go"]);
+}

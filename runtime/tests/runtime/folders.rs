@@ -135,3 +135,57 @@ fn a_pack_that_is_cut_changed_or_newer_is_refused() {
     let newer = [&pack[..10], &[2], &pack[11..]].concat();
     assert!(refusal(Project::from_pack(&newer)).contains("format version 2"));
 }
+
+#[test]
+fn a_file_whose_name_is_a_little_off_is_named_and_is_not_packed() {
+    let (_top, story) = disk(&[
+        ("story/b.dlg.txt", ":: b\nRain.\n"),
+        ("story/notes.txt", "Later."),
+        ("story/locales/German.csv", "id,translation\n"),
+        ("story/artist.dlg", ":: c\nSun.\n"),
+        ("story/cueline.toml", "assets.art = \"../nowhere\""),
+    ]);
+    let mut folder = Folder::open(&story).unwrap();
+    let mut project = Project::new(folder.scan()).unwrap();
+    let named =
+        |project: &Project| Vec::from_iter(project.diagnostics().iter().map(|it| it.file.clone()));
+    assert_eq!(named(&project), ["b.dlg.txt", "cueline.toml", "locales/German.csv"]);
+    assert_eq!(named(&Project::from_pack(&project.to_pack().unwrap()).unwrap()).len(), 2);
+    fs::remove_file(story.join("b.dlg.txt")).unwrap();
+    project.apply(folder.scan()).unwrap();
+    assert_eq!(named(&project).len(), 2);
+}
+
+#[test]
+fn the_folder_of_tables_may_have_capitals() {
+    let (_top, story) = disk(&[("story/Locales/de.po", "")]);
+    assert!(Project::load(story).unwrap().story().locales().contains("de"));
+}
+
+#[cfg(feature = "yarn")]
+#[test]
+fn a_folder_that_a_yarn_project_names_is_there_whatever_it_holds() {
+    let settings = r#"{"projectFileVersion": 3, "sourceFiles": ["*.yarn"], "baseLanguage": "en",
+        "localisation": {"en": {"assets": "audio/en"}}}"#;
+    let (_top, story) = disk(&[
+        ("story/a.yarnproject", settings),
+        ("story/b.yarn", "title: Start\n---\nRain.\n===\n"),
+        ("story/audio/en/rain.mp3", ""),
+        ("story/old.png/notes.txt", ""),
+    ]);
+    let project = Project::load(story).unwrap();
+    for project in [Project::from_pack(&project.to_pack().unwrap()).unwrap(), project] {
+        assert_eq!(project.diagnostics(), []);
+        assert_eq!(Vec::from_iter(project.paths()), ["a.dlg", "a.yarnproject", "b.yarn"]);
+    }
+}
+
+#[cfg(feature = "yaml")]
+#[test]
+fn a_writers_own_word_does_not_choose_the_kind_of_error() {
+    let twice = Changes::new().write("a.yaml", "nodes:\n  limit: {}\n  limit: {}\n");
+    let manifest = twice.write("cueline.toml", "scripts = [\"a.yaml\"]");
+    assert!(
+        refusal(Project::new(manifest)).contains("error[syntax]: the key `limit` is given twice")
+    );
+}

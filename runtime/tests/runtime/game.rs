@@ -267,3 +267,22 @@ fn verify_reports_each_difference_at_its_line() {
         ]
     );
 }
+
+#[test]
+fn a_conversation_with_a_store_of_its_own_starts_from_the_defaults() {
+    let mut rig = Rig::load("declare talks = 0\n:: top\nset talks += 1\n{talks}");
+    rig.play("").unwrap();
+    assert_eq!(rig.transcript(&[]), ["1", "END"]);
+    rig.director.play_with("", Play::on(Stage::MAIN).bindings(flags()), &mut rig.game).unwrap();
+    assert_eq!(rig.transcript(&[]), ["1", "END"]);
+    assert_eq!(rig.game.flags["talks"], Value::from(1));
+}
+
+#[test]
+fn a_handler_is_told_whether_its_command_blocks() {
+    let mut rig = Rig::load(":: top\ndo bow\ndo bow #blocking");
+    let bow = |game: &mut Game, call: &mut Call| game.done.push(call.is_blocking().to_string());
+    rig.director.bind(Bindings::new().command("bow", [], bow));
+    rig.start();
+    assert_eq!(rig.game.done, ["false", "true"]);
+}

@@ -32,8 +32,10 @@ fn reported(name: &'static str, text: String) -> Vec<Diagnostic> {
 #[track_caller]
 fn names(limit: &str, name: &'static str, text: String) {
     let found = reported(name, text);
-    let is_it =
-        |it: &Diagnostic| it.message.contains(&format!("limit of {limit}")) && it.file == name;
+    let is_it = |it: &Diagnostic| {
+        let rest = it.message.split_once(&format!("limit of {limit}")).map(|(_, rest)| rest);
+        rest.is_some_and(|rest| !rest.starts_with(char::is_numeric)) && it.file == name
+    };
     let brief = Vec::from_iter(found.iter().take(3).map(|it| &it.message));
     assert!(found.iter().any(is_it), "{name}: {brief:?}");
 }
@@ -192,16 +194,24 @@ fn databases_and_rhai() {
         "a.dialogue.ron",
         with("let s = 'é'.to_string(); s.pad(400000, 'é'); loop { s.to_upper(); }"),
     );
-    for script in [
-        "fn f() { 1 + f() } f()",
-        &wrapped("(", "1", ")", 3000),
-        "let a = []; loop { a = [a]; }",
-        "let a = #{}; loop { a = #{ a: a }; }",
-        "let a = [0]; loop { a += a; }",
+    for (limit, script) in [
+        ("32 nested calls", "fn f() { 1 + f() } f()"),
+        ("100", &wrapped("(", "1", ")", 3000)),
+        ("100", "let a = []; loop { a = [a]; }"),
+        ("100", "let a = #{}; loop { a = #{ a: a }; }"),
+        ("100", "fn f() { loop { this = [this]; } } [].f()"),
+        ("100", "fn f() { loop { this.a = [this.a]; } } #{ a: 1 }.f()"),
+        ("100", "fn f() { while this.push([this.pop()]) == () {} } [1].f()"),
+        ("100", "fn f() { loop { push(this, [pop(this)]); } } [1].f()"),
+        ("1 MiB of text or 10000 items", "let a = [0]; loop { a += a; }"),
     ] {
-        names("", "a.dialogue.ron", with(script));
+        names(limit, "a.dialogue.ron", with(script));
     }
-    names("", "a.dialogue.ron", format!("(version: \"1\", odd: {})", wrapped("[", "", "]", 3000)));
+    names(
+        "100",
+        "a.dialogue.ron",
+        format!("(version: \"1\", odd: {})", wrapped("[", "", "]", 3000)),
+    );
 }
 
 #[cfg(feature = "lua")]
@@ -216,7 +226,11 @@ fn exports_and_lua() {
     };
     names("1000000", "a.json", with("while true do end"));
     names("5 seconds", "a.json", with("local s = ('x'):rep(2000000) while true do s:upper() end"));
-    names("", "a.json", with("local t = {} while true do t[#t + 1] = ('x'):rep(100000) .. #t end"));
+    names(
+        "16 MiB",
+        "a.json",
+        with("local t = {} while true do t[#t + 1] = ('x'):rep(100000) .. #t end"),
+    );
     names(
         "100",
         "a.xml",

@@ -137,7 +137,7 @@ fn a_plan_answers_questions_in_a_locale() {
 fn a_recording_passes_as_a_plan_and_fails_after_an_edit() {
     let script = ":: a\nA `quoted` word.\n{dice(1000)}\n? Go\n";
     let (mut playing, mut recorder) = (director("a.dlg", script), Recorder::new());
-    playing.seed(8);
+    playing.set_seed(8);
     recorder.seed(8);
     playing.play("a", &mut ()).unwrap();
     for input in [Input::Advance, Input::Advance, Input::Choose(0), Input::Advance] {

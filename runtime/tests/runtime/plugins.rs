@@ -1,7 +1,6 @@
 //! The plugin trait, the voice and the backlog.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use cueline::{
@@ -158,7 +157,7 @@ fn a_plugin_holds_auto_advance_but_never_a_press() {
 
 /// The game's audio: what it was told, and the end of each clip.
 #[derive(Clone, Default)]
-struct Audio(Rc<RefCell<(Vec<String>, Vec<ClipEnd>)>>);
+struct Audio(Arc<Mutex<(Vec<String>, Vec<ClipEnd>)>>);
 
 struct Sound(String, Audio);
 
@@ -174,32 +173,33 @@ impl Clip for Sound {
 
 impl Audio {
     fn note(&self, what: &str, clip: &str) {
-        self.0.borrow_mut().0.push(format!("{what} {clip}"));
+        self.0.lock().unwrap().0.push(format!("{what} {clip}"));
     }
 
     fn heard(&self) -> String {
-        std::mem::take(&mut self.0.borrow_mut().0).join(", ")
+        std::mem::take(&mut self.0.lock().unwrap().0).join(", ")
     }
 
     fn end(&self, clip: usize) {
-        self.0.borrow().1[clip].signal();
+        self.0.lock().unwrap().1[clip].signal();
     }
 }
 
-fn voiced(tune: impl FnOnce(Voice) -> Voice) -> (Rig, Audio) {
+fn voiced(tune: impl FnOnce(&mut Voice)) -> (Rig, Audio) {
     let audio = Audio::default();
     let own = audio.clone();
-    let voice = Voice::new(move |id, end| {
+    let mut voice = Voice::new(move |id, end| {
         own.note("play", id);
-        own.0.borrow_mut().1.push(end);
+        own.0.lock().unwrap().1.push(end);
         Ok(Sound(id.to_owned(), own.clone()))
     });
-    (with(tune(voice), "One voice=a auto=0.5\nTwo voice=b auto=0.5\nThree"), audio)
+    tune(&mut voice);
+    (with(voice, "One voice=a auto=0.5\nTwo voice=b auto=0.5\nThree"), audio)
 }
 
 #[test]
 fn the_auto_clock_starts_when_both_text_and_voice_are_over() {
-    let (mut rig, audio) = voiced(|voice| voice);
+    let (mut rig, audio) = voiced(|_| ());
     rig.run(9000);
     audio.end(0);
     assert_eq!([499, 1].map(|time| rig.run(time)), ["", "autoadvanced, left, Two"]);
@@ -213,7 +213,7 @@ fn a_skip_cuts_the_clip_or_lets_it_ring() {
     for (on_skip, heard, line) in
         [(OnSkip::Cut, "play a, stop a", "Two"), (OnSkip::Ring, "play a", "One")]
     {
-        let (mut rig, audio) = voiced(|voice| voice.on_skip(on_skip));
+        let (mut rig, audio) = voiced(|voice| voice.set_on_skip(on_skip));
         rig.press(Input::Advance);
         assert_eq!(audio.heard(), heard);
         rig.run(500);
@@ -223,7 +223,7 @@ fn a_skip_cuts_the_clip_or_lets_it_ring() {
 
 #[test]
 fn the_late_end_of_an_old_clip_does_not_release_the_new_line() {
-    let (mut rig, audio) = voiced(|voice| voice.on_skip(OnSkip::Ring));
+    let (mut rig, audio) = voiced(|voice| voice.set_on_skip(OnSkip::Ring));
     rig.press(Input::Leave);
     audio.end(0);
     rig.run(9000);
@@ -241,20 +241,20 @@ fn a_clip_pauses_and_stops_with_its_conversation() {
         rig.run(0);
         audio.heard()
     };
-    assert_eq!(heard(voiced(|voice| voice)), "play a, pause a, resume a, stop a");
-    assert_eq!(heard(voiced(Voice::ignoring_pause)), "play a, stop a");
+    assert_eq!(heard(voiced(|_| ())), "play a, pause a, resume a, stop a");
+    assert_eq!(heard(voiced(|voice| voice.set_pauses(false))), "play a, stop a");
 }
 
 #[test]
 fn a_clip_that_never_ends_is_given_up_and_reported() {
-    let (mut rig, _) = voiced(|voice| voice.liveness(Duration::from_secs(3)));
+    let (mut rig, _) = voiced(|voice| voice.set_liveness(Some(Duration::from_secs(3))));
     let told = [2999, 1, 500].map(|time| rig.run(time));
     assert_eq!(told, ["revealed, finished", "warning[plugin] :1", "autoadvanced, left, Two"]);
 }
 
 #[test]
 fn a_restored_line_plays_its_clip_again() {
-    let (mut rig, audio) = voiced(|voice| voice);
+    let (mut rig, audio) = voiced(|_| ());
     let save = rig.save();
     rig.director.restore(&save);
     rig.run(0);
@@ -289,7 +289,7 @@ fn the_backlog_keeps_sprites_and_styles_through_a_save_and_values_stay_text() {
 #[derive(Default)]
 struct Keeper<T>(T);
 
-impl<T: Serialize + DeserializeOwned + 'static> Plugin for Keeper<T> {
+impl<T: Serialize + DeserializeOwned + Send + 'static> Plugin for Keeper<T> {
     fn declare(&self) -> Declaration {
         Declaration::new("keeper")
     }
@@ -422,4 +422,22 @@ mod in_rhai {
     fn an_endless_loop_is_cut_off() {
         assert_eq!(scripted("set x = spin()\nOn.").start(), "started, warning[logic] a.dlg:2, On.");
     }
+}
+
+#[test]
+fn a_ringing_clip_stops_at_the_next_line_even_if_that_has_no_voice() {
+    let (mut rig, audio) = voiced(|voice| voice.set_on_skip(OnSkip::Ring));
+    rig.press(Input::Leave);
+    rig.press(Input::Leave);
+    assert_eq!(audio.heard(), "play a, stop a, play b, stop b");
+}
+
+#[test]
+fn a_director_plays_on_in_another_thread_with_a_plugin_that_was_put_back() {
+    let (mut rig, audio) = voiced(|_| ());
+    let voice = rig.director.remove_plugin("voice").unwrap();
+    rig.director.add_boxed_plugin(voice);
+    rig.director.plugin_mut::<Voice>().unwrap().set_on_skip(OnSkip::Ring);
+    std::thread::scope(|scope| _ = scope.spawn(|| rig.press(Input::Advance)));
+    assert_eq!(audio.heard(), "play a");
 }

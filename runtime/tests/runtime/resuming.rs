@@ -8,7 +8,7 @@ use crate::support::{accepting, describe};
 /// every line, menu and question, and must first show that again.
 fn played(project: &Project, start: &str, answers: &[&str], is_interrupted: bool) -> Vec<String> {
     let mut director: Director = accepting(project.clone());
-    director.seed(11);
+    director.set_seed(11);
     director.play(start, &mut ()).unwrap();
     let (mut lines, mut answers) = (Vec::new(), answers.iter());
     loop {

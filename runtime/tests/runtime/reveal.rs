@@ -167,7 +167,7 @@ fn each_page_takes_a_press_and_the_line_completes_once() {
     rig.play("").unwrap();
     let mut second = |input: Option<Input>| {
         input.into_iter().for_each(|input| rig.director.input(Stage::MAIN, input));
-        let events = rig.director.update_with(ms(1000), &mut |_, _: &_| vec![4], &mut rig.game);
+        let events = rig.director.update_paged(ms(1000), &mut |_, _: &_| vec![4], &mut rig.game);
         (trace(&events.collect::<Vec<_>>()), rig.view().line().unwrap().1.page())
     };
     assert_eq!(second(None), ("started, one two, waiting".into(), 0..4));

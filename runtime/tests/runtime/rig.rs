@@ -81,7 +81,7 @@ impl Rig {
 
     pub(crate) fn events(&mut self, elapsed: Duration) -> Vec<Event> {
         let mut one_page = |_, _: &_| Vec::new();
-        self.director.update_with(elapsed, &mut one_page, &mut self.game).collect()
+        self.director.update_paged(elapsed, &mut one_page, &mut self.game).collect()
     }
 
     /// What happens in so many milliseconds, without the ticks.
@@ -170,17 +170,17 @@ pub(crate) fn word(event: &EventKind) -> String {
     match event {
         EventKind::Started { .. } => "started".into(),
         EventKind::LineChanged(line) => format!("now {line}"),
-        EventKind::Marker(tag, mode) => {
+        EventKind::Marker { tag, mode, .. } => {
             format!("[{}]{}", tag.value().as_deref().unwrap_or(tag.name()), star(*mode))
         }
         EventKind::Revealed(_) => "revealed".into(),
         EventKind::Finished(_) => "finished".into(),
-        EventKind::Selected(_, row) => format!("selected {row}"),
-        EventKind::Chosen(_, row) => format!("chosen {row}"),
+        EventKind::Selected { row, .. } => format!("selected {row}"),
+        EventKind::Chosen { row, .. } => format!("chosen {row}"),
         EventKind::Command(command) => format!("! {command}{}", star(command.mode())),
         EventKind::Cue(cue) => format!("~ {cue}{}", star(cue.mode())),
         EventKind::CueSkipped(_) => "cut".into(),
-        EventKind::VariableChanged(name, value) => format!("{name}={value}"),
+        EventKind::VariableChanged { name, value, .. } => format!("{name}={value}"),
         EventKind::ControlsChanged(_) => "levers".into(),
         other => describe(other).unwrap_or_else(|| format!("{other:?}").to_lowercase()),
     }

@@ -28,7 +28,7 @@ pub(crate) fn describe(event: &EventKind) -> Option<String> {
         (false, Some(reason)) => format!("({}: {reason})", choice.text),
     };
     Some(match event {
-        EventKind::Line(line) => line.to_string(),
+        EventKind::Line(line) => line.as_written(),
         EventKind::Menu(menu) => {
             let rows: Vec<_> = menu.options.iter().map(row).collect();
             let prompt = if menu.prompt.text().is_empty() {

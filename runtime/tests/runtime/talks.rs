@@ -451,3 +451,26 @@ fn resuming_at_every_line_equals_playing_on() {
     let menus = Vec::from_iter(played.iter().filter(|line| line.starts_with('?')));
     assert_eq!(menus, ["? Ask | Pay", "? Pay", "? Pay | Go"]);
 }
+
+#[test]
+fn a_function_that_gives_an_integer_in_rust_gives_one_in_rhai() {
+    let script = r#"vars["Said"] = ["x", "y"][place()] + place() / 2 + " " + weight() / 2;"#;
+    let mut director = director(&[root(&[1]), says(1, ODA, "Hi.", &[]).rhai("script", script)]);
+    director.bind(
+        Bindings::new().function("place", |(): &mut ()| 1).function("weight", |(): &mut ()| 1.0),
+    );
+    play(&mut director, &[]);
+    assert_eq!(director.variables(&mut ()).text("Said"), "y0 0.5");
+}
+
+#[cfg(feature = "tools")]
+#[test]
+fn a_function_of_the_games_that_rhai_has_too_is_reported() {
+    let entry = |id, script| says(id, ODA, "Hi.", &[(id + 1) % 3]).rhai("script", script);
+    let text = database(&[&[root(&[1]), entry(1, "sign(3);"), entry(2, "give(3); 3.sign();")]]);
+    let manifest = "[functions]\nsign = \"(number)\"\ngive = \"(number)\"";
+    let project = Project::new(changes(&[(FILE, &text), ("cueline.toml", manifest)])).unwrap();
+    let mut found = cueline::tools::check(&project, &[]);
+    found.retain(|it| it.code == cueline::Code::Duplicate);
+    assert_eq!(Vec::from_iter(found.iter().map(brief)), [format!("warning[duplicate] {FILE}:6")]);
+}

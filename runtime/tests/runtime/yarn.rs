@@ -226,7 +226,7 @@ fn a_comment_can_hold_a_sequence() {
 fn random_functions_cover_their_range_and_follow_the_seed() {
     let draws = |seed| {
         let mut director = idle("{dice(3)} {random_range(-1, 0)} {random_range_float(4, 5)}");
-        director.seed(seed);
+        director.set_seed(seed);
         openings(&mut director, 200)
     };
     let all = draws(1);
@@ -261,7 +261,7 @@ fn random_saliency_decides_only_the_last_ties() {
     let order = |seed| {
         let mut director = idle(BARKS);
         director.settings_mut().saliency = Saliency::RandomBestLeastRecentlySeen;
-        director.seed(seed);
+        director.set_seed(seed);
         openings(&mut director, 4).concat()
     };
     assert_eq!(Vec::from_iter(BTreeSet::from_iter((0..20).map(order))), ["BCAD", "BCDA"]);

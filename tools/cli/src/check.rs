@@ -83,10 +83,7 @@ pub(crate) fn problems(project: &Project, is_fit: bool) -> Vec<Diagnostic> {
         found.extend(check::references(project, &theme).into_iter().filter(is_news));
         found.extend(if is_fit { check::fit(project, &theme) } else { Vec::new() });
     }
-    found.retain(|problem| problem.is_error() || !project.manifest().allows(problem.code));
-    found.sort_by(|one, other| {
-        (&one.file, one.line, one.column).cmp(&(&other.file, other.line, other.column))
-    });
+    project.manifest().sift(&mut found);
     found
 }
 

@@ -7,7 +7,7 @@ use cueline::tools::{self, ScriptFormat};
 use cueline::{Printable, Severity};
 
 use crate::exit::{Exit, counted, note};
-use crate::workspace::{Workspace, write_in};
+use crate::workspace::{Workspace, check_free, write_in};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -59,12 +59,8 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
         (None, [only]) => std::io::stdout().write_all(&only.bytes)?,
         (None, _) => return Err(Exit::Usage(format!("the project has {scripts}; give --out DIR"))),
         (Some(folder), _) => {
-            let taken = drafts.iter().map(|it| folder.join(&it.path)).find(|it| it.exists());
-            if let Some(taken) = taken.filter(|_| !options.force) {
-                return Err(Exit::Usage(format!(
-                    "{} is already there; --force replaces it",
-                    taken.display()
-                )));
+            if !options.force {
+                check_free(folder, drafts)?;
             }
             drafts.iter().try_for_each(|draft| write_in(folder, draft))?;
         }

@@ -63,6 +63,7 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
 fn search(options: &Options, project: &Project) -> Result<Exploration, cueline::Errors> {
     let pairs =
         |given: &[Assignment]| given.iter().map(|it| (it.name.clone(), it.value.clone())).collect();
+    crate::host::warn_of_slips(project, &options.set);
     let mut exploring = Exploring::default();
     (exploring.starts, exploring.budget, exploring.seeds) =
         (options.start.clone(), options.budget, options.seeds);
@@ -177,7 +178,14 @@ impl Report<'_> {
             "After {}, the search {verdict}. It assumed that:",
             counted(found.moves as usize, "move")
         )?;
-        Ok(found.assumptions.iter().try_for_each(|it| writeln!(out, "  {}", Printable(it)))?)
+        found.assumptions.iter().try_for_each(|it| writeln!(out, "  {}", Printable(it)))?;
+        if !matches!(found.coverage, Coverage::Complete | Coverage::Sampled) {
+            writeln!(
+                out,
+                "A larger --budget goes further, but never to the end if a number can keep growing."
+            )?;
+        }
+        Ok(())
     }
 
     fn as_json(&self, found: &Exploration) -> Result<(), Exit> {

@@ -27,11 +27,13 @@ enum Format {
 }
 
 pub(crate) fn run(options: &Options) -> Result<(), Exit> {
-    let format = match options.format {
-        Format::Dot => MapFormat::Dot,
-        Format::Mermaid => MapFormat::Mermaid,
+    let (format, ending) = match options.format {
+        Format::Dot => (MapFormat::Dot, "dot"),
+        Format::Mermaid => (MapFormat::Mermaid, "mmd"),
     };
-    let map = tools::map(&Workspace::load(&options.path)?.project, format);
+    let workspace = Workspace::load(&options.path)?;
+    workspace.check_output(options.out.as_deref(), ending)?;
+    let map = tools::map(&workspace.project, format);
     match &options.out {
         Some(path) => write_atomically(path, map),
         None => Ok(std::io::stdout().write_all(map.as_bytes())?),

@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use cueline::{Bindings, Director, Project, Value};
+use cueline::{Bindings, Director, Printable, Project, Value, closest};
 
-use crate::exit::Exit;
+use crate::exit::{Exit, note};
 
 /// `NAME=VALUE` on the command line.
 #[derive(Debug, Clone)]
@@ -43,9 +43,22 @@ pub(crate) fn equip(director: &mut Director, stubs: &[Assignment]) {
 }
 
 pub(crate) fn assign(director: &mut Director, assignments: &[Assignment]) -> Result<(), Exit> {
+    warn_of_slips(director.project(), assignments);
     assignments.iter().try_for_each(|Assignment { name, value }| {
         director.variables(&mut ()).set(name, value.clone()).map_err(|error| Exit::usage(&error))
     })
+}
+
+/// Any variable may be set, so only one that is almost a script's gets a warning.
+pub(crate) fn warn_of_slips(project: &Project, assignments: &[Assignment]) {
+    let known = project.story().variable_names();
+    let names = assignments.iter().map(|it| it.name.trim_start_matches('$'));
+    for name in names.filter(|name| !known.contains(name)) {
+        if let Some(meant) = closest(name, known.iter().copied()) {
+            let slip = format!("no script has the variable `{name}`; did you mean `{meant}`?");
+            note(format_args!("warning: {}", Printable(&slip)));
+        }
+    }
 }
 
 pub(crate) fn choose_locale(director: &mut Director, wanted: &str) -> Result<(), Exit> {

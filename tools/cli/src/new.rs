@@ -1,6 +1,6 @@
 //! `cueline new`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use cueline::tools;
 
@@ -14,7 +14,8 @@ pub(crate) struct Options {
     /// Put a small macroquad game around the project
     #[arg(long)]
     game: bool,
-    /// Have the game use Cueline from this checkout, and not from the registry
+    /// Have the game use Cueline from this checkout [default: the one that this command was built
+    /// from, or else the registry]
     #[arg(long, value_name = "DIR", requires = "game")]
     cueline_path: Option<PathBuf>,
 }
@@ -22,14 +23,14 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     let dir = &options.dir;
     let drafts = if options.game {
-        let checkout = options.cueline_path.as_ref().map(|path| {
-            let root =
-                path.canonicalize().ok().filter(|root| root.join("runtime/Cargo.toml").exists());
-            root.ok_or_else(|| Exit::Usage(format!("{} is no checkout of Cueline", path.display())))
+        let given = options.cueline_path.as_ref().map(|path| {
+            checkout(path)
+                .ok_or_else(|| Exit::Usage(format!("{} is no checkout of Cueline", path.display())))
         });
+        let own = || checkout(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
         let whole = std::path::absolute(dir).unwrap_or_default();
         let name = whole.file_name().unwrap_or_default().to_string_lossy();
-        tools::new_game(&name, checkout.transpose()?.as_deref())
+        tools::new_game(&name, given.transpose()?.or_else(own).as_deref())
     } else {
         tools::new_project()
     };
@@ -45,4 +46,8 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     let next = if options.game { "cargo run" } else { "cueline preview ." };
     note(format_args!("made {}; go there and run `{next}`", dir.display()));
     Ok(())
+}
+
+fn checkout(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok().filter(|root| root.join("runtime/Cargo.toml").exists())
 }

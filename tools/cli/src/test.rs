@@ -25,7 +25,7 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     let Workspace { root, project, folder } = Workspace::load(&options.path)?;
     let plans = match &options.plan {
         Some(plan) => vec![plan.clone()],
-        None if folder.is_recursive() => plans_below(folder.root()),
+        None if folder.is_recursive() => folder.plans(),
         None => plan_beside(&options.path).into_iter().collect(),
     };
     if plans.is_empty() {
@@ -57,23 +57,4 @@ fn plan_beside(script: &Path) -> Option<PathBuf> {
     let plans = [script, &script.with_extension("")].map(|name| name.with_extension("testplan"));
     let is_database = script.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron"));
     plans.into_iter().take(if is_database { 2 } else { 1 }).find(|plan| plan.exists())
-}
-
-fn plans_below(root: &Path) -> Vec<PathBuf> {
-    let is_skipped = |entry: &walkdir::DirEntry| {
-        entry.depth() > 0
-            && entry
-                .file_name()
-                .to_str()
-                .is_some_and(|name| name.starts_with('.') || name == "target")
-    };
-    let files = walkdir::WalkDir::new(root)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| !is_skipped(entry))
-        .flatten();
-    files
-        .map(walkdir::DirEntry::into_path)
-        .filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("testplan")))
-        .collect()
 }

@@ -8,7 +8,7 @@ use cueline::tools::{self, TableFormat, Updated, WordCount};
 use cueline_presenters::Theme;
 
 use crate::exit::{Exit, counted, note};
-use crate::workspace::{Workspace, write_in};
+use crate::workspace::{Workspace, check_free, write_in};
 
 #[derive(clap::Args)]
 pub(crate) struct Tag {
@@ -20,7 +20,7 @@ pub(crate) struct Tag {
 }
 
 pub(crate) fn tag(options: &Tag) -> Result<(), Exit> {
-    let Workspace { root, project, folder } = Workspace::load(&options.path)?;
+    let Workspace { root, project, folder } = Workspace::load_to_change(&options.path)?;
     let tagged = tools::tag(&project).map_err(|errors| root.refuse(&errors))?;
     for script in &tagged {
         let (path, ids) = (Printable(&script.draft.path), counted(script.added, "id"));
@@ -59,7 +59,7 @@ enum Format {
 }
 
 pub(crate) fn translate(options: &Translate) -> Result<(), Exit> {
-    let Workspace { root, mut project, mut folder } = Workspace::load(&options.path)?;
+    let Workspace { root, mut project, mut folder } = Workspace::load_to_change(&options.path)?;
     if !folder.is_recursive() {
         return Err(Exit::Usage("only a project's folder has tables to write; name that".into()));
     }
@@ -123,6 +123,9 @@ pub(crate) struct Voice {
     /// The locale to be spoken [default: the source's]
     #[arg(long, value_name = "L")]
     locale: Option<String>,
+    /// Replace sheets that are already there, and whatever was typed into them
+    #[arg(long)]
+    force: bool,
 }
 
 pub(crate) fn voice(options: &Voice) -> Result<(), Exit> {
@@ -130,6 +133,9 @@ pub(crate) fn voice(options: &Voice) -> Result<(), Exit> {
     let locale = options.locale.as_deref().unwrap_or(project.manifest().locale());
     project.story().check_locale(locale).map_err(|unknown| Exit::usage(&unknown))?;
     let sheets = tools::recording_scripts(&project, locale);
+    if !options.force {
+        check_free(&options.out, &sheets)?;
+    }
     sheets.iter().try_for_each(|sheet| write_in(&options.out, sheet))?;
     note(format_args!("wrote {} in {}", counted(sheets.len(), "sheet"), options.out.display()));
     Ok(())

@@ -71,6 +71,46 @@ impl Workspace {
             Ok(workspace)
         }
     }
+
+    /// The same for a command that writes into the project.
+    pub(crate) fn load_to_change(path: &Path) -> Result<Self, Exit> {
+        let workspace = Self::load(path)?;
+        if workspace.folder.is_pack() {
+            let pack = workspace.folder.root().display();
+            return Err(Exit::Usage(format!("{pack} is a pack; name the folder that it is from")));
+        }
+        Ok(workspace)
+    }
+
+    /// Refuses to put an output with this `ending` in the place of a writer's own file, as a slip
+    /// in completing a name would. An earlier output of the same kind may be replaced.
+    pub(crate) fn check_output(&self, path: Option<&Path>, ending: &str) -> Result<(), Exit> {
+        let Some((path, real)) = path.and_then(|it| Some((it, it.canonicalize().ok()?))) else {
+            return Ok(());
+        };
+        let is_real =
+            |script| self.folder.root().join(script).canonicalize().is_ok_and(|it| it == real);
+        let is_other_kind = Folder::knows(&real.to_string_lossy()) && !has_ending(&real, ending);
+        if is_other_kind || self.project.script_paths().any(is_real) {
+            let path = path.display();
+            return Err(Exit::Usage(format!(
+                "{path} would be lost; give a new name, in .{ending}"
+            )));
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending))
+}
+
+/// Refuses to replace any file in `folder` by a draft.
+pub(crate) fn check_free(folder: &Path, drafts: &[Draft]) -> Result<(), Exit> {
+    let taken = drafts.iter().map(|it| folder.join(&it.path)).find(|it| it.exists());
+    taken.map_or(Ok(()), |taken| {
+        Err(Exit::Usage(format!("{} is already there; --force replaces it", taken.display())))
+    })
 }
 
 /// Reads a file that the user named.

@@ -19,5 +19,5 @@ mod session;
 mod ui;
 mod window;
 
-pub use editor::Editor;
-pub use window::run;
+#[doc(hidden)]
+pub use {editor::Editor, file::is_database, window::run};

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::Parser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 
 /// Edit a .dialogue.ron database, or see a map of any other script, beside a live preview.
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
-    /// A database (which need not exist yet), any other script, or a project's folder
+    /// A .dialogue.ron database (which need not exist yet), any other script, or a project's folder
     path: Option<PathBuf>,
     /// The size of the window
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1440x860", value_parser = size)]
@@ -32,6 +33,17 @@ fn default_drafts() -> PathBuf {
 
 fn main() {
     let Arguments { path, size, drafts } = Arguments::parse();
+    let refuse = |why: String| Arguments::command().error(ErrorKind::Io, why).exit();
+    if let Some(path) = path.as_ref().filter(|it| !it.exists() && !cueline_editor::is_database(it))
+    {
+        refuse(format!(
+            "there is no {}; a new database's name ends in .dialogue.ron",
+            path.display()
+        ));
+    }
+    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|it| it.is_empty()) {
+        refuse("there is no display".into());
+    }
     let drafts = drafts.unwrap_or_else(default_drafts);
     cueline_editor::run(cueline_editor::Editor::new(path.as_deref(), drafts), size);
 }

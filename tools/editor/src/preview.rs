@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use cueline::talks::rhai_string;
 use cueline::{
     Bindings, Diagnostic, Director, EventKind, Input, Phase, Project, Save, Stage, Value, inspect,
 };
 use cueline_presenters::{Canvas, Presenter, Presses, Theme, Viewport};
-
-use crate::document::literal;
 
 const STAGE: Stage = Stage::MAIN;
 /// How many of the things that happened are kept.
@@ -191,7 +190,9 @@ impl Preview {
                 }
                 EventKind::Line(line) => log.push(line.to_string()),
                 EventKind::Command(call) | EventKind::Cue(call) => log.push(format!("  {call}")),
-                EventKind::VariableChanged(name, value) if !self.overrides.contains_key(&name) => {
+                EventKind::VariableChanged { name, value, .. }
+                    if !self.overrides.contains_key(&name) =>
+                {
                     log.push(format!("  {name} = {value}"));
                 }
                 _ => {}
@@ -202,7 +203,7 @@ impl Preview {
             self.stop();
         }
         self.presenter.paint(&mut self.director);
-        self.faults.extend(self.presenter.canvas_mut().problems());
+        self.faults.extend(self.presenter.canvas_mut().take_problems());
         self.faults.truncate(LOG);
     }
 
@@ -296,7 +297,7 @@ fn stand_in(name: &str, zero: Value) -> Bindings<Game> {
     let function = name.to_owned();
     Bindings::new().untyped_function(name, move |game: &mut Game, arguments| {
         let written =
-            arguments.iter().map(|it| it.as_str().map_or_else(|| it.to_string(), literal));
+            arguments.iter().map(|it| it.as_str().map_or_else(|| it.to_string(), rhai_string));
         let call = format!("{function}({})", Vec::from_iter(written).join(", "));
         if zero == Value::Null {
             game.log.push(format!("  {call}"));

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use cueline::{Changes, Director, Pace, Project, Reveal, Source};
+use cueline::{Changes, Director, Pace, Project, Reveal};
 use cueline_presenters::{Canvas, Presenter, Presses, TextStyle, Theme};
 
 use crate::STORY;
@@ -47,7 +47,7 @@ pub(crate) fn markup(input: &[u8]) {
         let style = TextStyle { width: Some(120.0), ..TextStyle::default() };
         let mut block = canvas.lay_out(&text, &style);
         canvas.text(&mut block, Default::default(), 0.7);
-        canvas.problems().for_each(drop);
+        canvas.take_problems().for_each(drop);
         look_at(canvas);
     });
 }
@@ -67,9 +67,8 @@ pub(crate) fn formulas(input: &[u8]) {
         ["x", "y", "scale", "scale_x", "scale_y", "rotate", "lean", "hue", "alpha"];
     let Some((pick, formula)) = input.split_first() else { return };
     let (key, formula) = (KEYS[usize::from(*pick) % KEYS.len()], String::from_utf8_lossy(formula));
-    let source =
-        Source::decode("look.toml", format!("formulas.own.{key} = '''{formula}'''").as_bytes());
-    if let Some((theme, _)) = source.ok().and_then(|source| Theme::parse(&source).ok()) {
+    let toml = format!("formulas.own.{key} = '''{formula}'''");
+    if let Ok((theme, _)) = Theme::parse("look.toml", toml.as_bytes()) {
         show(
             load(Changes::new().write("a.dlg", ":: a\n[own][own amount=9]Hi[/own]")),
             Some(theme),

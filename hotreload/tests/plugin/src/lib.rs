@@ -34,7 +34,7 @@ impl Plugin for Winch {
 
     fn command(&mut self, command: &Command, context: &mut Context<'_>) -> Result<Life, Failure> {
         self.is_jammed = command.name() == "jam";
-        let crates = context.get("crates").as_number().unwrap_or(0.0);
+        let crates = context.get("crates").and_then(|it| it.as_number()).unwrap_or(0.0);
         let weight = context.call("weigh", &[crates.into()])?;
         context.set("load", weight)?;
         self.haul = Some((command.ticket(), Duration::from_secs(2)));

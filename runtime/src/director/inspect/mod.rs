@@ -97,8 +97,10 @@ pub fn play_from<G: Any>(
 fn shown_at(file: &str, line: u32, story: &Story) -> Result<Position, Diagnostic> {
     let paths = || story.units.iter().map(|unit| unit.source.path());
     if !paths().any(|path| path == file) {
+        let namesake = paths().find(|path| crate::project::path::file_name(path) == file);
+        let in_folder = || namesake.map(|path| format!("did you mean `{path}`?"));
         return Err(Diagnostic::error(Code::Missing, file, "the project has no such script")
-            .with_help(did_you_mean(file, paths())));
+            .with_any_help(did_you_mean(file, paths()).or_else(in_folder)));
     }
     let shown = |at: Position| match &story.op(at).kind {
         OpKind::Line(step) => (!step.text.source.is_empty()).then_some(at),

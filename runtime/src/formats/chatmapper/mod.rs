@@ -28,9 +28,17 @@ pub(crate) fn clean(name: &str) -> Name {
 }
 
 /// Exports hold only strings. Those that spell a number or a bool are one.
-fn typed(text: &str) -> Value {
+pub(crate) fn typed(text: &str) -> Value {
     match Value::from_word(&text.trim().to_ascii_lowercase()) {
         Value::Text(_) | Value::Null => text.into(),
+        value => value,
+    }
+}
+
+/// The same, but text such as `007` stays text, since its number would print otherwise.
+fn exact(text: &str) -> Value {
+    match typed(text) {
+        number @ Value::Number(_) if number.to_string() != text.trim() => text.into(),
         value => value,
     }
 }
@@ -175,7 +183,7 @@ impl Record {
     }
 
     fn fields(&self) -> Fields {
-        self.0.iter().map(|(title, value)| (title, typed(&value.name))).collect()
+        self.0.iter().map(|(title, value)| (title, exact(&value.name))).collect()
     }
 }
 

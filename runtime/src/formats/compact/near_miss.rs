@@ -3,6 +3,7 @@
 use pest::Parser;
 
 use super::{Grammar, Piece, Reader, Rule};
+use crate::command::WAIT;
 use crate::diagnostic::{Code, Report, closest};
 use crate::expr::{Expression, is_name};
 
@@ -85,6 +86,10 @@ impl Reader<'_, '_> {
         {
             let help = "`declare` takes only a number such as 0.5, `true`, `false` or text; use `set` to compute, or quotes to keep the text";
             self.near_miss(value, "this is stored as text", help.into());
+        } else if value.text.starts_with(['“', '„', '‘']) && value.text.ends_with(['”', '“', '’'])
+        {
+            let help = "use straight quotes round text";
+            self.near_miss(value, "these quotes are stored as part of the text", help.into());
         }
     }
 
@@ -115,6 +120,11 @@ impl Reader<'_, '_> {
 
     /// Warns if a line that is shown has almost the shape of a statement.
     pub(super) fn check_prose(&mut self, row: Piece<'_>, is_spoken: bool) {
+        if !is_spoken && row.text.split_once('：').is_some_and(|(id, _)| self.speakers.contains(id))
+        {
+            let help = format!("a speaker is followed by a plain `:`; {ESCAPE}");
+            return self.near_miss(row, "this colon is full-width, so the line is narration", help);
+        }
         let help = if is_spoken { None } else { statement_meant(row.text) }
             .or_else(|| attribute_meant(row.text));
         if let Some(help) = help {
@@ -125,7 +135,7 @@ impl Reader<'_, '_> {
 
 fn statement_meant(text: &str) -> Option<&'static str> {
     let (first, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
-    if first.len() > "declare".len() {
+    if first.len() > "shuffle:".len() {
         return None;
     }
     let keyword = first.to_ascii_lowercase();
@@ -142,7 +152,9 @@ fn statement_meant(text: &str) -> Option<&'static str> {
         rest.split_once('=').is_some_and(|(_, value)| is_expression(value.trim_start_matches('=')))
     };
     Some(match keyword.as_str() {
-        "end" | "return" if rest.is_empty() => "keywords are in lower case",
+        "end" | "return" | "cycle:" | "shuffle:" | "select:" | "else:" if rest.is_empty() => {
+            "keywords are in lower case"
+        }
         "set" | "declare"
             if first != keyword && is_statement(&[Rule::set, Rule::declare]) && assigns() =>
         {
@@ -160,7 +172,15 @@ fn statement_meant(text: &str) -> Option<&'static str> {
         {
             "write `set name = value`, with a name of letters, digits and `_`"
         }
-        "do" if first == keyword && (rest.contains('=') || second.contains(['-', '_', '('])) => {
+        "set"
+            if first == keyword
+                && rest.strip_suffix("++").or(rest.strip_suffix("--")).is_some_and(is_name) =>
+        {
+            "write `set name += 1` or `set name -= 1`"
+        }
+        "do" if first == keyword
+            && (rest.contains('=') || second == WAIT || second.contains(['-', '_', '('])) =>
+        {
             "a command's arguments are `key=value` or `#flag`, with quotes round spaces"
         }
         "if" if first == keyword && rest.strip_suffix(':').is_some_and(is_expression) => {
@@ -186,6 +206,9 @@ fn statement_meant(text: &str) -> Option<&'static str> {
 }
 
 fn attribute_meant(text: &str) -> Option<&'static str> {
+    if text.contains(" // ") {
+        return Some("a comment has a line of its own");
+    }
     if text.contains(" if: ") {
         return Some(
             "a line has no condition of its own: put it under `if: condition`, or start an option with `?`",

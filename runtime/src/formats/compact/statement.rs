@@ -3,6 +3,7 @@
 use pest::iterators::Pair;
 
 use super::{Piece, Reader, Rule};
+use crate::command::WAIT;
 use crate::diagnostic::{Code, Origin};
 use crate::expr::{self, Binary, Dialect, Expr, Precision, variable_name};
 use crate::script::{
@@ -101,7 +102,10 @@ impl<'a> Reader<'a, '_> {
                     is_blocking = value.as_literal().is_none_or(Value::is_truthy);
                 }
                 (_, value) => {
-                    self.check_word(key, &["blocking"]);
+                    self.check_word(
+                        key,
+                        if name.text == WAIT { &["seconds"] } else { &["blocking"] },
+                    );
                     arguments.extend(value.map(|value| (key.text.into(), value)));
                 }
             }

@@ -31,7 +31,11 @@ fn refuse(message: &str, span: Span, report: &mut Report<'_>) {
         _ if starts(&["budget"]) => {
             (Code::Limit, "aliases repeat more than the limit of four times the file".to_owned())
         }
-        _ if message.contains("limit") => (Code::Limit, message.to_owned()),
+        _ if let Some(rest) = message.strip_prefix("duplicate mapping key: ") => {
+            let key = rest.rsplit_once(", set ").map_or(rest, |(key, _)| key);
+            (Code::Syntax, format!("the key `{key}` is given twice"))
+        }
+        _ if message.contains(" limit") => (Code::Limit, message.to_owned()),
         _ => (Code::Syntax, message.to_owned()),
     };
     report.error(code, span, message);

@@ -158,6 +158,7 @@ impl Field {
 
 /// The value of a field or variable.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum FieldValue {
     /// Text.
     Text(String),

@@ -12,7 +12,9 @@ use std::collections::BTreeMap;
 
 pub use document::{Actor, Conversation, Database, Entry, Field, FieldValue, Link, Variable};
 use serde::Deserialize;
-pub use write::{Place, Written};
+// For the editor, and no part of the stable API.
+#[doc(hidden)]
+pub use write::{Place, Written, rhai_string};
 
 #[cfg(feature = "chatmapper")]
 pub use super::chatmapper::convert::from_chatmapper;

@@ -214,3 +214,8 @@ impl<'a> Record<'a> {
         }
     }
 }
+
+/// A text as a string in Rhai.
+pub fn rhai_string(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+}

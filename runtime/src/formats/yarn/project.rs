@@ -162,12 +162,8 @@ fn asset_folder(
     files: &Files,
     report: &mut Report<'_>,
 ) -> Option<Name> {
-    let has_files = |folder: &str| {
-        folder.is_empty()
-            || files
-                .keys()
-                .any(|file| file.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')))
-    };
+    let has_files =
+        |folder: &str| folder.is_empty() || files.keys().any(|file| path::is_below(file, folder));
     let problem = match path::join(report.source.path(), name) {
         Some(folder) if has_files(&folder) => return Some(folder.into()),
         Some(_) => "is missing",

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use mlua::{IntoLua, Lua, MultiValue};
 
 use crate::expr::{Environment, Fault, builtins};
-use crate::formats::chatmapper::clean;
+use crate::formats::chatmapper::{clean, typed};
 use crate::key::Key;
 use crate::limits;
 use crate::value::{Fields, Name, Value};
@@ -243,7 +243,7 @@ fn field(fields: &Fields, title: &str) -> Option<Value> {
     fields
         .iter()
         .find(|(name, _)| *name == title || clean(name) == title)
-        .map(|(_, value)| value.clone())
+        .map(|(_, value)| value.as_str().map_or_else(|| value.clone(), typed))
 }
 
 fn from_lua(value: &mlua::Value) -> mlua::Result<Value> {

@@ -3,9 +3,9 @@
 mod host;
 mod pattern;
 
-use std::cell::Cell;
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use host::Host;
 use mlua::chunk::ChunkMode;
@@ -113,7 +113,7 @@ impl Machine {
         entry: Option<(i64, i64)>,
         mut host: Host<'_, '_>,
     ) -> mlua::Result<bool> {
-        self.budget.0.set(0);
+        self.budget.0.store(0, Relaxed);
         crate::effort::spend(crate::effort::STEP);
         let _stopwatch = Stopwatch::start();
         let (conversation, entry) = entry.unzip();
@@ -127,16 +127,16 @@ impl Machine {
 
 /// The operations that one run has spent.
 #[derive(Clone, Default)]
-struct Budget(Rc<Cell<u64>>);
+struct Budget(Arc<AtomicU64>);
 
 /// The fields of a [`Search`], as the prelude gives them.
 type SearchCall = (mlua::BString, mlua::BString, usize, u64, u64, bool);
 
 impl Budget {
     fn spend(&self, operations: u64) -> mlua::Result<()> {
-        self.0.set(self.0.get().saturating_add(operations));
+        self.0.store(self.0.load(Relaxed).saturating_add(operations), Relaxed);
         crate::effort::spend(operations.min(limits::OPERATIONS) as usize);
-        let limit = match self.0.get() {
+        let limit = match self.0.load(Relaxed) {
             spent if spent > limits::OPERATIONS => format!("{} operations", limits::OPERATIONS),
             _ if Stopwatch::is_late() => format!("{} seconds", limits::RUN_SECONDS),
             _ => return Ok(()),
@@ -152,7 +152,7 @@ impl Budget {
         let (text, pattern, start, matches, steps_per_match, may_anchor) = call;
         let search =
             Search { text: &text, pattern: &pattern, start, matches, steps_per_match, may_anchor };
-        let left = limits::OPERATIONS.saturating_sub(self.0.get()) * STEPS_PER_OPERATION;
+        let left = limits::OPERATIONS.saturating_sub(self.0.load(Relaxed)) * STEPS_PER_OPERATION;
         self.spend_steps(search.steps(left) + (text.len() + pattern.len()) as u64 / 64)
     }
 }

@@ -1,6 +1,7 @@
 //! What keeps Rhai from hanging the game, filling its memory or overflowing its stack.
 
-use rhai::{Dynamic, Engine, EvalAltResult, ParseErrorType};
+use rhai::debugger::DebuggerCommand;
+use rhai::{ASTNode, Dynamic, Engine, EvalAltResult, Expr, ParseErrorType};
 
 use crate::limits;
 use crate::logic::stopwatch::Stopwatch;
@@ -29,6 +30,17 @@ pub(super) fn confine(engine: &mut Engine) {
         .set_max_array_size(ITEMS)
         .set_max_map_size(ITEMS)
         .set_max_variables(VARIABLES);
+    // `this` is no variable, so only a debugger is told when it is read.
+    #[expect(deprecated, reason = "Rhai marks this as volatile, not as going away")]
+    engine.register_debugger(
+        |_, debugger| debugger,
+        |context, _, node, _, _| {
+            if let ASTNode::Expr(Expr::ThisPtr(_)) = node {
+                check_nesting(context.this_ptr())?;
+            }
+            Ok(DebuggerCommand::StepInto)
+        },
+    );
     // What a function is curried with is counted in no size.
     engine.disable_symbol("eval").disable_symbol("curry");
     engine.on_print(|text| log::info!("{text}")).on_debug(|text, _, _| log::debug!("{text}"));
@@ -40,17 +52,15 @@ pub(super) fn confine(engine: &mut Engine) {
         .register_fn("sleep", move |_: f64| refuse());
 }
 
-/// Refuses values that are nested past the limit, since Rhai recurses to copy, measure and drop them.
-pub(super) fn check_nesting<'a>(
-    mut values: impl Iterator<Item = &'a Dynamic>,
-) -> Result<Option<Dynamic>, Box<EvalAltResult>> {
+/// Refuses a value that is nested past the limit, since Rhai recurses to copy, measure and drop it.
+pub(super) fn check_nesting(value: Option<&Dynamic>) -> Result<(), Box<EvalAltResult>> {
     fn fits(value: &Dynamic, room: usize) -> bool {
         let inside = |item: &Dynamic| room > 0 && fits(item, room - 1);
         value.as_array_ref().map_or(true, |items| items.iter().all(inside))
             && value.as_map_ref().map_or(true, |map| map.values().all(inside))
     }
-    if values.all(|value| fits(value, limits::DEPTH)) {
-        Ok(None)
+    if value.is_none_or(|value| fits(value, limits::DEPTH)) {
+        Ok(())
     } else {
         Err(limits::too_deep("a value is").into())
     }

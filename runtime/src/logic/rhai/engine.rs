@@ -25,6 +25,11 @@ pub(super) trait Host {
     /// `None` if there is no such function.
     fn call(&mut self, name: &str, arguments: &[Value]) -> Option<Result<Value, String>>;
 
+    /// Whether a function is the game's, and gives one of Rust's integers.
+    fn gives_integer(&mut self, _function: &str) -> bool {
+        false
+    }
+
     /// The cues scheduled so far, if `name` is a cue or is empty.
     fn cues(&mut self, _name: &str) -> Option<&mut Vec<Cue>> {
         None
@@ -70,7 +75,7 @@ fn with_host<T>(reach: impl FnOnce(&mut dyn Host) -> Result<T, String>) -> Outco
     }
 }
 
-/// Numbers are always floats on this side.
+/// A number becomes a float.
 pub(super) fn to_rhai(value: Value) -> Dynamic {
     match value {
         Value::Null => Dynamic::UNIT,
@@ -106,12 +111,12 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     add_cues(&mut engine);
     #[expect(deprecated, reason = "Rhai marks this as volatile, not as going away")]
     engine.on_missing_function(|name, arguments, _, _| {
-        let Ok(arguments) =
-            arguments.iter().map(|argument| from_rhai(argument)).collect::<Result<Vec<_>, _>>()
-        else {
-            return Ok(None);
-        };
+        let arguments = arguments.iter().map(|it| from_rhai(it)).collect::<Result<Vec<_>, _>>();
+        let arguments = arguments.map_err(|why| format!("Rhai has no such `{name}`, and {why}"))?;
         with_host(|host| match host.call(name, &arguments) {
+            Some(Ok(Value::Number(number))) if host.gives_integer(name) => {
+                Ok(Some((number as i64).into()))
+            }
             Some(result) => result.map(to_rhai).map(Some),
             None => host
                 .cues(name)
@@ -121,6 +126,24 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     });
     engine
 });
+
+/// The functions that Rhai itself has for dialogue's values, which come before a game's.
+#[cfg(feature = "tools")]
+pub(crate) fn own_functions() -> std::collections::HashSet<String> {
+    use std::any::TypeId;
+    let plain = [
+        TypeId::of::<bool>(),
+        TypeId::of::<i64>(),
+        TypeId::of::<f64>(),
+        TypeId::of::<ImmutableString>(),
+        TypeId::of::<Dynamic>(),
+    ];
+    let name = |function: rhai::FuncInfo<'_>| {
+        let takes_plain = function.metadata.param_types.iter().all(|it| plain.contains(it));
+        takes_plain.then(|| function.metadata.name.to_string())
+    };
+    ENGINE.collect_fn_metadata(None, name, true).into_iter().collect()
+}
 
 fn add_variables(engine: &mut Engine) {
     engine.register_type_with_name::<Vars>("vars");
@@ -146,7 +169,7 @@ fn add_variables(engine: &mut Engine) {
         "line_end" => with_host(|host| {
             Ok(host.line_end().map(|time| std::time::Duration::from(time).as_secs_f64().into()))
         }),
-        _ => bounds::check_nesting(context.scope().get(name).into_iter().chain(context.this_ptr())),
+        _ => bounds::check_nesting(context.scope().get(name)).map(|()| None),
     });
     type Which = fn(Counts) -> u32;
     let counts: [(_, Which); 2] =

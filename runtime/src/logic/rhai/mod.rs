@@ -7,6 +7,8 @@ mod plugin;
 use std::str::FromStr;
 use std::sync::Arc;
 
+#[cfg(feature = "tools")]
+pub(crate) use engine::own_functions;
 use engine::{ENGINE, Host, lend};
 pub(crate) use plugin::{RhaiFile, RhaiPlugin};
 use rhai::{AST, Dynamic};
@@ -136,6 +138,10 @@ impl Host for InStory<'_> {
         self.world
             .has_function(name)
             .then(|| self.world.function(name, arguments).map_err(|fault| fault.message))
+    }
+
+    fn gives_integer(&mut self, function: &str) -> bool {
+        self.world.gives_integer(function)
     }
 
     fn cues(&mut self, name: &str) -> Option<&mut Vec<Cue>> {

@@ -45,6 +45,11 @@ impl RhaiFile {
         self.path() == source.path() && self.source.text() == source.text()
     }
 
+    /// The functions that scripts can call.
+    pub(crate) fn functions(&self) -> impl Iterator<Item = &str> {
+        self.ast.iter_functions().filter(|it| it.access == FnAccess::Public).map(|it| it.name)
+    }
+
     /// The names of a function's parameters. Of several functions of one name, the longest list.
     fn parameters(&self, function: &str) -> Option<Vec<&str>> {
         self.ast
@@ -122,11 +127,9 @@ impl RhaiPlugin {
 
 impl Plugin for RhaiPlugin {
     fn declare(&self) -> Declaration {
-        let public =
-            self.file.ast.iter_functions().filter(|function| function.access == FnAccess::Public);
-        public.fold(Declaration::new(self.file.path()), |declaration, function| {
-            let declaration = declaration.function(function.name);
-            match (function.name.strip_prefix(COMMAND), function.name.strip_prefix(CUE)) {
+        self.file.functions().fold(Declaration::new(self.file.path()), |declaration, function| {
+            let declaration = declaration.function(function);
+            match (function.strip_prefix(COMMAND), function.strip_prefix(CUE)) {
                 (Some(command), _) => {
                     declaration.command(command).command(&command.replace('_', "-"))
                 }
@@ -179,7 +182,7 @@ impl Plugin for RhaiPlugin {
 
 impl Host for Context<'_> {
     fn get(&mut self, name: &str) -> Result<Option<Value>, String> {
-        Ok(Some(Context::get(self, name)).filter(|value| *value != Value::Null))
+        Ok(Context::get(self, name))
     }
 
     fn set(&mut self, name: &str, value: Value) -> Result<(), String> {
@@ -214,7 +217,7 @@ fn describe(event: &EventKind) -> Option<Map> {
         EventKind::Line(line) => ("line", said(line)),
         EventKind::Revealed(line) => ("revealed", said(line)),
         EventKind::Finished(line) => ("finished", said(line)),
-        EventKind::Marker(tag, mode) => (
+        EventKind::Marker { tag, mode } => (
             "marker",
             vec![
                 ("name", tag.name().into()),
@@ -229,7 +232,7 @@ fn describe(event: &EventKind) -> Option<Map> {
                 menu.options.iter().map(|it| it.text.to_string()).collect::<Vec<_>>().into(),
             )],
         ),
-        EventKind::Chosen(menu, row) => (
+        EventKind::Chosen { menu, row } => (
             "chosen",
             vec![
                 ("row", (*row as i64).into()),
@@ -239,7 +242,7 @@ fn describe(event: &EventKind) -> Option<Map> {
         EventKind::Command(command) => {
             ("command", vec![("name", command.name().into()), ("data", map(command.named()))])
         }
-        EventKind::VariableChanged(name, value) => {
+        EventKind::VariableChanged { name, value } => {
             ("variable", vec![("name", name.into()), ("value", to_rhai(value.clone()))])
         }
         EventKind::Ended => ("ended", Vec::new()),

@@ -129,6 +129,7 @@ impl<'a> Solver<'a, '_> {
     fn signature(&self, function: &Name) -> Option<Signature> {
         let built_in = || {
             builtins::signature(function).map(|(parameters, result)| Signature {
+                is_integer: false,
                 parameters: parameters.into(),
                 required: parameters.len(),
                 rest: None,

@@ -1,6 +1,7 @@
 //! The checks that need the whole project, and that a game does not pay for when it loads.
 
 mod reach;
+mod shadowed;
 mod translations;
 mod variables;
 
@@ -25,11 +26,9 @@ pub fn check(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic> {
     translations::check(project, labels, &mut found);
     reach::check(project, &mut found);
     variables::check(project, &mut found);
+    shadowed::check(project, &mut found);
     check_needs(project, &mut found);
-    found.retain(|problem| problem.is_error() || !project.manifest().allows(problem.code));
-    found.sort_by(|one, other| {
-        (&one.file, one.line, one.column).cmp(&(&other.file, other.line, other.column))
-    });
+    project.manifest().sift(&mut found);
     found
 }
 

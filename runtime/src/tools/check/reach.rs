@@ -57,5 +57,5 @@ fn unreachable(node: Position, name: &str, story: &crate::Story) -> Diagnostic {
             node,
             format!("nothing leads to `{name}`"),
         )
-        .with_help("if the game starts it, list it among the `entries` in cueline.toml".to_owned())
+        .with_help("if the game starts it, list it among the `entries` in cueline.toml")
 }

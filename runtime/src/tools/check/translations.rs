@@ -121,7 +121,7 @@ fn check_missing(wanted: &[Wanted<'_>], locale: &str, story: &Story, found: &mut
             }
         });
     let mut help = Some(help);
-    found.extend(missing.map(|problem| problem.with_help(help.take())));
+    found.extend(missing.map(|problem| problem.with_any_help(help.take())));
 }
 
 fn check_row(

@@ -7,9 +7,10 @@ use super::document::{Document, Kind, Step};
 use super::{ScriptFormat, lower};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::formats::{self, Options};
+use crate::locale::table::Row;
 use crate::project::{Content, Manifest};
 use crate::story::{self, Position, Story};
-use crate::tools::Draft;
+use crate::tools::{Draft, passage};
 
 pub(super) fn verify(
     meant: &[Document],
@@ -28,7 +29,9 @@ pub(super) fn verify(
         units.extend(compiled.unit);
         found.extend(compiled.found);
     }
-    let (read, _) = lower::documents(&story::link(units, &Manifest::default(), &mut found), format);
+    let converted = story::link(units, &Manifest::default(), &mut found);
+    losses.extend(detached_translations(story, &converted));
+    let (read, _) = lower::documents(&converted, format);
     for (meant, draft) in meant.iter().zip(drafts) {
         let unit = &story.units[meant.unit as usize];
         let mut lose = |at: Option<Position>, message: String| {
@@ -53,6 +56,24 @@ pub(super) fn verify(
             None => differs(None, "this script"),
         }
     }
+}
+
+/// Warns of each text whose row in a table would no longer fit it, since it is spelt anew.
+fn detached_translations(old: &Story, new: &Story) -> Vec<Diagnostic> {
+    let spelt = passage::all(new).into_iter().map(|it| (it.id, it.text.source.trim()));
+    let spelt: std::collections::HashMap<_, _> = spelt.collect();
+    let tables = || old.translations.iter().flat_map(|locale| &locale.tables);
+    let warn = |passage: passage::Passage<'_>| {
+        tables().find(|table| table.by_id(&passage.id).is_some_and(Row::is_in_use))?;
+        let message = match spelt.get(&passage.id) {
+            Some(now) if *now == passage.text.source.trim() => return None,
+            Some(_) => "this is spelt anew, so its translations will be marked stale",
+            None => "this gets another id, so its translations will be detached",
+        };
+        let help = "run `cueline tag` first, and `cueline translate` afterwards";
+        Some(passage.diagnostic(Severity::Warning, Code::Lossy, message).with_help(help))
+    };
+    passage::translatable(old).into_iter().filter_map(warn).collect()
 }
 
 type Differs<'a> = dyn FnMut(Option<Position>, &str) + 'a;

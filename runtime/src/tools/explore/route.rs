@@ -72,6 +72,7 @@ pub struct Route {
 impl Route {
     /// The options of `cueline play`. `None` if it takes several conversations or a typed answer,
     /// which only a [plan](Self::plan) can hold.
+    #[doc(hidden)]
     pub fn invocation(&self, project: &Project) -> Option<Vec<String>> {
         let (Move::Start(start), rest) = self.moves.split_first()? else { return None };
         let mut rows = Vec::new();
@@ -140,7 +141,7 @@ impl Route {
         let mut plan = recorder.into_inner();
         match director.view(Stage::MAIN) {
             Some(view) if let Some((menu, row)) = view.menu() => {
-                plan.event(&EventKind::Chosen(menu.clone(), row));
+                plan.event(&EventKind::Chosen { menu: menu.clone(), row });
             }
             Some(view) if view.question().is_some() => plan.answer(&current(&director)),
             None if is_open.get() => plan.event(&EventKind::Ended),
@@ -152,7 +153,7 @@ impl Route {
     /// A director that is ready for the route's first move.
     pub(super) fn director(&self, project: &Project) -> Result<Director, Diagnostic> {
         let mut director = stand_in::director(project);
-        director.seed(self.seed);
+        director.set_seed(self.seed);
         self.stubs
             .iter()
             .for_each(|(name, value)| stand_in::stub(&mut director, name, value.clone()));

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use sha2::{Digest, Sha256};
 pub(super) use write::sheet;
 
-use super::passage::{self, Kind, Passage};
+use super::passage::{self, Passage};
 use super::rewrite::{Draft, Original};
 use crate::diagnostic::{Code, Diagnostic, Errors};
 use crate::locale::table::csv::Column;
@@ -51,20 +51,15 @@ pub(super) struct Wanted<'a> {
     pub(super) source: &'a str,
     /// `None` for a label.
     pub(super) passage: Option<Passage<'a>>,
-    /// The line that is said just before it.
+    /// The line or option that comes just before it.
     after: Option<&'a str>,
 }
 
 /// Every text of the story, the manifest's labels, and `labels`.
 pub(super) fn wanted<'a>(project: &'a Project, labels: &[(&'a str, &'a str)]) -> Vec<Wanted<'a>> {
     let (story, mut wanted) = (project.story(), Vec::new());
-    let mut last: Option<(_, &str)> = None;
     for passage in passage::translatable(story) {
-        let node = passage.at.map(|at| story.entrance(at));
-        let after = last.filter(|(its, _)| *its == node).map(|(_, line)| line);
-        if matches!(passage.kind, Kind::Line | Kind::Prompt) {
-            last = Some((node, &passage.text.source));
-        }
+        let after = passage.before(story).and_then(|at| Some(story.op(at).text()?.source.as_str()));
         wanted.push(Wanted {
             id: passage.id.clone(),
             source: &passage.text.source,

@@ -203,7 +203,7 @@ fn math_random_follows_the_seed() {
     let roll = "math.randomseed(5) Variable.Out = math.random(2) .. math.random(7, 8) .. math.floor(math.random())";
     let rolls = |seed| {
         let mut director = director(&[root(&[1]), line(1, "[var=Out]", &[]).runs(roll)]);
-        director.seed(seed);
+        director.set_seed(seed);
         Vec::from_iter((0..60).map(|_| play(&mut director, &[]).remove(0)))
     };
     assert_eq!(

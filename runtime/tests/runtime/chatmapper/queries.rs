@@ -65,3 +65,12 @@ fn the_same_questions_work_on_a_script() {
     assert_eq!(names(story.endings()), ["c"]);
     assert_eq!(Vec::from_iter(story.variable_names()), ["n", "tide"]);
 }
+
+#[test]
+fn a_field_that_only_looks_like_a_number_keeps_its_text() {
+    let take =
+        super::line(1, "Hi.", &[]).field("Take", "007").field("Cut", "1.10").field("Reel", "2");
+    let line = super::director(&[root(&[1]), take]).preview("", 1, &mut ()).unwrap().remove(0);
+    let texts = ["Take", "Cut", "Reel"].map(|name| line.meta().text(name));
+    assert_eq!((texts, line.meta().number("Cut")), ([Some("007"), Some("1.10"), None], Some(1.1)));
+}

@@ -16,7 +16,7 @@ const FORMATS: [ScriptFormat; 4] =
 fn route(project: &Project, start: &str, seed: u64) -> Option<Vec<String>> {
     let (mut director, mut rng, mut told) =
         (accepting(project.clone()), fastrand::Rng::with_seed(seed), Vec::new());
-    director.seed(seed);
+    director.set_seed(seed);
     director.play(start, &mut ()).ok()?;
     let said = |line: &cueline::Line| {
         format!("{:?} {} {:?}", line.speaker().map(|it| it.name()), line.text(), line.voice())
@@ -31,7 +31,7 @@ fn route(project: &Project, start: &str, seed: u64) -> Option<Vec<String>> {
                     Vec::from_iter(menu.options.iter().map(|it| (it.text.to_string(), it.enabled)))
                 ),
                 EventKind::Command(command) => command.name().to_owned(),
-                EventKind::Marker(tag, _) => tag.name().to_lowercase(),
+                EventKind::Marker { tag, .. } => tag.name().to_lowercase(),
                 EventKind::Diagnostic(_) => return None,
                 _ => continue,
             });

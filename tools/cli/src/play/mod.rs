@@ -62,7 +62,10 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> Result<(), Exit> {
-    let Workspace { root, folder, project } = Workspace::load(&options.path)?;
+    let workspace = Workspace::load(&options.path)?;
+    workspace.check_output(options.save.as_deref(), "json")?;
+    workspace.check_output(options.record.as_deref(), "testplan")?;
+    let Workspace { root, folder, project } = workspace;
     let mut director = host::director(project, &options.stub);
     prepare(options, &mut director, &root)?;
     let watcher = options
@@ -106,7 +109,7 @@ fn prepare(options: &Options, director: &mut Director, root: &Root) -> Result<()
         host::stand_in(director);
     }
     if let Some(seed) = options.seed {
-        director.seed(seed);
+        director.set_seed(seed);
     }
     host::assign(director, &options.set)?;
     if director.is_active(Stage::MAIN) {

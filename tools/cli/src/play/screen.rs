@@ -43,7 +43,7 @@ impl Screen {
 
 /// The display name. In a Yarn line it keeps its angle tags, as the text does.
 fn speaker_as_written(line: &Line) -> Option<String> {
-    let (name, whole) = (line.speaker()?.name(), line.to_string());
+    let (name, whole) = (line.speaker()?.name(), line.as_written());
     let prefix = whole.strip_suffix(&line.text().as_written()).unwrap_or_default();
     let written = prefix.trim_end().strip_suffix(':').filter(|written| written.contains('<'));
     Some(written.unwrap_or(name).trim().to_owned())

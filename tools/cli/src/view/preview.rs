@@ -43,7 +43,7 @@ pub(crate) fn run(Options { scene }: Options) -> Result<(), Exit> {
     // It opens whatever is wrong with the content, since the window is where a writer sees that.
     let mut dialogue = Dialogue::new(Project::default()).map_err(|_| Exit::Content)?;
     let _ = dialogue.apply(files);
-    let _ = dialogue.use_theme(scene.theme_file(&root).as_deref());
+    let _ = dialogue.set_theme_file(scene.theme_file(&root).as_deref());
     scene.prepare(&mut dialogue)?;
     dialogue.inspect(root.join("plans"));
     dialogue.add_plugin(Backlog::new(BACKLOG));

@@ -13,7 +13,7 @@ use macroquad::math::vec2;
 use super::Scene;
 use super::set::{SKY, Set};
 use crate::exit::Exit;
-use crate::workspace::{Root, Workspace, write_atomically};
+use crate::workspace::{Root, Workspace, has_ending, write_atomically};
 
 /// The steps in which time passes until a line is typed, and the most of them.
 const STEP: Duration = Duration::from_millis(50);
@@ -52,6 +52,9 @@ impl Plugin for Hold {
 }
 
 pub(crate) fn run(Options { scene, time, out }: &Options) -> Result<(), Exit> {
+    if out.extension().is_some() && !has_ending(out, "png") {
+        return Err(Exit::Usage("the picture is a PNG, so its name must end in .png".into()));
+    }
     let Workspace { root, folder, project } = Workspace::load(&scene.path)?;
     let refuse = |errors| refusal(&errors, &root);
     let mut presenter = Presenter::new(Theme::default());
@@ -63,7 +66,7 @@ pub(crate) fn run(Options { scene, time, out }: &Options) -> Result<(), Exit> {
     scene.play(&mut director, folder.root()).map_err(refuse)?;
 
     let size = vec2(scene.size.width.into(), scene.size.height.into());
-    let (window, mut set) = (Viewport { size, scale: 1.0 }, Set::default());
+    let (window, mut set) = (Viewport::new(size, 1.0), Set::default());
     presenter.set_window(window);
     let mut pass = |time: Duration| {
         let events = presenter.update(&mut director, time, &Presses::default(), &mut ());
@@ -94,7 +97,7 @@ pub(crate) fn run(Options { scene, time, out }: &Options) -> Result<(), Exit> {
     let (mut picture, mut png) = (set.canvas.screenshot(SKY), Vec::new());
     let canvas = presenter.paint(&mut director);
     canvas.draw_over(&mut picture);
-    root.show(&Vec::from_iter(canvas.problems()));
+    root.show(&Vec::from_iter(canvas.take_problems()));
     picture.write_png(&mut png)?;
     write_atomically(out, png)
 }

@@ -89,3 +89,20 @@ fn wrong_usage_exits_with_2() {
         scratch.run(arguments).exits(2).says(words);
     }
 }
+
+#[test]
+fn a_voice_clip_is_found_in_its_package() {
+    use std::io::Write;
+    let export = r#"{"Assets": {"Conversations": [{"ID": 1, "DialogNodes": [
+        {"ID": 0, "IsRoot": true, "OutgoingLinks": [{"DestinationDialogID": 1}]},
+        {"ID": 1, "Fields": {"Dialogue Text": "Oil.|Wick.", "Audio Files": "[Audio/Oil.wav;wick.wav]"}}]}]}}"#;
+    let scratch = Scratch::new(&[]);
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(scratch.path("a.cmpkg")).unwrap());
+    for (name, content) in [("light/a.json", export), ("light/audio/oil.wav", "")] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(content.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap();
+    let run = scratch.run("check .").exits(0).says("no file `voices/wick.wav`");
+    assert_eq!(run.err.matches("unknown-sound").count(), 1, "{}", run.err);
+}

@@ -10,9 +10,9 @@ const WRITERS: [(&str, &str); 8] = [
     ("translate . --locale de", "locales/de.po"),
     ("play . --choose 1 --save old.out", "old.out"),
     ("play . --choose 1 --record old.out", "old.out"),
-    ("pack . --out old.out", "old.out"),
+    ("pack . --out old.cuepack", "old.cuepack"),
     ("graph . --out old.out", "old.out"),
-    ("shot . --out old.out", "old.out"),
+    ("shot . --out .copy/old.png", ".copy/old.png"),
     ("convert . --to compact --out .copy --force", ".copy/a.dlg"),
 ];
 
@@ -25,6 +25,8 @@ fn long_story() -> Scratch {
         ("a.dlg", &script),
         ("locales/de.po", "# Old."),
         ("old.out", "Old."),
+        ("old.cuepack", "Old."),
+        (".copy/old.png", "Old."),
         (".copy/a.dlg", "Old."),
     ])
 }
@@ -103,4 +105,29 @@ fn output_that_is_full_is_an_error_and_a_closed_pipe_is_none() {
         let status = program.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
         assert_eq!(status.code(), Some(0), "{command}");
     }
+}
+
+#[test]
+fn no_output_takes_the_place_of_a_writers_file() {
+    let scratch = long_story();
+    let old = scratch.read("a.dlg");
+    for command in
+        ["play . --save", "play . --record", "graph . --out", "shot . --out", "pack . --out"]
+    {
+        scratch.run(&format!("{command} a.dlg")).exits(2);
+        assert_eq!(scratch.read("a.dlg"), old, "{command}");
+    }
+    scratch.run("voice . --out studio").exits(0);
+    scratch.run("voice . --out studio").exits(2).says("--force");
+    scratch.run("voice . --out studio --force").exits(0);
+}
+
+#[test]
+fn a_folder_that_cannot_be_listed_is_named_and_stops_a_pack() {
+    let scratch = Scratch::new(&[("story/a.dlg", ":: a\nFog.")]);
+    // Not even root can list one whose path is too long.
+    let half = format!("{}/", "x".repeat(200)).repeat(12);
+    shell(&scratch, &format!("mkdir -p story/{half} more/{half} && mv more story/{half}"));
+    scratch.run("check story").exits(0).says("warning[unreadable]");
+    scratch.run("pack story").exits(1).says("it cannot be read");
 }

@@ -21,7 +21,7 @@ fn a_pack_plays_as_its_folder_does_and_is_never_written_to() {
     std::fs::remove_dir_all(scratch.path("story")).unwrap();
     assert_eq!([play("story.cuepack"), play("story")], [expected.as_str(); 2]);
     scratch.run("check story.cuepack").exits(0);
-    scratch.run("tag story.cuepack").exits(1).says("cannot write");
+    scratch.run("tag story.cuepack").exits(2).says("is a pack");
     scratch.run("pack story.cuepack").exits(2).says("a pack already");
 }
 
@@ -47,4 +47,16 @@ fn a_damaged_pack_is_named() {
         "{}",
         run.err
     );
+}
+
+#[test]
+fn a_pack_has_the_name_that_a_game_looks_for_and_says_what_else_it_holds() {
+    let scratch = project();
+    scratch.run("pack story --out story/ferry.dlg").exits(2).says("must end in .cuepack");
+    scratch.run("play story --choose 2 --save story/slot.json").exits(0);
+    scratch
+        .run("pack story/cueline.toml")
+        .exits(0)
+        .says("as story.cuepack")
+        .says("reads them: slot.json");
 }

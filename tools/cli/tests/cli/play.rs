@@ -173,3 +173,8 @@ fn a_reader_that_leaves_early_is_no_failure() {
     );
     assert_eq!(child.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+fn a_misspelt_variable_gets_a_warning() {
+    Scratch::ferry().run("play ferry.dlg --set coin=3").exits(0).says("did you mean `coins`?");
+}

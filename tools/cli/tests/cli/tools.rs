@@ -153,3 +153,29 @@ fn graph_voice_and_words_write_their_reports() {
     let counts = scratch.run("words . --json").exits(0).objects();
     assert_eq!(counts.iter().find(|it| it["speaker"] == "Oda").unwrap()["words"], 3);
 }
+
+#[test]
+fn a_translator_is_given_only_a_line_that_comes_before() {
+    let scratch = Scratch::new(&[("a.dlg", ":: a\nWho?\n? Me\n    Come.\n? Us\n    Wait.\nSo.")]);
+    scratch.run("translate . --locale de --format csv").exits(0);
+    let table = scratch.read("locales/de.csv");
+    let before = |text: &str| {
+        let row = table.lines().find(|row| row.contains(&format!(",{text},"))).unwrap();
+        row.split_once("after: ").map(|(_, rest)| rest.split([',', '"', ';']).next().unwrap())
+    };
+    assert_eq!(["Us", "Wait.", "So."].map(before), [Some("Who?"), Some("Us"), None]);
+}
+
+#[test]
+fn a_conversion_names_each_translation_that_it_would_detach() {
+    let scratch = Scratch::new(&[("a.dlg", ":: a\nFog.\nRoom {1+2}")]);
+    scratch.run("translate . --locale de").exits(0);
+    let table =
+        scratch.read("locales/de.po").replace("Fog.\"\nmsgstr \"", "Fog.\"\nmsgstr \"Nebel.");
+    scratch.write("locales/de.po", &table.replace("2}\"\nmsgstr \"", "2}\"\nmsgstr \"Raum {1+2}"));
+    scratch
+        .run("convert . --to yaml")
+        .exits(0)
+        .says("a.dlg:3:1: warning[lossy]")
+        .says("with 1 thing");
+}

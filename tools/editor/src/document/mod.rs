@@ -13,7 +13,6 @@ mod tests;
 pub(crate) use command::{Command, Heading, Refusal};
 use cueline::talks::{Conversation, Database, Entry, Link, Place};
 use patch::{Patch, Transaction};
-pub(crate) use records::literal;
 
 /// Names an entry.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

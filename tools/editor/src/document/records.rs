@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use cueline::talks::{Actor, Conversation, Database, Entry, FieldValue, Variable};
+use cueline::talks::{Actor, Conversation, Database, Entry, FieldValue, Variable, rhai_string};
 use egui::Pos2;
 
 use super::command::Outcome;
@@ -142,7 +142,7 @@ impl Transaction<'_> {
     }
 
     fn rename_in_logic(&mut self, old: &str, new: &str) {
-        let [old_literal, new_literal] = [old, new].map(literal);
+        let [old_literal, new_literal] = [old, new].map(rhai_string);
         let mentions = |_, entry: &Entry| {
             let logic = [&entry.condition, &entry.script, &entry.sequence];
             logic.iter().any(|rhai| rhai.contains(old) || rhai.contains(&old_literal))
@@ -192,11 +192,6 @@ impl Transaction<'_> {
         }
         Subject::Nothing
     }
-}
-
-/// A name as a string in Rhai.
-pub(crate) fn literal(name: &str) -> String {
-    format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
 
 /// Rhai with another name in `vars["…"]`, `vars.has("…")` and `vars.name`, and nowhere else.

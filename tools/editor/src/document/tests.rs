@@ -57,7 +57,7 @@ fn command(database: &Database, Wish { kind, picks, text, number, .. }: Wish) ->
                 FieldValue::Number(number),
                 FieldValue::Actor(1),
             ];
-            entry.condition = format!("vars[{}]", literal(&text));
+            entry.condition = format!("vars[{}]", cueline::talks::rhai_string(&text));
             entry.fields.push(Field::new(text, values[small].clone()));
             Command::SetEntry(conversation, entry)
         }

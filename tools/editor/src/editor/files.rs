@@ -176,7 +176,11 @@ impl Editor {
             }
             Err(SaveError::Changed(version)) => Dialog::Overwrite(version, Saving { other, next }),
             Err(SaveError::Lossy(losses)) => Dialog::Lossy(losses, Saving { other, next }),
-            Err(error) => Dialog::Failed(format!("Nothing was saved: {error}")),
+            Err(error) => {
+                let path = other.as_ref().map(DatabaseFile::path).or(self.session.path());
+                let path = path.map(|it| it.display().to_string()).unwrap_or_default();
+                Dialog::Failed(format!("Nothing was saved to {path}: {error}"))
+            }
         });
     }
 

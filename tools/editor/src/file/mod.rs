@@ -16,7 +16,8 @@ use encoding::Encoding;
 
 pub(crate) const ENDING: &str = ".dialogue.ron";
 
-pub(crate) fn is_database(path: &Path) -> bool {
+/// Whether a file of this name can be edited, and not only shown.
+pub fn is_database(path: &Path) -> bool {
     name(path).to_ascii_lowercase().ends_with(ENDING)
 }
 

@@ -25,8 +25,7 @@ pub(crate) fn show(ui: &mut Ui, preview: &mut Preview, panel: &mut Panel<'_>) {
         (ui.available_width() / SCREEN.x).min(ui.available_height() * SHARE / SCREEN.y).max(0.05);
     let screen =
         ui.vertical_centered(|ui| ui.allocate_response(SCREEN * scale, Sense::CLICK)).inner;
-    let window =
-        Viewport { size: <[f32; 2]>::from(SCREEN).into(), scale: scale * ui.pixels_per_point() };
+    let window = Viewport::new(<[f32; 2]>::from(SCREEN).into(), scale * ui.pixels_per_point());
     let elapsed = Duration::from_secs_f32(ui.input(|input| input.unstable_dt).clamp(0.0, 0.25));
     let presses = presses(ui, &screen, preview);
     preview.update(window, elapsed, &presses, panel.session.is_built());

@@ -78,7 +78,7 @@ impl Painter {
                         egui::Rect::from_min_size(egui::Pos2::ZERO, size.into()),
                         pixels(place.rect),
                     );
-                    preview.submit();
+                    preview.draw_with_camera();
                 }
                 _ => {}
             }

@@ -3,6 +3,7 @@
 //! Lua takes any value for a condition and reads an unknown variable as nil, and Rhai does neither.
 //! So each expression carries its type, and one whose meaning would change is refused.
 
+use crate::talks::rhai_string;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -119,7 +120,7 @@ impl Translator<'_> {
             Rule::branching => statement.into_inner().map(|part| self.clause(part)).collect(),
             Rule::assignment => {
                 let parts = statement.into_inner().map(|part| match part.as_rule() {
-                    Rule::variable => Ok(format!("vars[{}]", quoted(&variable_name(part)))),
+                    Rule::variable => Ok(format!("vars[{}]", rhai_string(&variable_name(part)))),
                     _ => self.expression(part)?.operand(Type::Any, Binding::Or),
                 });
                 Ok(parts.collect::<Translated<Vec<_>>>()?.join(" = ") + ";")
@@ -162,12 +163,12 @@ impl Translator<'_> {
             // Whole numbers would divide as integers.
             Rule::number if written.contains('.') => atom(written.into(), Type::Number),
             Rule::number => atom(format!("{written}.0"), Type::Number),
-            Rule::string => atom(quoted(&unquoted(written)), Type::String),
+            Rule::string => atom(rhai_string(&unquoted(written)), Type::String),
             Rule::variable => {
                 let name = variable_name(operand);
                 let undeclared = || format!("it reads `{name}`, which is not declared");
                 let kind = self.variables.get(name.as_str()).ok_or_else(undeclared)?;
-                atom(format!("vars[{}]", quoted(&name)), *kind)
+                atom(format!("vars[{}]", rhai_string(&name)), *kind)
             }
             Rule::status => {
                 let mut ids = operand.into_inner().rev().map(|id| id.as_str().parse().ok());
@@ -263,8 +264,4 @@ fn unquoted(string: &str) -> String {
         other => Some(other),
     };
     std::iter::from_fn(next).collect()
-}
-
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }

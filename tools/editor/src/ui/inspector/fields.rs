@@ -54,6 +54,7 @@ fn kind(value: &FieldValue) -> &'static str {
         FieldValue::Boolean(_) => "Boolean",
         FieldValue::Localization(_) => "Translation",
         FieldValue::Actor(_) => "Actor",
+        _ => "Other",
     }
 }
 
@@ -102,5 +103,6 @@ pub(super) fn value(ui: &mut Ui, id: Id, value: &mut FieldValue, form: &mut Form
                 ui.available_width() - 8.0,
             ));
         }
+        _ => {}
     }
 }

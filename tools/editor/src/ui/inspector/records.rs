@@ -4,7 +4,7 @@ use cueline::talks::Place;
 use egui::Ui;
 
 use super::{Form, fields};
-use crate::document::{Command, Heading, Lookup, literal};
+use crate::document::{Command, Heading, Lookup};
 use crate::ui::{Panel, problems, style, widgets};
 
 pub(super) fn conversation(ui: &mut Ui, id: i32, panel: &mut Panel<'_>) {
@@ -46,7 +46,7 @@ pub(super) fn variable(ui: &mut Ui, index: usize, panel: &mut Panel<'_>) {
     if field.has_focus() && (field.changed() || name != variable.name) {
         ui.data_mut(|data| data.insert_temp(form.id, name.clone()));
     }
-    let usage = format!("vars[{}]", literal(&variable.name));
+    let usage = format!("vars[{}]", cueline::talks::rhai_string(&variable.name));
     if field.changed() {
         variable.name = name;
     }

@@ -1,0 +1,33 @@
+//! Functions and cues of the game's that Rhai would never call, since it has one of the same name.
+
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::plugin::Duty;
+use crate::project::{Project, Provided};
+use crate::script::Program;
+use crate::tools::foreign;
+
+pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
+    let story = project.story();
+    let declared = project.manifest().provided().filter_map(|(entry, what)| {
+        matches!(what, Provided::Function(_) | Provided::Performer(Duty::Cue, _))
+            .then_some(entry.name.as_str())
+    });
+    let names = Vec::from_iter(declared.chain(story.plugins.iter().flat_map(|it| it.functions())));
+    if names.is_empty() {
+        return;
+    }
+    let own = crate::logic::own_functions();
+    let shadowed = Vec::from_iter(names.into_iter().filter(|name| own.contains(*name)));
+    for at in story.positions() {
+        let logic = foreign::logic_of(story.op(at));
+        let Some(rhai) = logic.filter(|it| matches!(it.program, Program::Rhai(_))) else {
+            continue;
+        };
+        for name in shadowed.iter().filter(|name| foreign::calls(&rhai.source, name)) {
+            let message = format!("Rhai has a `{name}` of its own, which comes before the game's");
+            let warning =
+                story.unit(at).diagnostic(Severity::Warning, Code::Duplicate, rhai.span, message);
+            found.push(warning.with_help("give the game's another name"));
+        }
+    }
+}
