@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use cueline::{Code, Diagnostic, Severity};
 use notify::event::{AccessKind, AccessMode, CreateKind, ModifyKind, RemoveKind};
@@ -40,8 +40,9 @@ impl Drop for Post {
 
 pub(crate) struct Lookout<I> {
     root: PathBuf,
-    /// Further folders, whose files count as the root's.
-    others: Vec<PathBuf>,
+    /// Further folders, whose files count as the root's. The time at which each was made tells it from
+    /// another that has taken its path.
+    others: Vec<(PathBuf, Option<SystemTime>)>,
     /// Those that are wanted too, and are not there.
     absent: Vec<PathBuf>,
     mode: RecursiveMode,
@@ -101,9 +102,14 @@ impl<I: Interest> Lookout<I> {
     fn look_for_absent(&mut self) {
         self.absent.retain(|folder| {
             let Ok(folder) = folder.canonicalize() else { return true };
-            let is_new = !folder.starts_with(&self.root) && !self.others.contains(&folder);
+            let made = folder.metadata().and_then(|it| it.created()).ok();
+            for (old, _) in self.others.extract_if(.., |old| old.0 == folder && old.1 != made) {
+                let _ = self.watcher.unwatch(&old);
+            }
+            let is_new =
+                !folder.starts_with(&self.root) && self.others.iter().all(|(it, _)| *it != folder);
             if is_new && self.watcher.watch(&folder, RecursiveMode::Recursive).is_ok() {
-                self.others.push(folder);
+                self.others.push((folder, made));
                 // What was saved there since the last scan went unseen.
                 self.burst.get_or_insert_with(|| Burst::new(Instant::now()));
             }
@@ -164,9 +170,9 @@ impl<I: Interest> Lookout<I> {
                 let is_gone =
                     matches!(kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
                 self.is_watching &= !(is_gone && paths.contains(&self.root));
-                let gone = self.others.iter().position(|it| is_gone && paths.contains(it));
+                let gone = self.others.iter().position(|(it, _)| is_gone && paths.contains(it));
                 paths.retain(|path| self.matters(kind, path));
-                if let Some(gone) = gone.map(|at| self.others.swap_remove(at)) {
+                if let Some((gone, _)) = gone.map(|at| self.others.swap_remove(at)) {
                     let _ = self.watcher.unwatch(&gone);
                     self.absent.push(gone);
                 }
@@ -187,7 +193,8 @@ impl<I: Interest> Lookout<I> {
     }
 
     fn matters(&self, kind: EventKind, path: &Path) -> bool {
-        let mut roots = [&self.root].into_iter().chain(&self.others);
+        let mut roots =
+            [&self.root].into_iter().chain(self.others.iter().map(|(folder, _)| folder));
         let relative = roots.find_map(|root| path.strip_prefix(root).ok()).unwrap_or(path);
         // What was moved away can no longer be told from a file, and a folder may be called `act.1`.
         let may_be_folder = || !path.is_file() && self.interest.has_folder(relative);

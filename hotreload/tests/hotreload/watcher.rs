@@ -255,3 +255,19 @@ fn a_folder_of_assets_is_watched_again_once_it_is_made_anew() {
         desk.follow(|desk| desk.director.project().assets().count() == 0);
     }
 }
+
+#[test]
+fn a_folder_of_assets_whose_parent_was_replaced_is_watched_from_the_next_save() {
+    let (mut desk, outside) = (Desk::new(), tempfile::tempdir().unwrap());
+    let (top, art) = (outside.path(), outside.path().join("out/art"));
+    fs::create_dir_all(&art).unwrap();
+    let manifest = format!("assets.art = '../{}/out/art'", top.file_name().unwrap().display());
+    fs::write(desk.path("cueline.toml"), manifest).unwrap();
+    desk.settle();
+    fs::rename(top.join("out"), top.join("old")).unwrap();
+    fs::create_dir_all(&art).unwrap();
+    desk.settle();
+    desk.settle();
+    fs::write(art.join("oda.png"), "picture").unwrap();
+    desk.follow(|desk| desk.director.project().assets().count() == 1);
+}

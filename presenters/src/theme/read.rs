@@ -312,6 +312,7 @@ impl<'a> Reader<'a> {
             [FORMAT, EXTENDS, SPEAKERS, STAGES, LOCALES].into_iter().filter(|_| path.len() == 1);
         let known: Vec<_> = expected.split('`').skip(1).step_by(2).chain(at_root).collect();
         let help = match closest(key.get_ref(), known.iter().copied()) {
+            Some(meant) if meant == key.get_ref() => "it belongs at the top of the theme".into(),
             Some(meant) => format!("did you mean `{meant}`?"),
             None => format!("the keys here are {}", known.join(", ")),
         };

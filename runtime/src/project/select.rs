@@ -73,7 +73,8 @@ pub(super) fn scripts(
             });
         }
     }
-    found.extend(files.iter().filter_map(|(file, content)| passed_over(file, content)));
+    let others = files.iter().filter(|(file, _)| focus != Some(file.as_str()));
+    found.extend(others.filter_map(|(file, content)| passed_over(file, content)));
     let built = files
         .iter()
         .filter(|(_, content)| matches!(content, Content::Built(_)))

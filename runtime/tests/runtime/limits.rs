@@ -203,6 +203,8 @@ fn databases_and_rhai() {
         ("100", "fn f() { loop { this.a = [this.a]; } } #{ a: 1 }.f()"),
         ("100", "fn f() { while this.push([this.pop()]) == () {} } [1].f()"),
         ("100", "fn f() { loop { push(this, [pop(this)]); } } [1].f()"),
+        ("1000000", "[1].for_each(|| { loop {} });"),
+        ("1 MiB of text or 10000 items", "let a = []; loop { a.push(1); }"),
         ("1 MiB of text or 10000 items", "let a = [0]; loop { a += a; }"),
     ] {
         names(limit, "a.dialogue.ron", with(script));

@@ -124,3 +124,10 @@ fn one_that_is_broken_or_missing_is_refused_at_its_line() {
     );
     assert_eq!(refusal(&[MANIFEST]), "error[missing] cueline.toml:1");
 }
+
+#[test]
+fn a_plugin_can_hand_its_closures_and_functions_to_an_arrays_methods() {
+    let plugin = "fn twice(x) { x * 2 }\nfn total() { [1, 2].map(twice).map(|x| x + 1).reduce(|sum, x| sum + x, 0) }";
+    let mut director = director(plugin, ("a.dlg", ":: a\n{total()}"));
+    assert_eq!(play(&mut director, &[]), ["8", "END"]);
+}

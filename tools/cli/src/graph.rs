@@ -27,12 +27,12 @@ enum Format {
 }
 
 pub(crate) fn run(options: &Options) -> Result<(), Exit> {
-    let (format, ending) = match options.format {
-        Format::Dot => (MapFormat::Dot, "dot"),
-        Format::Mermaid => (MapFormat::Mermaid, "mmd"),
+    let format = match options.format {
+        Format::Dot => MapFormat::Dot,
+        Format::Mermaid => MapFormat::Mermaid,
     };
     let workspace = Workspace::load(&options.path)?;
-    workspace.check_output(options.out.as_deref(), ending)?;
+    workspace.check_output(options.out.as_deref(), |_| false)?;
     let map = tools::map(&workspace.project, format);
     match &options.out {
         Some(path) => write_atomically(path, map),

@@ -82,19 +82,24 @@ impl Workspace {
         Ok(workspace)
     }
 
-    /// Refuses to put an output with this `ending` in the place of a writer's own file, as a slip
-    /// in completing a name would. An earlier output of the same kind may be replaced.
-    pub(crate) fn check_output(&self, path: Option<&Path>, ending: &str) -> Result<(), Exit> {
+    /// Refuses to put an output in the place of a writer's own file, as a slip in completing a name
+    /// would. A file of no known kind may be replaced, and so may one that `is_earlier` output.
+    pub(crate) fn check_output(
+        &self,
+        path: Option<&Path>,
+        is_earlier: impl Fn(&Path) -> bool,
+    ) -> Result<(), Exit> {
         let Some((path, real)) = path.and_then(|it| Some((it, it.canonicalize().ok()?))) else {
             return Ok(());
         };
         let is_real =
             |script| self.folder.root().join(script).canonicalize().is_ok_and(|it| it == real);
-        let is_other_kind = Folder::knows(&real.to_string_lossy()) && !has_ending(&real, ending);
-        if is_other_kind || self.project.script_paths().any(is_real) {
-            let path = path.display();
+        let is_known = Folder::knows(&real.to_string_lossy())
+            || ["cuepack", "testplan"].iter().any(|ending| has_ending(&real, ending));
+        if is_known && !is_earlier(&real) || self.project.script_paths().any(is_real) {
             return Err(Exit::Usage(format!(
-                "{path} would be lost; give a new name, in .{ending}"
+                "{} would be lost; give another name",
+                path.display()
             )));
         }
         Ok(())

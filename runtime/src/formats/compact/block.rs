@@ -62,6 +62,9 @@ impl<'a> Reader<'a, '_> {
         let (piece, span) = (row.piece, row.piece.span());
         let Some(pair) = self.classify(row) else {
             self.next += 1;
+            if self.peek_under(Some(row.indent)).is_some() {
+                self.check_head(piece);
+            }
             return steps.push(self.prose(piece));
         };
         if let Rule::option | Rule::prompt = pair.as_rule() {

@@ -141,6 +141,7 @@ impl<'a> Reader<'a, '_> {
         timeout: Option<&mut Option<Micros>>,
     ) -> LineStep {
         let mut line = LineStep::default();
+        self.check_comment(row);
         if let Some(colon) = row.text.find(':') {
             let header = row.slice(0..colon);
             let mut words = header.text.split_whitespace();

@@ -93,7 +93,29 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// Warns of what reads as a remark after `//`, unlike a heading such as `DECK 4 // SEALED`.
+    pub(super) fn check_comment(&mut self, words: Piece<'_>) {
+        let is_remark =
+            |rest: &str| rest.starts_with(char::is_lowercase) || rest.starts_with("TODO");
+        if words.text.contains('/')
+            && words.text.split_once(" // ").is_some_and(|(_, it)| is_remark(it))
+        {
+            let help = "a comment has a line of its own; to show the slashes, write `{'//'}`";
+            self.near_miss(words, "what follows `//` is shown too", help.into());
+        }
+    }
+
+    /// Warns of a row such as `Cycle:`, which has rows indented under it.
+    pub(super) fn check_head(&mut self, row: Piece<'_>) {
+        const HEADS: [&str; 6] = ["cycle:", "shuffle:", "select:", "once:", "first:", "else:"];
+        if HEADS.iter().any(|head| head.eq_ignore_ascii_case(row.text)) {
+            let help = format!("keywords are in lower case; {ESCAPE}");
+            self.near_miss(row, "this and the rows under it are shown as text", help);
+        }
+    }
+
     pub(super) fn check_label(&mut self, label: Piece<'_>) {
+        self.check_comment(label);
         let comparison = label
             .text
             .split_once(" if ")
@@ -128,14 +150,16 @@ impl Reader<'_, '_> {
         let help = if is_spoken { None } else { statement_meant(row.text) }
             .or_else(|| attribute_meant(row.text));
         if let Some(help) = help {
-            self.near_miss(row, "all of this is shown as text", format!("{help}; {ESCAPE}"));
+            // The escape would take a line from its speaker.
+            let help = if is_spoken { help.to_owned() } else { format!("{help}; {ESCAPE}") };
+            self.near_miss(row, "all of this is shown as text", help);
         }
     }
 }
 
 fn statement_meant(text: &str) -> Option<&'static str> {
     let (first, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
-    if first.len() > "shuffle:".len() {
+    if first.len() > "declare".len() {
         return None;
     }
     let keyword = first.to_ascii_lowercase();
@@ -148,13 +172,15 @@ fn statement_meant(text: &str) -> Option<&'static str> {
             .and_then(|mut line| line.next())
             .is_some_and(|line| rules.contains(&line.as_rule()))
     };
+    let is_timed_wait = || {
+        let time = rest.strip_prefix(WAIT).unwrap_or_default().trim_start();
+        time.starts_with(|c: char| c.is_ascii_digit() || c == '{')
+    };
     let assigns = || {
         rest.split_once('=').is_some_and(|(_, value)| is_expression(value.trim_start_matches('=')))
     };
     Some(match keyword.as_str() {
-        "end" | "return" | "cycle:" | "shuffle:" | "select:" | "else:" if rest.is_empty() => {
-            "keywords are in lower case"
-        }
+        "end" | "return" if rest.is_empty() => "keywords are in lower case",
         "set" | "declare"
             if first != keyword && is_statement(&[Rule::set, Rule::declare]) && assigns() =>
         {
@@ -179,7 +205,7 @@ fn statement_meant(text: &str) -> Option<&'static str> {
             "write `set name += 1` or `set name -= 1`"
         }
         "do" if first == keyword
-            && (rest.contains('=') || second == WAIT || second.contains(['-', '_', '('])) =>
+            && (rest.contains('=') || is_timed_wait() || second.contains(['-', '_', '('])) =>
         {
             "a command's arguments are `key=value` or `#flag`, with quotes round spaces"
         }
@@ -206,9 +232,6 @@ fn statement_meant(text: &str) -> Option<&'static str> {
 }
 
 fn attribute_meant(text: &str) -> Option<&'static str> {
-    if text.contains(" // ") {
-        return Some("a comment has a line of its own");
-    }
     if text.contains(" if: ") {
         return Some(
             "a line has no condition of its own: put it under `if: condition`, or start an option with `?`",

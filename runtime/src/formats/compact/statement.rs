@@ -104,7 +104,7 @@ impl<'a> Reader<'a, '_> {
                 (_, value) => {
                     self.check_word(
                         key,
-                        if name.text == WAIT { &["seconds"] } else { &["blocking"] },
+                        if name.text == WAIT { &["seconds", "blocking"] } else { &["blocking"] },
                     );
                     arguments.extend(value.map(|value| (key.text.into(), value)));
                 }

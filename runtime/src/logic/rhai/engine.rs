@@ -60,6 +60,14 @@ pub(super) fn lend(
     HOST.set(host, run).map_err(|error| match error.unwrap_inner() {
         error if let Some(limit) = bounds::passed(error) => limit,
         EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
+        EvalAltResult::ErrorFunctionNotFound(function, _)
+            if function
+                .split([' ', '(', ',', ')'])
+                .skip(1)
+                .any(|it| matches!(it, "array" | "map")) =>
+        {
+            format!("Rhai has no function `{function}`, and the game's take no arrays or maps")
+        }
         EvalAltResult::ErrorFunctionNotFound(function, _) => {
             format!("nothing provides the function `{function}`")
         }
@@ -112,7 +120,11 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     #[expect(deprecated, reason = "Rhai marks this as volatile, not as going away")]
     engine.on_missing_function(|name, arguments, _, _| {
         let arguments = arguments.iter().map(|it| from_rhai(it)).collect::<Result<Vec<_>, _>>();
-        let arguments = arguments.map_err(|why| format!("Rhai has no such `{name}`, and {why}"))?;
+        // Rhai also asks here when a function of its own has failed, and while it tries a closure
+        // with several numbers of arguments. Then its own error must stand.
+        let Some(arguments) = arguments.ok().filter(|_| !name.starts_with("anon$")) else {
+            return Ok(None);
+        };
         with_host(|host| match host.call(name, &arguments) {
             Some(Ok(Value::Number(number))) if host.gives_integer(name) => {
                 Ok(Some((number as i64).into()))

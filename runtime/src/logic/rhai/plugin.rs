@@ -82,7 +82,7 @@ impl RhaiPlugin {
         let ast = &self.file.ast;
         let mut call = |function: &str, arguments: Vec<Dynamic>, this: &mut Dynamic| {
             let options = CallFnOptions::new().bind_this_ptr(this);
-            lend(context, || {
+            lend(&mut InPlugin { context, ast }, || {
                 ENGINE.call_fn_with_options(options, &mut Scope::new(), ast, function, arguments)
             })
         };
@@ -180,17 +180,25 @@ impl Plugin for RhaiPlugin {
     }
 }
 
-impl Host for Context<'_> {
+/// What a plugin's Rhai can reach.
+struct InPlugin<'a, 'b> {
+    context: &'a mut Context<'b>,
+    ast: &'a AST,
+}
+
+impl Host for InPlugin<'_, '_> {
     fn get(&mut self, name: &str) -> Result<Option<Value>, String> {
-        Ok(Context::get(self, name))
+        Ok(self.context.get(name))
     }
 
     fn set(&mut self, name: &str, value: Value) -> Result<(), String> {
-        Context::set(self, name, value).map_err(|failure| failure.to_string())
+        self.context.set(name, value).map_err(|failure| failure.to_string())
     }
 
     fn call(&mut self, name: &str, arguments: &[Value]) -> Option<Result<Value, String>> {
-        Some(Context::call(self, name, arguments).map_err(|failure| failure.to_string()))
+        // One of its own is asked for when Rhai tries it with the wrong number of arguments.
+        let is_own = self.ast.iter_functions().any(|function| function.name == name);
+        (!is_own).then(|| self.context.call(name, arguments).map_err(|it| it.to_string()))
     }
 }
 

@@ -4,7 +4,7 @@ mod player;
 mod screen;
 mod session;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use cueline::{Code, Director, Recorder, Save, Stage};
 use cueline_hotreload::Watcher;
@@ -14,7 +14,7 @@ use session::Session;
 
 use crate::exit::{Exit, note};
 use crate::host::{self, Assignment};
-use crate::workspace::{Root, Workspace, read_file, write_atomically};
+use crate::workspace::{Root, Workspace, has_ending, read_file, write_atomically};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -63,8 +63,12 @@ pub(crate) struct Options {
 
 pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     let workspace = Workspace::load(&options.path)?;
-    workspace.check_output(options.save.as_deref(), "json")?;
-    workspace.check_output(options.record.as_deref(), "testplan")?;
+    if options.save.is_some() && options.save == options.record {
+        return Err(Exit::Usage("--save and --record each need a file of their own".into()));
+    }
+    let is_save = |path: &Path| read_file(path).is_ok_and(|it| Save::from_json("", &it).is_ok());
+    workspace.check_output(options.save.as_deref(), is_save)?;
+    workspace.check_output(options.record.as_deref(), |path| has_ending(path, "testplan"))?;
     let Workspace { root, folder, project } = workspace;
     let mut director = host::director(project, &options.stub);
     prepare(options, &mut director, &root)?;

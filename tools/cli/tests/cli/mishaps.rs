@@ -117,6 +117,13 @@ fn no_output_takes_the_place_of_a_writers_file() {
         scratch.run(&format!("{command} a.dlg")).exits(2);
         assert_eq!(scratch.read("a.dlg"), old, "{command}");
     }
+    for other in ["items.json", "a.testplan", "old.cuepack"] {
+        scratch.write(other, "{}");
+        scratch.run(&format!("play a.dlg --save {other}")).exits(2).says("would be lost");
+    }
+    for _ in 0..2 {
+        scratch.run("play . --save slot.yaml").exits(0);
+    }
     scratch.run("voice . --out studio").exits(0);
     scratch.run("voice . --out studio").exits(2).says("--force");
     scratch.run("voice . --out studio --force").exits(0);
