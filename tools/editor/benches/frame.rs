@@ -77,8 +77,9 @@ impl Bench {
         let summary = |time: fn(&Spent) -> Duration| {
             let mut times = Vec::from_iter(frames.iter().map(time));
             times.sort_unstable();
-            let [median, high] = [times.len() / 2, times.len() * 99 / 100].map(|at| times[at]);
-            format!("median {median:.1?}, 99th percentile {high:.1?}")
+            let last = times.len() - 1;
+            let [median, high, most] = [last / 2, last * 99 / 100, last].map(|at| times[at]);
+            format!("median {median:.1?}, 99th percentile {high:.1?}, slowest {most:.1?}")
         };
         println!("{name}: CPU {}; clock {}", summary(|it| it.cpu), summary(|it| it.clock));
     }
