@@ -1,9 +1,8 @@
 //! Where cards stand: columns from left to right, in the order of play.
 
-use std::collections::HashMap;
-
 use cueline::talks::{Conversation, Entry};
 use egui::{Pos2, Rect, Vec2, vec2};
+use foldhash::HashMap;
 
 use super::fields;
 

@@ -1,9 +1,8 @@
 //! What is worked out once for each change to a conversation. Entries are given by their index.
 
-use std::collections::HashMap;
-
 use cueline::talks::Conversation;
 use egui::{Pos2, Rect};
+use foldhash::HashMap;
 
 use crate::document::layout;
 
