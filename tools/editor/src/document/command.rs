@@ -3,8 +3,9 @@
 use cueline::talks::{Actor, Conversation, Database, Entry, Field, Variable};
 use egui::{Pos2, Vec2};
 
+use super::fields::position;
 use super::patch::{Patch, Transaction};
-use super::{Address, Subject};
+use super::{Address, Lookup, Subject};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Command {
@@ -111,6 +112,15 @@ pub(crate) enum Refusal {
 pub(super) type Outcome = Result<Subject, Refusal>;
 
 impl Command {
+    /// The entry that this changes, if it changes nothing else, and not how that is placed or linked.
+    pub(crate) fn reworded(&self, database: &Database) -> Option<Address> {
+        let Self::SetEntry(conversation, new) = self else { return None };
+        let at = Address::new(*conversation, new.id);
+        let old = database.entry(at)?;
+        let is_in_place = old.is_root == new.is_root && position(old) == position(new);
+        (is_in_place && old.links == new.links).then_some(at)
+    }
+
     pub(super) fn run(self, edit: &mut Transaction<'_>) -> Outcome {
         match self {
             Self::Replace(other) => {

@@ -11,7 +11,7 @@ use compiler::{Compiler, Input};
 use cueline::talks::Database;
 use cueline::{Errors, Project};
 use map::Legend;
-use snapshots::Snapshots;
+use snapshots::{Snapshots, Stale};
 
 use crate::document::{Address, Command, Document, Gesture, Lookup, Refusal, Revision, Subject};
 use crate::file::drafts::{Drafts, Orphan};
@@ -46,6 +46,8 @@ pub(crate) struct Session {
     built: Option<Option<Revision>>,
     /// Counts every change to the database, for what is derived from it.
     generation: u64,
+    /// The same for all but those that only reword an entry, which move no card and no wire.
+    shape_generation: u64,
     compiler: Option<Compiler>,
     snapshots: Snapshots,
     script: String,
@@ -72,6 +74,7 @@ impl Session {
             sent,
             built,
             generation,
+            shape_generation: 0,
             compiler,
             snapshots: Snapshots::default(),
             script,
@@ -121,6 +124,10 @@ impl Session {
 
     pub(crate) fn generation(&self) -> u64 {
         self.generation
+    }
+
+    pub(crate) fn shape_generation(&self) -> u64 {
+        self.shape_generation
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
@@ -195,7 +202,12 @@ impl Session {
         if !self.is_editable() {
             return Err(Refusal::ReadOnly);
         }
-        self.changing().apply(command, gesture)
+        let Some(entry) = command.reworded(self.database()) else {
+            return self.changing().apply(command, gesture);
+        };
+        self.generation += 1;
+        self.snapshots.note(Stale::Entry(entry));
+        self.document.apply(command, gesture)
     }
 
     pub(crate) fn undo(&mut self) -> Option<Subject> {
@@ -212,6 +224,8 @@ impl Session {
 
     fn changing(&mut self) -> &mut Document {
         self.generation += 1;
+        self.shape_generation += 1;
+        self.snapshots.note(Stale::All);
         &mut self.document
     }
 
@@ -284,7 +298,9 @@ impl Session {
         match &mut self.kind {
             Kind::Broken(file) => {
                 if file.poll().is_some_and(|version| version.exists()) {
-                    *self = Self { generation: self.generation + 1, ..Self::open(file.path()) };
+                    let (generation, shape_generation) =
+                        (self.generation + 1, self.shape_generation + 1);
+                    *self = Self { generation, shape_generation, ..Self::open(file.path()) };
                 }
                 self.is_editable()
             }

@@ -73,7 +73,7 @@ impl Canvas {
             ui.scope_builder(UiBuilder::new().max_rect(screen.shrink(24.0)), |ui| empty(ui, panel));
             return;
         };
-        let graph_of = Some((conversation.id, panel.session.generation()));
+        let graph_of = Some((conversation.id, panel.session.shape_generation()));
         if std::mem::replace(&mut self.graph_of, graph_of) != graph_of {
             self.graph = Graph::of(conversation);
         }
