@@ -53,7 +53,7 @@ pub fn call_stack<G: Any>(director: &Director<G>, stage: Stage) -> Vec<Place> {
     frames.map(|at| Place::of(*at, director.story())).collect()
 }
 
-/// The state of the random generator. [`Director::seed`] with it repeats what comes next.
+/// The state of the random generator. [`Director::set_seed`] with it repeats what comes next.
 pub fn seed<G: Any>(director: &Director<G>) -> u64 {
     director.core.commons.state.rng.get_seed()
 }
