@@ -9,7 +9,7 @@ mod stopwatch;
 
 #[cfg(feature = "rhai")]
 pub use self::rhai::RhaiSequence;
-#[cfg(feature = "tools")]
+#[cfg(all(feature = "rhai", feature = "tools"))]
 pub(crate) use self::rhai::own_functions;
 #[cfg(feature = "rhai")]
 pub(crate) use self::rhai::{RhaiFile, RhaiPlugin};

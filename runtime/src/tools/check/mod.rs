@@ -1,6 +1,7 @@
 //! The checks that need the whole project, and that a game does not pay for when it loads.
 
 mod reach;
+#[cfg(feature = "rhai")]
 mod shadowed;
 mod translations;
 mod variables;
@@ -26,6 +27,7 @@ pub fn check(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic> {
     translations::check(project, labels, &mut found);
     reach::check(project, &mut found);
     variables::check(project, &mut found);
+    #[cfg(feature = "rhai")]
     shadowed::check(project, &mut found);
     check_needs(project, &mut found);
     project.manifest().sift(&mut found);
