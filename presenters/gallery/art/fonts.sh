@@ -15,7 +15,7 @@ for face in Bold BoldItalic; do
     cut "$system/opentype/comic-neue/ComicNeue-$face.otf" "themes/comic/ComicNeue-$face.otf" "$latin"
 done
 # These three hold only the letters of gallery.dlg and of the tests.
-sample=$(cat gallery.dlg ../tests/presenters/scripts.rs | LC_ALL=C tr -d '\000-\177')
+sample=$(cat gallery.dlg ../view/tests/view/scripts.rs | LC_ALL=C tr -d '\000-\177')
 cut "$system/truetype/noto/NotoSansDevanagari-Regular.ttf" fonts/devanagari.ttf --text="$sample"
 cut "$system/truetype/wqy/wqy-microhei.ttc" fonts/cjk.ttf --text="$sample" --font-number=0
 cut "$system/truetype/noto/NotoColorEmoji.ttf" fonts/emoji.ttf --text="$sample"

@@ -7,8 +7,7 @@ use macroquad::prelude::*;
 use x11rb::protocol::xproto::{BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, MOTION_NOTIFY_EVENT};
 use x11rb::protocol::xtest::ConnectionExt as _;
 
-use crate::stage::{gallery, is_inside};
-
+const GALLERY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/gallery");
 const SIZE: Vec2 = vec2(640.0, 360.0);
 
 #[test]
@@ -16,7 +15,7 @@ const SIZE: Vec2 = vec2(640.0, 360.0);
 fn in_a_real_window() {
     let window = Conf { window_width: 640, window_height: 360, ..Conf::default() };
     macroquad::Window::from_config(window, async {
-        let mut dialogue: Dialogue = Dialogue::new(Project::load(gallery()).unwrap()).unwrap();
+        let mut dialogue: Dialogue = Dialogue::new(Project::load(GALLERY).unwrap()).unwrap();
         dialogue.play("menu", &mut ()).unwrap();
         dialogue.update(1.0, &mut ());
         for theme in ["pixel", "novel", "default"] {
@@ -87,7 +86,7 @@ async fn a_click_chooses_the_row_that_is_drawn(dialogue: &mut Dialogue) {
     let canvas = dialogue.paint();
     let last = canvas.quads().filter(|quad| quad.is_textured).last().unwrap().bounds();
     let at = last.center() * SIZE / canvas.viewport().size;
-    assert!(is_inside(Rect::new(at.x, at.y, 0.0, 0.0), Rect::new(0.0, 0.0, SIZE.x, SIZE.y)));
+    assert!(Rect::new(0.0, 0.0, SIZE.x, SIZE.y).contains(at));
     let (display, _) = x11rb::connect(None).unwrap();
     for (kind, button) in
         [(MOTION_NOTIFY_EVENT, 0), (BUTTON_PRESS_EVENT, 1), (BUTTON_RELEASE_EVENT, 1)]

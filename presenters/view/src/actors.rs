@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use cueline::{ActorId, Avatar, AvatarKind, BeatKind, Code, Phase, Speaker, View};
-use macroquad::camera::Camera;
-use macroquad::math::{Rect, Vec2, vec2};
 
 use crate::assets::Problems;
+use crate::math::Vec2;
 
 /// Someone in the scene: a speaker's id or name, or the game's own id from a conversation's cast.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,7 +48,7 @@ fn names(speaker: &Speaker) -> impl Iterator<Item = &str> {
 }
 
 #[derive(Debug, Clone, Copy)]
-struct Spot {
+struct Position {
     at: Vec2,
     is_present: bool,
 }
@@ -57,65 +56,49 @@ struct Spot {
 /// The point over each actor's head that a bubble's tail points at.
 #[derive(Debug, Default)]
 pub struct Actors {
-    speakers: HashMap<String, Spot>,
-    actors: HashMap<ActorId, Spot>,
+    speakers: HashMap<String, Position>,
+    actors: HashMap<ActorId, Position>,
 }
 
 impl Actors {
     /// Says where someone is, in the window's logical pixels. Call it whenever they or the camera move.
     pub fn place<'a>(&mut self, who: impl Into<Who<'a>>, at: Vec2) {
-        let (who, spot) = (who.into(), Spot { at, is_present: true });
-        match (self.spot(who), who) {
+        let (who, position) = (who.into(), Position { at, is_present: true });
+        match (self.position(who), who) {
             _ if !at.is_finite() => {}
-            (Some(known), _) => *known = spot,
-            (None, Who::Speaker(key)) => _ = self.speakers.insert(key.to_owned(), spot),
-            (None, Who::Actor(actor)) => _ = self.actors.insert(actor, spot),
+            (Some(known), _) => *known = position,
+            (None, Who::Speaker(key)) => _ = self.speakers.insert(key.to_owned(), position),
+            (None, Who::Actor(actor)) => _ = self.actors.insert(actor, position),
         }
-    }
-
-    /// The same for a point in the world. `shown_in` is the part of the window that the camera's
-    /// picture fills: all of it, its viewport, or where its render target is drawn. Give that a
-    /// negative height, from its bottom edge, if the target is drawn flipped.
-    pub fn place_in_world<'a>(
-        &mut self,
-        who: impl Into<Who<'a>>,
-        at: impl Into<macroquad::math::Vec3>,
-        camera: &dyn Camera,
-        shown_in: Rect,
-    ) {
-        let clip = camera.matrix().project_point3(at.into());
-        // A texture's first row is at the bottom of clip space, and a window's at the top.
-        let down = if camera.render_pass().is_some() { clip.y } else { -clip.y };
-        self.place(who, shown_in.point() + (vec2(clip.x, down) + 1.0) / 2.0 * shown_in.size());
     }
 
     /// Says that someone has left the scene. A bubble of theirs stays where they last were.
     pub fn remove<'a>(&mut self, who: impl Into<Who<'a>>) {
-        if let Some(spot) = self.spot(who.into()) {
-            spot.is_present = false;
+        if let Some(position) = self.position(who.into()) {
+            position.is_present = false;
         }
     }
 
-    fn spot(&mut self, who: Who<'_>) -> Option<&mut Spot> {
+    fn position(&mut self, who: Who<'_>) -> Option<&mut Position> {
         match who {
             Who::Speaker(key) => self.speakers.get_mut(key),
             Who::Actor(actor) => self.actors.get_mut(&actor),
         }
     }
 
-    fn of(&self, speaker: Option<&Speaker>) -> Option<Spot> {
+    fn of(&self, speaker: Option<&Speaker>) -> Option<Position> {
         let speaker = speaker?;
         let named = || names(speaker).find_map(|name| self.speakers.get(name));
         speaker.actor().and_then(|actor| self.actors.get(&actor)).or_else(named).copied()
     }
 
     pub(crate) fn is_present(&self, speaker: Option<&Speaker>) -> bool {
-        self.of(speaker).is_some_and(|spot| spot.is_present)
+        self.of(speaker).is_some_and(|position| position.is_present)
     }
 
     /// Where a speaker is or last was.
     pub(crate) fn last_place(&self, speaker: Option<&Speaker>) -> Option<Vec2> {
-        self.of(speaker).map(|spot| spot.at)
+        self.of(speaker).map(|position| position.at)
     }
 
     /// Reports that a speaker has a bubble but is not in the scene.

@@ -1,4 +1,4 @@
-//! Everything in one: a director, its presenter, the keyboard and mouse, and live reload.
+//! All of a game's dialogue that needs no engine: a director, its presenter, sounds and live reload.
 
 use std::any::Any;
 use std::fmt;
@@ -11,23 +11,20 @@ use cueline::{
 };
 
 #[cfg(feature = "inspector")]
-use crate::inspector::{Inspector, Taken};
+use crate::inspector::{Inspector, PressOutcome};
 #[cfg(feature = "inspector")]
 use crate::origin::HAS_TOOLS;
 use crate::origin::Origin;
 use crate::overlay::Overlay;
-#[cfg(feature = "audio")]
-use crate::sound::{Shared, Sounds};
-use crate::{Canvas, Figure, Keys, Presenter, Presses, Theme, Viewport, Who};
+use crate::{AudioOutput, Canvas, Figure, Presenter, Presses, Sounds, Theme, Viewport, Who};
 
-/// A game's dialogue, ready to draw. The [crate's example](crate) shows a whole loop.
+/// A game's dialogue, which takes presses and paints frames. The [crate's example](crate) shows a whole loop.
 ///
 /// It dereferences to its [`Director`], for methods such as `bind` and `save`. Where both have a
 /// method, this one's also looks after the theme, the input and the errors on screen.
 pub struct Dialogue<G = ()> {
     director: Director<G>,
     presenter: Presenter,
-    keys: Option<Keys>,
     /// `None` until something is reloaded or watched, so that a shipped game shows players no diagnostics.
     overlay: Option<Overlay>,
     /// The game's own problems, which the overlay shows with the project's.
@@ -37,55 +34,67 @@ pub struct Dialogue<G = ()> {
     inspector: Option<Inspector>,
     /// Whether the inspector took the last update's presses.
     is_inspecting: bool,
-    #[cfg(feature = "gamepad")]
-    gamepads: crate::gamepad::Gamepads,
-    #[cfg(feature = "audio")]
-    sounds: Shared,
+    /// `None` until the back end gives an audio output.
+    sounds: Option<Sounds>,
 }
 
 impl<G: Any> Dialogue<G> {
-    /// Loads the project at `path`, a folder, one script or a pack, with its theme.
-    ///
-    /// Where there is nothing at `path`, it loads the pack `path.cuepack`. In a browser, and on
-    /// Android and iOS, it always fetches that. So a game ships with the call that it was made with.
+    /// Loads the project at `path` from disk, with its theme. It is a folder, one script or a pack.
+    /// Where there is nothing at `path`, it loads the pack `path.cuepack`.
     ///
     /// # Errors
-    /// It cannot be read, or its scripts or its theme have errors.
-    pub async fn load(path: impl AsRef<Path>) -> Result<Self, Errors> {
-        let (origin, project) = Origin::load(path.as_ref()).await?;
+    /// The project cannot be read, or its scripts or its theme have errors.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Errors> {
+        let (origin, project) = Origin::load(path.as_ref())?;
         Ok(Self { origin, ..Self::new(project)? })
     }
 
-    /// The same for a project that is in memory already, as [from a pack](Project::from_pack).
+    /// Loads the project at `path` on any platform. On a desktop it does what [`load`](Self::load)
+    /// does. In a browser, and on Android and iOS, it gives `fetch` the path of the project's pack,
+    /// and `fetch` returns the bytes, or `None` if the engine cannot get them.
     ///
     /// # Errors
-    /// Its theme has errors.
+    /// The project cannot be read, or its scripts or its theme have errors.
+    pub async fn load_with<F: Future<Output = Option<Vec<u8>>>>(
+        path: impl AsRef<Path>,
+        fetch: impl FnOnce(String) -> F,
+    ) -> Result<Self, Errors> {
+        let (origin, project) = Origin::load_with(path.as_ref(), fetch).await?;
+        Ok(Self { origin, ..Self::new(project)? })
+    }
+
+    /// A dialogue for a project that is in memory already, such as [a pack's](Project::from_pack).
+    ///
+    /// # Errors
+    /// The project's theme has errors.
     pub fn new(project: Project) -> Result<Self, Errors> {
         let mut dialogue = Self {
             director: Director::new(project),
             presenter: Presenter::new(Theme::default()),
-            keys: Some(Keys::default()),
             overlay: None,
             reported: Vec::new(),
             origin: Origin::Memory,
             #[cfg(feature = "inspector")]
             inspector: None,
             is_inspecting: false,
-            #[cfg(feature = "gamepad")]
-            gamepads: crate::gamepad::Gamepads::new(),
-            #[cfg(feature = "audio")]
-            sounds: Shared::new(Sounds::new()),
+            sounds: None,
         };
-        #[cfg(feature = "audio")]
-        dialogue.director.add_plugin(Sounds::voice(dialogue.sounds.clone()));
-        Errors::among(dialogue.take_theme())?.iter().for_each(|warning| log::warn!("{warning}"));
+        Errors::among(dialogue.reload_theme())?.iter().for_each(|warning| log::warn!("{warning}"));
         Ok(dialogue)
+    }
+
+    /// Plays typing blips, `[sfx=…/]` markers and voice clips through an engine's audio. It adds
+    /// the [`Voice`](cueline::Voice) plugin, in place of any that the director has.
+    pub fn set_audio(&mut self, output: impl AudioOutput) {
+        let sounds = self.sounds.insert(Sounds::new(output));
+        sounds.reload(&self.director, self.presenter.theme());
+        self.director.add_plugin(sounds.voice());
     }
 
     /// From now on, each update takes in whatever was saved, and problems are shown over the game.
     ///
-    /// It does nothing for a pack or other files in memory, without the feature `watch`, or in a release build without the
-    /// feature `tools-in-release`. So the call can stay in a game that ships.
+    /// `watch` does nothing for a pack or other files in memory, without the feature `watch`, or in a
+    /// release build without the feature `tools-in-release`. So the call can stay in a game that ships.
     ///
     /// # Errors
     /// The system refuses to watch the folder.
@@ -93,7 +102,7 @@ impl<G: Any> Dialogue<G> {
         self.origin.watch()?;
         if self.is_watching() {
             self.overlay.get_or_insert_default();
-            self.take_theme();
+            self.reload_theme();
         } else {
             log::info!("dialogue is not watched: it is in no folder, or this build has no watcher");
         }
@@ -114,23 +123,24 @@ impl<G: Any> Dialogue<G> {
         // Its errors are among the project's diagnostics.
         let _ = self.director.apply(changes);
         self.overlay.get_or_insert_default();
-        Errors::among(self.take_theme()).map(drop)
+        Errors::among(self.reload_theme()).map(drop)
     }
 
-    /// The same for a project that was compiled elsewhere, as on another thread. Returns the old one.
+    /// Switches to a project that was compiled elsewhere, such as on another thread, and to its
+    /// theme. Each conversation stays on its line. Returns the old project.
     pub fn replace_project(&mut self, project: Project) -> Project {
         let old = self.director.replace_project(project);
-        self.take_theme().iter().for_each(|problem| log::warn!("{problem}"));
+        self.reload_theme().iter().for_each(|problem| log::warn!("{problem}"));
         old
     }
 
     /// Switches to another theme of the project's, or with `None` back to the manifest's. It reloads like any other.
     ///
     /// # Errors
-    /// What is wrong with the project now, that theme included. One with errors is not put on.
+    /// What is wrong with the project now, that theme included. A theme with errors is not applied.
     pub fn set_theme_file(&mut self, path: Option<&str>) -> Result<(), Errors> {
         self.presenter.set_theme_file(path);
-        Errors::among(self.take_theme()).map(drop)
+        Errors::among(self.reload_theme()).map(drop)
     }
 
     /// Shows problems of the game's own over it, such as a plugin's compiler errors, in place of
@@ -138,28 +148,29 @@ impl<G: Any> Dialogue<G> {
     pub fn report(&mut self, problems: impl IntoIterator<Item = Diagnostic>) {
         self.reported = problems.into_iter().collect();
         self.overlay.get_or_insert_default();
-        self.take_theme();
+        self.reload_theme();
     }
 
-    /// Puts on the project's theme if that is good. Shows and returns every problem of the project's.
-    fn take_theme(&mut self) -> Vec<Diagnostic> {
+    /// Applies the project's theme if it has no errors. Shows and returns every problem of the project's.
+    fn reload_theme(&mut self) -> Vec<Diagnostic> {
         let project = self.director.project();
         let found: Vec<_> =
             project.diagnostics().iter().cloned().chain(self.presenter.reload(project)).collect();
-        #[cfg(feature = "audio")]
-        self.sounds.lock().reload(&self.director, self.presenter.theme());
+        if let Some(sounds) = &mut self.sounds {
+            sounds.reload(&self.director, self.presenter.theme());
+        }
         if let Some(overlay) = &mut self.overlay {
             overlay.show(found.iter().chain(&self.reported).cloned());
         }
         found
     }
 
-    /// The presenter.
+    /// The presenter, which has the theme in use.
     pub fn presenter(&self) -> &Presenter {
         &self.presenter
     }
 
-    /// The same, to place actors, set a player's preferences, route lines, or replace a part.
+    /// The presenter, to place actors, set a player's preferences, route lines, or replace a part.
     pub fn presenter_mut(&mut self) -> &mut Presenter {
         &mut self.presenter
     }
@@ -170,24 +181,20 @@ impl<G: Any> Dialogue<G> {
         self.director.views().find_map(|view| Figure::of(who, view))
     }
 
-    /// The gamepad buttons that it listens to. `None` leaves gamepads to the game.
-    #[cfg(feature = "gamepad")]
-    pub fn buttons_mut(&mut self) -> &mut Option<Keys<crate::Button>> {
-        &mut self.gamepads.buttons
-    }
-
-    /// [`Director::play`], which also shows a refusal over the game while files are watched.
+    /// Starts a conversation as [`Director::play`] does. While files are watched, a refusal is also
+    /// shown over the game.
     ///
     /// # Errors
-    /// As for that.
+    /// The director refuses to start the conversation.
     pub fn play(&mut self, start: &str, game: &mut G) -> Result<ConversationId, Errors> {
         self.play_with(start, Play::on(Stage::MAIN), game)
     }
 
-    /// The same for [`Director::play_with`].
+    /// Starts a conversation as [`Director::play_with`] does. While files are watched, a refusal is
+    /// also shown over the game.
     ///
     /// # Errors
-    /// As for that.
+    /// The director refuses to start the conversation.
     pub fn play_with(
         &mut self,
         start: &str,
@@ -210,29 +217,9 @@ impl<G: Any> Dialogue<G> {
         Ok(id)
     }
 
-    /// The keys that it listens to. `None` leaves all input, the mouse's too, to the game.
-    pub fn keys_mut(&mut self) -> &mut Option<Keys> {
-        &mut self.keys
-    }
-
-    /// Reloads what was saved, reads the keyboard and mouse, lets `seconds` pass, and returns what happened.
-    pub fn update(&mut self, seconds: f32, game: &mut G) -> Events {
-        let is_typing = self.is_typing();
-        let presses =
-            self.keys.as_ref().map(|keys| Presses::read(keys, is_typing)).unwrap_or_default();
-        #[cfg(feature = "gamepad")]
-        let presses = self.gamepads.add_to(presses);
-        let elapsed = Duration::try_from_secs_f32(seconds).unwrap_or_default();
-        let events = self.update_with(elapsed, &presses, Viewport::window(), game);
-        // macroquad keeps every character that nobody has asked for, and none of those is an answer.
-        if !is_typing && self.keys.is_some() && self.is_typing() {
-            macroquad::input::clear_input_queue();
-        }
-        events
-    }
-
-    /// Whether the keys are text for now, and nothing else.
-    fn is_typing(&self) -> bool {
+    /// Whether a text field has the keyboard. While one has, a back end gives keys as
+    /// [`Presses::typed`], and as no other press but the inspector's.
+    pub fn is_typing(&self) -> bool {
         #[cfg(feature = "inspector")]
         if self.inspector.as_ref().is_some_and(Inspector::is_typing) {
             return true;
@@ -240,8 +227,9 @@ impl<G: Any> Dialogue<G> {
         self.director.views().any(|view| view.question().is_some() && view.controls().takes_input())
     }
 
-    /// The same with input of the game's own, for a window of any size. It needs no real one.
-    pub fn update_with(
+    /// Reloads what was saved, acts on `presses`, lets `elapsed` pass, and returns what happened.
+    /// `window` is the area that the dialogue is laid out in, in logical pixels.
+    pub fn update(
         &mut self,
         elapsed: Duration,
         presses: &Presses,
@@ -253,8 +241,9 @@ impl<G: Any> Dialogue<G> {
         {
             log::error!("{errors}");
         }
-        #[cfg(feature = "audio")]
-        self.sounds.lock().follow_locale(&self.director, self.presenter.theme());
+        if let Some(sounds) = &mut self.sounds {
+            sounds.follow_locale(&self.director, self.presenter.theme());
+        }
         self.presenter.set_window(window);
         #[cfg(feature = "inspector")]
         self.press_inspector(presses, game);
@@ -263,7 +252,13 @@ impl<G: Any> Dialogue<G> {
         let events = self.presenter.update(&mut self.director, elapsed, presses, game);
         #[cfg(feature = "inspector")]
         if HAS_TOOLS && let Some(inspector) = &mut self.inspector {
-            inspector.hear(&events, elapsed, &mut self.director, self.presenter.theme_file(), game);
+            inspector.handle_events(
+                &events,
+                elapsed,
+                &mut self.director,
+                self.presenter.theme_file(),
+                game,
+            );
         }
         if let Some(overlay) = &mut self.overlay {
             overlay.elapse(elapsed);
@@ -273,27 +268,11 @@ impl<G: Any> Dialogue<G> {
                 }
             }
         }
-        #[cfg(feature = "audio")]
-        self.play_sounds(&events, elapsed);
+        if let Some(sounds) = &mut self.sounds {
+            sounds.update(&self.director, &events, elapsed);
+            sounds.take_problems().for_each(|problem| report_problem(&problem, &mut self.overlay));
+        }
         events
-    }
-
-    #[cfg(feature = "audio")]
-    fn play_sounds(&mut self, events: &Events, elapsed: Duration) {
-        let sounds = &mut *self.sounds.lock();
-        sounds.elapse(elapsed);
-        events.iter().for_each(|event| {
-            sounds.hear(
-                &event.kind,
-                event.conversation.and_then(|id| self.director.view(id.stage())),
-            );
-        });
-        sounds
-            .assets
-            .problems
-            .untold
-            .drain(..)
-            .for_each(|problem| tell(&problem, &mut self.overlay));
     }
 
     /// Whether a conversation took a press in the last update. Check this before the same key starts another.
@@ -301,16 +280,12 @@ impl<G: Any> Dialogue<G> {
         self.is_inspecting || self.presenter.is_input_used()
     }
 
-    /// Draws every visible conversation over the whole window, and any problems above those.
-    pub fn draw(&mut self) {
-        self.paint().draw();
-    }
-
-    /// The same without drawing it, for a [screenshot](Canvas::screenshot) or to add to it.
+    /// Paints every visible conversation, then the inspector and any problems above those. Returns
+    /// the canvas, to add to or to draw its [frame](Canvas::frame) over the whole window.
     pub fn paint(&mut self) -> &mut Canvas {
         let window = self.presenter.window();
         let canvas = self.presenter.paint(&mut self.director);
-        canvas.take_problems().for_each(|problem| tell(&problem, &mut self.overlay));
+        canvas.take_problems().for_each(|problem| report_problem(&problem, &mut self.overlay));
         #[cfg(feature = "inspector")]
         if HAS_TOOLS && let Some(inspector) = &mut self.inspector {
             inspector.paint(canvas, window);
@@ -324,19 +299,20 @@ impl<G: Any> Dialogue<G> {
 
 #[cfg(feature = "inspector")]
 impl<G: Any> Dialogue<G> {
-    /// From now on F1 opens the inspector, and play is recorded so that it can step back and save a
-    /// plan in the folder `plans`.
+    /// From now on [`Presses::inspector`] opens the inspector, and play is recorded so that the
+    /// inspector can step back and save a plan in the folder `plans`.
     ///
-    /// It does nothing in a release build without the feature `tools-in-release`.
+    /// `inspect` does nothing in a release build without the feature `tools-in-release`.
     pub fn inspect(&mut self, plans: impl Into<std::path::PathBuf>) {
         self.inspector = HAS_TOOLS.then(|| Inspector::new(plans.into()));
     }
 
     fn press_inspector(&mut self, presses: &Presses, game: &mut G) {
         let inspector = self.inspector.as_mut().filter(|_| HAS_TOOLS);
-        let taken = inspector.map(|it| it.press(presses, &mut self.director, game));
-        self.is_inspecting = taken.as_ref().is_some_and(|taken| *taken != Taken::Nothing);
-        if let Some(Taken::Theme(file)) = taken {
+        let outcome = inspector.map(|it| it.press(presses, &mut self.director, game));
+        self.is_inspecting =
+            outcome.as_ref().is_some_and(|outcome| *outcome != PressOutcome::Nothing);
+        if let Some(PressOutcome::Theme(file)) = outcome {
             // The overlay shows what is wrong with it.
             let _ = self.set_theme_file(file.as_deref());
         }
@@ -344,7 +320,7 @@ impl<G: Any> Dialogue<G> {
 }
 
 /// Logs a missing glyph, picture or sound, and shows it to a writer.
-fn tell(problem: &Diagnostic, overlay: &mut Option<Overlay>) {
+fn report_problem(problem: &Diagnostic, overlay: &mut Option<Overlay>) {
     log::warn!("{problem}");
     if let Some(overlay) = overlay {
         overlay.add(problem);

@@ -1,67 +1,83 @@
-//! Draws [Cueline](cueline) conversations in macroquad, with glyphs that move and a look that
-//! comes from a TOML theme. It needs no asset files.
+//! Shows [Cueline](cueline) conversations in any engine: text, glyph effects, themes, boxes, bubbles
+//! and menus. It takes [`Presses`] and gives a [`Frame`] of meshes and textures, and needs no window.
 //!
-//! ```no_run
-//! use cueline_presenters::Dialogue;
-//! use macroquad::prelude::*;
+//! A macroquad game uses the crate `cueline-presenters`, which is a back end of this one.
 //!
-//! # async fn game() -> Result<(), cueline::Errors> {
-//! let mut dialogue = Dialogue::load("dialogue-data").await?;
-//! dialogue.watch()?;
-//! dialogue.play("harbour", &mut ())?;
-//! loop {
-//!     dialogue.update(get_frame_time(), &mut ());
-//!     dialogue.draw();
-//!     next_frame().await;
+//! ```
+//! use std::time::Duration;
+//!
+//! use cueline::{Changes, Project};
+//! use cueline_view::{Dialogue, Presses, UploadedTextures, Viewport};
+//!
+//! # fn main() -> Result<(), cueline::Errors> {
+//! let project = Project::new(Changes::new().write("hello.dlg", ":: start\n[wave]Hello![/wave]"))?;
+//! let (mut dialogue, mut uploaded) = (Dialogue::new(project)?, UploadedTextures::default());
+//! dialogue.play("hello", &mut ())?;
+//!
+//! // Each frame:
+//! dialogue.update(Duration::from_millis(16), &Presses::default(), Viewport::default(), &mut ());
+//! let frame = dialogue.paint().frame();
+//! for change in frame.texture_changes(&mut uploaded) {
+//!     // Make, update or free one of the engine's textures.
 //! }
+//! for batch in frame.batches() {
+//!     // Draw `batch.vertices()` and `batch.indices()` with `batch.texture()`.
+//! }
+//! # Ok(())
 //! # }
 //! ```
 //!
-//! [`Dialogue`] is all that most games need. Under it, a [`Presenter`] lays conversations out on a
-//! [`Canvas`], and neither needs a window until [`Canvas::draw`].
+//! | A back end | Through |
+//! |---|---|
+//! | Loads and reloads files | [`Dialogue::load_with`] and [`Dialogue::watch`], or [`Dialogue::new`] and [`Dialogue::apply`] |
+//! | Reads devices | [`Presses`] and [`Dialogue::is_typing`] |
+//! | Says where speakers are | [`Actors`] |
+//! | Draws | [`Frame`], which includes the error overlay and the inspector |
+//! | Plays sounds and voice | [`AudioOutput`] |
+//!
+//! Under [`Dialogue`], a [`Presenter`] lays conversations out on a [`Canvas`], as a [`Theme`] says.
 //!
 //! # Features
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `watch` (default) | Live reload, in debug builds for native targets |
+//! | `watch` | Live reload, in debug builds for native targets |
 //! | `tools-in-release` | Live reload and the inspector in release builds too, as for writers |
-//! | `audio` | Typing blips, `[sfx=…/]` markers and voice clips |
-//! | `gamepad` | Gamepads |
 //! | `inspector` | A panel over the game that shows and changes the state of its dialogue |
 //! | `check` | The checks of `cueline check` that need a theme |
 
 mod actors;
 mod assets;
+mod backlog;
 mod canvas;
 #[cfg(feature = "check")]
 pub mod check;
 mod dialogue;
 mod effects;
-#[cfg(feature = "gamepad")]
-mod gamepad;
-mod history;
+mod frame;
 mod input;
 #[cfg(feature = "inspector")]
 mod inspector;
+pub mod math;
 mod origin;
 mod overlay;
 mod panel;
 mod presenter;
-#[cfg(feature = "audio")]
 mod sound;
 mod text;
 mod theme;
 
 pub use actors::{Actors, Figure, Who};
-pub use canvas::{Canvas, Quad, Screenshot, Viewport};
+pub use canvas::{Canvas, Quad, Viewport};
 pub use cueline;
 pub use dialogue::Dialogue;
-#[cfg(feature = "gamepad")]
-pub use gamepad::Button;
-pub use input::{Keys, Presses};
-pub use macroquad;
+pub use frame::{
+    Batch, BatchId, Filter, Frame, Screenshot, Texture, TextureChange, TextureId, UploadedTextures,
+    Vertex,
+};
+pub use input::Presses;
 pub use panel::{Part, Piece, Shape};
 pub use presenter::Presenter;
+pub use sound::{AudioOutput, Sound, SoundError, Sounds, Tone};
 pub use text::{Align, Font, TextBlock, TextStyle};
 pub use theme::{Preferences, Theme};

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use cueline::{Changes, Code, Diagnostic, Errors, Folder, Project, Severity};
 
-/// Whether this build is for those who make the game. In one for players, the linker drops the
-/// watcher and the inspector.
+/// Whether this build is for those who make the game. In a build for players, the linker drops
+/// the watcher and the inspector.
 pub(crate) const HAS_TOOLS: bool = cfg!(any(debug_assertions, feature = "tools-in-release"));
 
 /// Whether a game's files are fetched one at a time, with no folder to list.
@@ -22,15 +22,23 @@ pub(crate) enum Origin {
 }
 
 impl Origin {
-    pub(crate) async fn load(path: &Path) -> Result<(Self, Project), Errors> {
-        if IS_FETCHED {
-            let url = Folder::pack_path(path).to_string_lossy().into_owned();
-            let pack = macroquad::file::load_file(&url).await.map_err(|_| {
-                Diagnostic::new(Severity::Error, Code::Unreadable, &url, "it cannot be fetched")
-                    .with_help("`cueline pack` writes it; put it beside the game")
-            })?;
-            return Ok((Self::Memory, Project::from_pack(&pack)?));
+    /// Reads a project from disk, or on a platform without folders has `fetch` get its pack.
+    pub(crate) async fn load_with<F: Future<Output = Option<Vec<u8>>>>(
+        path: &Path,
+        fetch: impl FnOnce(String) -> F,
+    ) -> Result<(Self, Project), Errors> {
+        if !IS_FETCHED {
+            return Self::load(path);
         }
+        let url = Folder::pack_path(path).to_string_lossy().into_owned();
+        let pack = fetch(url.clone()).await.ok_or_else(|| {
+            Diagnostic::new(Severity::Error, Code::Unreadable, &url, "it cannot be fetched")
+                .with_help("`cueline pack` writes it; put it beside the game")
+        })?;
+        Ok((Self::Memory, Project::from_pack(&pack)?))
+    }
+
+    pub(crate) fn load(path: &Path) -> Result<(Self, Project), Errors> {
         let mut folder = Folder::open(path)?;
         let project = Project::new(folder.scan())?;
         Ok((if folder.is_pack() { Self::Memory } else { Self::Folder(folder) }, project))

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use cueline::{Color, Diagnostic, Printable, RichText, Severity, parse_markup};
-use macroquad::math::{Rect, Vec2, vec2};
 
 use crate::canvas::{Canvas, Viewport};
+use crate::math::{Rect, Vec2, vec2};
 use crate::text::{Font, TextBlock, TextStyle};
 
 /// How long a warning stays. An error stays until it is fixed.
@@ -38,7 +38,8 @@ impl Overlay {
         if !self.warnings.contains(problem) {
             self.warnings.truncate(MOST);
             self.warnings.insert(0, problem.clone());
-            (self.time_left, self.laid_out) = (WARNING_TIME, None);
+            self.time_left = WARNING_TIME;
+            self.laid_out = None;
         }
     }
 

@@ -1,19 +1,15 @@
-//! Typing blips, `[sfx=…/]` markers and voice clips.
+//! Decides which typing blips, `[sfx=…/]` markers and voice clips play. A back end plays them.
 
 use std::any::Any;
-use std::io::Cursor;
+use std::fmt;
 use std::slice::from_ref;
-use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use cueline::{Clip, Code, Director, EventKind, Mode, View, Voice};
-use rodio::mixer::Mixer;
-use rodio::source::{EmptyCallback, SineWave};
-use rodio::{Decoder, OutputStreamBuilder, Sink, Source};
+use cueline::{Clip, ClipEnd, Code, Diagnostic, Director, EventKind, Events, Mode, View, Voice};
 
 use crate::assets::Assets;
-use crate::assets::sounds::{Members, sound_paths, voice_folders};
+use crate::assets::sounds::{ArchiveMembers, sound_paths, voice_folders};
 use crate::theme::Theme;
 
 /// The least time from one blip to the next, so that fast text does not buzz.
@@ -21,143 +17,185 @@ const BLIP_SPACING: Duration = Duration::from_millis(65);
 const BLIP_LENGTH: Duration = Duration::from_millis(45);
 const BLIP_HERTZ: f32 = 440.0;
 
-enum Output {
-    /// The device is opened by the first sound, so a silent game never touches it.
-    Unopened,
-    /// The device plays for as long as this is kept.
-    Open {
-        mixer: Mixer,
-        _keeper: Option<Sender<()>>,
-    },
-    Absent,
+/// An engine's audio, for [`Dialogue::set_audio`](crate::Dialogue::set_audio).
+///
+/// Each method starts a sound and returns at once. An error becomes a warning for the writer, and
+/// dialogue goes on in silence.
+pub trait AudioOutput: Send + 'static {
+    /// Plays the sound of a marker, or a blip that the theme has a file for, to its end.
+    fn play(&mut self, sound: Sound) -> Result<(), SoundError>;
+
+    /// Plays the built-in typing blip.
+    fn play_tone(&mut self, tone: Tone) -> Result<(), SoundError>;
+
+    /// Plays a line's voice clip, and signals `end` when the clip has played out. The [`Clip`] is
+    /// how the line stops or pauses it.
+    fn play_voice(&mut self, sound: Sound, end: ClipEnd) -> Result<Box<dyn Clip>, SoundError>;
 }
 
-impl Output {
-    /// Opens the device on a thread of its own, since its stream cannot move to another.
-    fn open() -> Result<Self, cueline::Failure> {
-        let ((opened, outcome), (keeper, kept)) = (mpsc::channel(), mpsc::channel());
-        let hold = move || match OutputStreamBuilder::open_default_stream() {
-            Ok(mut stream) => {
-                stream.log_on_drop(false);
-                let _ = opened.send(Ok(stream.mixer().clone()));
-                let _ = kept.recv();
-            }
-            Err(error) => _ = opened.send(Err(error.to_string())),
-        };
-        std::thread::Builder::new().name("cueline-sound".into()).spawn(hold)?;
-        Ok(Self::Open { mixer: outcome.recv()??, _keeper: Some(keeper) })
-    }
+/// A sound file for an [`AudioOutput`] to play.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Sound {
+    /// The file's path in the project.
+    pub path: String,
+    /// The file's content: Ogg Vorbis or WAV.
+    pub bytes: Arc<[u8]>,
+    /// What to multiply each sample by.
+    pub volume: f32,
+    /// A multiple of the file's own speed, which changes its pitch too.
+    pub speed: f32,
 }
 
-/// The sounds of a dialogue, which its voice plugin plays through too.
-#[derive(Clone)]
-pub(crate) struct Shared(Arc<Mutex<Sounds>>);
-
-impl Shared {
-    pub(crate) fn new(sounds: Sounds) -> Self {
-        Self(Arc::new(Mutex::new(sounds)))
-    }
-
-    pub(crate) fn lock(&self) -> MutexGuard<'_, Sounds> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+/// A sine wave that fades out, for an [`AudioOutput`] to play.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Tone {
+    /// The frequency.
+    pub hertz: f32,
+    /// The time in which the tone fades from `volume` to silence.
+    pub length: Duration,
+    /// The amplitude at the start, where 1 is full scale.
+    pub volume: f32,
 }
 
-pub(crate) struct Sounds {
-    output: Output,
-    pub(crate) assets: Assets,
-    members: Members,
-    /// The locale that the theme and the folders of voice clips are for.
-    locale: String,
-    theme: Theme,
-    voices: Vec<String>,
-    since_blip: Duration,
+/// Why an [`AudioOutput`] could not play a sound. Each variant holds the engine's own words.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SoundError {
+    /// The file does not decode.
+    #[error("this is no Ogg Vorbis or WAV sound: {0}")]
+    Unreadable(String),
+    /// There is nothing to play on.
+    #[error("there is no sound device, so dialogue is silent: {0}")]
+    NoDevice(String),
 }
 
-struct Playing(Option<Sink>);
-
-impl Clip for Playing {
-    fn stop(&mut self) {
-        self.0.take();
-    }
-
-    fn set_paused(&mut self, paused: bool) {
-        self.0.iter().for_each(if paused { Sink::pause } else { Sink::play });
-    }
-}
+/// Turns a director's events into sounds for an [`AudioOutput`].
+///
+/// [`Dialogue::set_audio`](crate::Dialogue::set_audio) makes one and keeps it up to date. Use it
+/// alone beside a [`Presenter`](crate::Presenter) and a director of your own.
+pub struct Sounds(Arc<Mutex<Player>>);
 
 impl Sounds {
-    pub(crate) fn new() -> Self {
-        Self {
-            output: Output::Unopened,
+    /// Sounds with no files, until [`reload`](Self::reload) gives them a project's.
+    pub fn new(output: impl AudioOutput) -> Self {
+        Self(Arc::new(Mutex::new(Player {
+            output: Box::new(output),
+            is_no_device_reported: false,
             assets: Assets::new(),
-            members: Members::default(),
+            members: ArchiveMembers::default(),
             locale: String::new(),
             theme: Theme::default(),
             voices: Vec::new(),
             since_blip: BLIP_SPACING,
+        })))
+    }
+
+    /// The plugin that plays each line's `voice`, to add to the director. A clip that cannot be
+    /// played is over at once, so its line does not wait for it.
+    pub fn voice(&self) -> Voice {
+        let sounds = Self(self.0.clone());
+        Voice::new(move |id, end| {
+            let clip = sounds.lock().play_voice(id, end.clone());
+            if clip.is_none() {
+                end.signal();
+            }
+            Ok(VoiceClip(clip))
+        })
+    }
+
+    /// Takes the files of the director's project, and a theme, as they are now.
+    pub fn reload<G: Any>(&mut self, director: &Director<G>, theme: &Theme) {
+        let mut player = self.lock();
+        player.assets.refresh(director.project());
+        player.members = ArchiveMembers::of(director.project());
+        player.locale.clear();
+        player.follow_locale(director, theme);
+    }
+
+    /// Switches to the voices and the theme of the director's locale, if that has changed. Call it
+    /// before the director's update, in which a voice may start.
+    pub fn follow_locale<G: Any>(&mut self, director: &Director<G>, theme: &Theme) {
+        self.lock().follow_locale(director, theme);
+    }
+
+    /// Plays the blips and markers among the `events` of an update that let `elapsed` pass.
+    pub fn update<G: Any>(&mut self, director: &Director<G>, events: &Events, elapsed: Duration) {
+        let mut player = self.lock();
+        player.since_blip = player.since_blip.saturating_add(elapsed);
+        for event in events.iter() {
+            let view = event.conversation.and_then(|id| director.view(id.stage()));
+            player.handle_event(&event.kind, view);
         }
     }
 
-    pub(crate) fn reload<G: Any>(&mut self, director: &Director<G>, theme: &Theme) {
-        self.assets.refresh(director.project());
-        self.members = Members::of(director.project());
-        self.locale.clear();
-        self.follow_locale(director, theme);
+    /// The missing or unplayable sounds that have come up since the last call. Each comes once.
+    pub fn take_problems(&mut self) -> impl Iterator<Item = Diagnostic> + use<> {
+        std::mem::take(&mut self.lock().assets.problems.unreported).into_iter()
     }
 
-    pub(crate) fn follow_locale<G: Any>(&mut self, director: &Director<G>, theme: &Theme) {
+    fn lock(&self) -> MutexGuard<'_, Player> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Debug for Sounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sounds").finish_non_exhaustive()
+    }
+}
+
+/// A line's voice clip, or `None` if it could not be played.
+struct VoiceClip(Option<Box<dyn Clip>>);
+
+impl Clip for VoiceClip {
+    fn stop(&mut self) {
+        self.0.iter_mut().for_each(|clip| clip.stop());
+    }
+
+    fn set_paused(&mut self, paused: bool) {
+        self.0.iter_mut().for_each(|clip| clip.set_paused(paused));
+    }
+}
+
+/// The state that [`Sounds`] shares with its voice plugin.
+struct Player {
+    output: Box<dyn AudioOutput>,
+    /// A reload has other problems reported again, but it brings no device.
+    is_no_device_reported: bool,
+    assets: Assets,
+    members: ArchiveMembers,
+    /// The locale that `theme` and `voices` are for.
+    locale: String,
+    theme: Theme,
+    /// The folders of voice clips, in the order in which they are tried.
+    voices: Vec<String>,
+    since_blip: Duration,
+}
+
+impl Player {
+    fn follow_locale<G: Any>(&mut self, director: &Director<G>, theme: &Theme) {
         if self.locale != director.locale() {
-            (self.locale, self.theme) = (director.locale().into(), theme.localized(director));
+            self.locale = director.locale().into();
+            self.theme = theme.localized(director);
             let voices = &self.theme.look.sound.voices;
             self.voices = voice_folders(voices, director.locale_chain(), director.story());
         }
     }
 
-    /// The voice plugin. A clip that cannot be played is over at once, so its line does not wait for it.
-    pub(crate) fn voice(sounds: Shared) -> Voice {
-        Voice::new(move |id, end| {
-            let sounds = &mut *sounds.lock();
-            let settings = sounds.theme.look.sound.clone();
-            let sink = sounds.decode(&sounds.voices.clone(), id).and_then(|clip| {
-                let ((sink, mut queue), channels, end) =
-                    (Sink::new(), clip.channels(), end.clone());
-                sink.append(clip.amplify(settings.volume));
-                sink.append(EmptyCallback::new(Box::new(move || end.signal())));
-                // Until a sample is taken, the queue claims a rate of its own, at which the clip would start.
-                queue.by_ref().take(channels.into()).for_each(drop);
-                sounds.mixer()?.add(queue);
-                Some(sink)
-            });
-            if sink.is_none() {
-                end.signal();
-            }
-            Ok(Playing(sink))
-        })
-    }
-
-    pub(crate) fn elapse(&mut self, time: Duration) {
-        self.since_blip = self.since_blip.saturating_add(time);
-    }
-
     /// Plays what an event of the conversation `view` calls for.
-    pub(crate) fn hear(&mut self, event: &EventKind, view: Option<View<'_>>) {
+    fn handle_event(&mut self, event: &EventKind, view: Option<View<'_>>) {
         let line = view.and_then(View::line).map(|(line, _)| line);
         let settings = |theme: &Theme| {
-            theme
-                .styled(
-                    line.zip(view).and_then(|(line, view)| theme.style_of(line, view.id().stage())),
-                )
-                .sound
-                .clone()
+            let style = |(line, view): (_, View<'_>)| theme.style_of(line, view.id().stage());
+            theme.styled(line.map(|line| &**line).zip(view).and_then(style)).sound.clone()
         };
         match event {
             EventKind::Marker { tag, mode: Mode::Play, .. } if tag.name() == "sfx" => {
                 let settings = settings(&self.theme);
-                let sound =
-                    tag.value().and_then(|name| self.decode(from_ref(&settings.folder), &name));
-                if let Some(sound) = sound {
-                    self.play(sound.amplify(settings.volume));
+                if let Some(name) = tag.value() {
+                    self.play_file(&settings.folder, &name, settings.volume, 1.0);
                 }
             }
             // A line with a voice of its own has no blips.
@@ -169,170 +207,60 @@ impl Sounds {
                     }) =>
             {
                 let settings = settings(&self.theme);
-                let (pitch, volume) = (
-                    settings.blip_pitch * (0.96 + 0.02 * (index % 5) as f32),
-                    settings.volume * settings.blip_volume,
-                );
+                let pitch = settings.blip_pitch * (0.96 + 0.02 * (index % 5) as f32);
+                let volume = settings.volume * settings.blip_volume;
                 self.since_blip = Duration::ZERO;
                 match &settings.blip {
                     _ if pitch <= 0.05 || volume <= 0.0 => {}
-                    Some(name) => self
-                        .decode(from_ref(&settings.folder), name)
-                        .into_iter()
-                        .for_each(|blip| self.play(blip.speed(pitch).amplify(volume))),
-                    None => self.play(
-                        SineWave::new(BLIP_HERTZ * pitch)
-                            .take_duration(BLIP_LENGTH)
-                            .fade_out(BLIP_LENGTH)
-                            .amplify(volume),
-                    ),
+                    Some(name) => self.play_file(&settings.folder, name, volume, pitch),
+                    None => {
+                        let tone = Tone { hertz: BLIP_HERTZ * pitch, length: BLIP_LENGTH, volume };
+                        let played = self.output.play_tone(tone);
+                        self.report_failure("", played);
+                    }
                 }
             }
             _ => {}
         }
     }
 
-    fn play(&mut self, sound: impl Source + Send + 'static) {
-        if let Some(mixer) = self.mixer() {
-            mixer.add(sound);
+    fn play_file(&mut self, folder: &String, name: &str, volume: f32, speed: f32) {
+        if let Some((path, bytes)) = self.read(from_ref(folder), name) {
+            let played = self.output.play(Sound { path: path.clone(), bytes, volume, speed });
+            self.report_failure(&path, played);
         }
     }
 
-    fn mixer(&mut self) -> Option<&Mixer> {
-        if let Output::Unopened = self.output {
-            self.output = Output::open().unwrap_or_else(|error| {
-                let message = format!("there is no sound device, so dialogue is silent: {error}");
-                self.assets.problems.add(Code::Unsupported, "", message);
-                Output::Absent
-            });
-        }
-        if let Output::Open { mixer, .. } = &self.output { Some(mixer) } else { None }
+    fn play_voice(&mut self, id: &str, end: ClipEnd) -> Option<Box<dyn Clip>> {
+        let (path, bytes) = self.read(&self.voices.clone(), id)?;
+        let volume = self.theme.look.sound.volume;
+        let sound = Sound { path: path.clone(), bytes, volume, speed: 1.0 };
+        let played = self.output.play_voice(sound, end);
+        self.report_failure(&path, played)
     }
 
-    /// The `.ogg` or `.wav` of this name. If there is none that plays, that has been reported.
-    fn decode(&mut self, folders: &[String], name: &str) -> Option<Decoder<Cursor<Arc<[u8]>>>> {
+    /// The path and content of the `.ogg` or `.wav` of this name. A missing one is reported.
+    fn read(&mut self, folders: &[String], name: &str) -> Option<(String, Arc<[u8]>)> {
         let paths = || sound_paths(folders, name);
         let path = paths()
             .find(|path| self.assets.has(path))
             .or_else(|| self.members.find(name).cloned())
             .or_else(|| paths().last())?;
-        let decoded =
-            Decoder::new(Cursor::new(self.assets.bytes(&path)?)).map_err(|error| error.to_string());
-        let playable = decoded.and_then(|sound| {
-            if sound.sample_rate() > 0 && sound.channels() > 0 {
-                Ok(sound)
-            } else {
-                Err("it has no sample rate".into())
+        self.assets.bytes(&path).map(|bytes| (path, bytes))
+    }
+
+    /// Returns the output's answer for the file at `path`, or reports why there is none.
+    fn report_failure<T>(&mut self, path: &str, played: Result<T, SoundError>) -> Option<T> {
+        let report = |error: SoundError| match error {
+            SoundError::Unreadable(_) => {
+                self.assets.problems.add(Code::Unreadable, path, error.to_string());
             }
-        });
-        playable
-            .map_err(|why| {
-                self.assets.problems.add(
-                    Code::Unreadable,
-                    &path,
-                    format!("this is no Ogg Vorbis or WAV sound: {why}"),
-                );
-            })
-            .ok()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use cueline::{Changes, Project, Stage};
-    use rodio::mixer::MixerSource;
-
-    use super::*;
-
-    const RATE: u32 = 8000;
-
-    /// A quarter of a second at one steady level.
-    fn wav() -> Vec<u8> {
-        let samples = [0x40u8; RATE as usize / 2];
-        let format = [
-            &16u32.to_le_bytes()[..],
-            &[1, 0, 1, 0],
-            &RATE.to_le_bytes(),
-            &(RATE * 2).to_le_bytes(),
-            &[2, 0, 16, 0],
-        ]
-        .concat();
-        let length = samples.len() as u32;
-        [
-            b"RIFF",
-            &(36 + length).to_le_bytes()[..],
-            b"WAVEfmt ",
-            &format,
-            b"data",
-            &length.to_le_bytes(),
-            &samples,
-        ]
-        .concat()
-    }
-
-    /// Plays one line for a second, and returns the samples, the problems, and when the conversation ended.
-    fn listen(line: &str, theme: &str) -> (Vec<f32>, Vec<String>, Option<usize>) {
-        let files = Changes::new()
-            .write("a.dlg", format!("@ ida Ida\n:: a\n{line}\n"))
-            .write("sounds/bell.wav", wav())
-            .write("voices/en/own.wav", wav())
-            .write("voices/hi.wav", wav());
-        let mut director: Director =
-            Director::new(Project::new(files.write("sounds/torn.wav", &wav()[..20])).unwrap());
-        let (mixer, mut speaker): (_, MixerSource) = rodio::mixer::mixer(1, RATE);
-        let sounds =
-            Shared::new(Sounds { output: Output::Open { mixer, _keeper: None }, ..Sounds::new() });
-        sounds.lock().reload(&director, &Theme::parse("t.toml", theme.as_bytes()).unwrap().0);
-        director.add_plugin(Sounds::voice(sounds.clone()));
-        director.play("a", &mut ()).unwrap();
-        let (mut samples, mut ended) = (Vec::new(), None);
-        for frame in 0..100 {
-            sounds.lock().elapse(Duration::from_millis(10));
-            director.update(0.01, &mut ()).for_each(|event| {
-                sounds.lock().hear(&event.kind, director.view(Stage::MAIN));
-            });
-            samples.extend((0..RATE / 100).map(|_| speaker.next().unwrap_or(0.0)));
-            ended = ended.or((!director.is_active(Stage::MAIN)).then_some(frame));
-        }
-        (
-            samples,
-            sounds.lock().assets.problems.untold.drain(..).map(|problem| problem.file).collect(),
-            ended,
-        )
-    }
-
-    fn crossings(samples: &[f32]) -> usize {
-        samples.windows(2).filter(|pair| pair[0] < 0.0 && pair[1] > 0.0).count()
-    }
-
-    #[test]
-    fn each_speaker_blips_at_their_own_pitch() {
-        let theme = "speakers.ida.sound.blip_pitch = 2";
-        let [narrator, ida] =
-            ["Hello there", "ida: Hello there"].map(|line| crossings(&listen(line, theme).0));
-        assert!(
-            narrator > 30 && (ida as f32 / narrator as f32 - 2.0).abs() < 0.2,
-            "{narrator} and {ida}"
-        );
-    }
-
-    #[test]
-    fn a_marker_plays_its_file_and_a_bad_one_is_reported_once() {
-        let (samples, problems, _) = listen("[sfx=bell/][sfx=torn/][sfx=torn/][sfx=gone/]…", "");
-        assert!((1900..2100).contains(&samples.iter().filter(|sample| **sample > 0.4).count()));
-        assert_eq!(problems, ["sounds/torn.wav", "sounds/gone.wav"]);
-    }
-
-    #[test]
-    fn a_voice_comes_from_the_folder_of_its_locale() {
-        let (samples, problems, _) = listen("Hi. voice=own", "");
-        assert!(problems.is_empty() && samples.iter().any(|sample| *sample > 0.4));
-    }
-
-    #[test]
-    fn a_voice_holds_its_line_unless_it_is_missing() {
-        let [voiced, missing] =
-            ["hi", "gone"].map(|clip| listen(&format!("Hi. voice={clip} auto=0"), "").2.unwrap());
-        assert!((24..34).contains(&voiced) && missing < 10, "{voiced} and {missing}");
+            SoundError::NoDevice(_) => {
+                if !std::mem::replace(&mut self.is_no_device_reported, true) {
+                    self.assets.problems.add(Code::Unsupported, "", error.to_string());
+                }
+            }
+        };
+        played.map_err(report).ok()
     }
 }

@@ -2,7 +2,6 @@
 
 mod damage;
 mod picture;
-#[cfg(any(feature = "audio", feature = "check"))]
 pub(crate) mod sounds;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -12,19 +11,21 @@ use cueline::{Asset, Code, Diagnostic, Project, Severity};
 pub(crate) use damage::damage;
 pub(crate) use picture::Picture;
 
-/// Problems that have come up. Each is told once, however many frames it lasts.
+use crate::text::SlotTexture;
+
+/// Problems that have come up. Each is reported once, however many frames it lasts.
 #[derive(Default)]
 pub(crate) struct Problems {
-    told: HashSet<String>,
-    pub(crate) untold: Vec<Diagnostic>,
+    seen: HashSet<String>,
+    pub(crate) unreported: Vec<Diagnostic>,
 }
 
 impl Problems {
     pub(crate) fn add(&mut self, code: Code, file: &str, message: String) {
         /// Text in an alphabet that no font has would otherwise fill the memory with one for each letter.
         const MOST: usize = 256;
-        if self.told.len() < MOST && self.told.insert(format!("{file}{message}")) {
-            self.untold.push(Diagnostic::new(Severity::Warning, code, file, message));
+        if self.seen.len() < MOST && self.seen.insert(format!("{file}{message}")) {
+            self.unreported.push(Diagnostic::new(Severity::Warning, code, file, message));
         }
     }
 }
@@ -66,14 +67,16 @@ impl Assets {
             .filter(|path| old.get(*path) != self.files.get(*path))
             .cloned()
             .collect();
-        self.problems.told.clear();
+        self.problems.seen.clear();
         self.loaded.retain(|_, id| *id != Self::PLACEHOLDER);
         for path in &changed {
             if let Some(mut id) = self.loaded.get(path).copied() {
-                self.pictures[id as usize] = self.load(path).unwrap_or_else(Picture::placeholder);
+                let picture = self.load(path).unwrap_or_else(Picture::placeholder);
+                self.pictures[id as usize].replace(picture);
                 while let Some(half) = self.halves.get(&id).copied() {
-                    (self.pictures[half as usize], id) =
-                        (self.pictures[id as usize].halved(), half);
+                    let halved = self.pictures[id as usize].halved();
+                    self.pictures[half as usize].replace(halved);
+                    id = half;
                 }
             }
         }
@@ -117,6 +120,12 @@ impl Assets {
             self.pictures.len() as PictureId - 1
         });
         self.shrunk(half, zoom * 2.0)
+    }
+
+    /// The texture of a picture. From now on, frames give that texture to the back end.
+    pub(crate) fn texture(&mut self, id: PictureId) -> SlotTexture {
+        self.pictures[id as usize].is_texture = true;
+        SlotTexture::Picture(id)
     }
 
     fn load(&mut self, path: &str) -> Option<Picture> {

@@ -1,7 +1,7 @@
 //! Pictures: decoding them, and their smaller copies.
 
-use macroquad::math::{Vec2, vec2};
-use macroquad::texture::Texture2D;
+use crate::frame::Generation;
+use crate::math::{Vec2, vec2};
 
 /// The complaint about a picture that is past the limit.
 pub(super) fn oversize(info: &png::Info<'_>) -> Option<String> {
@@ -13,10 +13,21 @@ pub(super) fn oversize(info: &png::Info<'_>) -> Option<String> {
 pub(crate) struct Picture {
     pub(crate) size: [usize; 2],
     pub(crate) pixels: Vec<[u8; 4]>,
-    pub(crate) texture: Option<Texture2D>,
+    pub(crate) generation: Generation,
+    /// Whether a quad may show it. A picture that is only ever shown halved is not uploaded.
+    pub(crate) is_texture: bool,
 }
 
 impl Picture {
+    fn new(size: [usize; 2], pixels: Vec<[u8; 4]>) -> Self {
+        Self { size, pixels, generation: Generation::new(), is_texture: false }
+    }
+
+    /// Takes the pixels of another picture, for the quads that show this one.
+    pub(super) fn replace(&mut self, other: Self) {
+        *self = Self { is_texture: self.is_texture, ..other };
+    }
+
     pub(crate) fn extent(&self) -> Vec2 {
         vec2(self.size[0] as f32, self.size[1] as f32)
     }
@@ -30,7 +41,7 @@ impl Picture {
                 [0x20, 0x08, 0x20, 0xff]
             }
         };
-        Self { size: [32; 2], pixels: (0..32 * 32).map(pixel).collect(), texture: None }
+        Self::new([32; 2], (0..32 * 32).map(pixel).collect())
     }
 
     /// Half as wide and high, each pixel the mean of four. A clear one adds no colour.
@@ -47,7 +58,7 @@ impl Picture {
                 _ => (four.iter().map(|it| it[channel] * (it[3] + 1)).sum::<u32>() / weight) as u8,
             })
         };
-        Self { size, pixels: (0..size[0] * size[1]).map(mean).collect(), texture: None }
+        Self::new(size, (0..size[0] * size[1]).map(mean).collect())
     }
 
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, String> {
@@ -68,6 +79,6 @@ impl Picture {
         };
         let pixels =
             data[..frame.buffer_size()].chunks(frame.color_type.samples()).map(pixel).collect();
-        Ok(Self { size: [frame.width as usize, frame.height as usize], pixels, texture: None })
+        Ok(Self::new([frame.width as usize, frame.height as usize], pixels))
     }
 }

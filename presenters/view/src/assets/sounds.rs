@@ -25,9 +25,9 @@ pub(crate) fn voice_folders<'a>(
 
 /// The files inside a project's archives, under each name by which [`Project::media`] finds them.
 #[derive(Default)]
-pub(crate) struct Members(HashMap<String, String>);
+pub(crate) struct ArchiveMembers(HashMap<String, String>);
 
-impl Members {
+impl ArchiveMembers {
     pub(crate) fn of(project: &Project) -> Self {
         let mut members = HashMap::new();
         for asset in project.assets().filter(cueline::Asset::is_in_archive) {

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use cueline::{Color, Glyph, Reveal, Tag};
-use macroquad::math::Vec2;
 
 use super::Canvas;
-use super::scene::Patch;
+use super::quads::StoredQuad;
 use crate::effects::BuiltIn;
+use crate::math::Vec2;
 use crate::text::{Slot, TextBlock, Tint};
 use crate::theme::{Effects, Look};
 
@@ -18,21 +18,21 @@ const CHUNK: usize = 128;
 pub(crate) type Animator<'a> = dyn FnMut(&Tag, f32, &mut [Glyph]) -> bool + 'a;
 
 /// Where, when and how much of a block is painted.
-pub(crate) struct Painting<'a> {
+pub(crate) struct PaintParams<'a> {
     /// The top left corner of the first row that is painted.
     pub(crate) at: Vec2,
     pub(crate) rows: Range<usize>,
     /// Seconds since the text appeared.
     pub(crate) time: f32,
-    /// Without one, all of the text has been there from the start.
+    /// How far the text is typed. With `None`, all of it has been there from the start.
     pub(crate) reveal: Option<&'a Reveal>,
     /// Replaces the block's own colour.
     pub(crate) color: Option<Color>,
-    /// Its outline, shadow, formulas and way to appear.
+    /// The look that gives the text its outline, shadow, formulas and way to appear.
     look: Option<&'a Look>,
 }
 
-impl<'a> Painting<'a> {
+impl<'a> PaintParams<'a> {
     pub(crate) fn new(at: Vec2, rows: Range<usize>, time: f32, look: Option<&'a Look>) -> Self {
         Self { at, rows, time, reveal: None, color: None, look }
     }
@@ -63,107 +63,109 @@ impl Canvas {
     pub(crate) fn paint(
         &mut self,
         block: &mut TextBlock,
-        painting: &Painting<'_>,
+        params: &PaintParams<'_>,
         animator: &mut Animator<'_>,
     ) {
-        let Some(rows @ [first, ..]) = block.rows.get(painting.rows.clone()) else { return };
-        let at = Vec2::new(self.snap(painting.at.x), self.snap(painting.at.y - first.top));
-        let revealed = painting.reveal.map_or(block.glyphs.len(), |reveal| {
+        let Some(rows @ [first, ..]) = block.rows.get(params.rows.clone()) else { return };
+        let at = Vec2::new(self.snap(params.at.x), self.snap(params.at.y - first.top));
+        let revealed = params.reveal.map_or(block.glyphs.len(), |reveal| {
             block.glyphs.partition_point(|glyph| (glyph.index as usize) < reveal.revealed())
         });
         let all = first.glyphs.start..rows.last().unwrap_or(first).glyphs.end;
-        self.typesetter.ink(block, painting.rows.clone(), &mut self.atlas);
+        self.typesetter.ink(block, params.rows.clone(), &mut self.atlas);
         // An outline goes under every glyph, so then they are all animated before any is written.
-        let length = if painting.backing().next().is_some() { all.len().max(1) } else { CHUNK };
+        let length = if params.backing().next().is_some() { all.len().max(1) } else { CHUNK };
         self.scratch.reserve(length);
         for start in (all.start..all.end.min(revealed)).step_by(length) {
             let chunk = start..all.end.min(revealed).min(start + length);
             let aged = |glyph: &Glyph| {
                 let mut aged = *glyph;
-                aged.age = painting.age(glyph);
+                aged.age = params.age(glyph);
                 aged
             };
             self.scratch.extend(block.glyphs[chunk.clone()].iter().map(aged));
-            animate(&mut self.scratch, block, chunk.clone(), painting, animator);
+            animate(&mut self.scratch, block, chunk.clone(), params, animator);
             let inked = || {
                 self.scratch
                     .iter()
                     .zip(&block.inks[chunk.clone()])
                     .filter_map(|(glyph, ink)| Some((glyph, ink.slot?, ink.tint)))
             };
-            for (by, Color([red, green, blue, alpha])) in painting.backing() {
+            for (by, Color([red, green, blue, alpha])) in params.backing() {
                 let at = at + Vec2::new(self.viewport.snap(by.x), self.viewport.snap(by.y));
                 for (glyph, slot, _) in inked().filter(|(.., tint)| *tint != Tint::Own) {
                     let colors = glyph.colors.map(|own| {
                         [red, green, blue, (u16::from(own[3]) * u16::from(alpha) / 255) as u8]
                     });
-                    self.scene.quad(glyph.corners.map(|[x, y]| [x + at.x, y + at.y]), colors, slot);
+                    self.quads.push(glyph.corners.map(|[x, y]| [x + at.x, y + at.y]), colors, slot);
                 }
             }
             // A list of known length is written fastest, so the few glyphs without pixels go afterwards.
-            let (inks, first) = (&block.inks[chunk.clone()], self.scene.patches.len());
-            self.scene.patches.extend(self.scratch.iter().zip(inks).map(|(glyph, ink)| Patch {
-                corners: glyph.corners.map(|[x, y]| [x + at.x, y + at.y]),
-                colors: glyph.colors,
-                slot: ink.slot.unwrap_or(Slot::SOLID),
+            let (inks, first) = (&block.inks[chunk.clone()], self.quads.stored.len());
+            self.quads.stored.extend(self.scratch.iter().zip(inks).map(|(glyph, ink)| {
+                StoredQuad {
+                    corners: glyph.corners.map(|[x, y]| [x + at.x, y + at.y]),
+                    colors: glyph.colors,
+                    slot: ink.slot.unwrap_or(Slot::SOLID),
+                }
             }));
             if inks.iter().any(|ink| ink.slot.is_none()) {
                 let mut inks = inks.iter();
-                let is_blank = |_: &mut Patch| inks.next().is_some_and(|ink| ink.slot.is_none());
-                self.scene.patches.extract_if(first.., is_blank).for_each(drop);
+                let is_blank =
+                    |_: &mut StoredQuad| inks.next().is_some_and(|ink| ink.slot.is_none());
+                self.quads.stored.extract_if(first.., is_blank).for_each(drop);
             }
             self.scratch.clear();
         }
     }
 }
 
-/// `glyphs` are copies of those at `chunk` in the block.
+/// Colours `glyphs` and runs their effects. They are copies of those at `chunk` in the block.
 fn animate(
     glyphs: &mut [Glyph],
     block: &TextBlock,
     chunk: Range<usize>,
-    painting: &Painting<'_>,
+    params: &PaintParams<'_>,
     animator: &mut Animator<'_>,
 ) {
     let Effects { appear, appear_time, strength } =
-        painting.look.map_or_else(Effects::default, |look| look.effects.clone());
-    let replaced = if painting.look.is_none_or(|look| look.text.markup_colors) {
+        params.look.map_or_else(Effects::default, |look| look.effects.clone());
+    let replaced = if params.look.is_none_or(|look| look.text.markup_colors) {
         Tint::Block
     } else {
         Tint::Markup
     };
-    if let Some(color) = painting.color {
+    if let Some(color) = params.color {
         let inked = glyphs.iter_mut().zip(&block.inks[chunk.clone()]);
         inked.filter(|(_, ink)| ink.tint <= replaced).for_each(|(it, _)| it.colors = [color.0; 4]);
     }
     // The theme's way to appear is for text that is being typed, and that has no way of its own.
     let enter = |glyphs: &mut [Glyph]| {
-        if painting.reveal.is_some() {
+        if params.reveal.is_some() {
             appear.appear(appear_time, glyphs);
         }
     };
     let (first, mut entered) =
-        (block.animated.partition_point(|stretch| stretch.glyphs.end <= chunk.start), 0);
-    for stretch in block.animated[first..]
+        (block.animated.partition_point(|span| span.glyphs.end <= chunk.start), 0);
+    for span in block.animated[first..]
         .iter()
-        .take_while(|stretch| stretch.glyphs.start < chunk.end && strength > 0.0)
+        .take_while(|span| span.glyphs.start < chunk.end && strength > 0.0)
     {
-        let range = stretch.glyphs.start.max(chunk.start) - chunk.start
-            ..stretch.glyphs.end.min(chunk.end) - chunk.start;
-        for (tag, built_in) in &stretch.effects {
+        let range = span.glyphs.start.max(chunk.start) - chunk.start
+            ..span.glyphs.end.min(chunk.end) - chunk.start;
+        for (tag, built_in) in &span.effects {
             let (glyphs, formula) = (
                 &mut glyphs[range.clone()],
-                painting.look.and_then(|look| look.formulas.get(tag.name())),
+                params.look.and_then(|look| look.formulas.get(tag.name())),
             );
             match (formula, built_in) {
-                (Some(formula), _) => formula.apply(tag, painting.time, glyphs),
-                _ if animator(tag, painting.time, glyphs) => {}
-                (None, Some(effect)) => effect.apply(painting.time, strength, glyphs),
+                (Some(formula), _) => formula.apply(tag, params.time, glyphs),
+                _ if animator(tag, params.time, glyphs) => {}
+                (None, Some(effect)) => effect.apply(params.time, strength, glyphs),
                 (None, None) => {}
             }
         }
-        if stretch.effects.iter().any(|(_, effect)| matches!(effect, Some(BuiltIn::Appear { .. })))
-        {
+        if span.effects.iter().any(|(_, effect)| matches!(effect, Some(BuiltIn::Appear { .. }))) {
             enter(&mut glyphs[std::mem::replace(&mut entered, range.end)..range.start]);
         }
     }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use macroquad::math::Vec2;
-
 use super::Canvas;
-use super::scene::Patch;
+use super::quads::StoredQuad;
+use crate::frame::Generation;
+use crate::math::Vec2;
 
-/// How a group differs from the way it was painted.
+/// How to scale, move and fade quads that have been painted.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Pose {
+pub(crate) struct Transform {
     pub(crate) pivot: Vec2,
     pub(crate) scale: f32,
     pub(crate) offset: Vec2,
@@ -18,33 +18,36 @@ pub(crate) struct Pose {
 
 /// Quads that outlive their frame, for as long as the atlas is not emptied.
 #[derive(Debug)]
-pub(crate) struct Group {
-    patches: Vec<Patch>,
-    generation: u64,
+pub(crate) struct SavedQuads {
+    stored: Vec<StoredQuad>,
+    generation: Generation,
 }
 
 impl Canvas {
-    /// Where the next quad will be.
+    /// The index that the next quad will have.
     pub(crate) fn mark(&self) -> usize {
-        self.scene.patches.len()
+        self.quads.stored.len()
     }
 
-    pub(crate) fn pose(&mut self, since: usize, Pose { pivot, scale, offset, opacity }: Pose) {
-        for Patch { corners, colors, .. } in self.scene.patches.iter_mut().skip(since) {
+    pub(crate) fn transform(
+        &mut self,
+        since: usize,
+        Transform { pivot, scale, offset, opacity }: Transform,
+    ) {
+        for StoredQuad { corners, colors, .. } in self.quads.stored.iter_mut().skip(since) {
             *corners = corners.map(|it| (pivot + (Vec2::from(it) - pivot) * scale + offset).into());
             colors.iter_mut().for_each(|color| color[3] = (f32::from(color[3]) * opacity) as u8);
         }
     }
 
-    pub(crate) fn copy(&self, marks: Range<usize>) -> Group {
-        let patches =
-            self.scene.patches.iter().take(marks.end).skip(marks.start).copied().collect();
-        Group { patches, generation: self.atlas.generation() }
+    pub(crate) fn copy(&self, marks: Range<usize>) -> SavedQuads {
+        let stored = self.quads.stored.iter().take(marks.end).skip(marks.start).copied().collect();
+        SavedQuads { stored, generation: self.atlas.generation() }
     }
 
-    pub(crate) fn paste(&mut self, group: &Group) {
+    pub(crate) fn paste(&mut self, group: &SavedQuads) {
         if group.generation == self.atlas.generation() {
-            self.scene.patches.extend_from_slice(&group.patches);
+            self.quads.stored.extend_from_slice(&group.stored);
         }
     }
 }

@@ -1,27 +1,26 @@
-//! A frame's worth of shapes and glyphs, as plain vertices. Only `draw.rs` needs a window.
+//! Paints shapes, pictures and glyphs into a list of quads.
 
-mod blocky;
-mod draw;
 mod glyphs;
 mod group;
 mod pictures;
-mod scene;
+mod pixel_shapes;
+mod quads;
 mod shapes;
-mod software;
 
+use std::any::Any;
 use std::fmt;
 use std::ops::Range;
 
-use cueline::{Diagnostic, Glyph, Project, RichText};
-pub(crate) use glyphs::{Animator, Painting};
-pub(crate) use group::{Group, Pose};
-use macroquad::math::Vec2;
-use macroquad::texture::Texture2D;
-pub use scene::Quad;
-use scene::Scene;
-pub use software::Screenshot;
+use cueline::{Color, Diagnostic, Glyph, Project, RichText};
+pub(crate) use glyphs::{Animator, PaintParams};
+pub(crate) use group::{SavedQuads, Transform};
+pub use quads::Quad;
+use quads::QuadList;
+pub(crate) use quads::StoredQuad;
 
 use crate::assets::Assets;
+use crate::frame::{Frame, Screenshot};
+use crate::math::Vec2;
 use crate::text::{Atlas, Font, TextBlock, TextStyle, Typesetter};
 
 /// The area that a [`Canvas`] covers.
@@ -40,13 +39,7 @@ impl Viewport {
         Self { size, scale }
     }
 
-    /// The window, in its logical pixels.
-    pub fn window() -> Self {
-        use macroquad::window::{screen_dpi_scale, screen_height, screen_width};
-        Self { size: Vec2::new(screen_width(), screen_height()), scale: screen_dpi_scale() }
-    }
-
-    /// The same area in units that are `zoom` times as large.
+    /// This area, measured in units that are `zoom` times as large.
     #[must_use]
     pub fn zoomed(self, zoom: f32) -> Self {
         Self { size: self.size / zoom, scale: self.scale * zoom }
@@ -64,18 +57,18 @@ impl Default for Viewport {
     }
 }
 
-/// Lays out text, and gathers what is painted into a few meshes. It also serves alone, for a sign
+/// Lays out text, and gathers what is painted into a [`Frame`]. It also serves alone, for a sign
 /// or a damage number.
 ///
 /// ```
-/// use cueline_presenters::{Canvas, TextStyle, Viewport};
-/// use macroquad::math::vec2;
+/// use cueline_view::math::vec2;
+/// use cueline_view::{Canvas, TextStyle, Viewport};
 ///
 /// let mut canvas = Canvas::new();
 /// canvas.begin(Viewport::default());
 /// let (text, _) = cueline::parse_markup("[wave]Open[/wave] late");
 /// let mut sign = canvas.lay_out(&text, &TextStyle::default());
-/// // Each frame: `begin`, paint, then `draw`.
+/// // Each frame: `begin`, paint, then draw `canvas.frame()`.
 /// canvas.text(&mut sign, vec2(40.0, 40.0), 1.5);
 /// assert_eq!(canvas.quads().count(), 8);
 /// ```
@@ -86,28 +79,25 @@ pub struct Canvas {
     /// Whether pictures keep hard pixels, and shapes hard edges, when they are scaled.
     pub(crate) is_pixel_art: bool,
     atlas: Atlas,
-    scene: Scene,
+    quads: QuadList,
     /// The glyphs that are being animated.
     scratch: Vec<Glyph>,
-    shuttle: scene::Shuttle,
-    /// One for each page of the atlas that has been drawn with.
-    textures: Vec<Texture2D>,
+    /// See [`frame_and_state`](Self::frame_and_state).
+    back_end_state: Box<dyn Any + Send + Sync>,
 }
 
 impl Canvas {
     /// An empty canvas with the built-in fonts.
     pub fn new() -> Self {
-        let (scene, scratch, shuttle, textures) = Default::default();
         Self {
             viewport: Viewport::default(),
             typesetter: Typesetter::new(),
             assets: Assets::new(),
             is_pixel_art: false,
             atlas: Atlas::new(),
-            scene,
-            scratch,
-            shuttle,
-            textures,
+            quads: QuadList::default(),
+            scratch: Vec::new(),
+            back_end_state: Box::new(()),
         }
     }
 
@@ -115,7 +105,7 @@ impl Canvas {
     pub fn begin(&mut self, viewport: Viewport) {
         self.set_viewport(viewport);
         self.atlas.begin_frame();
-        self.scene.patches.clear();
+        self.quads.stored.clear();
     }
 
     pub(crate) fn set_viewport(&mut self, Viewport { size, scale }: Viewport) {
@@ -131,7 +121,7 @@ impl Canvas {
         if self.is_pixel_art { length.round() } else { self.viewport.snap(length) }
     }
 
-    /// The area that it covers.
+    /// The area that the canvas covers.
     pub fn viewport(&self) -> Viewport {
         self.viewport
     }
@@ -155,7 +145,7 @@ impl Canvas {
 
     /// The missing glyphs, fonts and pictures that have come up since the last call. Each comes once.
     pub fn take_problems(&mut self) -> impl Iterator<Item = Diagnostic> {
-        self.assets.problems.untold.drain(..)
+        self.assets.problems.unreported.drain(..)
     }
 
     /// Shapes text and breaks it into rows. Do this once, and paint the result each frame.
@@ -167,14 +157,14 @@ impl Canvas {
     pub fn text(&mut self, block: &mut TextBlock, at: Vec2, seconds: f32) {
         self.paint(
             block,
-            &Painting::new(at, 0..block.rows.len(), seconds, None),
+            &PaintParams::new(at, 0..block.rows.len(), seconds, None),
             &mut |_, _, _| false,
         );
     }
 
     /// Paints some rows of a block, at rest.
     pub(crate) fn rows(&mut self, block: &mut TextBlock, rows: Range<usize>, at: Vec2) {
-        self.paint(block, &Painting::new(at, rows, 0.0, None), &mut |_, _, _| false);
+        self.paint(block, &PaintParams::new(at, rows, 0.0, None), &mut |_, _, _| false);
     }
 
     /// Has a writer's tool paint in the window's own units, so that it looks the same under every
@@ -186,23 +176,48 @@ impl Canvas {
         self.set_viewport(window);
         paint(self);
         let scale = self.viewport.scale / own.scale;
-        self.pose(start, Pose { pivot: Vec2::ZERO, scale, offset: Vec2::ZERO, opacity: 1.0 });
-        (self.viewport, self.is_pixel_art, self.assets.problems) = (own, was_pixel_art, problems);
+        self.transform(
+            start,
+            Transform { pivot: Vec2::ZERO, scale, offset: Vec2::ZERO, opacity: 1.0 },
+        );
+        self.viewport = own;
+        self.is_pixel_art = was_pixel_art;
+        self.assets.problems = problems;
     }
 
     /// What has been painted since the frame began, in order.
     pub fn quads(&self) -> impl Iterator<Item = Quad> {
-        self.scene.quads()
+        self.quads.iter()
     }
 
-    /// About how many draw calls [`draw`](Self::draw) takes.
-    #[doc(hidden)]
-    pub fn meshes(&self) -> usize {
-        self.scene.draw_calls()
+    /// What has been painted since [`begin`](Self::begin), as meshes and textures for a back end to draw.
+    #[inline]
+    pub fn frame(&self) -> Frame<'_> {
+        Frame::new(self.viewport, &self.quads.stored, &self.atlas, &self.assets, self.is_pixel_art)
+    }
+
+    /// The [frame](Self::frame), with a value of the back end's that lives as long as this canvas,
+    /// such as its textures on the GPU. A canvas keeps one value, which starts as `T::default()`.
+    pub fn frame_and_state<T: Any + Default + Send + Sync>(&mut self) -> (Frame<'_>, &mut T) {
+        let Self { viewport, quads, atlas, assets, is_pixel_art, back_end_state, .. } = self;
+        if !back_end_state.is::<T>() {
+            *back_end_state = Box::<T>::default();
+        }
+        let state = back_end_state.downcast_mut().expect("the state has just been made a `T`");
+        (Frame::new(*viewport, &quads.stored, atlas, assets, *is_pixel_art), state)
+    }
+
+    /// Draws the frame in software over a plain background. It needs no window.
+    pub fn screenshot(&self, background: Color) -> Screenshot {
+        Screenshot::of(self.frame(), background)
+    }
+
+    /// Draws the frame in software over a picture, such as another canvas's screenshot.
+    pub fn draw_over(&self, shot: &mut Screenshot) {
+        shot.draw(self.frame());
     }
 
     /// The memory that the glyph atlas holds, in bytes. Its textures take as much again.
-    #[doc(hidden)]
     pub fn atlas_bytes(&self) -> usize {
         self.atlas.pages.iter().map(|page| size_of_val(&*page.pixels)).sum()
     }

@@ -1,10 +1,9 @@
 //! Paints a project's pictures: whole, or stretched as a nine-slice frame.
 
-use macroquad::math::{Rect, Vec2, vec2};
-
 use super::Canvas;
 use crate::assets::PictureId;
-use crate::text::{Sheet, Slot};
+use crate::math::{Rect, Vec2, vec2};
+use crate::text::Slot;
 
 impl Canvas {
     /// Paints the PNG at a path of the project's as large as fits in `area`, standing on its bottom edge.
@@ -18,7 +17,7 @@ impl Canvas {
         let corner =
             vec2(self.snap(area.center().x - size.x / 2.0), self.snap(area.bottom() - size.y));
         let id = self.assets.shrunk(id, pixels);
-        self.patch(id, [corner, corner + size], [Vec2::ZERO, Vec2::ONE]);
+        self.picture_quad(id, [corner, corner + size], [Vec2::ZERO, Vec2::ONE]);
     }
 
     /// Stretches a picture's middle and edges over `area`. `insets` are its pixels that keep their
@@ -42,13 +41,14 @@ impl Canvas {
         for (column, row) in (0..9).map(|cell| (cell % 3, cell / 3)) {
             let span =
                 |cuts: [Vec2; 4]| [0, 1].map(|end| vec2(cuts[column + end].x, cuts[row + end].y));
-            self.patch(id, span(places), span(uvs));
+            self.picture_quad(id, span(places), span(uvs));
         }
     }
 
-    fn patch(&mut self, id: PictureId, [from, to]: [Vec2; 2], [uv_from, uv_to]: [Vec2; 2]) {
-        let slot = Slot { sheet: Sheet::Picture(id), uv: [uv_from.x, uv_from.y, uv_to.x, uv_to.y] };
-        self.scene.quad(
+    fn picture_quad(&mut self, id: PictureId, [from, to]: [Vec2; 2], [uv_from, uv_to]: [Vec2; 2]) {
+        let slot =
+            Slot { texture: self.assets.texture(id), uv: [uv_from.x, uv_from.y, uv_to.x, uv_to.y] };
+        self.quads.push(
             [[from.x, from.y], [to.x, from.y], [to.x, to.y], [from.x, to.y]],
             [[u8::MAX; 4]; 4],
             slot,

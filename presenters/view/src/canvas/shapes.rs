@@ -3,9 +3,9 @@
 use std::f32::consts::FRAC_PI_2;
 
 use cueline::Color;
-use macroquad::math::{Rect, Vec2, vec2};
 
 use super::Canvas;
+use crate::math::{Rect, Vec2, vec2};
 use crate::text::Slot;
 
 /// Points on each corner of a rounded rectangle.
@@ -104,7 +104,7 @@ impl Canvas {
         for index in (1..inner.len() - 1).step_by(2) {
             let corners = [0, index, index + 1, (index + 2).min(inner.len() - 1)]
                 .map(|corner| inner[corner].to_array());
-            self.scene.quad(corners, [color.0; 4], Slot::SOLID);
+            self.quads.push(corners, [color.0; 4], Slot::SOLID);
         }
         self.band(inner, color, outer, clear(color));
     }
@@ -112,7 +112,7 @@ impl Canvas {
     /// Fills the space between two outlines, blending from the colour of one to that of the other.
     fn band(&mut self, one: &[Vec2], Color(from): Color, other: &[Vec2], Color(to): Color) {
         for (index, next) in (0..one.len()).map(|index| (index, (index + 1) % one.len())) {
-            self.scene.quad(
+            self.quads.push(
                 [one[index], one[next], other[next], other[index]].map(|corner| corner.to_array()),
                 [from, from, to, to],
                 Slot::SOLID,

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use cueline::tools::{Proof, Shown, proofs};
 use cueline::{Code, Diagnostic, Line, Project, Severity};
-use macroquad::math::vec2;
 
-use crate::panel::{Misfit, Setting, misfits};
+use crate::math::vec2;
+use crate::panel::{Misfit, PanelContext, misfits};
 use crate::{Shape, Theme, Viewport};
 
 /// Lays out every line and menu in every locale, at each window size of the manifest's. Warns of
@@ -16,25 +16,25 @@ use crate::{Shape, Theme, Viewport};
 pub fn fit(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
     let (story, source) = (project.story(), project.manifest().locale());
     let others = story.locales().into_iter().filter(|locale| *locale != source);
-    let (mut setting, mut found) = (Setting::default(), Vec::new());
+    let (mut context, mut found) = (PanelContext::default(), Vec::new());
     let original = theme.in_locale([source]);
     for locale in [source].into_iter().chain(others) {
         let own = theme.in_locale(story.locale_chain(locale).iter().map(String::as_str));
         let mut proofs = proofs(project, locale);
         proofs.retain(|proof| locale == source || proof.is_translated || own != original);
         // This also forgets which characters have been reported, since the fonts may be others.
-        setting.canvas.use_assets(project);
-        setting.put_on(own.clone());
-        let mut told = HashSet::new();
+        context.canvas.use_assets(project);
+        context.apply_theme(own.clone());
+        let mut seen = HashSet::new();
         for (width, height) in project.manifest().windows() {
-            setting.fit_window(Viewport { size: vec2(*width as f32, *height as f32), scale: 1.0 });
+            context.fit_window(Viewport { size: vec2(*width as f32, *height as f32), scale: 1.0 });
             let circumstances = format!("in `{locale}` at {width}x{height}");
             for (index, proof) in proofs.iter().enumerate() {
-                let problems = problems(proof, &circumstances, &mut setting).into_iter();
+                let problems = problems(proof, &circumstances, &mut context).into_iter();
                 // What is wrong with a line in several windows is said for the first.
                 found.extend(
                     problems.filter(|it| {
-                        it.code == Code::MissingGlyph || told.insert((index, it.code))
+                        it.code == Code::MissingGlyph || seen.insert((index, it.code))
                     }),
                 );
             }
@@ -43,16 +43,16 @@ pub fn fit(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
     found
 }
 
-fn problems(proof: &Proof<'_>, circumstances: &str, setting: &mut Setting) -> Vec<Diagnostic> {
+fn problems(proof: &Proof<'_>, circumstances: &str, context: &mut PanelContext) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let menu = if let Shown::Menu(menu) = &proof.shown { Some(menu) } else { None };
     let (line, is_paged) = (proof.shown.line(), matches!(proof.shown, Shown::Line(_)));
-    for shape in shapes(line, &setting.theme) {
+    for shape in shapes(line, &context.theme) {
         let (panel, other_way) = match shape {
             Shape::Box => ("the box", "give the theme's box more room"),
             Shape::Bubble => ("a bubble", "show it in the box with `view=box` or `screen.layout`"),
         };
-        for misfit in misfits(line, is_paged, menu, *shape, setting) {
+        for misfit in misfits(line, is_paged, menu, *shape, context) {
             let (code, what) = match misfit {
                 Misfit::Pages { needed, allowed } => (
                     Code::TooManyPages,
@@ -68,7 +68,7 @@ fn problems(proof: &Proof<'_>, circumstances: &str, setting: &mut Setting) -> Ve
         }
     }
     let missing =
-        setting.canvas.take_problems().filter(|problem| problem.code == Code::MissingGlyph);
+        context.canvas.take_problems().filter(|problem| problem.code == Code::MissingGlyph);
     found.extend(missing.map(|it| proof.diagnostic(it.severity, it.code, it.message)));
     found
 }

@@ -7,7 +7,7 @@ use cueline::{BeatKind, Code, Diagnostic, Line, Project, RichText, Severity, Sta
 
 use crate::Theme;
 use crate::assets::path_of;
-use crate::assets::sounds::{Members, sound_paths, voice_folders};
+use crate::assets::sounds::{ArchiveMembers, sound_paths, voice_folders};
 use crate::effects::{BuiltIn, NAMES};
 use crate::panel::{face_path, portrait_key};
 use crate::theme::Look;
@@ -21,7 +21,7 @@ pub fn references(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
     let assets: BTreeSet<_> = project.assets().map(|asset| asset.path().to_owned()).collect();
     let (theme, effects) = (theme.in_locale([locale]), manifest.effects().collect());
     let has_look = manifest.theme().is_some() || !assets.is_empty();
-    let (members, mut found) = (Members::of(project), Vec::new());
+    let (members, mut found) = (ArchiveMembers::of(project), Vec::new());
     for proof in proofs(project, locale) {
         let (line, options) = (proof.shown.line(), proof.shown.options());
         let look = theme.styled(theme.style_of(line, Stage::MAIN));

@@ -18,7 +18,7 @@ pub(crate) enum Entrance {
 }
 
 impl Entrance {
-    /// Plays it over the first `time` seconds of each glyph's life.
+    /// Plays the entrance over the first `time` seconds of each glyph's life.
     pub(crate) fn appear(self, time: f32, glyphs: &mut [Glyph]) {
         glyphs
             .iter_mut()

@@ -16,10 +16,10 @@ pub(super) enum Stop {
 }
 
 /// The state as it was when a line or menu appeared.
-struct Moment {
+struct Snapshot {
     stop: Stop,
     save: Save,
-    /// A save leaves out those that the game binds.
+    /// Every variable, since a save leaves out those that the game binds.
     variables: BTreeMap<String, Value>,
     recording: Recording,
 }
@@ -37,9 +37,9 @@ struct Recording {
 enum Expecting {
     #[default]
     Nothing,
-    /// The one whose start it has noted.
+    /// The conversation whose start the journal has noted.
     Start,
-    /// One that it has seen, back on the same line or menu.
+    /// A conversation that is back on the same line or menu.
     Return,
 }
 
@@ -47,8 +47,8 @@ enum Expecting {
 pub(super) struct Journal {
     /// The newest is first.
     pub(super) events: VecDeque<EventKind>,
-    moments: VecDeque<Moment>,
-    /// Whether the last moment is what is on screen.
+    snapshots: VecDeque<Snapshot>,
+    /// Whether the last snapshot is what is on screen.
     is_at_last: bool,
     recording: Recording,
     expecting: Expecting,
@@ -84,12 +84,12 @@ impl Journal {
         self.recording.plan.as_ref().map(Recorder::to_string)
     }
 
-    /// Has the line or menu that comes next taken for the one that is on screen now.
+    /// Treats the next line or menu as a return to the one that is on screen now.
     pub(super) fn expect_return(&mut self) {
         self.expecting = Expecting::Return;
     }
 
-    pub(super) fn hear<G: Any>(
+    pub(super) fn handle_events<G: Any>(
         &mut self,
         events: &Events,
         director: &mut Director<G>,
@@ -105,10 +105,10 @@ impl Journal {
             }
         }
         if let Some(stop) = arrived.filter(|_| self.is_at_last) {
-            self.moments.drain(..self.moments.len().saturating_sub(KEPT));
+            self.snapshots.drain(..self.snapshots.len().saturating_sub(KEPT));
             let (save, recording) = (director.save(), self.recording.clone());
             let variables = director.variables(game).all();
-            self.moments.push_back(Moment { stop, save, variables, recording });
+            self.snapshots.push_back(Snapshot { stop, save, variables, recording });
         }
     }
 
@@ -163,21 +163,21 @@ impl Journal {
 
     /// A menu that changes while it is open is announced again, and is still the same stop.
     fn is_at_menu(&self) -> bool {
-        self.is_at_last && self.moments.back().is_some_and(|moment| moment.stop == Stop::Menu)
+        self.is_at_last && self.snapshots.back().is_some_and(|snapshot| snapshot.stop == Stop::Menu)
     }
 
-    /// The latest moment before now that is at a menu, or with `None` at anything.
+    /// The latest snapshot before now that is at a menu, or with `None` at anything.
     fn before(&self, stop: Option<Stop>) -> Option<usize> {
         let mut earlier =
-            self.moments.range(..self.moments.len().saturating_sub(self.is_at_last.into()));
-        earlier.rposition(|moment| stop.is_none_or(|stop| moment.stop == stop))
+            self.snapshots.range(..self.snapshots.len().saturating_sub(self.is_at_last.into()));
+        earlier.rposition(|snapshot| stop.is_none_or(|stop| snapshot.stop == stop))
     }
 
     pub(super) fn can_go_back(&self, stop: Option<Stop>) -> bool {
         self.before(stop).is_some()
     }
 
-    /// Restores the dialogue, its plugins and the variables that the game binds to that moment.
+    /// Restores the dialogue, its plugins and the variables that the game binds to that snapshot.
     pub(super) fn go_back<G: Any>(
         &mut self,
         stop: Option<Stop>,
@@ -185,8 +185,8 @@ impl Journal {
         game: &mut G,
     ) {
         let Some(index) = self.before(stop) else { return };
-        self.moments.truncate(index + 1);
-        let Moment { save, variables, recording, .. } = &self.moments[index];
+        self.snapshots.truncate(index + 1);
+        let Snapshot { save, variables, recording, .. } = &self.snapshots[index];
         let notes = director.restore(save);
         let mut now = director.variables(game);
         for (name, value) in variables {
@@ -196,7 +196,9 @@ impl Journal {
             }
         }
         notes.into_iter().for_each(|note| self.events.push_front(EventKind::Diagnostic(note)));
-        (self.recording, self.is_at_last, self.asking) = (recording.clone(), true, None);
+        self.recording = recording.clone();
+        self.is_at_last = true;
+        self.asking = None;
         self.expect_return();
     }
 }

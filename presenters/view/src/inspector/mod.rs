@@ -2,7 +2,7 @@
 
 mod journal;
 mod pages;
-mod sheet;
+mod widget;
 
 use std::any::Any;
 use std::io::{ErrorKind, Write};
@@ -12,7 +12,7 @@ use std::time::Duration;
 use cueline::{Director, EventKind, Events, Play, Value, inspect};
 use journal::{Journal, Stop};
 use pages::focus;
-use sheet::Sheet;
+use widget::Widget;
 
 use crate::input::type_into;
 use crate::{Canvas, Presses, Viewport};
@@ -63,7 +63,7 @@ enum Action {
 
 /// What the inspector did with a frame's presses.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Taken {
+pub(crate) enum PressOutcome {
     Nothing,
     Presses,
     /// It took them, and asks for this theme file, or with `None` for the manifest's.
@@ -75,7 +75,7 @@ pub(crate) struct Inspector {
     plans: PathBuf,
     journal: Journal,
     /// `None` while it is closed.
-    sheet: Option<Sheet>,
+    widget: Option<Widget>,
     page: Page,
     search: String,
     typing: Option<(Field, String)>,
@@ -89,7 +89,7 @@ impl Inspector {
         Self {
             plans,
             journal: Journal::default(),
-            sheet: None,
+            widget: None,
             page: Page::Now,
             search: String::new(),
             typing: None,
@@ -118,19 +118,20 @@ impl Inspector {
         presses: &Presses,
         director: &mut Director<G>,
         game: &mut G,
-    ) -> Taken {
+    ) -> PressOutcome {
         if presses.inspector {
-            self.sheet = self.sheet.is_none().then(Sheet::default);
-            (self.typing, self.until_refresh) = (None, Duration::ZERO);
-            return Taken::Presses;
+            self.widget = self.widget.is_none().then(Widget::default);
+            self.typing = None;
+            self.until_refresh = Duration::ZERO;
+            return PressOutcome::Presses;
         }
-        let Some(sheet) = &mut self.sheet else { return Taken::Nothing };
-        sheet.pointer = presses.pointer.filter(|pointer| sheet.area.contains(*pointer));
-        let (is_pointed, was_typing) = (sheet.pointer.is_some(), self.typing.is_some());
+        let Some(widget) = &mut self.widget else { return PressOutcome::Nothing };
+        widget.pointer = presses.pointer.filter(|pointer| widget.area.contains(*pointer));
+        let (is_pointed, was_typing) = (widget.pointer.is_some(), self.typing.is_some());
         if is_pointed {
-            sheet.scrolled = sheet.scrolled.saturating_add_signed(3 * presses.moved as isize);
+            widget.scrolled = widget.scrolled.saturating_add_signed(3 * presses.moved as isize);
         }
-        let clicked = sheet.pointer.filter(|_| presses.click).and_then(|at| sheet.action_at(at));
+        let clicked = widget.pointer.filter(|_| presses.click).and_then(|at| widget.action_at(at));
         let clicked = clicked.cloned();
         if presses.is_any() {
             self.until_refresh = Duration::ZERO;
@@ -140,9 +141,9 @@ impl Inspector {
         match clicked {
             Some(action) => self.act(action, director, game),
             None if was_typing || (is_pointed && (presses.click || presses.moved != 0)) => {
-                Taken::Presses
+                PressOutcome::Presses
             }
-            None => Taken::Nothing,
+            None => PressOutcome::Nothing,
         }
     }
 
@@ -169,13 +170,19 @@ impl Inspector {
         self.typing.take_if(|_| is_submitted);
     }
 
-    fn act<G: Any>(&mut self, action: Action, director: &mut Director<G>, game: &mut G) -> Taken {
+    fn act<G: Any>(
+        &mut self,
+        action: Action,
+        director: &mut Director<G>,
+        game: &mut G,
+    ) -> PressOutcome {
         self.notice = None;
         match action {
             Action::Show(page) => {
-                (self.page, self.search) = (page, String::new());
-                if let Some(sheet) = &mut self.sheet {
-                    sheet.scrolled = 0;
+                self.page = page;
+                self.search.clear();
+                if let Some(widget) = &mut self.widget {
+                    widget.scrolled = 0;
                 }
             }
             Action::Type(Field::Search) => self.typing = Some((Field::Search, self.search.clone())),
@@ -198,9 +205,9 @@ impl Inspector {
                 director.set_locale(Some(&locale));
                 self.journal.record(|plan| plan.locale(&locale));
             }
-            Action::Theme(file) => return Taken::Theme(file),
+            Action::Theme(file) => return PressOutcome::Theme(file),
         }
-        Taken::Presses
+        PressOutcome::Presses
     }
 
     /// Returns what to tell the user.
@@ -216,7 +223,7 @@ impl Inspector {
     }
 
     /// Takes in what an update brought, and reads the open page again if it is time.
-    pub(crate) fn hear<G: Any>(
+    pub(crate) fn handle_events<G: Any>(
         &mut self,
         events: &Events,
         elapsed: Duration,
@@ -224,24 +231,25 @@ impl Inspector {
         theme_file: Option<&str>,
         game: &mut G,
     ) {
-        self.journal.hear(events, director, game);
+        self.journal.handle_events(events, director, game);
         // Listing nodes and themes is slow in a large project, and they change only with its files.
         if matches!(self.page, Page::Now | Page::Variables) {
             self.until_refresh = self.until_refresh.saturating_sub(elapsed);
         }
         let has_news = events.iter().any(|event| !matches!(event.kind, EventKind::Tick(_)));
-        if self.sheet.is_some() && (has_news || self.until_refresh.is_zero()) {
+        if self.widget.is_some() && (has_news || self.until_refresh.is_zero()) {
             let (toolbar, rows) = (self.toolbar(director), self.rows(director, theme_file, game));
             self.until_refresh = REFRESH;
-            if let Some(sheet) = &mut self.sheet {
-                (sheet.toolbar, sheet.rows) = (toolbar, rows);
+            if let Some(widget) = &mut self.widget {
+                widget.toolbar = toolbar;
+                widget.rows = rows;
             }
         }
     }
 
     pub(crate) fn paint(&mut self, canvas: &mut Canvas, window: Viewport) {
-        if let Some(sheet) = &mut self.sheet {
-            canvas.over_window(window, |canvas| sheet.paint(canvas));
+        if let Some(widget) = &mut self.widget {
+            canvas.over_window(window, |canvas| widget.paint(canvas));
         }
     }
 }

@@ -20,21 +20,21 @@ pub(super) struct Cell {
 }
 
 /// One cell that fills the width, or several buttons side by side.
-pub(super) type Row = Vec<Cell>;
+pub(super) type PageRow = Vec<Cell>;
 
 fn tinted(color: Color, text: &str) -> String {
     format!("[color={color}]{}[/color]", escaped(text))
 }
 
-fn text(markup: String) -> Row {
+fn text(markup: String) -> PageRow {
     vec![Cell { markup, action: None }]
 }
 
-fn heading(title: &str) -> Row {
+fn heading(title: &str) -> PageRow {
     text(format!("\n[b]{}[/b]", tinted(FAINT, title)))
 }
 
-fn link(markup: String, action: Action) -> Row {
+fn link(markup: String, action: Action) -> PageRow {
     vec![Cell { markup, action: Some(action) }]
 }
 
@@ -43,7 +43,7 @@ fn button(label: &str, action: Option<Action>) -> Cell {
     Cell { markup, action }
 }
 
-/// One of several, marked if it is the one that is on.
+/// One button of a set, marked if it is the current one.
 fn option(label: &str, is_on: bool, action: Action) -> Cell {
     let markup = if is_on { format!("[b]{}[/b]", tinted(WARNING, label)) } else { escaped(label) };
     Cell { markup, action: Some(action) }
@@ -56,7 +56,7 @@ fn literal(value: &Value) -> String {
 
 impl Inspector {
     /// The rows that stay at the top.
-    pub(super) fn toolbar<G: Any>(&self, director: &Director<G>) -> Vec<Row> {
+    pub(super) fn toolbar<G: Any>(&self, director: &Director<G>) -> Vec<PageRow> {
         let tabs =
             Page::ALL.map(|page| option(page.title(), page == self.page, Action::Show(page)));
         let back = |stop| self.journal.can_go_back(stop).then_some(Action::Back(stop));
@@ -78,7 +78,7 @@ impl Inspector {
         director: &mut Director<G>,
         theme_file: Option<&str>,
         game: &mut G,
-    ) -> Vec<Row> {
+    ) -> Vec<PageRow> {
         match self.page {
             Page::Now => self.now(director, game),
             Page::Variables => self.variables(director, game),
@@ -88,7 +88,7 @@ impl Inspector {
         }
     }
 
-    fn now<G: Any>(&self, director: &mut Director<G>, game: &mut G) -> Vec<Row> {
+    fn now<G: Any>(&self, director: &mut Director<G>, game: &mut G) -> Vec<PageRow> {
         let (stage, mut rows) = (focus(director), vec![heading("CALL STACK")]);
         let stack = inspect::call_stack(director, stage);
         rows.extend(
@@ -110,7 +110,7 @@ impl Inspector {
         rows
     }
 
-    fn variables<G: Any>(&self, director: &mut Director<G>, game: &mut G) -> Vec<Row> {
+    fn variables<G: Any>(&self, director: &mut Director<G>, game: &mut G) -> Vec<PageRow> {
         let mut all = director.variables(game).all();
         for name in Vec::from_iter(director.story().variable_names().into_iter().map(String::from))
         {
@@ -128,7 +128,7 @@ impl Inspector {
         [self.search()].into_iter().chain(found).collect()
     }
 
-    fn nodes<G: Any>(&self, director: &Director<G>) -> Vec<Row> {
+    fn nodes<G: Any>(&self, director: &Director<G>) -> Vec<PageRow> {
         let nodes = director.story().nodes().filter(|node| !node.is_entry());
         let found = nodes.filter_map(|node| {
             let start = format!("{}/{}", node.script(), node.name());
@@ -140,7 +140,7 @@ impl Inspector {
         [self.search()].into_iter().chain(found).collect()
     }
 
-    fn search(&self) -> Row {
+    fn search(&self) -> PageRow {
         let words = match &self.typing {
             Some((Field::Search, typed)) => cursor(typed),
             _ if self.search.is_empty() => tinted(FAINT, "click to search"),
@@ -219,7 +219,7 @@ fn describe(event: &EventKind) -> Option<String> {
     Some(format!("{} {}", tinted(FAINT, &format!("{kind:8}")), escaped(&detail)))
 }
 
-fn look<G: Any>(director: &Director<G>, theme_file: Option<&str>) -> Vec<Row> {
+fn look<G: Any>(director: &Director<G>, theme_file: Option<&str>) -> Vec<PageRow> {
     let project = director.project();
     let current = theme_file.or(project.manifest().theme());
     let plain = project
@@ -238,7 +238,7 @@ fn look<G: Any>(director: &Director<G>, theme_file: Option<&str>) -> Vec<Row> {
     rows
 }
 
-/// The TOML files that say something of a look.
+/// The TOML files that have a theme's keys.
 fn themes(project: &Project) -> impl Iterator<Item = &str> {
     project.paths().filter(|path| path.to_ascii_lowercase().ends_with(".toml")).filter(|path| {
         Theme::at(project, path)

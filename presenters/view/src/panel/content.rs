@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cueline::{Line, Menu, MenuOption, RichText, Run, View, parse_markup};
 
 use super::radial;
-use super::room::{Room, Staging, face_path, portrait_key};
+use super::room::{Arrangement, Room, face_path, portrait_key};
 use crate::actors::Figure;
 use crate::canvas::Canvas;
 use crate::overlay::escaped;
@@ -51,7 +51,7 @@ pub(super) struct Labels {
 #[derive(Default)]
 pub(super) struct Content {
     /// What all of this was laid out for.
-    staging: Staging,
+    arrangement: Arrangement,
     pub(super) line: Option<(Arc<Line>, TextBlock)>,
     pub(super) prompt: Option<(RichText, TextBlock)>,
     pub(super) name: Option<(String, TextBlock)>,
@@ -99,8 +99,8 @@ fn row_style(room: &Room<'_>, body: TextStyle) -> TextStyle {
 
 impl Content {
     fn restage(&mut self, room: &Room<'_>) {
-        if self.staging != room.staging {
-            *self = Self { staging: room.staging, ..Self::default() };
+        if self.arrangement != room.arrangement {
+            *self = Self { arrangement: room.arrangement, ..Self::default() };
         }
     }
 
@@ -165,8 +165,9 @@ impl Content {
             );
         }
 
-        self.portrait.take_if(|_| room.staging.portrait.is_none());
-        if let Some(key) = portrait_key(line, look).filter(|_| room.staging.portrait.is_some()) {
+        self.portrait.take_if(|_| room.arrangement.portrait.is_none());
+        if let Some(key) = portrait_key(line, look).filter(|_| room.arrangement.portrait.is_some())
+        {
             let changing = Figure::speaking(view).filter(|_| matches!(heading, Heading::Line(_)));
             let face =
                 changing.map_or(line.expression(), |figure| figure.expression).unwrap_or_default();

@@ -3,29 +3,29 @@
 use std::ops::Range;
 
 use cueline::{Side, View};
-use macroquad::math::{Rect, Vec2, vec2};
 
 use super::content::{Content, Heading};
 use super::list::List;
 use super::room::Room;
 use super::{Shape, radial};
 use crate::effects::named;
+use crate::math::{Rect, Vec2, vec2};
 use crate::text::TextBlock;
 use crate::theme::{MenuStyle, Position};
 
 /// Rows of a text block, and the top left corner of the first.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Placed {
+pub(super) struct PlacedText {
     pub(super) at: Vec2,
     pub(super) rows: Range<usize>,
 }
 
 /// An option, or the text field.
 #[derive(Debug, Clone)]
-pub(super) struct Row {
+pub(super) struct OptionRow {
     pub(super) index: usize,
     pub(super) area: Rect,
-    pub(super) label: Placed,
+    pub(super) label: PlacedText,
 }
 
 #[derive(Debug, Default)]
@@ -34,27 +34,27 @@ pub(super) struct Geometry {
     pub(super) frame: Option<Rect>,
     /// A bubble's tail: one end of its base, its tip, and the other end.
     pub(super) tail: Option<[Vec2; 3]>,
-    pub(super) nameplate: Option<(Rect, Placed)>,
+    pub(super) nameplate: Option<(Rect, PlacedText)>,
     pub(super) portrait: Option<Rect>,
     /// What the heading covers.
     pub(super) text_area: Rect,
-    pub(super) heading: Placed,
+    pub(super) heading: PlacedText,
     /// The options that are in view.
-    pub(super) rows: Vec<Row>,
-    /// The first of those in a list.
+    pub(super) rows: Vec<OptionRow>,
+    /// The first option that is in view, in a list.
     scrolled: usize,
     /// The middle of a radial menu.
     pub(super) wheel: Option<Vec2>,
-    pub(super) field: Option<Row>,
-    /// The thumb, while some options are out of view.
+    pub(super) field: Option<OptionRow>,
+    /// The scrollbar's thumb, while some options are out of view.
     pub(super) scrollbar: Option<Rect>,
 }
 
 /// How the height of a panel is shared between its heading and its options.
-pub(super) struct Share {
+pub(super) struct HeightSplit {
     /// The rows of the heading that are shown.
     pub(super) page: Range<usize>,
-    /// The space between those and a list.
+    /// The space between the heading and a list.
     gap: f32,
     /// The most height that the list may have.
     pub(super) for_list: f32,
@@ -62,7 +62,7 @@ pub(super) struct Share {
     for_wheel: f32,
 }
 
-impl Share {
+impl HeightSplit {
     /// A menu leaves its heading at least a third, if the heading needs that. `round` are the
     /// labels of a radial menu.
     pub(super) fn of(
@@ -109,7 +109,8 @@ impl Geometry {
         } else {
             0..block.rows.len()
         };
-        let Share { page, gap, for_list, for_wheel } = Share::of(block, page, &list, round);
+        let HeightSplit { page, gap, for_list, for_wheel } =
+            HeightSplit::of(block, page, &list, round);
         let above = block.height_of(page.clone()) + gap;
         let in_view =
             list.in_view(self.scrolled, view.menu().map_or(0, |(_, selected)| selected), for_list);
@@ -119,7 +120,7 @@ impl Geometry {
                 .max(room.least_height);
 
         // A box has its width, and a bubble takes what its words need.
-        let is_box = room.staging.shape == Shape::Box;
+        let is_box = room.arrangement.shape == Shape::Box;
         let labels = list.labels.iter().map(|label| label.width() + room.row_inset().x * 1.4);
         let needed = labels
             .chain([block.width(), name.map_or(0.0, |name| name.width() + room.plate_height)])
@@ -139,7 +140,7 @@ impl Geometry {
 
         let left = frame.x
             + room.padding
-            + if room.staging.portrait == Some(Side::Left) { room.column } else { 0.0 };
+            + if room.arrangement.portrait == Some(Side::Left) { room.column } else { 0.0 };
         let position = if is_box { room.look.text.position } else { Position::Center };
         let spare = (height - room.head_room - above - room.padding) * position.share();
         let spare = if list.labels.is_empty() { spare } else { 0.0 };
@@ -156,21 +157,24 @@ impl Geometry {
             }
         };
         self.heading =
-            Placed { at: self.text_area.point() - Vec2::X * shift(block, inner), rows: page };
+            PlacedText { at: self.text_area.point() - Vec2::X * shift(block, inner), rows: page };
         self.nameplate =
             name.zip(self.frame).map(|(name, frame)| nameplate(name, frame, left, room));
-        self.portrait =
-            room.staging.portrait.zip(self.frame).map(|(side, frame)| portrait(side, frame, room));
+        self.portrait = room
+            .arrangement
+            .portrait
+            .zip(self.frame)
+            .map(|(side, frame)| portrait(side, frame, room));
 
         let (start, mut y) = (self.text_area.y + above, self.text_area.y + above);
         for index in in_view.clone() {
             let ((rows, height), label) = (list.row(index, for_list), &list.labels[index]);
             let at =
                 vec2(left - if is_box { 0.0 } else { label.extent.start }, y) + room.row_inset();
-            self.rows.push(Row {
+            self.rows.push(OptionRow {
                 index,
                 area: Rect::new(left, y, inner, height),
-                label: Placed { at, rows },
+                label: PlacedText { at, rows },
             });
             y += height + room.look.menu.gap;
         }
@@ -254,7 +258,7 @@ fn wheel_center(frame: Option<Rect>, extent: f32, room: &Room<'_>) -> Vec2 {
     vec2(room.screen.x / 2.0, y.min(room.screen.y - extent / 2.0).max(extent / 2.0))
 }
 
-fn nameplate(name: &TextBlock, frame: Rect, left: f32, room: &Room<'_>) -> (Rect, Placed) {
+fn nameplate(name: &TextBlock, frame: Rect, left: f32, room: &Room<'_>) -> (Rect, PlacedText) {
     let (rows, sides) = (0..name.rows.len().min(1), room.plate_height * 0.45);
     let plate = Rect::new(
         left,
@@ -264,7 +268,7 @@ fn nameplate(name: &TextBlock, frame: Rect, left: f32, room: &Room<'_>) -> (Rect
     );
     (
         plate,
-        Placed {
+        PlacedText {
             at: plate.point()
                 + vec2(sides - name.extent.start, (plate.h - name.height_of(rows.clone())) / 2.0),
             rows,

@@ -3,10 +3,10 @@
 use cueline::{Line, Menu, Stage};
 
 use super::content::{body_style, labels, name_style};
-use super::geometry::Share;
+use super::geometry::HeightSplit;
 use super::list::List;
-use super::room::{Room, Staging};
-use super::{Setting, Shape};
+use super::room::{Arrangement, Room};
+use super::{PanelContext, Shape};
 use crate::theme::MenuStyle;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,15 +21,16 @@ pub(crate) enum Misfit {
     Option(usize),
 }
 
-/// A line `is_paged`, and a prompt is not.
+/// What would not fit in a panel of this shape. `is_paged` is true for a line, and false for a prompt.
 pub(crate) fn misfits(
     line: &Line,
     is_paged: bool,
     menu: Option<&Menu>,
     shape: Shape,
-    Setting { theme, canvas, .. }: &mut Setting,
+    PanelContext { theme, canvas, .. }: &mut PanelContext,
 ) -> Vec<Misfit> {
-    let room = Room::new(Staging::new(line, Stage::MAIN, shape, theme), theme, canvas.viewport());
+    let room =
+        Room::new(Arrangement::new(line, Stage::MAIN, shape, theme), theme, canvas.viewport());
     let (body, mut found) = (body_style(&room, canvas), Vec::new());
     if let Some(speaker) = line.speaker().filter(|_| room.plate_height > 0.0) {
         let name = canvas.lay_out(&speaker.name().into(), &name_style(&room, body));
@@ -46,7 +47,7 @@ pub(crate) fn misfits(
     let blocks =
         |style| labels.iter().find(|it| it.style == style).map_or(&[][..], |it| &it.blocks);
     let list = List { labels: blocks(MenuStyle::List), room: &room };
-    let share = Share::of(&block, 0..block.rows.len(), &list, blocks(MenuStyle::Radial));
+    let share = HeightSplit::of(&block, 0..block.rows.len(), &list, blocks(MenuStyle::Radial));
     found.extend((share.page.len() < block.rows.len()).then_some(Misfit::Prompt));
     let is_cut =
         |row: &usize| list.row(*row, share.for_list).0.len() < list.labels[*row].rows.len();

@@ -1,6 +1,7 @@
 //! A panel, as a box or a bubble: a nameplate, a portrait, a line, and a menu or a text field.
 
 mod content;
+mod context;
 mod geometry;
 mod list;
 #[cfg(feature = "check")]
@@ -9,21 +10,19 @@ mod paint;
 mod parts;
 mod radial;
 mod room;
-mod setting;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use content::{Content, Heading};
+pub(crate) use context::PanelContext;
+pub use context::Shape;
 use cueline::{Line, Stage, View};
 use geometry::Geometry;
-use macroquad::math::{Rect, Vec2};
 pub(crate) use paint::{backdrop, faded};
 pub(crate) use parts::Replacements;
 pub use parts::{Part, Piece};
-use room::{Room, Staging};
-pub(crate) use setting::Setting;
-pub use setting::Shape;
+use room::{Arrangement, Room};
 #[cfg(feature = "check")]
 pub(crate) use {
     misfit::{Misfit, misfits},
@@ -31,6 +30,7 @@ pub(crate) use {
 };
 
 use crate::canvas::Animator;
+use crate::math::{Rect, Vec2};
 
 /// The panel of one stage. It lays out only what has changed since the last frame.
 #[derive(Default)]
@@ -41,7 +41,7 @@ pub(crate) struct Panel {
     /// A line keeps the shape that it was paged for, even if its speaker leaves.
     routed: Option<(Arc<Line>, Shape)>,
     /// Whether it has been said that the speaker of this bubble is not in the scene.
-    is_absence_told: bool,
+    is_absence_reported: bool,
     /// What the player has typed in answer to the open question.
     pub(crate) typed: Option<String>,
     /// For how long it has been on screen.
@@ -53,19 +53,25 @@ pub(crate) struct Panel {
 impl Panel {
     /// Forgets what is laid out, as when the theme or the window has changed.
     pub(crate) fn invalidate(&mut self) {
-        (self.content, self.routed) = (Content::default(), None);
+        self.content = Content::default();
+        self.routed = None;
     }
 
-    fn stage(&mut self, heading: Heading<'_>, stage: Stage, setting: &Setting) -> Staging {
+    fn arrangement(
+        &mut self,
+        heading: Heading<'_>,
+        stage: Stage,
+        context: &PanelContext,
+    ) -> Arrangement {
         let shape = match (heading, &self.routed) {
             (Heading::Line(line), Some((known, shape))) if Arc::ptr_eq(known, line) => *shape,
             (Heading::Line(line), _) => {
-                self.is_absence_told = false;
-                self.routed.insert((line.clone(), setting.route(line, stage))).1
+                self.is_absence_reported = false;
+                self.routed.insert((line.clone(), context.route(line, stage))).1
             }
-            (Heading::Prompt(prompt), _) => setting.route(prompt, stage),
+            (Heading::Prompt(prompt), _) => context.route(prompt, stage),
         };
-        Staging::new(heading.line(), stage, shape, &setting.theme)
+        Arrangement::new(heading.line(), stage, shape, &context.theme)
     }
 
     /// Where the later pages of a line start.
@@ -73,31 +79,31 @@ impl Panel {
         &mut self,
         line: &Arc<Line>,
         stage: Stage,
-        setting: &mut Setting,
+        context: &mut PanelContext,
     ) -> Vec<usize> {
         let room = Room::new(
-            self.stage(Heading::Line(line), stage, setting),
-            &setting.theme,
-            setting.canvas.viewport(),
+            self.arrangement(Heading::Line(line), stage, context),
+            &context.theme,
+            context.canvas.viewport(),
         );
-        self.content.line(line, &room, &mut setting.canvas).page_breaks(room.page_height)
+        self.content.line(line, &room, &mut context.canvas).page_breaks(room.page_height)
     }
 
     pub(crate) fn paint(
         &mut self,
         view: View<'_>,
-        setting: &mut Setting,
+        context: &mut PanelContext,
         animator: &mut Animator<'_>,
     ) {
         let Some(heading) = Heading::of(view) else { return self.geometry = Geometry::default() };
-        let (staging, speaker) =
-            (self.stage(heading, view.id().stage(), setting), heading.line().speaker());
-        let Setting { theme, canvas, actors, replacements, zoom, .. } = setting;
-        let room = Room::new(staging, theme, canvas.viewport());
+        let (arrangement, speaker) =
+            (self.arrangement(heading, view.id().stage(), context), heading.line().speaker());
+        let PanelContext { theme, canvas, actors, replacements, zoom, .. } = context;
+        let room = Room::new(arrangement, theme, canvas.viewport());
         if let Some(absent) = speaker.filter(|_| {
-            staging.shape == Shape::Bubble
+            arrangement.shape == Shape::Bubble
                 && !actors.is_present(speaker)
-                && !std::mem::replace(&mut self.is_absence_told, true)
+                && !std::mem::replace(&mut self.is_absence_reported, true)
         }) {
             actors.report_absent(absent, &mut canvas.assets.problems);
         }

@@ -3,13 +3,13 @@
 use std::f32::consts::TAU;
 
 use cueline::{Color, Phase, View};
-use macroquad::math::{Rect, Vec2, vec2};
 
 use super::content::{Content, Heading};
-use super::geometry::{Geometry, Placed, Row};
+use super::geometry::{Geometry, OptionRow, PlacedText};
 use super::room::Room;
 use super::{Part, Piece, Replacements, Shape};
-use crate::canvas::{Animator, Canvas, Painting};
+use crate::canvas::{Animator, Canvas, PaintParams};
+use crate::math::{Rect, Vec2, vec2};
 use crate::text::TextBlock;
 use crate::theme::{Chrome, Look};
 
@@ -135,25 +135,25 @@ impl Painter<'_, '_> {
         if period > 0.0 { 0.5 + 0.5 * (self.time() / period * TAU).cos() } else { 1.0 }
     }
 
-    fn text(&mut self, block: &mut TextBlock, placed: &Placed, color: Color) {
-        let mut painting =
-            Painting::new(placed.at, placed.rows.clone(), self.time(), Some(self.room.look));
-        painting.color = Some(color);
-        self.canvas.paint(block, &painting, self.animator);
+    fn text(&mut self, block: &mut TextBlock, placed: &PlacedText, color: Color) {
+        let mut params =
+            PaintParams::new(placed.at, placed.rows.clone(), self.time(), Some(self.room.look));
+        params.color = Some(color);
+        self.canvas.paint(block, &params, self.animator);
     }
 
-    fn heading(&mut self, content: &mut Content, placed: &Placed) {
+    fn heading(&mut self, content: &mut Content, placed: &PlacedText) {
         let look = self.room.look;
         match (self.heading, self.view.line(), &mut content.line, &mut content.prompt) {
             (Heading::Line(_), Some((_, reveal)), Some((_, block)), _) => {
-                let mut painting = Painting::new(
+                let mut params = PaintParams::new(
                     placed.at,
                     placed.rows.clone(),
                     reveal.elapsed().as_secs_f32(),
                     Some(look),
                 );
-                (painting.reveal, painting.color) = (Some(reveal), Some(look.text.color));
-                self.canvas.paint(block, &painting, self.animator);
+                (params.reveal, params.color) = (Some(reveal), Some(look.text.color));
+                self.canvas.paint(block, &params, self.animator);
             }
             (Heading::Prompt(_), _, _, Some((_, block))) => {
                 self.text(block, placed, look.text.color);
@@ -165,7 +165,7 @@ impl Painter<'_, '_> {
     /// The nine-slice that the line's `#chrome:` names, or the default one, or else a drawn frame.
     fn frame(&mut self, area: Rect, tail: Option<[Vec2; 3]>) {
         let (look, is_box, radius) =
-            (self.room.look, self.room.staging.shape == Shape::Box, self.room.corner_radius());
+            (self.room.look, self.room.arrangement.shape == Shape::Box, self.room.corner_radius());
         let named = self.heading.line().meta().text("chrome").filter(|_| is_box);
         let chrome =
             named.and_then(|name| look.chrome.get(name)).or_else(|| look.chrome.get("default"));
@@ -256,7 +256,7 @@ impl Painter<'_, '_> {
     }
 
     /// The hub of a radial menu: a mark for each option, a needle to the selected one, and the time that is `left`.
-    fn wheel(&mut self, center: Vec2, rows: &[Row], selected: usize, left: Option<f32>) {
+    fn wheel(&mut self, center: Vec2, rows: &[OptionRow], selected: usize, left: Option<f32>) {
         let (look, radius) = (self.room.look, self.room.look.menu.radius);
         let disc = |at: Vec2, radius: f32| {
             Rect::new(at.x - radius, at.y - radius, 2.0 * radius, 2.0 * radius)
@@ -317,7 +317,7 @@ impl Painter<'_, '_> {
         }
     }
 
-    fn highlight(&mut self, row: &Row) {
+    fn highlight(&mut self, row: &OptionRow) {
         let (menu, inset) = (&self.room.look.menu, self.room.row_inset());
         self.canvas.fill(row.area, self.room.look.frame.corner_radius * 0.6, menu.highlight_color);
         let first_row =
@@ -330,7 +330,7 @@ impl Painter<'_, '_> {
         );
     }
 
-    fn field(&mut self, row: &Row, typed: &mut TextBlock) {
+    fn field(&mut self, row: &OptionRow, typed: &mut TextBlock) {
         let look = self.room.look;
         self.highlight(row);
         self.text(typed, &row.label, look.menu.selected_color);

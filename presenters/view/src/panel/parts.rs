@@ -1,10 +1,10 @@
 //! The parts of a panel that a game can paint itself.
 
 use cueline::{Line, View};
-use macroquad::math::{Rect, Vec2};
 
-use super::geometry::{Placed, Row};
+use super::geometry::{OptionRow, PlacedText};
 use crate::canvas::Canvas;
+use crate::math::{Rect, Vec2};
 
 /// A part of a box or bubble. See [`Presenter::replace`](crate::Presenter::replace).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,10 +36,15 @@ pub struct Piece<'a> {
     pub area: Rect,
     /// Where a bubble's tail points.
     pub tail: Option<Vec2>,
-    pub(super) rows: &'a mut Vec<Row>,
+    pub(super) rows: &'a mut Vec<OptionRow>,
 }
 
 impl Piece<'_> {
+    /// This piece for a shorter time, so that a back end can keep it in a type of its own.
+    pub fn reborrow(&mut self) -> Piece<'_> {
+        Piece { rows: self.rows, ..*self }
+    }
+
     /// The options that are in view: each one's row in the menu, and its area.
     pub fn options(&self) -> impl Iterator<Item = (usize, Rect)> {
         self.rows.iter().map(|row| (row.index, row.area))
@@ -48,10 +53,10 @@ impl Piece<'_> {
     /// Says where the options were painted instead, so that the pointer finds them there.
     pub fn set_options(&mut self, options: impl IntoIterator<Item = (usize, Rect)>) {
         self.rows.clear();
-        self.rows.extend(options.into_iter().map(|(index, area)| Row {
+        self.rows.extend(options.into_iter().map(|(index, area)| OptionRow {
             index,
             area,
-            label: Placed::default(),
+            label: PlacedText::default(),
         }));
     }
 }

@@ -1,9 +1,8 @@
 //! The radial menu: options round a wheel, clockwise from the top right.
 
-use macroquad::math::{Rect, Vec2, vec2};
-
-use super::geometry::{Placed, Row};
+use super::geometry::{OptionRow, PlacedText};
 use super::room::Room;
+use crate::math::{Rect, Vec2, vec2};
 use crate::text::TextBlock;
 
 /// More options than this are a list.
@@ -52,7 +51,12 @@ pub(super) fn fits(labels: &[TextBlock], room: &Room<'_>) -> bool {
 }
 
 /// Adds a row for each option, round `center`.
-pub(super) fn arrange(labels: &[TextBlock], center: Vec2, room: &Room<'_>, rows: &mut Vec<Row>) {
+pub(super) fn arrange(
+    labels: &[TextBlock],
+    center: Vec2,
+    room: &Room<'_>,
+    rows: &mut Vec<OptionRow>,
+) {
     let reach = room.look.menu.radius + 2.0 * gap(room);
     for (side, direction) in sides(labels).into_iter().zip([1.0, -1.0]) {
         let mut along = -height(side, room) / 2.0;
@@ -62,11 +66,11 @@ pub(super) fn arrange(labels: &[TextBlock], center: Vec2, room: &Room<'_>, rows:
             // The pills follow the curve of the wheel, as far as it goes.
             let x = (reach * reach - y * y).max(reach * reach / 4.0).sqrt();
             let corner = center + direction * vec2(x + size.x / 2.0, y) - size / 2.0;
-            let placed = Placed {
+            let placed = PlacedText {
                 at: corner + inset(room) - Vec2::X * label.extent.start,
                 rows: 0..label.rows.len(),
             };
-            rows.push(Row {
+            rows.push(OptionRow {
                 index: rows.len(),
                 area: Rect::new(corner.x, corner.y, size.x, size.y),
                 label: placed,

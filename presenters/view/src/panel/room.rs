@@ -1,24 +1,24 @@
 //! The measures of a panel that do not depend on its words, and so are known before those are laid out.
 
 use cueline::{AvatarKind, Line, Side, Stage};
-use macroquad::math::{Rect, Vec2, vec2};
 
 use super::Shape;
 use crate::assets::path_of;
 use crate::canvas::Viewport;
 use crate::effects::named;
+use crate::math::{Rect, Vec2, vec2};
 use crate::theme::{Look, Placement, Theme};
 
 /// All about a line that decides how much room its words have.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Staging {
+pub(super) struct Arrangement {
     pub(super) shape: Shape,
     style: Option<usize>,
     /// The side that its portrait is on, if it has one.
     pub(super) portrait: Option<Side>,
 }
 
-impl Staging {
+impl Arrangement {
     pub(super) fn new(line: &Line, stage: Stage, shape: Shape, theme: &Theme) -> Self {
         let style = theme.style_of(line, stage);
         let look = theme.styled(style);
@@ -58,9 +58,10 @@ pub(crate) fn face_path(line: &Line, key: &str, face: Option<&str>, look: &Look)
     named.map_or_else(|| path(&format!("{key}_{face}")), path)
 }
 
+/// The space that a panel has in this window, and how it is divided, in the theme's units.
 pub(super) struct Room<'a> {
     pub(super) look: &'a Look,
-    pub(super) staging: Staging,
+    pub(super) arrangement: Arrangement,
     pub(super) screen: Vec2,
     /// The area that the panel may cover. The nameplate has room above it.
     pub(super) area: Rect,
@@ -69,9 +70,9 @@ pub(super) struct Room<'a> {
     pub(super) least_height: f32,
     /// From the panel's edge to its text, at the sides and the bottom.
     pub(super) padding: f32,
-    /// The same at the top, where the nameplate reaches in.
+    /// From the panel's top edge to its text, with room for the nameplate.
     pub(super) head_room: f32,
-    /// 0 where names are not shown.
+    /// The nameplate's height, or 0 where names are not shown.
     pub(super) plate_height: f32,
     /// The side of the portrait's square.
     pub(super) portrait: f32,
@@ -84,11 +85,11 @@ pub(super) struct Room<'a> {
 impl<'a> Room<'a> {
     /// In a small window the margins, the padding and the portrait give way, before the text does.
     pub(super) fn new(
-        staging: Staging,
+        arrangement: Arrangement,
         theme: &'a Theme,
         Viewport { size: screen, .. }: Viewport,
     ) -> Self {
-        let (look, is_box) = (theme.styled(staging.style), staging.shape == Shape::Box);
+        let (look, is_box) = (theme.styled(arrangement.style), arrangement.shape == Shape::Box);
         let (frame, bubble) = (&look.frame, &look.bubble);
         let plate_height = if is_box || bubble.show_name {
             (look.name.size * 1.85).min(screen.y / 4.0)
@@ -112,7 +113,7 @@ impl<'a> Room<'a> {
             .min(area.h);
 
         let is_beside = is_box && look.portrait.placement == Placement::Beside;
-        let wanted = staging
+        let wanted = arrangement
             .portrait
             .map_or(0.0, |_| if is_box { look.portrait.size } else { look.portrait.bubble_size });
         let portrait = wanted.min(area.w / 4.0).min(if is_beside {
@@ -123,7 +124,7 @@ impl<'a> Room<'a> {
         let taken = if portrait > 0.0 { portrait + padding * 0.8 } else { 0.0 };
         if is_beside {
             (area.x, area.w) = (
-                area.x + if staging.portrait == Some(Side::Left) { taken } else { 0.0 },
+                area.x + if arrangement.portrait == Some(Side::Left) { taken } else { 0.0 },
                 area.w - taken,
             );
         }
@@ -137,7 +138,7 @@ impl<'a> Room<'a> {
             if is_box { tallest } else { one_row.max(head_room + portrait + padding).min(area.h) };
         Self {
             look,
-            staging,
+            arrangement,
             screen,
             area,
             width,
@@ -158,7 +159,7 @@ impl<'a> Room<'a> {
     }
 
     pub(super) fn corner_radius(&self) -> f32 {
-        if self.staging.shape == Shape::Box {
+        if self.arrangement.shape == Shape::Box {
             self.look.frame.corner_radius
         } else {
             self.look.bubble.corner_radius

@@ -1,9 +1,9 @@
 //! The small signs on a panel's edge: that auto-advance is on, and that skip is being held.
 
 use cueline::{AutoAdvance, View};
-use macroquad::math::{Rect, vec2};
 
-use crate::panel::{Setting, backdrop};
+use crate::math::{Rect, vec2};
+use crate::panel::{PanelContext, backdrop};
 use crate::text::{TextBlock, TextStyle};
 
 #[derive(Default)]
@@ -19,7 +19,7 @@ impl Badges {
         view: View<'_>,
         frame: Rect,
         skipping: Option<f32>,
-        Setting { theme, canvas, .. }: &mut Setting,
+        PanelContext { theme, canvas, .. }: &mut PanelContext,
     ) {
         let (look, controls) = (&theme.look, view.controls());
         let (cache, label) = match skipping {

@@ -1,7 +1,7 @@
 //! Joins a director to the panels that show its conversations. It needs no window.
 
 mod badges;
-mod hands;
+mod input_state;
 mod transition;
 
 use std::any::Any;
@@ -12,11 +12,11 @@ use std::time::Duration;
 
 use badges::Badges;
 use cueline::{Backlog, Diagnostic, Director, EventKind, Events, Line, Pace, Project, Stage};
-use hands::Hands;
-use transition::Leaving;
+use input_state::InputState;
+use transition::ClosingPanel;
 
-use crate::history::History;
-use crate::panel::{Panel, Setting};
+use crate::backlog::BacklogView;
+use crate::panel::{Panel, PanelContext};
 use crate::{Actors, Canvas, Part, Piece, Preferences, Presses, Shape, Theme, Viewport};
 
 /// A menu with more options than this is logged.
@@ -24,9 +24,9 @@ const LONG_MENU: usize = 8;
 
 /// Shows each of a director's conversations in a box or a bubble, and turns presses into its inputs.
 ///
-/// [`Dialogue`](crate::Dialogue) has one. Use it alone to test without a window, or with input of your own.
+/// [`Dialogue`](crate::Dialogue) has one. Use it alone to test without a window, or with a director of your own.
 pub struct Presenter {
-    /// The theme before the player's preferences. The setting has it after them.
+    /// The theme before the player's preferences. `context.theme` has them applied.
     theme: Theme,
     theme_source: ThemeSource,
     preferences: Preferences,
@@ -34,31 +34,32 @@ pub struct Presenter {
     locale: String,
     pace: Option<Pace>,
     window: Viewport,
-    setting: Setting,
+    context: PanelContext,
     panels: BTreeMap<Stage, Panel>,
-    leaving: Vec<Leaving>,
+    closing: Vec<ClosingPanel>,
     /// The backlog, while it is open.
-    history: Option<History>,
+    backlog_view: Option<BacklogView>,
     badges: Badges,
-    hands: Hands,
-    /// What the director has yet to hear of.
-    news: News,
+    input: InputState,
+    /// What the next update has to work out again.
+    outdated: Outdated,
 }
 
 /// Where a reload takes the theme from.
 enum ThemeSource {
     Manifest,
     File(String),
-    /// The game has set one, which stays.
+    /// The game has set a theme in code, which reloads keep.
     Game,
 }
 
+/// What a change has made out of date. Each variant includes those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum News {
+enum Outdated {
     Nothing,
-    /// Lines are paged for another window.
+    /// The layout and the page breaks.
     Layout,
-    /// The look and the pace may be others, too.
+    /// The look and the pace, as well as the layout.
     Theme,
 }
 
@@ -66,9 +67,9 @@ impl Presenter {
     /// A presenter for a window of 960 by 540, until it is told otherwise. [`reload`](Self::reload)
     /// gives it a project's theme, pictures and fonts.
     pub fn new(theme: Theme) -> Self {
-        let mut setting = Setting::default();
-        setting.put_on(theme.clone());
-        setting.fit_window(Viewport::default());
+        let mut context = PanelContext::default();
+        context.apply_theme(theme.clone());
+        context.fit_window(Viewport::default());
         Self {
             theme,
             theme_source: ThemeSource::Manifest,
@@ -76,21 +77,21 @@ impl Presenter {
             locale: String::new(),
             pace: None,
             window: Viewport::default(),
-            setting,
+            context,
             panels: BTreeMap::new(),
-            leaving: Vec::new(),
-            history: None,
+            closing: Vec::new(),
+            backlog_view: None,
             badges: Badges::default(),
-            hands: Hands::default(),
-            news: News::Theme,
+            input: InputState::default(),
+            outdated: Outdated::Theme,
         }
     }
 
     /// Takes a project's theme and assets as they are now, and returns what is wrong with the theme.
-    /// One with errors is not put on.
+    /// A theme with errors is not applied.
     pub fn reload(&mut self, project: &Project) -> Vec<Diagnostic> {
-        if self.setting.canvas.use_assets(project) {
-            self.invalidate(News::Layout);
+        if self.context.canvas.use_assets(project) {
+            self.invalidate(Outdated::Layout);
         }
         let read = match (&self.theme_source, project.manifest().theme()) {
             (ThemeSource::Game, _) => return Vec::new(),
@@ -101,7 +102,7 @@ impl Presenter {
         };
         match read {
             Ok((theme, warnings)) => {
-                self.put_on(theme);
+                self.apply_theme(theme);
                 warnings
             }
             Err(errors) => errors.into_iter().collect(),
@@ -113,28 +114,28 @@ impl Presenter {
         self.theme_source = path.map_or(ThemeSource::Manifest, |it| ThemeSource::File(it.into()));
     }
 
-    /// Changes the look, and with it the director's pace, from the next update. Reloads leave it
-    /// on until [`set_theme_file`](Self::set_theme_file) is called.
+    /// Changes the look, and with it the director's pace, from the next update. Reloads keep
+    /// this theme until [`set_theme_file`](Self::set_theme_file) is called.
     pub fn set_theme(&mut self, theme: Theme) {
         self.theme_source = ThemeSource::Game;
-        self.put_on(theme);
+        self.apply_theme(theme);
     }
 
-    fn put_on(&mut self, theme: Theme) {
+    fn apply_theme(&mut self, theme: Theme) {
         if self.theme != theme {
             self.theme = theme;
             self.restyle();
         }
     }
 
-    /// The theme that is on.
+    /// The theme in use, without the player's preferences.
     pub fn theme(&self) -> &Theme {
         &self.theme
     }
 
-    /// The font files of that theme in the current locale, for a [`Canvas::font`] of the game's own.
+    /// The font files of the theme in the current locale, for a [`Canvas::font`] of the game's own.
     pub fn font_files(&self) -> &[String] {
-        &self.setting.theme.look.font.files
+        &self.context.theme.look.font.files
     }
 
     /// Lays a player's settings over this theme and any later one.
@@ -147,7 +148,7 @@ impl Presenter {
     /// Says how large the window is. What is on screen is laid out again, and keeps its place.
     pub fn set_window(&mut self, window: Viewport) {
         if std::mem::replace(&mut self.window, window) != window {
-            self.invalidate(News::Layout);
+            self.invalidate(Outdated::Layout);
         }
     }
 
@@ -163,18 +164,18 @@ impl Presenter {
     /// Has the next update route and lay out what is on screen afresh. A line otherwise keeps its
     /// box or bubble, whoever enters or leaves the scene.
     pub fn lay_out_again(&mut self) {
-        self.invalidate(News::Layout);
+        self.invalidate(Outdated::Layout);
     }
 
     /// Where speakers are, for their bubbles.
     pub fn actors_mut(&mut self) -> &mut Actors {
-        &mut self.setting.actors
+        &mut self.context.actors
     }
 
     /// Decides what each line is shown in. Where `rule` gives `None`, the theme decides.
     pub fn route(&mut self, rule: impl Fn(&Line) -> Option<Shape> + 'static) {
-        self.setting.router = Some(Box::new(rule));
-        self.invalidate(News::Layout);
+        self.context.router = Some(Box::new(rule));
+        self.invalidate(Outdated::Layout);
     }
 
     /// Has the game paint one part of every panel. The other parts, and the layout, stay as they are.
@@ -183,60 +184,62 @@ impl Presenter {
         part: Part,
         paint: impl FnMut(&mut Piece<'_>, &mut Canvas) + 'static,
     ) {
-        self.setting.replacements.retain(|(other, _)| *other != part);
-        self.setting.replacements.push((part, Box::new(paint)));
+        self.context.replacements.retain(|(other, _)| *other != part);
+        self.context.replacements.push((part, Box::new(paint)));
     }
 
     /// For how long the skip button must be held. It is 0.4 seconds unless this is called; zero skips on the press.
     pub fn set_skip_hold(&mut self, hold: Duration) {
-        self.hands.skip_hold = hold;
+        self.input.skip_hold = hold;
     }
 
-    /// Whether a conversation or the backlog took a press in the last update. Check this before the same key starts a talk.
+    /// Whether a conversation or the backlog took a press in the last update. Check this before the
+    /// same key starts a conversation.
     pub fn is_input_used(&self) -> bool {
-        self.hands.is_used
+        self.input.is_used
     }
 
     /// Whether the backlog is open. Conversations with the focus are paused meanwhile.
     pub fn is_backlog_open(&self) -> bool {
-        self.history.is_some()
+        self.backlog_view.is_some()
     }
 
     /// The canvas as it was last painted, with the [problems](Canvas::take_problems) that came up.
     pub fn canvas_mut(&mut self) -> &mut Canvas {
-        &mut self.setting.canvas
+        &mut self.context.canvas
     }
 
     /// The look is worked out at the next update, which knows the locale.
     fn restyle(&mut self) {
-        self.news = News::Theme;
+        self.outdated = Outdated::Theme;
     }
 
     /// Brings the look in line with the theme, the player's preferences and the director's locale.
-    fn dress<G: Any>(&mut self, director: &mut Director<G>) {
+    fn refresh_look<G: Any>(&mut self, director: &mut Director<G>) {
         if self.locale != director.locale() {
             director.locale().clone_into(&mut self.locale);
-            self.news = News::Theme;
+            self.outdated = Outdated::Theme;
         }
-        if self.news == News::Theme {
+        if self.outdated == Outdated::Theme {
             let theme = self.preferences.over(self.theme.localized(director));
             if self.pace.replace(theme.pace()) != Some(theme.pace()) {
                 director.settings_mut().pace = theme.pace();
             }
-            self.setting.put_on(theme);
-            self.invalidate(News::Layout);
+            self.context.apply_theme(theme);
+            self.invalidate(Outdated::Layout);
         }
-        if std::mem::replace(&mut self.news, News::Nothing) >= News::Layout {
+        if std::mem::replace(&mut self.outdated, Outdated::Nothing) >= Outdated::Layout {
             director.repaginate();
         }
     }
 
-    fn invalidate(&mut self, news: News) {
-        self.setting.fit_window(self.window);
+    fn invalidate(&mut self, outdated: Outdated) {
+        self.context.fit_window(self.window);
         self.panels.values_mut().for_each(Panel::invalidate);
-        self.history.iter_mut().for_each(History::invalidate);
-        (self.badges, self.news) = (Badges::default(), self.news.max(news));
-        self.leaving.clear();
+        self.backlog_view.iter_mut().for_each(BacklogView::invalidate);
+        self.badges = Badges::default();
+        self.outdated = self.outdated.max(outdated);
+        self.closing.clear();
     }
 
     /// Gives `presses` to the conversations that have the focus, then updates the director.
@@ -247,15 +250,15 @@ impl Presenter {
         presses: &Presses,
         game: &mut G,
     ) -> Events {
-        self.dress(director);
+        self.refresh_look(director);
         self.press(director, elapsed, presses);
         let mut paginator = |stage, line: &Arc<Line>| {
-            self.panels.entry(stage).or_default().page_breaks(line, stage, &mut self.setting)
+            self.panels.entry(stage).or_default().page_breaks(line, stage, &mut self.context)
         };
         let events = director.update_paged(elapsed, &mut paginator, game);
         // A table of translations may have new labels.
         if events.iter().any(|event| event.kind == EventKind::Reloaded)
-            && self.preferences.over(self.theme.localized(director)) != self.setting.theme
+            && self.preferences.over(self.theme.localized(director)) != self.context.theme
         {
             self.restyle();
         }
@@ -271,7 +274,7 @@ impl Presenter {
                     );
                 }
                 EventKind::Line(_) | EventKind::LineChanged(_) => {
-                    self.history.iter_mut().for_each(History::invalidate);
+                    self.backlog_view.iter_mut().for_each(BacklogView::invalidate);
                 }
                 _ => {}
             }
@@ -282,9 +285,9 @@ impl Presenter {
 
     /// Moves the transitions on, and starts one for each conversation that has just ended.
     fn age<G: Any>(&mut self, director: &Director<G>, seconds: f32) {
-        self.leaving.retain_mut(|leaving| leaving.elapse(seconds, &self.setting.theme.look));
+        self.closing.retain_mut(|closing| closing.elapse(seconds, &self.context.theme.look));
         let over = self.panels.extract_if(.., |stage, _| !director.is_active(*stage));
-        self.leaving.extend(over.filter_map(|(_, panel)| Leaving::of(&panel, &self.setting)));
+        self.closing.extend(over.filter_map(|(_, panel)| ClosingPanel::of(&panel, &self.context)));
         for view in director.views().filter(|view| {
             view.line().is_some() || view.menu().is_some() || view.question().is_some()
         }) {
@@ -292,34 +295,36 @@ impl Presenter {
         }
     }
 
-    /// Paints every visible conversation, and returns the canvas to [draw](Canvas::draw) or to add to.
+    /// Paints every visible conversation, and returns the canvas to [draw](Canvas::frame) or to add to.
     pub fn paint<G: Any>(&mut self, director: &mut Director<G>) -> &mut Canvas {
-        let Self { setting, panels, badges, hands, .. } = self;
-        setting.canvas.begin(setting.canvas.viewport());
-        for leaving in &self.leaving {
-            leaving.paint(setting);
+        let Self { context, panels, badges, input, .. } = self;
+        context.canvas.begin(context.canvas.viewport());
+        for closing in &self.closing {
+            closing.paint(context);
         }
-        // Those with the focus come last, and so lie over the ambient ones.
+        // Focused conversations are painted last, so that they lie over the others.
         for is_focused in [false, true] {
             director.present(|view, animator| {
                 if view.controls().focused == is_focused {
                     let (panel, start) =
-                        (panels.entry(view.id().stage()).or_default(), setting.canvas.mark());
+                        (panels.entry(view.id().stage()).or_default(), context.canvas.mark());
                     if view.controls().is_visible() {
-                        panel.paint(view, setting, animator);
+                        panel.paint(view, context, animator);
                         if let Some((frame, _)) = panel.frame() {
-                            badges.paint(view, frame, hands.skip_progress(), setting);
+                            badges.paint(view, frame, input.skip_progress(), context);
                         }
-                        transition::open(panel, start, setting);
+                        transition::open(panel, start, context);
                     }
-                    panel.painted = start..setting.canvas.mark();
+                    panel.painted = start..context.canvas.mark();
                 }
             });
         }
-        if let Some((history, backlog)) = self.history.as_mut().zip(director.plugin::<Backlog>()) {
-            history.paint(backlog, &setting.theme.look, &mut setting.canvas);
+        if let Some((backlog_view, backlog)) =
+            self.backlog_view.as_mut().zip(director.plugin::<Backlog>())
+        {
+            backlog_view.paint(backlog, &context.theme.look, &mut context.canvas);
         }
-        &mut setting.canvas
+        &mut context.canvas
     }
 }
 

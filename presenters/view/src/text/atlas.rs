@@ -1,10 +1,11 @@
-//! The glyph atlas: a bounded set of pages in memory, which the renderer copies to textures.
+//! The glyph atlas: a bounded set of pages in memory, which a back end copies to textures.
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use etagere::{BucketedAtlasAllocator, size2};
+
+use crate::frame::Generation;
 
 /// The side of a page, in pixels.
 pub(crate) const PAGE_SIZE: usize = 1024;
@@ -35,23 +36,24 @@ pub(super) struct Bitmap {
 /// The texture that a quad samples. A wide tag makes it two whole words, which copy at once.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[repr(u32)]
-pub(crate) enum Sheet {
+pub(crate) enum SlotTexture {
     /// Any page of the atlas will do.
     AnyPage,
     Page(u8),
     Picture(crate::assets::PictureId),
 }
 
-/// A rectangle of a sheet.
+/// A rectangle of a texture.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Slot {
-    pub(crate) sheet: Sheet,
+    pub(crate) texture: SlotTexture,
     /// Left, top, right and bottom, from 0 to 1.
     pub(crate) uv: [f32; 4],
 }
 
 impl Slot {
-    pub(crate) const SOLID: Self = Self { sheet: Sheet::AnyPage, uv: [2.0 / PAGE_SIZE as f32; 4] };
+    pub(crate) const SOLID: Self =
+        Self { texture: SlotTexture::AnyPage, uv: [2.0 / PAGE_SIZE as f32; 4] };
 }
 
 /// A glyph in the atlas, with a clear border that lets it move by fractions of a pixel.
@@ -65,8 +67,8 @@ pub(super) struct Entry {
 
 pub(crate) struct Page {
     pub(crate) pixels: Vec<[u8; 4]>,
-    /// The rows that the texture has not seen.
-    pub(crate) dirty: Option<Range<usize>>,
+    /// The rows of pixels that each glyph was written to, oldest first.
+    pub(crate) writes: Vec<Range<u16>>,
     space: BucketedAtlasAllocator,
 }
 
@@ -75,7 +77,7 @@ impl Page {
         let space =
             BucketedAtlasAllocator::new(size2(PAGE_SIZE as i32, (PAGE_SIZE - SOLID) as i32));
         let mut page =
-            Self { pixels: vec![CLEAR; PAGE_SIZE * PAGE_SIZE], dirty: Some(0..PAGE_SIZE), space };
+            Self { pixels: vec![CLEAR; PAGE_SIZE * PAGE_SIZE], writes: Vec::new(), space };
         page.pixels
             .chunks_mut(PAGE_SIZE)
             .take(SOLID - 1)
@@ -95,11 +97,7 @@ impl Page {
                 row[x + 1..x + width - 1].copy_from_slice(pixels);
             }
         }
-        self.dirty = Some(
-            self.dirty
-                .take()
-                .map_or(y..y + height, |dirty| dirty.start.min(y)..dirty.end.max(y + height)),
-        );
+        self.writes.push(y as u16..(y + height) as u16);
         Some([x, y])
     }
 }
@@ -108,15 +106,9 @@ pub(crate) struct Atlas {
     pub(crate) pages: Vec<Page>,
     /// `None` for a glyph without pixels, or without room.
     entries: HashMap<GlyphKey, Option<Entry>>,
-    generation: u64,
+    generation: Generation,
     /// The pages that it may have before it is emptied. `None` until the frame after that shows how many are needed.
     allowance: Option<usize>,
-}
-
-/// No two atlases share a generation, so a block that moves to another canvas is inked again.
-fn new_generation() -> u64 {
-    static GENERATIONS: AtomicU64 = AtomicU64::new(0);
-    GENERATIONS.fetch_add(1, Ordering::Relaxed)
 }
 
 impl Atlas {
@@ -124,13 +116,14 @@ impl Atlas {
         Self {
             pages: vec![Page::new()],
             entries: HashMap::new(),
-            generation: new_generation(),
+            generation: Generation::new(),
             allowance: Some(COMFORTABLE_PAGES),
         }
     }
 
-    /// Changes whenever slots that were given out become invalid.
-    pub(crate) fn generation(&self) -> u64 {
+    /// Changes whenever slots that were given out become invalid. No two atlases share one, so the
+    /// glyphs of a block that moves to another canvas are rasterised again.
+    pub(crate) fn generation(&self) -> Generation {
         self.generation
     }
 
@@ -142,7 +135,8 @@ impl Atlas {
             // Filtering reaches half a pixel past a slot, so no old pixel may stay beside a new one.
             self.pages = vec![Page::new()];
             self.entries.clear();
-            (self.generation, self.allowance) = (new_generation(), None);
+            self.generation = Generation::new();
+            self.allowance = None;
         }
     }
 
@@ -172,7 +166,7 @@ impl Atlas {
         }
         let (page, [x, y]) = placed?;
         let slot = Slot {
-            sheet: Sheet::Page(page),
+            texture: SlotTexture::Page(page),
             uv: [x, y, x + size[0], y + size[1]].map(|pixels| pixels as f32 / PAGE_SIZE as f32),
         };
         Some(Entry {

@@ -6,8 +6,8 @@ use cueline::{Code, RichText, Source};
 
 use super::place::Placer;
 use super::shape::font_size;
-use super::{Align, Sheet, Slot, TextStyle};
-use crate::assets::{Assets, PictureId};
+use super::{Align, Slot, SlotTexture, TextStyle};
+use crate::assets::Assets;
 
 /// How far a synthetic italic leans, for each pixel of height.
 const SLANT: f32 = 0.22;
@@ -18,7 +18,7 @@ struct Letter {
     area: [f32; 4],
     offset: [f32; 2],
     advance: f32,
-    page: PictureId,
+    page: SlotTexture,
 }
 
 #[derive(Debug, Default)]
@@ -31,7 +31,7 @@ pub(super) struct BitmapFont {
 }
 
 impl BitmapFont {
-    /// `None` once it has reported why.
+    /// Reads a `.fnt` file and its pages. `None` if it is unusable, which has been reported.
     pub(super) fn load(path: &str, assets: &mut Assets) -> Option<Self> {
         let source = Source::decode(path, &assets.bytes(path)?).ok();
         let (mut font, mut pages) = (Self::default(), HashMap::new());
@@ -47,8 +47,9 @@ impl BitmapFont {
             let letter = |key| text(key).parse().ok().and_then(char::from_u32);
             match line.split(' ').next() {
                 Some("common") => {
-                    (font.line_height, font.base, font.page_size) =
-                        (number("lineHeight"), number("base"), ["scaleW", "scaleH"].map(number));
+                    font.line_height = number("lineHeight");
+                    font.base = number("base");
+                    font.page_size = ["scaleW", "scaleH"].map(number);
                 }
                 Some("page") => {
                     _ = pages.insert(
@@ -68,7 +69,7 @@ impl BitmapFont {
                             area: ["x", "y", "width", "height"].map(number),
                             offset: ["xoffset", "yoffset"].map(number),
                             advance: number("xadvance"),
-                            page,
+                            page: assets.texture(page),
                         },
                     )
                 })),
@@ -203,7 +204,7 @@ impl BitmapFont {
         };
         let [x, y, width, height] = letter.area;
         let slot = Slot {
-            sheet: Sheet::Picture(letter.page),
+            texture: letter.page,
             uv: [
                 x / self.page_size[0],
                 y / self.page_size[1],

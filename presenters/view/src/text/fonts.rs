@@ -36,9 +36,9 @@ impl Font {
 pub(super) struct Stack {
     paths: Vec<String>,
     pub(super) families: Vec<FontFamilyName<'static>>,
-    /// The same with those that have colour glyphs first, if any has.
+    /// The families with those that have colour glyphs first, if any has them.
     pub(super) for_emoji: Option<Vec<FontFamilyName<'static>>>,
-    /// It takes the place of all the others.
+    /// A bitmap font, which takes the place of all the families.
     pub(super) bitmap: Option<BitmapFont>,
 }
 
@@ -68,7 +68,7 @@ impl Fonts {
         if index < self.stacks.len() { index } else { 0 }
     }
 
-    /// The font of these files. Each is read once, however often it is asked for.
+    /// The font of these files. Each file is read once, however often it is asked for.
     pub(crate) fn of(&mut self, paths: &[String], assets: &mut Assets) -> Font {
         Font(self.stacks.iter().position(|stack| stack.paths == paths).unwrap_or_else(|| {
             let stack = self.stack(paths, assets);

@@ -9,7 +9,7 @@ mod shape;
 
 use std::ops::Range;
 
-pub(crate) use atlas::{Atlas, PAGE_SIZE, Sheet, Slot};
+pub(crate) use atlas::{Atlas, PAGE_SIZE, Slot, SlotTexture};
 use cueline::{Color, Glyph, RichText, Tag};
 pub use fonts::Font;
 use fonts::Fonts;
@@ -20,6 +20,7 @@ use serde::Deserialize;
 
 use crate::assets::Assets;
 use crate::effects::BuiltIn;
+use crate::frame::Generation;
 
 /// How a [`TextBlock`] looks where its markup does not say.
 ///
@@ -38,7 +39,7 @@ pub struct TextStyle {
     pub bold: bool,
     /// The width at which rows wrap. `None` wraps only at line breaks.
     pub width: Option<f32>,
-    /// Where rows sit within that width.
+    /// Where rows sit within [`width`](Self::width).
     pub align: Align,
     #[doc(hidden)]
     pub _more: (),
@@ -80,9 +81,9 @@ pub struct TextBlock {
     pub(crate) glyphs: Vec<Glyph>,
     /// For each glyph, what it shows and where that is in the atlas.
     pub(crate) inks: Vec<Ink>,
-    pub(crate) rows: Vec<Row>,
-    /// The stretches of glyphs that have effects.
-    pub(crate) animated: Vec<Stretch>,
+    pub(crate) rows: Vec<TextRow>,
+    /// The spans of glyphs that have effects.
+    pub(crate) animated: Vec<EffectSpan>,
     /// The fonts and sizes that `inks` refer to.
     strikes: Vec<Strike>,
     /// Physical pixels to the unit, as it was laid out.
@@ -95,11 +96,12 @@ pub struct TextBlock {
 
 /// Glyphs with the same effects, each of which has its built-in meaning if it has one.
 #[derive(Debug)]
-pub(crate) struct Stretch {
+pub(crate) struct EffectSpan {
     pub(crate) glyphs: Range<usize>,
     pub(crate) effects: Vec<(Tag, Option<BuiltIn>)>,
 }
 
+/// The pixels that a glyph shows, and how they are coloured.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Ink {
     /// `None` where the slot is known from the start: a rule, a sprite, or a letter of a bitmap font.
@@ -111,7 +113,8 @@ pub(crate) struct Ink {
 
 impl Ink {
     fn keep_own_colours(&mut self, glyph: &mut Glyph) {
-        (self.tint, glyph.colors) = (Tint::Own, [[u8::MAX; 4]; 4]);
+        self.tint = Tint::Own;
+        glyph.colors = [[u8::MAX; 4]; 4];
     }
 }
 
@@ -124,14 +127,15 @@ pub(crate) enum Tint {
     Own,
 }
 
+/// One row of a [`TextBlock`].
 #[derive(Debug, Clone)]
-pub(crate) struct Row {
+pub(crate) struct TextRow {
     pub(crate) top: f32,
     pub(crate) bottom: f32,
     pub(crate) graphemes: Range<usize>,
     pub(crate) glyphs: Range<usize>,
     /// The atlas generation that its slots are from.
-    inked: Option<u64>,
+    inked: Option<Generation>,
 }
 
 impl TextBlock {
@@ -218,14 +222,16 @@ impl Typesetter {
             block.glyphs.partition_point(|glyph| (glyph.index as usize) < grapheme)
         };
         let animated =
-            text.runs().iter().filter(|run| !run.style.effects().is_empty()).map(|run| Stretch {
-                glyphs: first_of(run.graphemes.start)..first_of(run.graphemes.end),
-                effects: run
-                    .style
-                    .effects()
-                    .iter()
-                    .map(|tag| (tag.clone(), BuiltIn::of(tag)))
-                    .collect(),
+            text.runs().iter().filter(|run| !run.style.effects().is_empty()).map(|run| {
+                EffectSpan {
+                    glyphs: first_of(run.graphemes.start)..first_of(run.graphemes.end),
+                    effects: run
+                        .style
+                        .effects()
+                        .iter()
+                        .map(|tag| (tag.clone(), BuiltIn::of(tag)))
+                        .collect(),
+                }
             });
         block.animated = animated.collect();
         block

@@ -8,7 +8,7 @@ use parley::{GlyphRun, Layout, PositionedLayoutItem};
 
 use super::raster::{Outline, Strike};
 use super::shape::font_size;
-use super::{Ink, Row, Sheet, Slot, TextBlock, TextStyle, Tint};
+use super::{Ink, Slot, TextBlock, TextRow, TextStyle, Tint};
 use crate::assets::{Assets, path_of};
 
 pub(super) struct Placer<'a> {
@@ -175,13 +175,8 @@ impl<'a> Placer<'a> {
             size.x,
             size.y,
         ];
-        self.quad(
-            grapheme,
-            [x, y + side],
-            area,
-            Slot { sheet: Sheet::Picture(id), uv: [0.0, 0.0, 1.0, 1.0] },
-            0.0,
-        );
+        let texture = self.assets.texture(id);
+        self.quad(grapheme, [x, y + side], area, Slot { texture, uv: [0.0, 0.0, 1.0, 1.0] }, 0.0);
         if let Some((glyph, ink)) = self.block.glyphs.last_mut().zip(self.block.inks.last_mut()) {
             ink.keep_own_colours(glyph);
         }
@@ -243,7 +238,7 @@ impl<'a> Placer<'a> {
             },
             pen,
         );
-        rows.push(Row {
+        rows.push(TextRow {
             top,
             bottom: bottom / *scale,
             graphemes: start..end.max(start),

@@ -1,4 +1,4 @@
-//! Hands text and its styles to parley, which shapes it and breaks it into rows.
+//! Passes text and its styles to parley, which shapes it and breaks it into rows.
 
 use cueline::{RichText, Style};
 use parley::{

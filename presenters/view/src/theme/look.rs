@@ -16,7 +16,7 @@ use crate::text::Align;
 pub(crate) struct Look {
     pub(crate) screen: Screen,
     #[serde(rename = "box")]
-    pub(crate) frame: Frame,
+    pub(crate) frame: BoxFrame,
     pub(crate) bubble: Bubble,
     pub(crate) name: Nameplate,
     pub(crate) font: Font,
@@ -60,7 +60,7 @@ table!(Screen {
     transition_time: f32, "within::<_, 0, 10>" = 0.14;
 });
 
-table!(Frame {
+table!(BoxFrame {
     position: Position = Position::Bottom;
     margin_x: f32, "within::<_, 0, 4096>" = 32.0;
     margin_y: f32, "within::<_, 0, 4096>" = 24.0;

@@ -20,14 +20,14 @@ pub use preferences::Preferences;
 pub struct Theme {
     pub(crate) look: Look,
     /// The whole look of each stage and each speaker that has a style, alone and together.
-    styles: Vec<(Wearer, Look)>,
+    styles: Vec<(StyleOwner, Look)>,
     /// The whole theme of each locale that has a style.
     locales: Vec<(String, Self)>,
 }
 
 /// Whose a style is. A speaker goes by id or name.
 #[derive(Debug, Clone, PartialEq)]
-struct Wearer {
+struct StyleOwner {
     stage: Option<Stage>,
     speaker: Option<String>,
 }
@@ -41,10 +41,10 @@ impl Theme {
         read::theme(&Source::decode(name, bytes)?, None)
     }
 
-    /// The same for one that may extend a project's theme, as when a game changes a few keys in code.
+    /// Reads a theme that may extend a project's theme, as when a game changes a few keys in code.
     ///
     /// # Errors
-    /// As for [`parse`](Self::parse).
+    /// Every syntax error and bad value, each at its line.
     pub fn parse_in(
         project: &Project,
         name: &str,
@@ -56,7 +56,7 @@ impl Theme {
     /// The theme that a project's manifest names, as its files are now; or else the default one.
     ///
     /// # Errors
-    /// As for [`parse`](Self::parse).
+    /// Every syntax error and bad value, each at its line.
     pub fn of(project: &Project) -> Result<(Self, Vec<Diagnostic>), Errors> {
         let named = project.manifest().theme().filter(|path| project.source(path).is_some());
         named.map_or_else(|| Ok(Default::default()), |path| Self::at(project, path))
@@ -65,7 +65,7 @@ impl Theme {
     /// Any theme of a project's, with those that it extends.
     ///
     /// # Errors
-    /// There is no such file, or as for [`parse`](Self::parse).
+    /// There is no such file, or it has syntax errors or bad values.
     pub fn at(project: &Project, path: &str) -> Result<(Self, Vec<Diagnostic>), Errors> {
         let missing = || {
             Err(Diagnostic::new(

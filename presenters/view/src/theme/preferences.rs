@@ -51,30 +51,32 @@ impl Preferences {
             *length *= scale;
         }
         if self.reduced_motion {
-            (look.effects.strength, look.effects.appear, look.screen.transition) =
-                (0.0, Entrance::None, Transition::None);
-            (look.caret.blink, look.portrait.bob) = (0.0, 0.0);
+            look.effects.strength = 0.0;
+            look.effects.appear = Entrance::None;
+            look.screen.transition = Transition::None;
+            look.caret.blink = 0.0;
+            look.portrait.bob = 0.0;
         }
         if self.high_contrast {
             let [black, white, yellow] = [0x000000, 0xffffff, 0xffff00].map(Color::rgb);
             look.chrome.clear();
-            (
-                look.frame.color,
-                look.frame.opacity,
-                look.frame.border_color,
-                look.frame.border_width,
-            ) = (black, 1.0, white, look.text.size / 9.0);
-            (
-                look.text.color,
-                look.text.markup_colors,
-                look.text.outline_color.0[3],
-                look.text.shadow_color.0[3],
-            ) = (white, false, 0, 0);
-            (look.name.color, look.name.speaker_colors, look.name.background, look.caret.color) =
-                (yellow, false, None, white);
-            (look.menu.color, look.menu.selected_color, look.menu.highlight_color) =
-                (white, black, yellow);
-            (look.menu.disabled_color, look.menu.countdown_color) = (Color::rgb(0xa8a8a8), yellow);
+            look.frame.color = black;
+            look.frame.opacity = 1.0;
+            look.frame.border_color = white;
+            look.frame.border_width = look.text.size / 9.0;
+            look.text.color = white;
+            look.text.markup_colors = false;
+            look.text.outline_color.0[3] = 0;
+            look.text.shadow_color.0[3] = 0;
+            look.name.color = yellow;
+            look.name.speaker_colors = false;
+            look.name.background = None;
+            look.caret.color = white;
+            look.menu.color = white;
+            look.menu.selected_color = black;
+            look.menu.highlight_color = yellow;
+            look.menu.disabled_color = Color::rgb(0xa8a8a8);
+            look.menu.countdown_color = yellow;
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::{Look, Theme, Wearer};
+use super::{Look, StyleOwner, Theme};
 
 const FORMAT: &str = "cueline-format";
 const EXTENDS: &str = "extends";
@@ -114,11 +114,11 @@ impl<'a> Layers<'a> {
         let mut styles = Vec::new();
         for (stage, look) in [(None, look.clone())].into_iter().chain(stages) {
             for (name, style) in &self.speakers {
-                let wearer = Wearer { stage, speaker: Some(name.to_string()) };
-                styles.push((wearer, deserialize(styled(&look, style))?));
+                let owner = StyleOwner { stage, speaker: Some(name.to_string()) };
+                styles.push((owner, deserialize(styled(&look, style))?));
             }
             if stage.is_some() {
-                styles.push((Wearer { stage, speaker: None }, deserialize(look)?));
+                styles.push((StyleOwner { stage, speaker: None }, deserialize(look)?));
             }
         }
         Ok(Theme { look: deserialize(look)?, styles, locales: Vec::new() })

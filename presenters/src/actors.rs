@@ -1,0 +1,64 @@
+//! The view's actors, placed through macroquad's cameras.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::TransparentWrapper;
+use macroquad::camera::Camera;
+use macroquad::math::{Rect, Vec2, Vec3, vec2};
+
+use crate::Who;
+
+/// The point over each actor's head that a bubble's tail points at. It dereferences to the
+/// [view's actors](cueline_view::Actors).
+#[derive(Default, TransparentWrapper)]
+#[repr(transparent)]
+pub struct Actors(cueline_view::Actors);
+
+impl Actors {
+    /// Says where someone is, in the window's logical pixels. Call it whenever they or the camera move.
+    pub fn place<'a>(&mut self, who: impl Into<Who<'a>>, at: Vec2) {
+        self.0.place(who, at);
+    }
+
+    /// Says where someone is in the world. `shown_in` is the part of the window that the camera's
+    /// picture fills: all of it, its viewport, or where its render target is drawn. Give `shown_in`
+    /// a negative height, from its bottom edge, if the target is drawn flipped.
+    pub fn place_in_world<'a>(
+        &mut self,
+        who: impl Into<Who<'a>>,
+        at: impl Into<Vec3>,
+        camera: &dyn Camera,
+        shown_in: Rect,
+    ) {
+        let clip = camera.matrix().project_point3(at.into());
+        // A texture's first row is at the bottom of clip space, and a window's at the top.
+        let down = if camera.render_pass().is_some() { clip.y } else { -clip.y };
+        self.place(who, shown_in.point() + (vec2(clip.x, down) + 1.0) / 2.0 * shown_in.size());
+    }
+
+    /// Says that someone has left the scene. A bubble of theirs stays where they last were.
+    pub fn remove<'a>(&mut self, who: impl Into<Who<'a>>) {
+        self.0.remove(who);
+    }
+}
+
+impl Deref for Actors {
+    type Target = cueline_view::Actors;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Actors {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+impl fmt::Debug for Actors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

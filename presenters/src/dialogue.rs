@@ -1,0 +1,224 @@
+//! The view's dialogue, with macroquad's files, devices and window.
+
+use std::any::Any;
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+use std::path::Path;
+use std::time::Duration;
+
+use bytemuck::TransparentWrapper;
+use cueline::{Changes, ConversationId, Diagnostic, Director, Errors, Events, Play, Project};
+
+use crate::{Canvas, Figure, Keys, Presenter, Presses, Viewport, Who};
+
+/// A game's dialogue, ready to draw. The [crate's example](crate) shows a whole loop.
+///
+/// It dereferences to its [`Director`], for methods such as `bind` and `save`. Where both have a
+/// method, this one's also looks after the theme, the input and the errors on screen.
+pub struct Dialogue<G = ()> {
+    inner: cueline_view::Dialogue<G>,
+    keys: Option<Keys>,
+    #[cfg(feature = "gamepad")]
+    gamepads: crate::gamepad::Gamepads,
+}
+
+impl<G: Any> Dialogue<G> {
+    /// Loads the project at `path`, a folder, one script or a pack, with its theme.
+    ///
+    /// Where there is nothing at `path`, it loads the pack `path.cuepack`. In a browser, and on
+    /// Android and iOS, it always fetches that pack. So a game ships with the call that it was made with.
+    ///
+    /// # Errors
+    /// The project cannot be read, or its scripts or its theme have errors.
+    pub async fn load(path: impl AsRef<Path>) -> Result<Self, Errors> {
+        let fetch = |url: String| async move { macroquad::file::load_file(&url).await.ok() };
+        cueline_view::Dialogue::load_with(path, fetch).await.map(Self::with_devices)
+    }
+
+    /// A dialogue for a project that is in memory already, such as [a pack's](Project::from_pack).
+    ///
+    /// # Errors
+    /// The project's theme has errors.
+    pub fn new(project: Project) -> Result<Self, Errors> {
+        cueline_view::Dialogue::new(project).map(Self::with_devices)
+    }
+
+    fn with_devices(inner: cueline_view::Dialogue<G>) -> Self {
+        #[cfg_attr(not(feature = "audio"), expect(unused_mut))]
+        let mut dialogue = Self {
+            inner,
+            keys: Some(Keys::default()),
+            #[cfg(feature = "gamepad")]
+            gamepads: crate::gamepad::Gamepads::new(),
+        };
+        #[cfg(feature = "audio")]
+        dialogue.inner.set_audio(crate::audio::Device::Unopened);
+        dialogue
+    }
+
+    /// From now on, each update takes in whatever was saved, and problems are shown over the game.
+    ///
+    /// `watch` does nothing for a pack or other files in memory, without the feature `watch`, or in a
+    /// release build without the feature `tools-in-release`. So the call can stay in a game that ships.
+    ///
+    /// # Errors
+    /// The system refuses to watch the folder.
+    pub fn watch(&mut self) -> Result<(), Errors> {
+        self.inner.watch()
+    }
+
+    /// Whether [`watch`](Self::watch) has taken effect.
+    pub fn is_watching(&self) -> bool {
+        self.inner.is_watching()
+    }
+
+    /// Takes in edited files. Scripts and the theme each change if they have no errors, and each
+    /// conversation stays on its line.
+    ///
+    /// # Errors
+    /// What is wrong with the files as they are now, which is also shown over the game.
+    pub fn apply(&mut self, changes: Changes) -> Result<(), Errors> {
+        self.inner.apply(changes)
+    }
+
+    /// Switches to a project that was compiled elsewhere, such as on another thread, and to its
+    /// theme. Each conversation stays on its line. Returns the old project.
+    pub fn replace_project(&mut self, project: Project) -> Project {
+        self.inner.replace_project(project)
+    }
+
+    /// Switches to another theme of the project's, or with `None` back to the manifest's. It reloads like any other.
+    ///
+    /// # Errors
+    /// What is wrong with the project now, that theme included. A theme with errors is not applied.
+    pub fn set_theme_file(&mut self, path: Option<&str>) -> Result<(), Errors> {
+        self.inner.set_theme_file(path)
+    }
+
+    /// Shows problems of the game's own over it, such as a plugin's compiler errors, in place of
+    /// those from the last call. Errors stay until then, and warnings for a few seconds.
+    pub fn report(&mut self, problems: impl IntoIterator<Item = Diagnostic>) {
+        self.inner.report(problems);
+    }
+
+    /// The presenter, which has the theme in use.
+    pub fn presenter(&self) -> &Presenter {
+        Presenter::wrap_ref(self.inner.presenter())
+    }
+
+    /// The presenter, to place actors, set a player's preferences, route lines, or replace a part.
+    pub fn presenter_mut(&mut self) -> &mut Presenter {
+        Presenter::wrap_mut(self.inner.presenter_mut())
+    }
+
+    /// How someone in the scene should look, while a line of theirs is on screen.
+    pub fn figure<'w>(&self, who: impl Into<Who<'w>>) -> Option<Figure<'_>> {
+        self.inner.figure(who)
+    }
+
+    /// Starts a conversation as [`Director::play`] does. While files are watched, a refusal is also
+    /// shown over the game.
+    ///
+    /// # Errors
+    /// The director refuses to start the conversation.
+    pub fn play(&mut self, start: &str, game: &mut G) -> Result<ConversationId, Errors> {
+        self.inner.play(start, game)
+    }
+
+    /// Starts a conversation as [`Director::play_with`] does. While files are watched, a refusal is
+    /// also shown over the game.
+    ///
+    /// # Errors
+    /// The director refuses to start the conversation.
+    pub fn play_with(
+        &mut self,
+        start: &str,
+        play: Play<G>,
+        game: &mut G,
+    ) -> Result<ConversationId, Errors> {
+        self.inner.play_with(start, play, game)
+    }
+
+    /// From now on F1 opens the inspector, and play is recorded so that the
+    /// inspector can step back and save a plan in the folder `plans`.
+    ///
+    /// `inspect` does nothing in a release build without the feature `tools-in-release`.
+    #[cfg(feature = "inspector")]
+    pub fn inspect(&mut self, plans: impl Into<std::path::PathBuf>) {
+        self.inner.inspect(plans);
+    }
+
+    /// The keys that the dialogue listens to. `None` leaves all input, the mouse's too, to the game.
+    pub fn keys_mut(&mut self) -> &mut Option<Keys> {
+        &mut self.keys
+    }
+
+    /// The gamepad buttons that the dialogue listens to. `None` leaves gamepads to the game.
+    #[cfg(feature = "gamepad")]
+    pub fn buttons_mut(&mut self) -> &mut Option<Keys<crate::Button>> {
+        &mut self.gamepads.buttons
+    }
+
+    /// Reloads what was saved, reads the keyboard and mouse, lets `seconds` pass, and returns what happened.
+    pub fn update(&mut self, seconds: f32, game: &mut G) -> Events {
+        let is_typing = self.inner.is_typing();
+        let presses =
+            self.keys.as_ref().map(|keys| keys.read_devices(is_typing)).unwrap_or_default();
+        #[cfg(feature = "gamepad")]
+        let presses = self.gamepads.add_to(presses);
+        let elapsed = Duration::try_from_secs_f32(seconds).unwrap_or_default();
+        let events = self.update_with(elapsed, &presses, Viewport::window(), game);
+        // macroquad keeps every character that nobody has asked for, and none of those is an answer.
+        if !is_typing && self.keys.is_some() && self.inner.is_typing() {
+            macroquad::input::clear_input_queue();
+        }
+        events
+    }
+
+    /// Updates as [`update`](Self::update) does, but with the game's own presses and a window of
+    /// any size. It needs no real window.
+    pub fn update_with(
+        &mut self,
+        elapsed: Duration,
+        presses: &Presses,
+        window: Viewport,
+        game: &mut G,
+    ) -> Events {
+        self.inner.update(elapsed, presses, window.into(), game)
+    }
+
+    /// Whether a conversation took a press in the last update. Check this before the same key starts another.
+    pub fn is_input_used(&self) -> bool {
+        self.inner.is_input_used()
+    }
+
+    /// Draws every visible conversation over the whole window, and any problems above those.
+    pub fn draw(&mut self) {
+        self.paint().draw();
+    }
+
+    /// Paints what [`draw`](Self::draw) would show, for a [screenshot](Canvas::screenshot) or to add to.
+    pub fn paint(&mut self) -> &mut Canvas {
+        Canvas::wrap_mut(self.inner.paint())
+    }
+}
+
+impl<G> Deref for Dialogue<G> {
+    type Target = Director<G>;
+
+    fn deref(&self) -> &Director<G> {
+        &self.inner
+    }
+}
+
+impl<G> DerefMut for Dialogue<G> {
+    fn deref_mut(&mut self) -> &mut Director<G> {
+        &mut self.inner
+    }
+}
+
+impl<G> fmt::Debug for Dialogue<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.inner.fmt(f)
+    }
+}

@@ -1,0 +1,100 @@
+//! Reads macroquad's keyboard, mouse and touches into presses.
+
+use cueline_view::Presses;
+use macroquad::input::{self, KeyCode, MouseButton, TouchPhase};
+
+/// Which keys or buttons do what. Any one of a list will do, and an empty list turns its action off.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Keys<K = KeyCode> {
+    /// Completes a line, leaves it, or confirms a menu.
+    pub advance: Vec<K>,
+    /// Moves the selection up.
+    pub up: Vec<K>,
+    /// Moves the selection down.
+    pub down: Vec<K>,
+    /// Types faster while it is held.
+    pub fast_forward: Vec<K>,
+    /// Skips to the next menu, once it has been held for a moment.
+    pub skip: Vec<K>,
+    /// Turns auto-advance on and off.
+    pub auto: Vec<K>,
+    /// Opens and closes the backlog, if the director has a [`Backlog`](cueline::Backlog).
+    pub backlog: Vec<K>,
+    /// Opens and closes the inspector, in a game that has one.
+    pub inspector: Vec<K>,
+    /// Whether clicks, taps and the wheel count too. It means nothing for a gamepad.
+    pub pointer: bool,
+}
+
+impl Default for Keys {
+    fn default() -> Self {
+        use KeyCode::{Down, E, Enter, F, H, KpEnter, LeftShift, RightShift, S, Space, Tab, Up, W};
+        let (advance, fast_forward) = (vec![Space, Enter, KpEnter, E], vec![LeftShift, RightShift]);
+        Self {
+            advance,
+            up: vec![Up, W],
+            down: vec![Down, S],
+            fast_forward,
+            skip: vec![Tab],
+            auto: vec![F],
+            backlog: vec![H],
+            inspector: vec![KeyCode::F1],
+            pointer: true,
+        }
+    }
+}
+
+impl<K: Copy> Keys<K> {
+    /// Adds to `presses` what one device did.
+    pub(crate) fn read(
+        &self,
+        presses: &mut Presses,
+        is_pressed: impl Fn(K) -> bool,
+        is_down: impl Fn(K) -> bool,
+    ) {
+        let (pressed, down) = (
+            |keys: &[K]| keys.iter().copied().any(&is_pressed),
+            |keys: &[K]| keys.iter().copied().any(&is_down),
+        );
+        presses.advance |= pressed(&self.advance);
+        presses.moved += i32::from(pressed(&self.down)) - i32::from(pressed(&self.up));
+        presses.fast_forward |= down(&self.fast_forward);
+        presses.skip |= down(&self.skip);
+        presses.auto |= pressed(&self.auto);
+        presses.backlog |= pressed(&self.backlog);
+        presses.inspector |= pressed(&self.inspector);
+    }
+}
+
+impl Keys {
+    /// Reads the keyboard, the mouse and touches. While `is_typing`, keys are text and nothing else.
+    pub(crate) fn read_devices(&self, is_typing: bool) -> Presses {
+        let mut presses = Presses::default();
+        if self.pointer {
+            read_pointer(&mut presses);
+        }
+        if is_typing {
+            presses.inspector = self.inspector.iter().copied().any(input::is_key_pressed);
+            read_text(&mut presses.typed);
+        } else {
+            self.read(&mut presses, input::is_key_pressed, input::is_key_down);
+        }
+        presses
+    }
+}
+
+fn read_pointer(presses: &mut Presses) {
+    let tap = input::touches().into_iter().find(|touch| touch.phase == TouchPhase::Started);
+    let tap = tap.map(|tap| tap.position / macroquad::window::screen_dpi_scale());
+    presses.moved = -(input::mouse_wheel().1.clamp(-1.0, 1.0).round() as i32);
+    presses.pointer = Some(tap.unwrap_or_else(|| input::mouse_position().into()));
+    presses.click = tap.is_some() || input::is_mouse_button_pressed(MouseButton::Left);
+}
+
+fn read_text(typed: &mut String) {
+    typed.extend(std::iter::from_fn(input::get_char_pressed).filter(|c| !c.is_control()));
+    typed.extend(input::is_key_pressed(KeyCode::Backspace).then_some(Presses::ERASE));
+    let is_submitted = [KeyCode::Enter, KeyCode::KpEnter].into_iter().any(input::is_key_pressed);
+    typed.extend(is_submitted.then_some(Presses::SUBMIT));
+}

@@ -1,0 +1,64 @@
+//! Draws [Cueline](cueline) conversations in macroquad, with glyphs that move and a look that
+//! comes from a TOML theme. It needs no asset files.
+//!
+//! ```no_run
+//! use cueline_presenters::Dialogue;
+//! use macroquad::prelude::*;
+//!
+//! # async fn game() -> Result<(), cueline::Errors> {
+//! let mut dialogue = Dialogue::load("dialogue-data").await?;
+//! dialogue.watch()?;
+//! dialogue.play("harbour", &mut ())?;
+//! loop {
+//!     dialogue.update(get_frame_time(), &mut ());
+//!     dialogue.draw();
+//!     next_frame().await;
+//! }
+//! # }
+//! ```
+//!
+//! [`Dialogue`] is all that most games need. Under it, a [`Presenter`] lays conversations out on a
+//! [`Canvas`], and neither needs a window until [`Canvas::draw`].
+//!
+//! This crate is the macroquad back end of [`cueline_view`], which does all that needs no engine.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `watch` (default) | Live reload, in debug builds for native targets |
+//! | `tools-in-release` | Live reload and the inspector in release builds too, as for writers |
+//! | `audio` | Typing blips, `[sfx=…/]` markers and voice clips |
+//! | `gamepad` | Gamepads |
+//! | `inspector` | A panel over the game that shows and changes the state of its dialogue |
+//! | `check` | The checks of `cueline check` that need a theme |
+
+mod actors;
+#[cfg(feature = "audio")]
+mod audio;
+mod canvas;
+mod dialogue;
+mod draw;
+#[cfg(feature = "gamepad")]
+mod gamepad;
+mod geometry;
+mod keys;
+mod presenter;
+
+pub use actors::Actors;
+pub use canvas::Canvas;
+pub use cueline;
+pub use cueline_view;
+#[cfg(feature = "check")]
+pub use cueline_view::check;
+pub use cueline_view::{
+    Align, Figure, Font, Part, Preferences, Presses, Screenshot, Shape, TextBlock, TextStyle,
+    Theme, Who,
+};
+pub use dialogue::Dialogue;
+#[cfg(feature = "gamepad")]
+pub use gamepad::Button;
+pub use geometry::{Quad, Viewport};
+pub use keys::Keys;
+pub use macroquad;
+pub use presenter::{Piece, Presenter};

@@ -1,0 +1,139 @@
+//! The backlog on screen: what has been said, newest at the bottom.
+
+use cueline::{Backlog, Color, RichText, parse_markup};
+
+use crate::canvas::{Canvas, PaintParams};
+use crate::math::{Rect, Vec2, vec2};
+use crate::panel::{backdrop, faded};
+use crate::text::{TextBlock, TextStyle};
+use crate::theme::Look;
+
+/// One row of text: the index of its block, and its index in that block.
+struct BacklogRow {
+    block: usize,
+    row: usize,
+    color: Color,
+    /// Space above it, where an entry starts.
+    lead: f32,
+}
+
+/// The open backlog: its laid-out text and its scroll position.
+#[derive(Default)]
+pub(crate) struct BacklogView {
+    blocks: Vec<TextBlock>,
+    /// Empty until it is laid out.
+    rows: Vec<BacklogRow>,
+    /// How many rows it is scrolled up from the newest.
+    scrolled: usize,
+}
+
+impl BacklogView {
+    pub(crate) fn invalidate(&mut self) {
+        self.rows.clear();
+    }
+
+    /// Negative is up, towards older lines.
+    pub(crate) fn scroll(&mut self, rows: i32) {
+        self.scrolled = self.scrolled.saturating_add_signed(-2 * rows as isize);
+    }
+
+    fn lay_out(&mut self, backlog: &Backlog, width: f32, look: &Look, canvas: &mut Canvas) {
+        let body = TextStyle {
+            size: look.menu.size,
+            line_height: look.text.line_height,
+            font: canvas.font(&look.font.files),
+            width: Some(width),
+            ..TextStyle::default()
+        };
+        self.blocks.clear();
+        let mut add = |text: RichText, bold, color, lead: f32| {
+            let (index, block) = (
+                self.blocks.len(),
+                self.blocks.push_mut(canvas.lay_out(&text, &TextStyle { bold, ..body })),
+            );
+            self.rows.extend((0..block.rows.len()).map(|row| BacklogRow {
+                block: index,
+                row,
+                color,
+                lead: if row == 0 { lead } else { 0.0 },
+            }));
+        };
+        // A nameplate's colours are made for its own background, if it has one.
+        let heading =
+            if look.name.background.is_some() { look.caret.color } else { look.name.color };
+        add(look.labels.backlog.as_str().into(), look.name.bold, heading, 0.0);
+        for entry in backlog.entries() {
+            let lead = look.menu.size * 0.6;
+            let named = entry
+                .color
+                .filter(|_| look.name.speaker_colors && look.name.background.is_none())
+                .unwrap_or(look.caret.color);
+            entry
+                .speaker
+                .iter()
+                .for_each(|name| add(name.as_str().into(), look.name.bold, named, lead));
+            match entry.is_option {
+                true => add(
+                    parse_markup(&format!("> {}", entry.markup())).0,
+                    false,
+                    look.menu.color,
+                    lead,
+                ),
+                false => add(
+                    parse_markup(&entry.markup()).0,
+                    false,
+                    look.text.color,
+                    if entry.speaker.is_some() { 0.0 } else { lead },
+                ),
+            }
+        }
+    }
+
+    pub(crate) fn paint(&mut self, backlog: &Backlog, look: &Look, canvas: &mut Canvas) {
+        let screen = canvas.viewport().size;
+        let size = vec2((screen.x * 0.9).min(look.frame.max_width * 0.7), screen.y * 0.88);
+        let area = Rect::new((screen.x - size.x) / 2.0, (screen.y - size.y) / 2.0, size.x, size.y);
+        let padding = look.frame.padding.min(size.min_element() / 8.0);
+        if self.rows.is_empty() {
+            self.lay_out(backlog, size.x - 3.0 * padding, look, canvas);
+        }
+        canvas.fill(
+            Rect::new(-1.0, -1.0, screen.x + 2.0, screen.y + 2.0),
+            0.0,
+            Color([0, 0, 0, 150]),
+        );
+        backdrop(area, look.frame.corner_radius, None, look, canvas);
+
+        let (space, height) = (size.y - 2.0 * padding, |row: &BacklogRow| {
+            row.lead + self.blocks[row.block].height_of(row.row..row.row + 1)
+        });
+        let fitting = |rows: &mut dyn Iterator<Item = &BacklogRow>| {
+            rows.scan(0.0, |used, row| {
+                *used += height(row);
+                (*used <= space).then_some(())
+            })
+            .count()
+        };
+        self.scrolled = self.scrolled.min(self.rows.len() - fitting(&mut self.rows.iter()));
+        let end = self.rows.len() - self.scrolled;
+        let shown = end - fitting(&mut self.rows[..end].iter().rev())..end;
+        let mut at = area.point() + padding;
+        for row in &self.rows[shown.clone()] {
+            let mut params =
+                PaintParams::new(at + Vec2::Y * row.lead, row.row..row.row + 1, 0.0, Some(look));
+            params.color = Some(row.color);
+            canvas.paint(&mut self.blocks[row.block], &params, &mut |_, _, _| false);
+            at.y += row.lead + self.blocks[row.block].height_of(params.rows);
+        }
+        if shown.len() < self.rows.len() {
+            let each = space / self.rows.len() as f32;
+            let thumb = Rect::new(
+                area.right() - padding,
+                area.y + padding + each * shown.start as f32,
+                padding / 4.0,
+                each * shown.len() as f32,
+            );
+            canvas.fill(thumb, thumb.w, faded(look.caret.color, 0.7));
+        }
+    }
+}
