@@ -30,7 +30,7 @@
 //! | Load a folder, a pack or bytes | [`Project`], [`Changes`] |
 //! | Play, and hear what happens | [`Director`], [`Input`], [`EventKind`] |
 //! | Give scripts the game's variables, functions and commands | [`Bindings`] |
-//! | Draw it | [`View`], [`Line`], [`Menu`], [`RichText`]; or the crate `cueline-presenters` |
+//! | Draw it | [`View`], [`Line`], [`Menu`], [`RichText`]; or the crates `cueline-view` and `cueline-presenters` |
 //! | Save and load | [`Save`] |
 //! | Extend it | [`Plugin`] |
 //! | Test a story | [`Plan`], [`Director::verify`] |
@@ -57,93 +57,89 @@
     allow(dead_code)
 )]
 
-mod anchor;
-mod command;
-mod conversation;
-mod diagnostic;
-mod director;
-mod effort;
-mod event;
-mod expr;
+// The layers. Each imports only those that come before it, and `tests/runtime/layers.rs` holds them to that.
+mod base;
+
+mod model;
+
 mod formats;
-mod key;
-mod limits;
-mod line;
-mod locale;
-mod logic;
-mod markup;
-mod plan;
-mod plugin;
-mod project;
-mod reveal;
-mod runner;
-mod save;
-mod scan;
-mod script;
-mod sequence;
-mod settings;
-mod source;
-mod state;
+
 mod story;
-mod time;
+
+mod project;
+
+mod host;
+
+mod play;
+
 #[cfg(feature = "tools")]
 pub mod tools;
-mod value;
-mod version;
-mod world;
 
-pub use command::{Command, Failure, Life, Ticket};
-pub use conversation::{
-    AutoAdvance, Controls, ConversationId, Input, Paginator, Phase, Stage, View,
+pub use base::color::Color;
+pub use base::diagnostic::{
+    Code, Diagnostic, Edit, Errors, Excerpt, Fix, Location, Printable, Related, Severity, closest,
 };
-pub use diagnostic::{Code, Diagnostic, Errors, Excerpt, Severity};
-pub use director::{
-    Bindings, Call, Director, FromValue, Function, Handler, Outcome, Play, Storage, Variables,
-};
-pub use event::{Event, EventKind, Events, Mode};
-pub use expr::Expression;
-#[cfg(feature = "talks")]
-pub use formats::talks;
-pub use line::{
-    ActorId, Avatar, AvatarKind, Line, LineId, Menu, MenuOption, Question, Side, Speaker,
-};
-pub use locale::PSEUDO_LOCALE;
+pub use base::source::Source;
+pub use base::text_file::TextFile;
+pub use base::value::{Fields, Type, Value};
+pub use base::version::check_format;
 #[cfg(feature = "rhai")]
-pub use logic::RhaiSequence;
-pub use markup::{
-    Beat, BeatKind, Color, RichText, Run, Size, Style, Tag, TagRule, graphemes, parse_markup,
-    strip_markup,
-};
-pub use plan::{Plan, Recorder};
-pub use plugin::{
+pub use formats::logic::rhai::RhaiSequence;
+pub use host::Variables;
+pub use host::bindings::{Bindings, Call, FromValue, Function, Handler, Outcome, Storage};
+pub use host::outbox::Events;
+pub use host::plugin::{
     Backlog, BacklogEntry, Clip, ClipEnd, Context, Declaration, Glyph, OnSkip, Plugin, Voice,
 };
+pub use host::state::Counts;
+pub use model::command::{Command, Failure, Life, Mode, Ticket};
+pub use model::controls::{AutoAdvance, Controls, ConversationId, Input, Stage};
+pub use model::cue::Cue;
+pub use model::event::{Event, EventKind};
+pub use model::expr::Expression;
+pub use model::line::{
+    ActorId, Avatar, AvatarKind, Line, LineId, Menu, MenuOption, Question, Side, Speaker,
+};
+pub use model::markup::{
+    Beat, BeatKind, RichText, Run, Size, Style, Tag, TagRule, graphemes, parse_markup, strip_markup,
+};
+pub use play::conversation::{Paginator, Phase, View};
+pub use play::director::{Director, Play, inspect};
+pub use play::plan::{Plan, Recorder};
+pub use play::reveal::{Pace, Reveal, RevealEvent};
+pub use play::runner::{Contender, Saliency};
+pub use play::save::Save;
+pub use play::settings::{DefaultSequence, Settings};
 pub use project::{Asset, Changes, Folder, Manifest, Project};
-pub use reveal::{Pace, Reveal, RevealEvent};
-pub use runner::{Contender, Saliency};
-pub use save::Save;
-pub use sequence::Cue;
 /// The crate in whose values a [`Plugin`] saves its state.
 pub use serde_json;
-pub use settings::{DefaultSequence, Settings, Translator};
-pub use source::Source;
-pub use state::Counts;
+pub use story::locale::{PSEUDO_LOCALE, Translator};
 pub use story::{Node, Story, Walk};
-pub use value::{Fields, Type, Value};
 // For Cueline's own crates, and no part of the stable API.
 #[doc(hidden)]
-pub use {
-    diagnostic::{Printable, closest},
-    director::inspect,
-    plugin::ffi,
-    project::Signature,
-    version::check_format,
-};
+pub use {host::plugin::ffi, model::signature::Signature};
 
 /// Scripts that are built in Rust, for [`Changes::script`].
 pub mod builder {
-    pub use crate::script::{
+    pub use crate::formats::builder::{
         Condition, LineBuilder, MenuBuilder, NodeBuilder, OptionBuilder, ScriptBuilder,
-        SpeakerBuilder, Timing,
+        SpeakerBuilder,
     };
+    pub use crate::model::script::Timing;
+}
+
+/// bevy_talks databases (`.dialogue.ron`): the document, for tools that edit one, and its saves.
+///
+/// To play a database, put it in a project like any other script.
+#[cfg(feature = "talks")]
+pub mod talks {
+    #[cfg(feature = "chatmapper")]
+    pub use crate::formats::chatmapper::convert::from_chatmapper;
+    pub use crate::formats::talks::{
+        Actor, Conversation, Database, Entry, Field, FieldValue, Link, Variable,
+    };
+    // For the editor, and no part of the stable API.
+    #[doc(hidden)]
+    pub use crate::formats::talks::{Place, Written, rhai_string};
+    pub use crate::play::save::talks::import_save;
 }

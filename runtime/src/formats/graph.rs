@@ -2,12 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::diagnostic::{Code, Report};
-use crate::script::{
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::Span;
+use crate::base::value::{Fields, Name};
+use crate::model::script::{
     Body, Branch, Counting, Fork, Gate, Logic, Named, Node, NodeHead, Role, Rule, SpeakerDef, Step,
 };
-use crate::source::Span;
-use crate::value::{Fields, Name};
 
 /// The ids of a conversation and of an entry in it.
 pub(super) type Address = (i64, i64);
@@ -40,7 +40,7 @@ pub(super) struct Link {
     pub(super) span: Span,
 }
 
-pub(super) fn node_name((conversation, entry): Address) -> Name {
+pub(crate) fn node_name((conversation, entry): Address) -> Name {
     ecow::eco_format!("{conversation}:{entry}")
 }
 

@@ -1,26 +1,24 @@
 //! The formats. Each turns text into the one script model, and reports every error that it finds.
 
+pub(crate) mod builder;
 mod canonical;
 #[cfg(feature = "chatmapper")]
 pub(crate) mod chatmapper;
 mod compact;
 pub(crate) mod data;
 #[cfg(any(feature = "talks", feature = "chatmapper"))]
-mod graph;
+pub(crate) mod graph;
+pub(crate) mod logic;
 mod piece;
 #[cfg(feature = "talks")]
-pub mod talks;
+pub(crate) mod talks;
 #[cfg(feature = "yarn")]
 pub(crate) mod yarn;
 
-use std::sync::Arc;
-
-use crate::diagnostic::{Code, Diagnostic, Report};
-use crate::limits;
-use crate::project::{Content, path};
-use crate::script::{Named, Script};
-use crate::source::{Source, Span};
-use crate::story::{self, Unit};
+use crate::base::diagnostic::{Code, Diagnostic, Report, needs_feature};
+use crate::base::source::{Source, Span};
+use crate::base::{limits, path};
+use crate::model::script::{Named, Script};
 
 /// What the manifest says about how scripts are compiled.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -31,20 +29,12 @@ pub(crate) struct Options {
     pub(crate) root_scripts: bool,
 }
 
-/// What became of one file. With errors, the unit is whatever could be made of it.
-#[derive(Debug, Clone)]
-pub(crate) struct Compiled {
-    pub(crate) unit: Option<Arc<Unit>>,
+/// What a format made of one file. With errors, the script is whatever could be made of it.
+#[derive(Debug)]
+pub(crate) struct Parsed {
+    pub(crate) source: Source,
+    pub(crate) script: Option<Script>,
     pub(crate) found: Vec<Diagnostic>,
-}
-
-impl Compiled {
-    pub(crate) fn new(source: Source, script: Option<Script>, mut found: Vec<Diagnostic>) -> Self {
-        Self {
-            unit: script.map(|script| Arc::new(story::compile(source, script, &mut found))),
-            found,
-        }
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -100,7 +90,7 @@ impl Format {
             Self::Yaml => has_all(&[&["nodes:", "steps:", "kind:"]]),
             Self::Toml => {
                 has_all(&[&["nodes", "steps", "kind"]])
-                    && !path::file_name(file).eq_ignore_ascii_case(crate::Manifest::FILE)
+                    && !path::file_name(file).eq_ignore_ascii_case(crate::base::path::MANIFEST)
             }
             Self::Xml => has_all(&[&["<ChatMapperProject"]]),
             // It usually lies beside its own export.
@@ -110,52 +100,49 @@ impl Format {
     }
 }
 
-/// Compiles one file, without reading any other.
-pub(crate) fn compile(file: &str, content: &Content, options: Options) -> Compiled {
-    let read = || {
-        let refuse = |message: String, help: String| {
-            Diagnostic::error(Code::Unsupported, file, message).with_help(help)
-        };
-        content.bytes()?;
-        let format = Format::of(file);
-        let source = match format {
-            #[cfg(feature = "chatmapper")]
-            Some(Format::Package) => chatmapper::unpack(file, content.bytes()?)?,
-            #[cfg(not(feature = "chatmapper"))]
-            Some(Format::Package) => Source::new(file, String::new()),
-            Some(Format::Binary) => {
-                return Err(refuse(
-                    "this is ChatMapper's own project file, not an export".into(),
-                    "in ChatMapper, export it as JSON, XML or CMPKG".into(),
-                ));
-            }
-            Some(_) => content.source(file)?,
-            None => {
-                let endings = Format::ENDINGS.map(|(ending, _)| ending)
-                    [..Format::ENDINGS.len() - 1]
-                    .join(", ");
-                return Err(refuse(
-                    "this is no kind of script that Cueline reads".into(),
-                    format!("a script's name ends in one of {endings}"),
-                ));
-            }
-        };
-        let mut report = Report::new(&source);
-        let script = format.and_then(|format| read(format, options, &mut report));
-        let found = report.found;
-        Ok(Compiled::new(source, script, found))
+/// Reads one file, without looking at any other. `decode` gives its text, and may share that.
+#[cfg_attr(not(feature = "chatmapper"), expect(unused_variables))]
+pub(crate) fn parse(
+    file: &str,
+    bytes: &[u8],
+    decode: impl FnOnce() -> Result<Source, Diagnostic>,
+    options: Options,
+) -> Result<Parsed, Diagnostic> {
+    let refuse = |message: &str, help: String| {
+        Diagnostic::error(Code::Unsupported, file, message).with_help(help)
     };
-    match content {
-        Content::Built(compiled) => compiled.clone(),
-        _ => read().unwrap_or_else(|error| Compiled { unit: None, found: vec![error] }),
-    }
+    let format = Format::of(file).ok_or_else(|| {
+        let endings =
+            Format::ENDINGS.map(|(ending, _)| ending)[..Format::ENDINGS.len() - 1].join(", ");
+        refuse(
+            "this is no kind of script that Cueline reads",
+            format!("a script's name ends in one of {endings}"),
+        )
+    })?;
+    let source = match format {
+        #[cfg(feature = "chatmapper")]
+        Format::Package => chatmapper::unpack(file, bytes)?,
+        #[cfg(not(feature = "chatmapper"))]
+        Format::Package => Source::new(file, String::new()),
+        Format::Binary => {
+            return Err(refuse(
+                "this is ChatMapper's own project file, not an export",
+                "in ChatMapper, export it as JSON, XML or CMPKG".into(),
+            ));
+        }
+        _ => decode()?,
+    };
+    let mut report = Report::new(&source);
+    let script = read(format, options, &mut report);
+    let found = report.found;
+    Ok(Parsed { source, script, found })
 }
 
 #[cfg_attr(not(feature = "chatmapper"), expect(unused_variables))]
 fn read(format: Format, options: Options, report: &mut Report<'_>) -> Option<Script> {
     let (what, feature) = match format {
         Format::Compact => {
-            return crate::version::accepts_comment(report).then(|| compact::read(report));
+            return crate::base::version::accepts_comment(report).then(|| compact::read(report));
         }
         Format::Toml => return canonical::read(&data::toml(report)?, report),
         Format::Json => match data::json(report)? {
@@ -185,10 +172,6 @@ fn read(format: Format, options: Options, report: &mut Report<'_>) -> Option<Scr
     };
     report.error(Code::Unsupported, Span::default(), needs_feature(what, feature));
     None
-}
-
-pub(crate) fn needs_feature(what: &str, feature: &str) -> String {
-    format!("{what} needs the `{feature}` feature of the `cueline` crate, which this build lacks")
 }
 
 /// The id of a script that gives none: its file's name without the ending.

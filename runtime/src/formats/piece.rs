@@ -3,9 +3,9 @@
 use pest::RuleType;
 use pest::iterators::Pair;
 
-use crate::scan::has_any;
-use crate::script::Named;
-use crate::source::Span;
+use crate::base::scan::has_any;
+use crate::base::source::Span;
+use crate::model::script::Named;
 
 /// A piece of the source, and the byte at which it starts.
 #[derive(Debug, Clone, Copy)]

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Content, Project, folder, path};
-use crate::diagnostic::Diagnostic;
-use crate::key::Key;
+use super::{Content, Project, folder};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::key::Key;
+use crate::base::path;
 
 const ENDINGS: [&str; 7] = [".png", ".ttf", ".otf", ".ttc", ".fnt", ".ogg", ".wav"];
 
@@ -24,7 +25,6 @@ pub(crate) struct OnDisk(pub(super) Arc<Path>, pub(super) Key);
 
 impl Asset {
     /// Whether a file of this name is one: PNG, TrueType, OpenType, BMFont, Ogg Vorbis or WAV.
-    #[doc(hidden)]
     pub fn has_ending(name: &str) -> bool {
         ENDINGS.iter().any(|ending| path::ends_with(name, ending))
     }
@@ -35,7 +35,6 @@ impl Asset {
     }
 
     /// Whether it is inside a `.cmpkg` archive.
-    #[doc(hidden)]
     pub fn is_in_archive(&self) -> bool {
         self.archive.is_some()
     }
@@ -55,7 +54,7 @@ impl Asset {
         match &self.content {
             Content::Bytes(bytes) => Ok(bytes.clone()),
             Content::OnDisk(OnDisk(file, _)) => {
-                folder::read_whole(&self.name, file, crate::limits::FILE_BYTES).map(Arc::from)
+                folder::read_whole(&self.name, file, crate::base::limits::FILE_BYTES).map(Arc::from)
             }
             other => other.bytes().map(Arc::from),
         }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
-use crate::diagnostic::Diagnostic;
-use crate::formats::Compiled;
-use crate::script::ScriptBuilder;
-use crate::source::Source;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Source;
+use crate::formats::builder::ScriptBuilder;
+use crate::project::Compiled;
 
 /// What a project knows of one file.
 #[derive(Debug, Clone)]
@@ -85,8 +85,8 @@ impl Changes {
 
     /// Adds a script that was built in Rust, or replaces the one that was built with its id.
     pub fn script(self, script: ScriptBuilder) -> Self {
-        let (id, compiled) = script.compile();
-        self.with(&format!("{id}.rs"), Some(Content::Built(compiled)))
+        let (id, parsed) = script.finish();
+        self.with(&format!("{id}.rs"), Some(Content::Built(parsed.into())))
     }
 
     /// Adds `later` on top.
@@ -106,7 +106,8 @@ impl Changes {
     }
 
     pub(super) fn with(mut self, path: &str, content: Option<Content>) -> Self {
-        self.files.insert(super::path::tidy(path).unwrap_or_else(|| path.to_owned()), content);
+        self.files
+            .insert(crate::base::path::tidy(path).unwrap_or_else(|| path.to_owned()), content);
         self
     }
 }

@@ -7,13 +7,14 @@ use serde::de::IntoDeserializer;
 
 use super::Manifest;
 use super::locales::Declared;
-use super::manifest::{Entry, inside};
-use crate::diagnostic::{Code, Diagnostic, Report};
+use super::manifest::inside;
+use crate::base::diagnostic::{Code, Diagnostic, Report};
+use crate::base::source::Source;
+use crate::base::value::{Fields, Value};
 use crate::formats::data::{Data, Table};
-use crate::locale::{self, Locale};
-use crate::script::Named;
-use crate::source::Source;
-use crate::value::{Fields, Value};
+use crate::model::script::Named;
+use crate::story::LocatedName;
+use crate::story::locale::{self, Locale};
 
 const DEFAULT_WINDOW: (u32, u32) = (1280, 720);
 const WINDOW_SIDES: std::ops::RangeInclusive<u32> = 16..=16384;
@@ -42,8 +43,8 @@ impl Manifest {
         self.checking.allowed.contains(&code)
     }
 
-    /// Drops the warnings that it allows, and puts the rest in the order of files and lines.
-    #[doc(hidden)]
+    /// Drops the warnings that the manifest [allows](Self::allows), and puts the other diagnostics
+    /// in the order of files and lines.
     pub fn sift(&self, found: &mut Vec<Diagnostic>) {
         found.retain(|problem| problem.is_error() || !self.allows(problem.code));
         found.sort_by(|one, other| {
@@ -55,7 +56,7 @@ impl Manifest {
         if let Some(samples) = table.get("samples").map(|samples| samples.fields(report)) {
             let plain = samples
                 .iter()
-                .map(|(name, value)| (crate::expr::variable_name(name), value.clone()));
+                .map(|(name, value)| (crate::model::expr::variable_name(name), value.clone()));
             self.checking.samples = plain.collect();
         }
         let Some(mut check) = table.get("check").and_then(|it| it.table("`[check]`", report))
@@ -98,7 +99,7 @@ impl Manifest {
             self.locales.extend(declared(name, data, source, report));
         }
         for (name, text) in table.entries("labels", report) {
-            let text = text.named(report).map(|text| Entry::new(text, source));
+            let text = text.named(report).map(|text| LocatedName::new(text, source));
             self.labels.extend(text.map(|text| (format!("labels.{}", name.name), text)));
         }
     }

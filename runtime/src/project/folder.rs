@@ -8,13 +8,14 @@ use std::time::{Duration, SystemTime};
 
 use super::asset::OnDisk;
 use super::walk::{has_known_ending, is_ignored, meant_name, walk};
-use super::{Asset, Changes, Content, Manifest, pack, path};
-use crate::diagnostic::{Code, Diagnostic};
+use super::{Asset, Changes, Content, Manifest, pack};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::key::Key;
+use crate::base::limits::{self, ARCHIVE_BYTES};
+use crate::base::path;
+use crate::base::source::Source;
+use crate::base::value::Name;
 use crate::formats::Format;
-use crate::key::Key;
-use crate::limits::{self, ARCHIVE_BYTES};
-use crate::source::Source;
-use crate::value::Name;
 
 /// A project on disk, and what its files were when they were last scanned.
 #[derive(Debug, Clone)]

@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::manifest::Entry;
 use super::{Files, Manifest};
-use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::limits;
-use crate::locale::table::{self, Table};
-use crate::locale::{self, Locale};
-use crate::source::Source;
-use crate::value::Name;
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::base::limits;
+use crate::base::source::Source;
+use crate::base::value::Name;
+use crate::story::LocatedName;
+use crate::story::locale::table::{self, Table};
+use crate::story::locale::{self, Locale};
 
 /// The folder in which a table that is named like a locale needs no declaration.
 pub(crate) const FOLDER: &str = "locales/";
@@ -20,7 +20,7 @@ pub(crate) const FOLDER: &str = "locales/";
 pub(crate) struct Declared {
     /// All but its tables.
     pub(crate) locale: Locale,
-    pub(crate) table: Option<Entry>,
+    pub(crate) table: Option<LocatedName>,
 }
 
 /// Each table as it was last read: by its path, and by the two locales that it was read for.

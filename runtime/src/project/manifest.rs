@@ -2,60 +2,45 @@
 
 use std::sync::Arc;
 
-use super::{Signature, path};
-use crate::diagnostic::{Code, Diagnostic, Report, Severity};
+use crate::base::diagnostic::{Code, Diagnostic, Report};
+use crate::base::path;
+use crate::base::source::Source;
+use crate::base::value::{Name, Type};
 use crate::formats::Options;
 use crate::formats::data::{self, Data, Table};
-use crate::markup::TagRule;
-use crate::plugin::Duty;
-use crate::script::Named;
-use crate::source::{Source, Span};
-use crate::value::{Name, Type};
+use crate::model::command::HandlerKind;
+use crate::model::markup::TagRule;
+use crate::model::script::Named;
+use crate::model::signature::Signature;
+use crate::story::{GameInterface, LocatedName, Provided};
 
 /// A project's `cueline.toml`. A project without one has the default.
 #[derive(Debug, Clone, Default)]
 pub struct Manifest {
     /// `None` is every script in the project.
-    pub(super) scripts: Option<Vec<Entry>>,
-    pub(crate) plugins: Vec<Entry>,
-    pub(super) theme: Option<Entry>,
+    pub(super) scripts: Option<Vec<LocatedName>>,
+    pub(crate) plugins: Vec<LocatedName>,
+    pub(super) theme: Option<LocatedName>,
     /// Folders of assets outside the project: the name that each has inside, and its path.
-    pub(super) outside: Vec<(Entry, Name)>,
+    pub(super) outside: Vec<(LocatedName, Name)>,
     pub(super) options: Options,
     pub(crate) locale: Option<Name>,
-    entries: Vec<Entry>,
-    provided: Vec<(Entry, Provided)>,
-    /// Indexes into `provided`, by whether it is a variable and by name.
-    index: std::collections::HashMap<(bool, Name), usize>,
+    pub(crate) game: GameInterface,
     tags: Vec<(String, TagRule)>,
     /// Whether the project has the file.
     pub(crate) is_written: bool,
     pub(crate) locales: Vec<super::locales::Declared>,
     /// The game's own texts, each with its id.
-    pub(crate) labels: Vec<(String, Entry)>,
+    pub(crate) labels: Vec<(String, LocatedName)>,
     pub(super) checking: super::checking::Checking,
 }
 
-/// A name or path in a manifest, and where it is written.
-#[derive(Debug, Clone)]
-pub(crate) struct Entry {
-    pub(crate) name: Name,
-    source: Arc<Source>,
-    span: Span,
-}
-
-impl Entry {
-    pub(crate) fn new(Named { name, span }: Named, source: &Arc<Source>) -> Self {
-        Self { name, source: source.clone(), span }
-    }
-
-    pub(crate) fn error(&self, code: Code, message: impl Into<String>) -> Diagnostic {
-        self.source.diagnostic(Severity::Error, code, self.span.range(), message)
-    }
-}
-
 /// A path, unless it leaves the project.
-pub(super) fn inside(named: Named, source: &Arc<Source>, report: &mut Report<'_>) -> Option<Entry> {
+pub(super) fn inside(
+    named: Named,
+    source: &Arc<Source>,
+    report: &mut Report<'_>,
+) -> Option<LocatedName> {
     let path = path::join("", &named.name);
     if path.is_none() {
         report.error(
@@ -64,21 +49,12 @@ pub(super) fn inside(named: Named, source: &Arc<Source>, report: &mut Report<'_>
             format!("`{}` is outside the project", named.name),
         );
     }
-    Some(Entry::new(Named::new(path?, named.span), source))
-}
-
-/// Something that the game is declared to provide.
-#[derive(Debug, Clone)]
-pub(crate) enum Provided {
-    Function(Signature),
-    Performer(Duty, Signature),
-    Variable(Type),
-    Effect,
+    Some(LocatedName::new(Named::new(path?, named.span), source))
 }
 
 impl Manifest {
     /// The name of its file.
-    pub const FILE: &str = "cueline.toml";
+    pub const FILE: &str = path::MANIFEST;
 
     /// The path of the theme, relative to the project.
     pub fn theme(&self) -> Option<&str> {
@@ -93,7 +69,7 @@ impl Manifest {
     /// The functions that the game provides.
     #[doc(hidden)]
     pub fn functions(&self) -> impl Iterator<Item = (&str, &Signature)> {
-        self.provided().filter_map(|(entry, what)| {
+        self.game.provided().filter_map(|(entry, what)| {
             if let Provided::Function(signature) = what {
                 Some((entry.name.as_str(), signature))
             } else {
@@ -104,7 +80,7 @@ impl Manifest {
 
     /// The variables that the game provides.
     pub fn variables(&self) -> impl Iterator<Item = (&str, Type)> {
-        self.provided().filter_map(|(entry, what)| {
+        self.game.provided().filter_map(|(entry, what)| {
             if let Provided::Variable(kind) = what {
                 Some((entry.name.as_str(), *kind))
             } else {
@@ -113,50 +89,13 @@ impl Manifest {
         })
     }
 
-    pub(crate) fn function(&self, name: &Name) -> Option<&Signature> {
-        if let Provided::Function(signature) =
-            &self.provided[*self.index.get(&(false, name.clone()))?].1
-        {
-            Some(signature)
-        } else {
-            None
-        }
-    }
-
-    pub(crate) fn variable(&self, name: &Name) -> Option<Type> {
-        if let Provided::Variable(kind) = self.provided[*self.index.get(&(true, name.clone()))?].1 {
-            Some(kind)
-        } else {
-            None
-        }
-    }
-
-    pub(crate) fn provided(&self) -> impl Iterator<Item = (&Entry, &Provided)> {
-        self.provided.iter().map(|(entry, what)| (entry, what))
-    }
-
-    /// Adds a declaration. Of two for one function or variable, the first counts.
-    pub(crate) fn provide(&mut self, entry: Entry, what: Provided) {
-        if let Provided::Function(_) | Provided::Variable(_) = what {
-            self.index
-                .entry((matches!(what, Provided::Variable(_)), entry.name.clone()))
-                .or_insert(self.provided.len());
-        }
-        self.provided.push((entry, what));
-    }
-
-    /// The starts that the game plays.
-    pub(crate) fn entries(&self) -> &[Entry] {
-        &self.entries
-    }
-
     pub(crate) fn tags(&self) -> &[(String, TagRule)] {
         &self.tags
     }
 
     /// The name of each tag and effect that it defines, in lower case.
     pub fn effects(&self) -> impl Iterator<Item = String> {
-        let effects = self.provided().filter(|(_, what)| matches!(what, Provided::Effect));
+        let effects = self.game.provided().filter(|(_, what)| matches!(what, Provided::Effect));
         let tags = self.tags.iter().map(|(name, _)| name.as_str());
         tags.chain(effects.map(|(entry, _)| entry.name.as_str())).map(str::to_lowercase)
     }
@@ -168,7 +107,7 @@ impl Manifest {
         let mut manifest = Self { is_written: true, ..Self::default() };
         if let Some(data) = data::toml(&mut report)
             && let Some(mut table) = data.table("a manifest", &mut report)
-            && crate::version::accepts_key(&mut table, &mut report)
+            && table.has_known_version(&mut report)
         {
             manifest.read_files(&mut table, &source, &mut report);
             manifest.read_provided(&mut table, &source, &mut report);
@@ -215,8 +154,10 @@ impl Manifest {
         type Read = fn(&str) -> Result<Provided, String>;
         let sections: [(_, Read); 4] = [
             ("functions", |text| Signature::parse(text).map(Provided::Function)),
-            ("commands", |text| Ok(Provided::Performer(Duty::Command, Signature::parse(text)?))),
-            ("cues", |text| Ok(Provided::Performer(Duty::Cue, Signature::parse(text)?))),
+            ("commands", |text| {
+                Ok(Provided::Handler(HandlerKind::Command, Signature::parse(text)?))
+            }),
+            ("cues", |text| Ok(Provided::Handler(HandlerKind::Cue, Signature::parse(text)?))),
             ("variables", |text| {
                 Type::named(text)
                     .map(Provided::Variable)
@@ -226,9 +167,9 @@ impl Manifest {
         for (section, read) in sections {
             for (key, value) in table.get(section).map(Data::flattened).unwrap_or_default() {
                 match value.text(report).map(|text| read(&text)) {
-                    Some(Ok(what)) => self.provide(
-                        Entry::new(
-                            Named::new(crate::expr::variable_name(&key), value.span),
+                    Some(Ok(what)) => self.game.provide(
+                        LocatedName::new(
+                            Named::new(crate::model::expr::variable_name(&key), value.span),
                             source,
                         ),
                         what,
@@ -244,10 +185,10 @@ impl Manifest {
                 .map(|list| list.names(report))
                 .unwrap_or_default()
                 .into_iter()
-                .map(|named| Entry::new(named, source))
+                .map(|named| LocatedName::new(named, source))
         };
-        list("effects").for_each(|effect| self.provide(effect, Provided::Effect));
-        self.entries = list("entries").collect();
+        list("effects").for_each(|effect| self.game.provide(effect, Provided::Effect));
+        self.game.entries = list("entries").collect();
     }
 
     fn read_options(&mut self, table: &mut Table<'_>, report: &mut Report<'_>) {

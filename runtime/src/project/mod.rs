@@ -3,14 +3,15 @@
 mod asset;
 mod changes;
 mod checking;
+mod compile;
 mod folder;
 pub(crate) mod locales;
 mod manifest;
 mod pack;
-pub(crate) mod path;
 mod select;
-mod signature;
 mod walk;
+#[cfg(feature = "yarn")]
+mod yarnproject;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
@@ -19,16 +20,15 @@ use std::sync::Arc;
 pub use asset::Asset;
 pub use changes::Changes;
 pub(crate) use changes::Content;
+pub(crate) use compile::{Compiled, compile};
 pub use folder::Folder;
-#[cfg(feature = "yarn")]
-pub(crate) use manifest::Entry;
 pub use manifest::Manifest;
-pub(crate) use manifest::Provided;
-pub use signature::Signature;
 
-use crate::diagnostic::{Code, Diagnostic, Errors};
-use crate::formats::{self, Compiled, Options};
-use crate::source::Source;
+use crate::base::diagnostic::{Code, Diagnostic, Errors};
+use crate::base::path;
+use crate::base::source::Source;
+use crate::base::text_file::TextFile;
+use crate::formats::{self, Options};
 use crate::story::{self, Story};
 
 pub(crate) type Files = BTreeMap<String, Content>;
@@ -125,18 +125,18 @@ impl Project {
         for path in &scripts {
             let compiled = cached
                 .remove(path)
-                .unwrap_or_else(|| formats::compile(path, &self.files[path], self.options));
+                .unwrap_or_else(|| compile(path, &self.files[path], self.options));
             found.extend_from_slice(&compiled.found);
             units.extend(compiled.unit.clone());
             self.compiled.insert(path.clone(), compiled);
         }
         let answered: HashSet<_> =
-            manifest.effects().map(|name| crate::markup::unknown_effect(&name)).collect();
-        found.retain(|problem| !answered.contains(&problem.message));
+            manifest.effects().map(|name| crate::model::markup::effect_subject(&name)).collect();
+        found.retain(|problem| problem.subject().is_none_or(|subject| !answered.contains(subject)));
 
         // Link them. A name may well be in a file that could not be read, so then it is not missed.
         let (is_whole, mut between) = (units.len() == scripts.len(), Vec::new());
-        let story = story::link(units, &manifest, &mut between);
+        let story = story::link(units, manifest.locale(), &manifest.game, &mut between);
         found.extend(
             between.into_iter().filter(|problem| is_whole || problem.code != Code::UnknownNode),
         );
@@ -177,7 +177,7 @@ impl Project {
             let plugin = source.and_then(|source| {
                 match self.story.plugins.iter().find(|old| old.is_compiled_from(&source)) {
                     Some(unchanged) => Ok(unchanged.clone()),
-                    None => crate::logic::RhaiFile::compile(source).map(Arc::new),
+                    None => crate::formats::logic::rhai::RhaiFile::compile(source).map(Arc::new),
                 }
             });
             match plugin {
@@ -191,7 +191,10 @@ impl Project {
     #[cfg(not(feature = "rhai"))]
     fn add_plugins(&self, story: Story, manifest: &Manifest, found: &mut Vec<Diagnostic>) -> Story {
         found.extend(manifest.plugins.iter().map(|entry| {
-            entry.error(Code::Unsupported, formats::needs_feature("a `.rhai` plugin", "rhai"))
+            entry.error(
+                Code::Unsupported,
+                crate::base::diagnostic::needs_feature("a `.rhai` plugin", "rhai"),
+            )
         }));
         story
     }
@@ -228,6 +231,11 @@ impl Project {
 
     pub(crate) fn bytes(&self, path: &str) -> Option<Result<&[u8], Diagnostic>> {
         Some(self.files.get(path)?.bytes())
+    }
+
+    /// A text file as it is saved. `None` if the project has no such file.
+    pub(crate) fn text_file(&self, path: &str) -> Option<Result<TextFile, Diagnostic>> {
+        Some(self.bytes(path)?.and_then(|bytes| TextFile::decode(path, bytes)))
     }
 
     /// A file from inside one of the project's `.cmpkg` archives, such as a line's voice clip. It is

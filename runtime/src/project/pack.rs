@@ -7,10 +7,11 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Changes, Content, Project, folder, path};
-use crate::diagnostic::{Code, Diagnostic, Errors};
-use crate::limits::{ARCHIVE_BYTES, FILE_BYTES};
-use crate::version::too_new;
+use super::{Changes, Content, Project, folder};
+use crate::base::diagnostic::{Code, Diagnostic, Errors};
+use crate::base::limits::{ARCHIVE_BYTES, FILE_BYTES};
+use crate::base::path;
+use crate::base::version::too_new;
 
 pub(super) const EXTENSION: &str = "cuepack";
 /// The line ends show a transfer that took it for text.

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::{Content, Files, Manifest, path};
-use crate::diagnostic::{Code, Diagnostic, Severity, did_you_mean};
+use super::{Content, Files, Manifest};
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::base::path;
 use crate::formats::Format;
 
 /// Whether a change to a file that is no script so far could change the story or its diagnostics.
@@ -22,7 +23,7 @@ pub(super) fn may_matter(file: &str, content: Option<&Content>, manifest: &Manif
     is_named
         || is_outside
         || is_setup
-        || crate::locale::table::has_ending(file)
+        || crate::story::locale::table::has_ending(file)
         || content.is_some_and(|content| {
             is_dialogue(file, content)
                 || matches!(content, Content::Misnamed(_))
@@ -60,9 +61,7 @@ pub(super) fn scripts(
         manifest.theme.as_ref().filter(|theme| !files.contains_key(theme.name.as_str()))
     {
         let missing = theme.error(Code::Missing, format!("there is no file `{}`", theme.name));
-        found.push(
-            missing.with_any_help(did_you_mean(&theme.name, files.keys().map(String::as_str))),
-        );
+        found.push(missing.with_suggestion(&theme.name, files.keys().map(String::as_str)));
     }
     for (name, folder) in &manifest.outside {
         if !files.keys().any(|file| path::is_below(file, &name.name)) {
@@ -81,7 +80,7 @@ pub(super) fn scripts(
         .map(|(file, _)| file);
     let scripts = chosen.into_iter().chain(built).cloned().collect();
     #[cfg(feature = "yarn")]
-    let scripts = crate::formats::yarn::expand_projects(
+    let scripts = super::yarnproject::expand_projects(
         scripts,
         files,
         focus.is_none() && manifest.scripts.is_none(),
@@ -145,8 +144,8 @@ fn listed<'a>(
         );
         if scripts.len() == before {
             let nothing = entry.error(Code::Missing, format!("`{}` matches no script", entry.name));
-            let help = did_you_mean(&entry.name, files.keys().map(String::as_str));
-            found.push(Diagnostic { severity: Severity::Warning, ..nothing }.with_any_help(help));
+            let nothing = nothing.with_suggestion(&entry.name, files.keys().map(String::as_str));
+            found.push(Diagnostic { severity: Severity::Warning, ..nothing });
         }
     }
     scripts

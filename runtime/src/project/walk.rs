@@ -5,9 +5,10 @@ use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::Asset;
 use super::folder::unreadable;
-use super::{Asset, path};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::path;
 use crate::formats::Format;
 
 /// All that is below `root` and is not ignored, with its name from there. Links are not followed.

@@ -1,4 +1,4 @@
-//! Flattens a script into a unit, and gives each operation its key and print.
+//! Flattens a script into a unit, and gives each operation its key and fingerprint.
 
 use std::collections::hash_map::Entry;
 
@@ -6,13 +6,13 @@ use foldhash::HashMap;
 
 use super::unit::{BranchOp, ForkOp, NodeOp, Op, OpKind, Unit};
 use super::uses::Uses;
-use crate::diagnostic::{Code, Diagnostic, Report};
-use crate::key::{Key, KeyMap};
-use crate::script::{
+use crate::base::diagnostic::{Code, Diagnostic, Report};
+use crate::base::key::{Key, KeyMap};
+use crate::base::source::{Source, Span};
+use crate::base::value::Name;
+use crate::model::script::{
     Action, Body, Branch, Fork, Head, LineStep, Named, Node, Scope, Script, Step, StepKind, Target,
 };
-use crate::source::{Source, Span};
-use crate::value::Name;
 
 /// The key of the node or group called `name` in this script.
 pub(crate) fn node_key(head: &Head, name: &str) -> Key {
@@ -71,7 +71,10 @@ fn index<'a, T: Copy>(
             Entry::Occupied(earlier) => {
                 let (line, _) = report.source.position(earlier.get().1.range().start);
                 let message = format!("the {what} `{name}` is already defined, on line {line}");
-                report.add(head.rules.checks.conflict(), Code::Duplicate, *span, message);
+                let first = report.source.location(earlier.get().1.range());
+                report
+                    .add(head.rules.checks.conflict(), Code::Duplicate, *span, message)
+                    .relate(first, "the first definition");
             }
         }
     }
@@ -101,8 +104,8 @@ impl Compiler<'_> {
         self.in_node.forget();
         self.node = (start, key);
         self.uses.gate(&head.gate, report);
-        let print = Key::of("node").and(&head.id.name);
-        self.ops.push(Op { kind: OpKind::Return, key, print, span, node: start });
+        let fingerprint = Key::of("node").and(&head.id.name);
+        self.ops.push(Op { kind: OpKind::Return, key, fingerprint, span, node: start });
         self.steps(steps, report);
         self.push(OpKind::Return, Key::of("leave"), span);
         let node = NodeOp { head, ops: start..self.next(), uses: first_use..self.uses.len() };
@@ -113,7 +116,7 @@ impl Compiler<'_> {
     fn steps(&mut self, steps: Vec<Step>, report: &mut Report<'_>) {
         for Step { kind, span } in steps {
             self.uses.step(&kind, report);
-            let print = print(&kind);
+            let fingerprint = fingerprint(&kind);
             let kind = match kind {
                 StepKind::Line(line) => OpKind::Line(line),
                 StepKind::Act(action) => OpKind::Act(action),
@@ -124,29 +127,29 @@ impl Compiler<'_> {
                 StepKind::Unwind => OpKind::Unwind,
                 StepKind::End => OpKind::End,
                 StepKind::Fork(fork) => {
-                    self.fork(*fork, print, span, report);
+                    self.fork(*fork, fingerprint, span, report);
                     continue;
                 }
             };
-            self.push(kind, print, span);
+            self.push(kind, fingerprint, span);
         }
     }
 
     fn fork(
         &mut self,
         Fork { rule, branches, menu }: Fork,
-        print: Key,
+        fingerprint: Key,
         span: Span,
         report: &mut Report<'_>,
     ) {
         let fork = self.push(
             OpKind::Fork(Box::new(ForkOp { rule, menu, branches: Vec::new(), after: 0 })),
-            print,
+            fingerprint,
             span,
         );
         let (mut starts, mut ends) = (Vec::with_capacity(branches.len()), Vec::new());
         for branch in branches {
-            let print = branch_print(&branch);
+            let fingerprint = branch_fingerprint(&branch);
             let Branch { gate, body, span } = branch;
             self.uses.gate(&gate, report);
             let (link, steps) = match body {
@@ -158,7 +161,7 @@ impl Compiler<'_> {
             }
             starts.push(self.push(
                 OpKind::Branch(Box::new(BranchOp { gate, link, fork })),
-                print,
+                fingerprint,
                 span,
             ));
             if let Some(steps) = steps {
@@ -173,9 +176,9 @@ impl Compiler<'_> {
         }
     }
 
-    fn push(&mut self, kind: OpKind, print: Key, span: Span) -> u32 {
+    fn push(&mut self, kind: OpKind, fingerprint: Key, span: Span) -> u32 {
         let (node, node_key) = self.node;
-        let mut op = Op { kind, key: node_key.and_key(print), print, span, node };
+        let mut op = Op { kind, key: node_key.and_key(fingerprint), fingerprint, span, node };
         let id = op.text().and_then(|text| text.own_id());
         op.key = match id {
             Some(id) => self.in_script.unique(Key::explicit(id)),
@@ -218,7 +221,7 @@ fn size(steps: &[Step]) -> usize {
     steps.len() + steps.iter().map(inside).sum::<usize>()
 }
 
-fn print(step: &StepKind) -> Key {
+fn fingerprint(step: &StepKind) -> Key {
     let spoken = |kind, line: &LineStep| {
         Key::of(kind).and(line.speaker.as_ref().map_or("", |id| &id.name)).and(&line.text.source)
     };
@@ -228,7 +231,7 @@ fn print(step: &StepKind) -> Key {
     };
     match step {
         StepKind::Line(line) => spoken("line", line),
-        StepKind::Act(action) => action_print(action),
+        StepKind::Act(action) => action_fingerprint(action),
         StepKind::Ask(ask) => Key::of("ask").and(&ask.variable.name),
         StepKind::Jump(target) => aimed("jump", target),
         StepKind::Call(target) => aimed("call", target),
@@ -240,7 +243,7 @@ fn print(step: &StepKind) -> Key {
 }
 
 /// An action is the same one for as long as it has the same name, whatever its arguments become.
-pub(crate) fn action_print(action: &Action) -> Key {
+pub(crate) fn action_fingerprint(action: &Action) -> Key {
     match action {
         Action::Set(set) => Key::of("set").and(&set.variable.name),
         Action::Command(command) => Key::of("do").and(command.name().map_or("", |name| name)),
@@ -249,13 +252,13 @@ pub(crate) fn action_print(action: &Action) -> Key {
 }
 
 /// A branch is known by its label; without one, by where it leads or what it starts with.
-fn branch_print(branch: &Branch) -> Key {
+fn branch_fingerprint(branch: &Branch) -> Key {
     let kind = Key::of("branch");
     match (&branch.gate.label, &branch.body) {
         (Some(label), _) => kind.and(&label.source),
         (None, Body::Link(target)) => kind.and("link").and(&target.name),
         (None, Body::Steps(steps)) => {
-            kind.and_key(steps.first().map_or(kind, |first| print(&first.kind)))
+            kind.and_key(steps.first().map_or(kind, |first| fingerprint(&first.kind)))
         }
     }
 }

@@ -4,20 +4,20 @@ use std::collections::{btree_map, hash_map};
 use std::sync::Arc;
 
 use super::{Declared, Position, Shared, Story, Unit, Use, UseKind, Variable};
-use crate::diagnostic::{Code, Diagnostic, Severity, did_you_mean};
-use crate::expr::builtins;
-use crate::project::Manifest;
-use crate::script::{Checks, Initial, Named, Scope};
-use crate::value::{Name, Type, Value};
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::base::value::{Name, Type, Value};
+use crate::model::expr::builtins;
+use crate::model::script::{Checks, Initial, Named, Scope};
+use crate::story::GameInterface;
 
 /// Links `units` in their order, and adds what is wrong between them to `found`.
 pub(crate) fn link(
     units: Vec<Arc<Unit>>,
-    manifest: &Manifest,
+    locale: &str,
+    game: &GameInterface,
     found: &mut Vec<Diagnostic>,
 ) -> Story {
-    let mut story =
-        Story { units: units.clone(), locale: manifest.locale().into(), ..Story::default() };
+    let mut story = Story { units: units.clone(), locale: locale.into(), ..Story::default() };
     // Gather what each unit exports.
     for (unit, index) in units.iter().zip(0..) {
         story.add_script(unit, index, found);
@@ -27,18 +27,18 @@ pub(crate) fn link(
     }
     // Give types to what is not declared.
     #[cfg(feature = "yarn")]
-    super::infer::infer(&mut story, manifest, found);
+    super::infer::infer(&mut story, game, found);
     // Check what each unit needs.
     for (unit, index) in units.iter().zip(0..) {
         found.extend(story.check_start(unit, index));
+        found.extend(unit.uses.iter().filter_map(|used| story.check_use(unit, index, used, game)));
         found.extend(
-            unit.uses.iter().filter_map(|used| story.check_use(unit, index, used, manifest)),
+            unit.operands.iter().filter_map(|(variable, wanted)| {
+                story.check_operand(unit, variable, *wanted, game)
+            }),
         );
-        found.extend(unit.operands.iter().filter_map(|(variable, wanted)| {
-            story.check_operand(unit, variable, *wanted, manifest)
-        }));
     }
-    for entry in manifest.entries() {
+    for entry in &game.entries {
         if let Err(unknown) = story.start(&entry.name) {
             found.push(entry.error(unknown.code, unknown.message).with_any_help(unknown.help));
         }
@@ -68,7 +68,11 @@ impl Story {
                                 unit.head.id.span,
                                 message,
                             )
-                            .with_help(help),
+                            .with_help(help)
+                            .with_related(
+                                other.location(other.head.id.span),
+                                "the first script with this id",
+                            ),
                         );
                     }
                     (Scope::Project, Scope::Script) => drop(earlier.insert(index)),
@@ -113,7 +117,11 @@ impl Story {
                 let help = "nodes that share a title each need a `when:` header".to_owned();
                 found.push(
                     unit.diagnostic(Severity::Error, Code::Duplicate, node.id.span, message)
-                        .with_help(help),
+                        .with_help(help)
+                        .with_related(
+                            self.unit(earlier).location(self.op(earlier).span),
+                            "the first definition",
+                        ),
                 );
             }
         }
@@ -175,12 +183,15 @@ impl Story {
                 }
                 _ => (conflict, Code::Duplicate, "is already declared".to_owned()),
             };
-            found.push(unit.diagnostic(
-                severity,
-                code,
-                *span,
-                format!("`{name}` {problem}, at {}", other.place(earlier.span)),
-            ));
+            found.push(
+                unit.diagnostic(
+                    severity,
+                    code,
+                    *span,
+                    format!("`{name}` {problem}, at {}", other.place(earlier.span)),
+                )
+                .with_related(other.location(earlier.span), "the first declaration"),
+            );
         }
     }
 
@@ -196,7 +207,7 @@ impl Story {
         unit: &Unit,
         index: u32,
         used: &Use,
-        manifest: &Manifest,
+        game: &GameInterface,
     ) -> Option<Diagnostic> {
         let Named { name, span } = &used.named;
         let checks = unit.head.rules.checks;
@@ -208,7 +219,7 @@ impl Story {
                 Some(self.unknown_node(unit, index, &used.named, Severity::Warning))
             }
             UseKind::Speaker if checks == Checks::Strict && !self.speakers.contains_key(name) => {
-                let help = did_you_mean(name, unit.speakers.keys().map(Name::as_str));
+                let known = unit.speakers.keys().map(Name::as_str);
                 Some(
                     unit.diagnostic(
                         Severity::Error,
@@ -216,7 +227,7 @@ impl Story {
                         *span,
                         format!("there is no speaker `{name}`"),
                     )
-                    .with_any_help(help),
+                    .with_suggestion(name, known),
                 )
             }
             UseKind::Write if matches!(self.variables.get(name)?.value, Declared::Computed(_)) => {
@@ -226,7 +237,7 @@ impl Story {
             }
             UseKind::Function(given) if checks == Checks::Strict => {
                 // The game may replace a built-in function with one of another shape.
-                let (severity, fits, wanted) = match manifest.function(name) {
+                let (severity, fits, wanted) = match game.function(name) {
                     Some(declared) => {
                         (Severity::Error, declared.takes(given), declared.parameters.len())
                     }
@@ -254,35 +265,27 @@ impl Story {
         Named { name, span }: &Named,
         severity: Severity,
     ) -> Diagnostic {
-        let elsewhere = || {
-            let (other, _) = self
-                .units
-                .iter()
-                .zip(0..)
-                .take(200)
-                .find(|(other, at)| *at != index && other.nodes.contains_key(name))?;
-            Some(format!(
-                "a node in another script needs that script's id: `{}/{name}`",
-                other.id()
-            ))
-        };
-        let near = || {
-            did_you_mean(
-                name,
-                unit.nodes
-                    .keys()
-                    .chain(self.shared.keys())
-                    .chain(self.scripts.keys())
-                    .map(Name::as_str),
-            )
-        };
+        let mut unknown = unit.diagnostic(
+            severity,
+            Code::UnknownNode,
+            *span,
+            format!("there is no node `{name}`"),
+        );
+        let mut others = self.units.iter().zip(0..).take(200).filter(|(_, at)| *at != index);
+        if let Some((other, _)) = others.find(|(other, _)| other.nodes.contains_key(name)) {
+            let qualified = format!("{}/{name}", other.id());
+            unknown.about(name).fix_word(name, &qualified);
+            return unknown.with_help(format!(
+                "a node in another script needs that script's id: `{qualified}`"
+            ));
+        }
+        let known = unit.nodes.keys().chain(self.shared.keys()).chain(self.scripts.keys());
         let keyword = || {
             name.eq_ignore_ascii_case("end")
                 .then(|| "to end the conversation, write the step `end`, and no jump".to_owned())
                 .filter(|_| unit.head.rules.scope != Scope::Project)
         };
-        unit.diagnostic(severity, Code::UnknownNode, *span, format!("there is no node `{name}`"))
-            .with_any_help(elsewhere().or_else(near).or_else(keyword))
+        unknown.with_suggestion(name, known.map(Name::as_str)).or_help(keyword)
     }
 
     fn check_operand(
@@ -290,17 +293,18 @@ impl Story {
         unit: &Unit,
         Named { name, span }: &Named,
         wanted: Type,
-        manifest: &Manifest,
+        game: &GameInterface,
     ) -> Option<Diagnostic> {
-        let declared =
-            self.default_of(name).map(Value::type_of).or_else(|| manifest.variable(name))?;
+        let declared = self.default_of(name).map(Value::type_of).or_else(|| game.variable(name))?;
         (!declared.agrees_with(wanted)).then(|| {
             let message =
                 format!("`{name}` is declared as a {declared}, but is used here as a {wanted}");
-            let help = self.variables.get(name).map(|it| {
-                format!("it is declared at {}", self.units[it.unit as usize].place(it.span))
-            });
-            unit.diagnostic(Severity::Error, Code::Type, *span, message).with_any_help(help)
+            let error = unit.diagnostic(Severity::Error, Code::Type, *span, message);
+            let Some(variable) = self.variables.get(name) else { return error };
+            let home = &self.units[variable.unit as usize];
+            error
+                .with_help(format!("it is declared at {}", home.place(variable.span)))
+                .with_related(home.location(variable.span), "the declaration")
         })
     }
 }

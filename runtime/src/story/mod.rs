@@ -1,9 +1,12 @@
 //! The story: every script of a project, compiled and linked. It is immutable and shared.
 
+pub(crate) mod anchor;
 mod compile;
 #[cfg(feature = "yarn")]
 mod infer;
+mod interface;
 mod link;
+pub(crate) mod locale;
 mod query;
 mod unit;
 mod uses;
@@ -13,17 +16,18 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
-pub(crate) use compile::{action_print, compile, node_key};
+pub(crate) use compile::{action_fingerprint, compile, node_key};
+pub(crate) use interface::{GameInterface, LocatedName, Provided};
 pub(crate) use link::link;
 pub use query::{Node, Walk};
 pub(crate) use unit::{ForkOp, Kind, NodeOp, Op, OpKind, Unit, Use, UseKind};
 
-use crate::diagnostic::{Code, Diagnostic, Severity, did_you_mean};
-use crate::expr::Expr;
-use crate::key::Key;
-use crate::script::SpeakerDef;
-use crate::source::Span;
-use crate::value::{Name, Value};
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::base::key::Key;
+use crate::base::source::Span;
+use crate::base::value::{Name, Value};
+use crate::model::expr::Expr;
+use crate::model::script::SpeakerDef;
 
 /// Every script of a project, ready to play. Its methods answer questions about its shape.
 #[derive(Debug, Default)]
@@ -38,17 +42,17 @@ pub struct Story {
     pub(crate) variables: BTreeMap<Name, Variable>,
     /// Few stories are asked for it, so linking does not wait for it.
     written: OnceLock<BTreeSet<Name>>,
-    /// The value of each enum case in an expression, by its unit and span.
-    pub(crate) cases: HashMap<(u32, Span), Value>,
+    /// The value of each enum case in an expression, by where it is written.
+    pub(crate) cases: HashMap<FileSpan, Value>,
     /// The locale that the scripts are written in.
     pub(crate) locale: Name,
     /// The locales that are declared or have tables.
-    pub(crate) translations: Vec<crate::locale::Locale>,
+    pub(crate) translations: Vec<crate::story::locale::Locale>,
     /// The variables that the manifest says the game provides.
     pub(crate) provided: Vec<Name>,
     /// The `.rhai` files that the manifest lists as plugins.
     #[cfg(feature = "rhai")]
-    pub(crate) plugins: Vec<Arc<crate::logic::RhaiFile>>,
+    pub(crate) plugins: Vec<Arc<crate::formats::logic::rhai::RhaiFile>>,
 }
 
 /// An operation in a story.
@@ -64,9 +68,21 @@ impl Position {
         Self { op, ..self }
     }
 
+    /// A span in the file that this operation is written in.
+    pub(crate) fn span(self, span: Span) -> FileSpan {
+        FileSpan { unit: self.unit, span }
+    }
+
     pub(crate) fn next(self) -> Self {
         self.with(self.op + 1)
     }
+}
+
+/// A span that knows its file.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct FileSpan {
+    pub(crate) unit: u32,
+    pub(crate) span: Span,
 }
 
 #[derive(Debug)]
@@ -118,6 +134,11 @@ impl Story {
 
     pub(crate) fn op(&self, at: Position) -> &Op {
         &self.unit(at).ops[at.op as usize]
+    }
+
+    /// Where the operation at `at` is written.
+    pub(crate) fn span(&self, at: Position) -> FileSpan {
+        at.span(self.op(at).span)
     }
 
     /// The node that `at` is in.
@@ -243,9 +264,9 @@ impl Story {
                 ))),
             [] => {
                 let nodes = self.units.iter().flat_map(|unit| unit.nodes.keys());
-                let help = did_you_mean(name, self.scripts.keys().chain(nodes).map(Name::as_str));
+                let known = self.scripts.keys().chain(nodes).map(Name::as_str);
                 Err(refuse(format!("there is no script, node or conversation `{name}`"))
-                    .with_any_help(help))
+                    .with_suggestion(name, known))
             }
         }
     }

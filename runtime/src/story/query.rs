@@ -6,9 +6,9 @@ use std::fmt;
 use foldhash::HashSet;
 
 use super::{Op, OpKind, Position, Story, UseKind};
-use crate::line::Speaker;
-use crate::script::{LineStep, Role};
-use crate::value::Fields;
+use crate::base::value::Fields;
+use crate::model::line::Speaker;
+use crate::model::script::{LineStep, Role};
 
 impl Story {
     /// The id of each script, in the order of play.
@@ -121,7 +121,7 @@ impl<'a> Node<'a> {
     /// The Rhai or Lua that a graph's entry has for a condition.
     pub fn condition(self) -> Option<&'a str> {
         match &self.story.node_op(self.at).head.gate.condition {
-            Some(crate::script::Logic::Foreign(foreign)) => Some(&foreign.source),
+            Some(crate::model::script::Logic::Foreign(foreign)) => Some(&foreign.source),
             _ => None,
         }
     }

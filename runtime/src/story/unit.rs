@@ -6,13 +6,13 @@ use foldhash::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::key::Key;
-use crate::script::{
+use crate::base::diagnostic::{Code, Diagnostic, Location, Severity};
+use crate::base::key::Key;
+use crate::base::source::{Source, Span};
+use crate::base::value::{Name, Type};
+use crate::model::script::{
     Action, Ask, Gate, Head, LineStep, MenuHints, Named, NodeHead, Rule, Target, Text,
 };
-use crate::source::{Source, Span};
-use crate::value::{Name, Type};
 
 /// One script, compiled without reading any other. It never changes afterwards.
 #[derive(Debug)]
@@ -22,7 +22,7 @@ pub(crate) struct Unit {
     pub(crate) ops: Vec<Op>,
     /// The [`Enter`](OpKind::Enter) of each node, in source order.
     pub(crate) entrances: Vec<u32>,
-    /// The same by name, and by title where that is no node's name.
+    /// Each node's `Enter` by name, and by title where that is no node's name.
     pub(crate) nodes: HashMap<Name, u32>,
     /// Indexes into the head's speakers, by id.
     pub(crate) speakers: HashMap<Name, usize>,
@@ -49,6 +49,10 @@ impl Unit {
         self.source.diagnostic(severity, code, span.range(), message)
     }
 
+    pub(crate) fn location(&self, span: Span) -> Location {
+        self.source.location(span.range())
+    }
+
     /// `file:line`, to point at a second place in a message.
     pub(crate) fn place(&self, span: Span) -> String {
         format!("{}:{}", self.source.path(), self.source.position(span.range().start).0)
@@ -69,7 +73,7 @@ pub(crate) struct Op {
     /// Its name in the state: its explicit id, or a hash of its node, content and occurrence.
     pub(crate) key: Key,
     /// A hash of its content alone, by which it is found after it has moved.
-    pub(crate) print: Key,
+    pub(crate) fingerprint: Key,
     pub(crate) span: Span,
     /// The index of its node's `Enter`.
     pub(crate) node: u32,

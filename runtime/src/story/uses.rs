@@ -3,13 +3,13 @@
 use foldhash::{HashMap, HashSet};
 
 use super::unit::{Use, UseKind};
-use crate::diagnostic::{Code, Report};
-use crate::expr::{Binary, Expr, ExprKind, Unary};
-use crate::limits;
-use crate::script::{
+use crate::base::diagnostic::{Code, Report};
+use crate::base::limits;
+use crate::base::value::{Name, Type, Value};
+use crate::model::expr::{Binary, Expr, ExprKind, Unary};
+use crate::model::script::{
     Action, Checks, Gate, Head, LineStep, Logic, Named, Otherwise, StepKind, Target, Text,
 };
-use crate::value::{Name, Type, Value};
 
 pub(super) struct Uses<'a> {
     head: &'a Head,

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use crate::model::script::{Checks, Rule, Target};
 use crate::project::Project;
-use crate::script::{Checks, Rule, Target};
 use crate::story::{ForkOp, OpKind, Position, Story, UseKind};
 
 /// How play gets from one step to another.
@@ -48,7 +48,7 @@ pub(super) fn successors(at: Position, story: &Story) -> Vec<(Position, Way)> {
 
 fn is_always_open(at: Position, fork: &ForkOp, story: &Story) -> bool {
     let mut gates =
-        fork.branches.iter().filter_map(|it| crate::runner::follow(at.with(*it), story));
+        fork.branches.iter().filter_map(|it| crate::play::runner::follow(at.with(*it), story));
     // The game's own strategy may pick nothing.
     fork.rule != Rule::Saliency
         && gates.any(|(_, gate)| gate.condition.is_none() && gate.once.is_none())
@@ -109,7 +109,7 @@ pub(super) fn entrances(starts: &[String], story: &Story) -> Vec<Position> {
 /// That is each script's start and each graph conversation. A Yarn story without a `Start` is
 /// started by its titles, so there it is each node that no other leads to.
 pub(super) fn starts(project: &Project) -> Vec<String> {
-    let (story, entries) = (project.story(), project.manifest().entries());
+    let (story, entries) = (project.story(), &project.manifest().game.entries);
     if !entries.is_empty() {
         return entries.iter().map(|entry| entry.name.to_string()).collect();
     }

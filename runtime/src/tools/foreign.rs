@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::script::{Action, Foreign, Logic, Sequence};
+use crate::model::script::{Action, Foreign, Logic, Sequence};
 use crate::story::{Op, OpKind, Story};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -91,7 +91,7 @@ pub(super) fn calls(code: &str, name: &str) -> bool {
 }
 
 /// The constants that `code` compares `name` with, as in `vars["gold"] >= 10`.
-pub(super) fn compared(code: &str, name: &str) -> Vec<crate::Value> {
+pub(super) fn compared(code: &str, name: &str) -> Vec<crate::base::value::Value> {
     let constant = |(at, _): (usize, &str)| {
         let next = code[at + name.len()..].trim_start_matches(['"', '\'', ']', ' ']);
         let operators = ["==", "!=", "~=", "<=", ">=", "<", ">"];

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
 
 use super::flow;
-use crate::Project;
-use crate::markup::Part;
-use crate::script::{Gate, Target, Text};
+use crate::model::markup::Part;
+use crate::model::script::{Gate, Target, Text};
+use crate::project::Project;
 use crate::story::{OpKind, Position, Story};
 
 /// The most characters of a label.
@@ -74,7 +74,7 @@ fn plain(text: &Text) -> String {
 
 fn shortened(text: &str) -> String {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let kept: String = crate::graphemes(&text).take(LABEL).collect();
+    let kept: String = crate::model::markup::graphemes(&text).take(LABEL).collect();
     if kept.len() < text.len() { kept + "…" } else { kept }
 }
 

@@ -2,12 +2,12 @@
 
 use foldhash::HashSet;
 
-use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::line::LineId;
-use crate::markup::Part;
-use crate::script::{Checks, LineStep, Otherwise, Role, Text, TextId};
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::base::value::Fields;
+use crate::model::line::LineId;
+use crate::model::markup::Part;
+use crate::model::script::{Checks, LineStep, Otherwise, Role, Text, TextId};
 use crate::story::{Kind as Class, OpKind, Position, Story, Unit};
-use crate::value::Fields;
 
 /// The custom fields of a graph's entry that are remarks for whoever translates or speaks it.
 const REMARK_FIELDS: [&str; 5] = ["note", "comment", "context", "description", "parenthetical"];
@@ -183,7 +183,7 @@ impl Passage<'_> {
             .flat_map(Fields::iter)
             .filter(|(key, _)| is_remark(key) && *key != "lastline");
         let tags = tags.filter_map(|(key, value)| match value {
-            crate::Value::Bool(true) => Some(format!("#{key}")),
+            crate::base::value::Value::Bool(true) => Some(format!("#{key}")),
             other => {
                 Some(other.to_string()).filter(|it| !it.is_empty()).map(|it| format!("{key}: {it}"))
             }

@@ -1,14 +1,17 @@
 //! Every line and menu of a story as a presenter would get it, without playing.
 
 use super::stand_in;
-use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::locale::{Lookup, Provenance};
-use crate::runner::Candidate;
-use crate::script::{LineStep, Role, Rule};
-use crate::source::{Source, Span};
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::base::source::{Source, Span};
+use crate::model::line::{Line, Menu, Question};
+use crate::model::script::{LineStep, Role, Rule};
+use crate::play::director::Director;
+use crate::play::playback::Playback;
+use crate::play::runner::Candidate;
+use crate::play::wording::{Cast, Memo};
+use crate::project::Project;
+use crate::story::locale::{Lookup, Provenance};
 use crate::story::{ForkOp, Node, OpKind, Position, Story};
-use crate::world::{Cast, Memo, Pacing, World};
-use crate::{Director, Line, Menu, Project, Question};
 
 /// One thing that a player may be shown, and where it is written.
 #[derive(Debug, Clone)]
@@ -45,7 +48,7 @@ impl Shown {
     }
 
     /// The options, if it is a menu.
-    pub fn options(&self) -> &[crate::MenuOption] {
+    pub fn options(&self) -> &[crate::model::line::MenuOption] {
         if let Self::Menu(menu) = self { &menu.options } else { &[] }
     }
 }
@@ -70,12 +73,11 @@ pub fn proofs<'a>(project: &'a Project, locale: &str) -> Vec<Proof<'a>> {
     let positions: Vec<_> = story.positions().filter(|at| !story.is_idle_root(*at)).collect();
     let mut show_all = |locale| {
         director.set_locale(locale);
-        let game = &mut ();
-        let mut world = director.world(game);
-        world.commons.pacing =
-            Pacing::Rehearsing { written: Default::default(), is_in_script: false };
-        world.seed();
-        positions.iter().map(|at| world.replay(0, |world| show(*at, world))).collect::<Vec<_>>()
+        director.rehearse(&mut (), |playback| {
+            Vec::from_iter(
+                positions.iter().map(|at| playback.replay(0, |playback| show(*at, playback))),
+            )
+        })
     };
     let chain = story.locale_chain(locale);
     let shown = show_all(Some(locale));
@@ -101,7 +103,7 @@ fn table_row<'a>(
     story: &'a Story,
 ) -> Option<(&'a Source, Span)> {
     let text = story.op(at).text()?;
-    let wording = lookup.wording(story.unit(at), text, line.id());
+    let wording = lookup.find(story.unit(at), text, line.id());
     let Provenance::Table = wording.provenance else { return None };
     let (table, row) = story.row(wording.locale, &line.id().to_string(), &text.source)?;
     Some((&table.source, row.span))
@@ -117,17 +119,22 @@ fn with_samples(project: &Project) -> Director {
     director
 }
 
-fn show(at: Position, world: &mut World<'_>) -> Option<Shown> {
-    let story = world.story;
-    let mut line = |step: &LineStep| world.line(at, step, &Cast::new(), &mut Memo::default());
+fn show(at: Position, playback: &mut Playback<'_>) -> Option<Shown> {
+    let story = playback.host.story;
+    let mut line =
+        |step: &LineStep| playback.wording().line(at, step, &Cast::new(), &mut Memo::default());
     match &story.op(at).kind {
         OpKind::Line(step) => {
             Some(line(step)).filter(|line| !line.text().is_empty()).map(Shown::Line)
         }
         OpKind::Ask(ask) => {
             let (prompt, variable) = (line(&ask.prompt), ask.variable.name.to_string());
-            let current =
-                world.stored(&variable).map(|value| value.to_string()).unwrap_or_default();
+            let current = playback
+                .host
+                .store()
+                .get(&variable)
+                .map(|value| value.to_string())
+                .unwrap_or_default();
             Some(Shown::Question(Question { prompt, variable, current }))
         }
         OpKind::Fork(fork) => {
@@ -136,9 +143,10 @@ fn show(at: Position, world: &mut World<'_>) -> Option<Shown> {
             let prompt = line(hints.map_or(&LineStep::default(), |hints| &hints.prompt));
             let choice = |(index, at)| {
                 let disabled = Candidate { is_enabled: false, ..Candidate::at(at, index) };
-                world
+                playback
+                    .wording()
                     .option(&disabled)
-                    .map(|it| crate::MenuOption { enabled: it.reason.is_none(), ..it })
+                    .map(|it| crate::model::line::MenuOption { enabled: it.reason.is_none(), ..it })
             };
             let options = options.into_iter().enumerate().filter_map(choice).collect();
             let timeout = hints.and_then(|hints| hints.timeout).map(Into::into);

@@ -1,11 +1,7 @@
-//! Files that a tool makes or changes, in the encoding and line ends that they had.
+//! Files that a tool makes or changes, and writing them safely.
 
 use std::io::{self, Write};
 use std::path::Path;
-
-use crate::diagnostic::Diagnostic;
-use crate::project::Project;
-use crate::source::{self, Encoding};
 
 /// A file that a tool has made, and that nothing has written yet.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -60,55 +56,4 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     draft.write_all(bytes)?;
     draft.as_file().sync_all()?;
     Ok(draft.persist(&target).map(drop)?)
-}
-
-/// A text file as it is on disk.
-pub(super) struct Original {
-    /// With its own line ends.
-    text: String,
-    encoding: Encoding,
-}
-
-impl Original {
-    pub(super) fn of(project: &Project, path: &str) -> Option<Result<Self, Diagnostic>> {
-        let decoded = project.bytes(path)?.and_then(|bytes| source::decode(path, bytes));
-        Some(decoded.map(|(text, encoding)| Self { text, encoding }))
-    }
-
-    /// The style in which Excel opens a CSV rightly by a double click.
-    pub(super) fn for_spreadsheets() -> Self {
-        Self { text: "\r\n".to_owned(), encoding: Encoding::UTF8_MARKED }
-    }
-
-    pub(super) fn plain() -> Self {
-        Self { text: String::new(), encoding: Encoding::UTF8 }
-    }
-
-    fn line_end(&self) -> &'static str {
-        match self.text.find(['\r', '\n']).map(|at| &self.text.as_bytes()[at..]) {
-            Some([b'\r', b'\n', ..]) => "\r\n",
-            Some([b'\r', ..]) => "\r",
-            _ => "\n",
-        }
-    }
-
-    /// Other text, whose lines end in `\n`, saved as this was.
-    pub(super) fn restyle(&self, text: &str) -> Vec<u8> {
-        self.encoding.encode(&text.replace('\n', self.line_end()))
-    }
-
-    /// Its bytes with text put in at ascending offsets of its [`Source`](crate::Source).
-    pub(super) fn with_insertions(&self, insertions: &[(usize, String)]) -> Vec<u8> {
-        let (mut changed, mut rest, mut passed) = (String::new(), self.text.as_str(), 0);
-        for (offset, addition) in insertions {
-            let mut length = 0;
-            for _ in passed..*offset {
-                // A source has one byte where the file has these two.
-                length += if rest.as_bytes()[length..].starts_with(b"\r\n") { 2 } else { 1 };
-            }
-            changed.extend([&rest[..length], &addition.replace('\n', self.line_end())]);
-            (rest, passed) = (&rest[length..], *offset);
-        }
-        self.encoding.encode(&(changed + rest))
-    }
 }

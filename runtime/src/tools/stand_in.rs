@@ -2,7 +2,10 @@
 
 use std::any::Any;
 
-use crate::{Bindings, Director, Project, Value};
+use crate::base::value::Value;
+use crate::host::bindings::Bindings;
+use crate::play::director::Director;
+use crate::project::Project;
 
 /// Provides whatever the manifest declares and nothing provides yet, as false, 0 or empty.
 pub fn stand_in<G: Any>(director: &mut Director<G>, game: &mut G) {

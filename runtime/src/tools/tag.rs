@@ -3,13 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::passage::{self, Kind, Passage};
-use super::rewrite::{Draft, Original};
-use crate::diagnostic::{Code, Diagnostic, Errors, Report};
+use super::rewrite::Draft;
+use crate::base::diagnostic::{Code, Diagnostic, Errors, Report};
+use crate::base::key::Key;
+use crate::base::source::{Source, Span};
 use crate::formats::data::{self, Data, Shape};
 use crate::formats::{self, Format, Options};
-use crate::key::Key;
 use crate::project::{Content, Project};
-use crate::source::{Source, Span};
 use crate::story::{Story, Unit};
 
 /// A script with new ids in it.
@@ -52,8 +52,7 @@ fn tag_script(
     let (unit, story) = (bare[0].unit, project.story());
     let path = unit.source.path();
     // A script that is built in Rust has no file.
-    let (Some(format), Some(original)) =
-        (Format::of(path), Original::of(project, path).transpose()?)
+    let (Some(format), Some(original)) = (Format::of(path), project.text_file(path).transpose()?)
     else {
         return Ok(None);
     };
@@ -160,14 +159,17 @@ fn text_keys(source: &Source, format: Format) -> HashMap<Span, TextKey> {
 fn refusal(passage: &Passage<'_>) -> Diagnostic {
     let message = "an id cannot be put here without changing what the script says";
     passage
-        .diagnostic(crate::Severity::Error, Code::Unsupported, message)
+        .diagnostic(crate::base::diagnostic::Severity::Error, Code::Unsupported, message)
         .with_help("give this text an id by hand")
 }
 
 /// Compiles the tagged script, to see that each step says what it did and now has an id.
 fn verify(old: &Unit, bytes: &[u8], bare: &[Passage<'_>]) -> Result<(), Diagnostic> {
-    let compiled =
-        formats::compile(old.source.path(), &Content::Bytes(bytes.into()), Options::default());
+    let compiled = crate::project::compile(
+        old.source.path(),
+        &Content::Bytes(bytes.into()),
+        Options::default(),
+    );
     let is_sound = !compiled.found.iter().any(Diagnostic::is_error);
     let new = compiled.unit.filter(|new| is_sound && new.ops.len() == old.ops.len());
     let is_kept = |passage: &&Passage<'_>| {

@@ -5,11 +5,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::passage::{self, Kind, Passage};
-use super::rewrite::{Draft, Original};
+use super::rewrite::Draft;
 use super::tables;
-use crate::locale::{Lookup, Provenance};
-use crate::markup::{Filler, Hole, Part, Tags, Template};
-use crate::{Project, Story, Value};
+use crate::base::text_file::TextFile;
+use crate::base::value::Value;
+use crate::model::markup::{Filler, Hole, Part, Tags, Template};
+use crate::project::Project;
+use crate::story::Story;
+use crate::story::locale::{Lookup, Provenance};
 
 const NARRATOR: &str = "(narration)";
 const INTERFACE: &str = "(menus and names)";
@@ -37,7 +40,7 @@ fn worded<'a>(story: &'a Story, locale: &str) -> Vec<(Passage<'a>, Template, boo
     let (chain, mut seen) = (story.locale_chain(locale), HashSet::new());
     let lookup = Lookup { story, chain: &chain[..chain.len() - 1], translator: None };
     let word = |passage: Passage<'a>| {
-        let wording = lookup.wording(passage.unit, passage.text, &passage.id);
+        let wording = lookup.find(passage.unit, passage.text, &passage.id);
         let is_untranslated = chain.len() > 1 && matches!(wording.provenance, Provenance::Source);
         let template = wording.template.into_owned();
         (passage, template, is_untranslated)
@@ -132,7 +135,7 @@ pub fn recording_scripts(project: &Project, locale: &str) -> Vec<Draft> {
         let rows = [HEADER.map(str::to_owned).to_vec()].into_iter().chain(rows);
         Draft::new(
             file_name(&speaker, &mut names) + ".csv",
-            Original::for_spreadsheets().restyle(&tables::sheet(rows, b',')),
+            TextFile::for_spreadsheets().encode(&tables::sheet(rows, b',')),
         )
     };
     sheets.into_iter().map(draft).collect()

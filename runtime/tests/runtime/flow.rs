@@ -141,7 +141,7 @@ fn auto_zero_advances_as_soon_as_the_line_is_revealed() {
 fn auto_advance_arms_a_revealed_line_and_yields_to_the_lines_own() {
     let mut rig = Rig::on("a\nb auto=2\nc");
     rig.run(5000);
-    rig.levers().auto_advance = AutoAdvance::After(ms(500));
+    rig.controls().auto_advance = AutoAdvance::After(ms(500));
     let lines = [499, 1, 2099, 1].map(|time| {
         rig.run(time);
         rig.line()
@@ -207,11 +207,11 @@ fn a_condition_is_tested_again_when_its_option_is_chosen() {
 fn a_timed_menu_takes_its_default_and_pauses_with_the_conversation() {
     let mut rig = Rig::on("?? Now! timeout=2\n? Duck\n? Freeze #default\n  Frozen.");
     rig.run(1500);
-    rig.levers().paused = true;
+    rig.controls().paused = true;
     rig.run(9000);
     assert_eq!(rig.view().time_left(), Some(ms(500)));
-    rig.levers().paused = false;
-    assert_eq!(rig.run(500), "levers, timedout, chosen 1, Frozen.");
+    rig.controls().paused = false;
+    assert_eq!(rig.run(500), "controls, timedout, chosen 1, Frozen.");
 }
 
 #[test]

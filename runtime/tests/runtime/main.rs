@@ -11,6 +11,7 @@ mod folders;
 mod format_pages;
 mod game;
 mod language;
+mod layers;
 mod limits;
 mod locales;
 mod markup;

@@ -101,11 +101,11 @@ fn a_plugin_provides_functions_and_commands_and_sets_variables() {
 #[test]
 fn a_plugin_added_in_mid_line_hears_the_levers_but_not_the_line() {
     let mut rig = Rig::on("Hi");
-    rig.levers().hidden = true;
+    rig.controls().hidden = true;
     rig.run(100);
     rig.director.add_plugin(Till::default());
     rig.run(100);
-    assert_eq!(rig.director.plugin::<Till>().unwrap().seen, ["levers", "tick(1)", "revealed"]);
+    assert_eq!(rig.director.plugin::<Till>().unwrap().seen, ["controls", "tick(1)", "revealed"]);
 }
 
 #[test]
@@ -234,7 +234,7 @@ fn the_late_end_of_an_old_clip_does_not_release_the_new_line() {
 fn a_clip_pauses_and_stops_with_its_conversation() {
     let heard = |(mut rig, audio): (Rig, Audio)| {
         for paused in [true, false] {
-            rig.levers().paused = paused;
+            rig.controls().paused = paused;
             rig.run(10);
         }
         rig.director.stop(Stage::MAIN);

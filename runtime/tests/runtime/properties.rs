@@ -315,9 +315,9 @@ proptest! {
         let events = |frames: &mut dyn Iterator<Item = u64>| {
             let (mut rig, mut told) = (playing(&script), Vec::new());
             rig.director.play_with("aside", Play::on(Stage(1)), &mut rig.game).unwrap();
-            rig.levers().auto_advance = AutoAdvance::After(ms(33));
+            rig.controls().auto_advance = AutoAdvance::After(ms(33));
             for second in 0..12 {
-                rig.levers().fast_forward = second % 3 == 1;
+                rig.controls().fast_forward = second % 3 == 1;
                 rig.director.input(Stage::MAIN, Input::Answer("Pim".into()));
                 let mut left = Duration::from_secs(1);
                 while !left.is_zero() {

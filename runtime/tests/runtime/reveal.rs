@@ -42,10 +42,10 @@ fn a_pause_at_the_start_holds_like_any_other() {
 #[test]
 fn trailing_markers_and_a_hold_come_before_completion_and_the_auto_clock() {
     let mut rig = Rig::on("Shut it.[sfx=door/][sfx=lock/][pause=0.5/]\nNext.");
-    rig.levers().auto_advance = AutoAdvance::After(ms(300));
+    rig.controls().auto_advance = AutoAdvance::After(ms(300));
     let told = [800, 499, 1, 299, 1].map(|time| rig.run(time));
     let wanted =
-        ["levers, [door], [lock]", "", "revealed, finished", "", "autoadvanced, left, Next."];
+        ["controls, [door], [lock]", "", "revealed, finished", "", "autoadvanced, left, Next."];
     assert_eq!(told, wanted);
 }
 
@@ -153,10 +153,10 @@ fn line_span_and_tag_speeds_multiply() {
 #[test]
 fn fast_forward_speeds_up_text_but_not_pauses() {
     let mut rig = Rig::on("abcd[x/][pause=1/]efgh");
-    rig.levers().fast_forward = true;
-    assert_eq!(rig.run(1124), "levers, [x]");
+    rig.controls().fast_forward = true;
+    assert_eq!(rig.run(1124), "controls, [x]");
     assert_eq!(rig.typed(), "abcd");
-    rig.levers().fast_forward = false;
+    rig.controls().fast_forward = false;
     rig.run(101);
     assert_eq!(rig.typed(), "abcde");
 }

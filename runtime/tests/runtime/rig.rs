@@ -123,7 +123,7 @@ impl Rig {
         self.director.view(Stage::MAIN).map(View::phase)
     }
 
-    pub(crate) fn levers(&mut self) -> &mut Controls {
+    pub(crate) fn controls(&mut self) -> &mut Controls {
         self.director.controls_mut(Stage::MAIN)
     }
 
@@ -181,7 +181,7 @@ pub(crate) fn word(event: &EventKind) -> String {
         EventKind::Cue(cue) => format!("~ {cue}{}", star(cue.mode())),
         EventKind::CueSkipped(_) => "cut".into(),
         EventKind::VariableChanged { name, value, .. } => format!("{name}={value}"),
-        EventKind::ControlsChanged(_) => "levers".into(),
+        EventKind::ControlsChanged(_) => "controls".into(),
         other => describe(other).unwrap_or_else(|| format!("{other:?}").to_lowercase()),
     }
 }

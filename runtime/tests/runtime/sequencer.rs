@@ -36,7 +36,7 @@ fn waits_run_side_by_side() {
 #[test]
 fn an_open_ended_cue_lasts_until_the_game_finishes_it_and_holds_auto_advance() {
     let mut rig = staged([Cue::new("hold").emits("there"), Cue::new("bow").after("there")]);
-    rig.levers().auto_advance = AutoAdvance::After(ms(0));
+    rig.controls().auto_advance = AutoAdvance::After(ms(0));
     rig.start();
     assert_eq!(rig.run(9000), "revealed");
     assert_eq!(rig.release(), "~ bow, finished, autoadvanced, left, B");
@@ -117,7 +117,7 @@ fn a_cue_that_fails_after_an_edit_is_reported_where_its_line_is_now() {
 #[test]
 fn by_default_a_line_lasts_for_its_reading_time() {
     let mut rig = Rig::load(&node(&format!("Hi\n{} speed=100\nEnd", "x".repeat(60))));
-    rig.levers().auto_advance = AutoAdvance::WhenFinished;
+    rig.controls().auto_advance = AutoAdvance::WhenFinished;
     rig.start();
     let lengths = [999, 1, 1999, 1].map(|time| {
         rig.run(time);

@@ -13,7 +13,7 @@ fn texts(lines: &[Line]) -> Vec<String> {
 #[test]
 fn a_hidden_or_unfocused_conversation_goes_on() {
     let mut rig = Rig::on("Hello");
-    (rig.levers().hidden, rig.levers().focused) = (true, false);
+    (rig.controls().hidden, rig.controls().focused) = (true, false);
     rig.run(300);
     let controls = rig.view().controls();
     assert_eq!((rig.typed(), controls.is_visible(), controls.takes_input()), ("Hel", false, false));
@@ -24,11 +24,11 @@ fn a_hidden_or_unfocused_conversation_goes_on() {
 fn a_pause_freezes_time_and_input_but_not_variables() {
     let mut rig = Rig::on("Hello auto=0");
     rig.run(250);
-    rig.levers().paused = true;
+    rig.controls().paused = true;
     rig.set("x", 1);
-    assert_eq!(rig.press(Input::Advance) + &*rig.run(9000), "x=1, levers");
+    assert_eq!(rig.press(Input::Advance) + &*rig.run(9000), "x=1, controls");
     assert_eq!((rig.typed(), rig.view().time()), ("He", ms(250)));
-    rig.levers().paused = false;
+    rig.controls().paused = false;
     rig.run(50);
     assert_eq!(rig.typed(), "Hel");
 }
@@ -36,8 +36,8 @@ fn a_pause_freezes_time_and_input_but_not_variables() {
 #[test]
 fn a_ticket_that_is_finished_during_a_pause_counts() {
     let mut rig = Rig::on("do hold #blocking\nAfter.");
-    rig.levers().paused = true;
-    assert_eq!(rig.release(), "levers, After.");
+    rig.controls().paused = true;
+    assert_eq!(rig.release(), "controls, After.");
     rig.run(500);
     assert_eq!(rig.typed(), "");
 }
@@ -45,9 +45,9 @@ fn a_ticket_that_is_finished_during_a_pause_counts() {
 #[test]
 fn levers_outlast_a_conversation() {
     let mut rig = Rig::on("Hello");
-    rig.levers().hidden = true;
+    rig.controls().hidden = true;
     rig.director.stop(Stage::MAIN);
-    assert_eq!(rig.start(), "STOPPED, started, levers, Hello");
+    assert_eq!(rig.start(), "STOPPED, started, controls, Hello");
     assert!(rig.view().controls().hidden);
 }
 
@@ -55,14 +55,14 @@ fn levers_outlast_a_conversation() {
 fn sleep_refuses_play_and_keeps_the_line_and_the_other_levers() {
     let mut rig = Rig::on("Hello");
     rig.run(200);
-    let awake = *rig.levers();
-    rig.levers().asleep = true;
+    let awake = *rig.controls();
+    rig.controls().asleep = true;
     assert_eq!(rig.play("").unwrap_err().diagnostics()[0].code, Code::Asleep);
-    assert_eq!(rig.press(Input::Advance) + &*rig.run(900), "levers");
-    assert!(!rig.levers().is_visible() && !rig.levers().takes_input());
-    rig.levers().asleep = false;
+    assert_eq!(rig.press(Input::Advance) + &*rig.run(900), "controls");
+    assert!(!rig.controls().is_visible() && !rig.controls().takes_input());
+    rig.controls().asleep = false;
     rig.run(100);
-    assert_eq!((*rig.levers(), rig.typed()), (awake, "Hel"));
+    assert_eq!((*rig.controls(), rig.typed()), (awake, "Hel"));
 }
 
 #[test]

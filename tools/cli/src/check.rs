@@ -87,8 +87,13 @@ pub(crate) fn problems(project: &Project, is_fit: bool) -> Vec<Diagnostic> {
     found
 }
 
-pub(crate) fn as_json(
-    Diagnostic { severity, code, file, line, column, message, help, .. }: &Diagnostic,
-) -> serde_json::Value {
-    json!({ "severity": severity, "code": code, "file": file, "line": line, "column": column, "message": message, "help": help })
+pub(crate) fn as_json(problem: &Diagnostic) -> serde_json::Value {
+    let Diagnostic {
+        severity, code, file, line, column, end_line, end_column, message, help, ..
+    } = problem;
+    json!({
+        "severity": severity, "code": code, "file": file, "line": line, "column": column,
+        "end_line": end_line, "end_column": end_column, "message": message, "help": help,
+        "subject": problem.subject(), "related": problem.related(), "fixes": problem.fixes(),
+    })
 }

@@ -14,15 +14,14 @@ pub(crate) struct Root(PathBuf);
 impl Root {
     /// The diagnostic with a path that opens from the working folder.
     pub(crate) fn locate(&self, diagnostic: &Diagnostic) -> Diagnostic {
-        let mut located = diagnostic.clone();
-        // A problem with a pack itself has its whole path already.
-        if !diagnostic.file.is_empty()
-            && self.0 != Path::new(".")
-            && self.0 != Path::new(&diagnostic.file)
-        {
-            located.file = self.0.join(&diagnostic.file).to_string_lossy().into_owned();
-        }
-        located
+        diagnostic.clone().map_files(|file| {
+            // A problem with a pack itself has its whole path already.
+            if file.is_empty() || self.0 == Path::new(".") || self.0 == Path::new(file) {
+                file.to_owned()
+            } else {
+                self.0.join(file).to_string_lossy().into_owned()
+            }
+        })
     }
 
     /// Shows why the library refused. A problem that is in no file is with the command itself.

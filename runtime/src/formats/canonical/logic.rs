@@ -1,10 +1,10 @@
 //! Conditions, values and commands in a canonical script.
 
-use crate::diagnostic::{Code, Report};
-use crate::expr::{self, Binary, Dialect, Expr, ExprKind, Precision, Unary};
+use crate::base::diagnostic::{Code, Report};
+use crate::base::value::Value;
 use crate::formats::data::{Data, Shape, Table};
-use crate::script::{Action, CommandStep, Invocation, Logic, Named, Set, Timing};
-use crate::value::Value;
+use crate::model::expr::{self, Binary, Dialect, Expr, ExprKind, Precision, Unary};
+use crate::model::script::{Action, CommandStep, Invocation, Logic, Named, Set, Timing};
 
 pub(super) fn condition(table: &mut Table<'_>, report: &mut Report<'_>) -> Option<Logic> {
     expression(table.get("condition")?, report).map(Logic::Expr)

@@ -9,18 +9,20 @@ use serde::Deserialize;
 use serde::de::IntoDeserializer;
 
 use super::data::{Data, Shape, Table};
-use crate::diagnostic::{Code, Report};
-use crate::line::{Avatar, AvatarKind, Side};
-use crate::markup::Color;
-use crate::script::{Declaration, Head, Initial, Named, Node, NodeHead, Script, SpeakerDef, Text};
-use crate::value::Value;
+use crate::base::color::Color;
+use crate::base::diagnostic::{Code, Report};
+use crate::base::value::Value;
+use crate::model::line::{Avatar, AvatarKind, Side};
+use crate::model::script::{
+    Declaration, Head, Initial, Named, Node, NodeHead, Script, SpeakerDef, Text,
+};
 
 pub(super) fn read(data: &Data, report: &mut Report<'_>) -> Option<Script> {
     let mut table = data.table("a script", report)?;
-    crate::version::accepts_key(&mut table, report).then_some(())?;
+    table.has_known_version(report).then_some(())?;
     table.get("$schema");
     let declaration = |(name, value): &(Named, Data), report: &mut Report<'_>| {
-        let variable = Named::new(crate::expr::variable_name(&name.name), name.span);
+        let variable = Named::new(crate::model::expr::variable_name(&name.name), name.span);
         Some(Declaration { variable, initial: Initial::Value(value.scalar(report)?.clone()) })
     };
     let head = Head {

@@ -1,17 +1,17 @@
 //! The steps of a canonical script.
 
 use super::logic::{self, commands, condition};
-use crate::diagnostic::{Code, Report};
-use crate::expr::variable_name;
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::Span;
+use crate::base::time::Micros;
+use crate::base::value::Value;
 use crate::formats::data::{Data, Shape, Table};
-use crate::logic::rhai_sequence;
-use crate::script::{
+use crate::formats::logic::rhai_sequence;
+use crate::model::expr::variable_name;
+use crate::model::script::{
     Ask, Body, Branch, Fork, Gate, LineStep, MenuHints, Named, Once, Otherwise, Rule, Step,
     StepKind, Target, Text,
 };
-use crate::source::Span;
-use crate::time::Micros;
-use crate::value::Value;
 
 type Read = fn(&mut Table<'_>, &mut Report<'_>) -> Option<Vec<Step>>;
 type Parse = fn(&str, Span, &mut Report<'_>) -> Text;

@@ -1,16 +1,16 @@
 //! One node of a ChatMapper conversation: its gate, its Lua, its questions and its lines.
 
 use super::{Reader, Record, each, integer, text};
-use crate::diagnostic::{Code, Report, Severity};
+use crate::base::diagnostic::{Code, Report, Severity};
+use crate::base::source::Span;
+use crate::base::value::{Name, Value};
 use crate::formats::data::Table;
 use crate::formats::graph::{self, Address};
-use crate::markup::Template;
-use crate::script::{
+use crate::model::markup::Template;
+use crate::model::script::{
     Action, Ask, Counting, Foreign, Gate, LineStep, Logic, Named, Otherwise, Program, Role, Step,
     StepKind, Text,
 };
-use crate::source::Span;
-use crate::value::{Name, Value};
 
 pub(super) const DIALOGUE_TEXT: &str = "Dialogue Text";
 pub(super) const MENU_TEXT: &str = "Menu Text";
@@ -315,15 +315,17 @@ impl Reader {
         span: Span,
         report: &mut Report<'_>,
     ) -> Program {
-        crate::logic::lua::compile(&foreign.source, is_condition).unwrap_or_else(|message| {
-            report.warn(Code::Syntax, span, foreign.fault(&message).message);
-            Program::Broken(message.into())
-        })
+        crate::formats::logic::lua::compile(&foreign.source, is_condition).unwrap_or_else(
+            |message| {
+                report.warn(Code::Syntax, span, foreign.fault(&message).message);
+                Program::Broken(message.into())
+            },
+        )
     }
 
     #[cfg(not(feature = "lua"))]
     fn compile(&mut self, _: &Foreign, _: bool, span: Span, report: &mut Report<'_>) -> Program {
-        let message = crate::formats::needs_feature("Lua", "lua");
+        let message = crate::base::diagnostic::needs_feature("Lua", "lua");
         if !std::mem::replace(&mut self.lua_missing, true) {
             report.warn(
                 Code::Unsupported,
@@ -340,11 +342,11 @@ fn lenient_sequence(
     rhai: &Named,
     address: Address,
     report: &mut Report<'_>,
-) -> crate::script::Sequence {
+) -> crate::model::script::Sequence {
     let known = report.found.len();
-    let mut sequence = crate::logic::rhai_sequence(&rhai.name, rhai.span, report);
+    let mut sequence = crate::formats::logic::rhai_sequence(&rhai.name, rhai.span, report);
     report.found[known..].iter_mut().for_each(|problem| problem.severity = Severity::Warning);
-    if let crate::script::Sequence::Foreign(foreign) = &mut sequence {
+    if let crate::model::script::Sequence::Foreign(foreign) = &mut sequence {
         foreign.entry = Some(address);
     }
     sequence

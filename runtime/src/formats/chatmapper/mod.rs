@@ -1,7 +1,7 @@
 //! ChatMapper exports. XML becomes the same tree as JSON, and one reader takes it from there.
 
 #[cfg(feature = "talks")]
-pub(super) mod convert;
+pub(crate) mod convert;
 mod entry;
 mod package;
 mod text;
@@ -14,13 +14,13 @@ pub(crate) use package::{media, members, unpack};
 use super::Options;
 use super::data::{self, Data, Shape, Table};
 use super::graph::{self, Actors};
-use crate::diagnostic::{Code, Report, Severity};
-use crate::markup::Template;
-use crate::script::{
+use crate::base::diagnostic::{Code, Report, Severity};
+use crate::base::source::Span;
+use crate::base::value::{Fields, Name, Value};
+use crate::model::markup::Template;
+use crate::model::script::{
     Asset, Checks, Declaration, Head, Initial, Named, Rule, Rules, Scope, Script, SpeakerDef, Text,
 };
-use crate::source::Span;
-use crate::value::{Fields, Name, Value};
 
 /// A name as Lua knows it: with `_` for spaces, hyphens, brackets and quotes.
 pub(crate) fn clean(name: &str) -> Name {

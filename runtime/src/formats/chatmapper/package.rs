@@ -4,11 +4,10 @@ use std::io::{Cursor, Read};
 
 use zip::ZipArchive;
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::source::Source;
+use crate::base::{limits, path};
 use crate::formats::Format;
-use crate::limits;
-use crate::project::path;
-use crate::source::Source;
 
 /// The most that one picture, clip or video may unpack to.
 const MEDIA_BYTES: usize = 256 << 20;

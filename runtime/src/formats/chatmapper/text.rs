@@ -1,10 +1,10 @@
 //! ChatMapper's own tags. Any other brackets are text.
 
 use super::clean;
-use crate::diagnostic::{Origin, Report, Severity};
-use crate::expr::{Expr, ExprKind};
-use crate::markup::{Form, Part, TagPart, Template};
-use crate::value::{Name, Value};
+use crate::base::diagnostic::{Origin, Report, Severity};
+use crate::base::value::{Name, Value};
+use crate::model::expr::{Expr, ExprKind};
+use crate::model::markup::{Form, Part, TagPart, Template};
 
 /// The most segments that one text is split into. The last keeps any further `|`.
 pub(super) const SEGMENTS: usize = 100;

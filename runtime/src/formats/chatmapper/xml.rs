@@ -2,11 +2,11 @@
 
 use roxmltree::{Document, Node};
 
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
+use crate::base::limits;
+use crate::base::source::Span;
 use crate::formats::data::{Data, Shape};
-use crate::limits;
-use crate::script::Named;
-use crate::source::Span;
+use crate::model::script::Named;
 
 /// The elements whose children are a list.
 const LISTS: [&str; 7] = [

@@ -3,10 +3,10 @@
 use pest::iterators::Pair;
 
 use super::{Piece, Reader, Row, Rule};
-use crate::diagnostic::Code;
-use crate::limits;
-use crate::logic::rhai_sequence;
-use crate::script::{
+use crate::base::diagnostic::Code;
+use crate::base::limits;
+use crate::formats::logic::rhai_sequence;
+use crate::model::script::{
     self, Body, Branch, Fork, Gate, Logic, MenuHints, Once, Step, StepKind, Target, Timing,
 };
 

@@ -6,12 +6,12 @@ use pest::Parser;
 
 use super::statement::literal;
 use super::{Grammar, Piece, Reader, Rule};
-use crate::diagnostic::Code;
-use crate::line::{Avatar, AvatarKind, Side};
-use crate::markup::Color;
-use crate::script::{Gate, LineStep, Logic, Once, Otherwise, SpeakerDef, Step, Text};
-use crate::time::Micros;
-use crate::value::{Fields, Value};
+use crate::base::color::Color;
+use crate::base::diagnostic::Code;
+use crate::base::time::Micros;
+use crate::base::value::{Fields, Value};
+use crate::model::line::{Avatar, AvatarKind, Side};
+use crate::model::script::{Gate, LineStep, Logic, Once, Otherwise, SpeakerDef, Step, Text};
 
 const LINE_HINTS: [&str; 4] = ["view", "voice", "speed", "auto"];
 
@@ -82,7 +82,7 @@ impl<'a> Words<'a> {
     /// Whether these words, read as an expression, end in a string that only looks like a hint.
     fn end_in_string(&self) -> bool {
         let before = |last: &Piece<'_>| &self.whole.text[..last.start - self.whole.start];
-        self.words.last().is_some_and(|(last, _)| crate::expr::is_in_string(before(last)))
+        self.words.last().is_some_and(|(last, _)| crate::model::expr::is_in_string(before(last)))
     }
 
     fn last_setting(&self) -> Option<Piece<'a>> {

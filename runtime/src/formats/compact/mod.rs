@@ -10,9 +10,9 @@ use pest::Parser;
 use pest::iterators::Pair;
 
 use super::piece::Piece;
-use crate::diagnostic::{Code, Report};
-use crate::script::{Head, Node, NodeHead, Script};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::Span;
+use crate::model::script::{Head, Node, NodeHead, Script};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "formats/compact/compact.pest"]

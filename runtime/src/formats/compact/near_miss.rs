@@ -3,9 +3,9 @@
 use pest::Parser;
 
 use super::{Grammar, Piece, Reader, Rule};
-use crate::command::WAIT;
-use crate::diagnostic::{Code, Report, closest};
-use crate::expr::{Expression, is_name};
+use crate::base::diagnostic::{Code, Report, closest};
+use crate::model::command::WAIT;
+use crate::model::expr::{Expression, is_name};
 
 const ESCAPE: &str = "if it is meant as text, start the line with `\\`";
 

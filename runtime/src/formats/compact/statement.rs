@@ -3,14 +3,14 @@
 use pest::iterators::Pair;
 
 use super::{Piece, Reader, Rule};
-use crate::command::WAIT;
-use crate::diagnostic::{Code, Origin};
-use crate::expr::{self, Binary, Dialect, Expr, Precision, variable_name};
-use crate::script::{
+use crate::base::diagnostic::{Code, Origin};
+use crate::base::value::Value;
+use crate::model::command::WAIT;
+use crate::model::expr::{self, Binary, Dialect, Expr, Precision, variable_name};
+use crate::model::script::{
     Action, Ask, CommandStep, Declaration, Initial, Invocation, Logic, Named, Set, Step, StepKind,
     Target,
 };
-use crate::value::Value;
 
 /// A value that is never an expression: a number, `true`, `false`, `null`, or text with or without quotes.
 pub(super) fn literal(piece: Piece<'_>) -> Value {

@@ -10,10 +10,10 @@ pub(crate) use parse::yaml;
 pub(crate) use parse::{json, toml};
 pub(crate) use table::Table;
 
-use crate::diagnostic::{Code, Report};
-use crate::script::Named;
-use crate::source::Span;
-use crate::value::{Fields, Name, Value};
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::Span;
+use crate::base::value::{Fields, Name, Value};
+use crate::model::script::Named;
 
 #[derive(Debug)]
 pub(crate) struct Data {

@@ -7,11 +7,11 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visi
 use toml::de::{DeTable, DeValue};
 
 use super::{Data, Shape};
-use crate::diagnostic::{Code, Report};
-use crate::limits;
-use crate::script::Named;
-use crate::source::Span;
-use crate::value::Value;
+use crate::base::diagnostic::{Code, Report};
+use crate::base::limits;
+use crate::base::source::Span;
+use crate::base::value::Value;
+use crate::model::script::Named;
 
 const TOML_DEPTH: usize = 80;
 
@@ -24,7 +24,7 @@ fn refuse(message: &str, span: Span, report: &mut Report<'_>) {
         }
         // TOML's parser stops a little short of our own limit.
         _ if message.contains("recurs")
-            && crate::project::path::ends_with(report.source.path(), ".toml") =>
+            && crate::base::path::ends_with(report.source.path(), ".toml") =>
         {
             (Code::Limit, format!("data is nested deeper than the limit of {TOML_DEPTH}"))
         }

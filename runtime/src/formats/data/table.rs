@@ -1,10 +1,11 @@
 //! Reads a map key by key, and reports the keys that nothing asked for.
 
 use super::Data;
-use crate::diagnostic::{Code, Report, did_you_mean};
-use crate::script::Named;
-use crate::source::Span;
-use crate::value::Name;
+use crate::base::diagnostic::{Code, Report, did_you_mean};
+use crate::base::source::Span;
+use crate::base::value::Name;
+use crate::base::version;
+use crate::model::script::Named;
 
 pub(crate) struct Table<'a> {
     what: &'static str,
@@ -38,8 +39,11 @@ impl<'a> Table<'a> {
     }
 
     pub(crate) fn missing<T>(&self, key: &str, report: &mut Report<'_>) -> Option<T> {
-        let near = crate::closest(key, self.entries.iter().map(|(name, _)| name.name.as_str()))
-            .filter(|near| *near != key);
+        let near = crate::base::diagnostic::closest(
+            key,
+            self.entries.iter().map(|(name, _)| name.name.as_str()),
+        )
+        .filter(|near| *near != key);
         report.error(Code::Missing, self.span, format!("{} needs `{key}`", self.what)).help =
             near.map(|near| format!("is `{near}` meant to be it?"));
         None
@@ -104,5 +108,15 @@ impl<'a> Table<'a> {
             );
             warning.help = did_you_mean(name, self.asked.iter().copied());
         }
+    }
+}
+
+impl Table<'_> {
+    /// Whether this release reads the format version that the table names. If not, the report says so.
+    pub(crate) fn has_known_version(&mut self, report: &mut Report<'_>) -> bool {
+        self.get(version::MARK).is_none_or(|data| {
+            let written = data.scalar(report).map(ToString::to_string);
+            written.is_some_and(|written| version::accepts(&written, data.span, report))
+        })
     }
 }

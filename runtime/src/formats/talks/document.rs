@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Errors, Report};
-use crate::source::{Source, Span};
-use crate::value::Value;
+use crate::base::diagnostic::{Errors, Report};
+use crate::base::source::{Source, Span};
+use crate::base::value::Value;
 
 /// The content of a `.dialogue.ron` file. `Display` writes it.
 ///

@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 
 use super::document::{Database, Entry, Field, FieldValue};
-use crate::diagnostic::{Code, Report, Severity};
+use crate::base::diagnostic::{Code, Report, Severity};
+use crate::base::source::Span;
+use crate::base::value::{Fields, Name, Value};
 use crate::formats::graph::{self, Actors, Address};
-use crate::logic::rhai::{Goal, compile};
-use crate::markup::{Part, Template};
-use crate::script::{
+use crate::formats::logic::rhai::{Goal, compile};
+use crate::model::markup::{Part, Template};
+use crate::model::script::{
     Action, Checks, Counting, Declaration, Foreign, Gate, Head, Initial, LineStep, Logic, Named,
     Program, Role, Rule, Rules, Scope, Script, Sequence, SpeakerDef, Text,
 };
-use crate::source::Span;
-use crate::value::{Fields, Name, Value};
 
 /// What stands before the locale in the title of a translated menu text.
 const MENU_TEXT: &str = "Menu Text ";

@@ -8,11 +8,11 @@ use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, Visi
 
 use super::document::{Actor, Conversation, Database, Entry, Extra, Field, Link, Variable};
 use super::split;
-use crate::diagnostic::{Code, Report, closest};
-use crate::limits;
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Report, closest};
+use crate::base::limits;
+use crate::base::source::Span;
 
-pub(super) fn options() -> ron::Options {
+pub(crate) fn options() -> ron::Options {
     ron::Options::default().with_recursion_limit(limits::DEPTH)
 }
 

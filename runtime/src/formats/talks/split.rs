@@ -3,7 +3,7 @@
 //! `ron` can leave a value as text, but reads all of it to find its end, and so would read an entry
 //! again for each level above it. Whatever is not plain is left to `ron`, and so is every value.
 
-use crate::limits;
+use crate::base::limits;
 
 /// The items of `[a, b]`.
 pub(super) fn list(text: &str) -> Option<Vec<&str>> {

@@ -2,9 +2,9 @@
 
 use super::row::Said;
 use super::{Piece, Reader, Row, RowKind};
-use crate::diagnostic::Code;
-use crate::limits;
-use crate::script::{Body, Branch, Fork, Gate, Once, Rule, Step, StepKind};
+use crate::base::diagnostic::Code;
+use crate::base::limits;
+use crate::model::script::{Body, Branch, Fork, Gate, Once, Rule, Step, StepKind};
 
 /// What a block is inside of.
 #[derive(Debug, Clone, Copy, Default)]

@@ -1,10 +1,10 @@
 //! A node's headers: its title, its conditions, and data.
 
 use super::{Piece, Reader};
-use crate::diagnostic::{Code, closest};
-use crate::expr::{Binary, Expr, Precision};
-use crate::key::Key;
-use crate::script::{Counting, Gate, Logic, Named, NodeHead, Once};
+use crate::base::diagnostic::{Code, closest};
+use crate::base::key::Key;
+use crate::model::expr::{Binary, Expr, Precision};
+use crate::model::script::{Counting, Gate, Logic, Named, NodeHead, Once};
 
 pub(super) fn is_title(text: &str) -> bool {
     let is_allowed =
@@ -135,7 +135,7 @@ impl<'a> Reader<'a, '_> {
             (Some(Logic::Expr(mut all)), Some(Logic::Expr(more))) => {
                 Some(Logic::Expr(match &mut all.kind {
                     // One flat chain, however many headers there are.
-                    crate::expr::ExprKind::Chain(_, _, rest) => {
+                    crate::model::expr::ExprKind::Chain(_, _, rest) => {
                         *rest = std::mem::take(rest)
                             .into_iter()
                             .chain([(Binary::EagerAnd, more)])

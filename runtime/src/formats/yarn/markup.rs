@@ -7,12 +7,12 @@ use pest::iterators::{Pair, Pairs};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{Grammar, Rule};
-use crate::diagnostic::{Code, Origin, Report, Severity};
-use crate::expr::{self, Binary, Dialect, Expr, ExprKind, Precision, Unary};
-use crate::markup::{Form, Hole, Part, Selector, TagPart, Template, angle_tag, is_built_in};
-use crate::scan::split_at_markup;
-use crate::source::Span;
-use crate::value::{Name, Value};
+use crate::base::diagnostic::{Code, Origin, Report, Severity};
+use crate::base::scan::split_at_markup;
+use crate::base::source::Span;
+use crate::base::value::{Name, Value};
+use crate::model::expr::{self, Binary, Dialect, Expr, ExprKind, Precision, Unary};
+use crate::model::markup::{Form, Hole, Part, Selector, TagPart, Template, angle_tag, is_built_in};
 
 /// A whole number this large in a `[pause]` is milliseconds, as Yarn Spinner for Unity reads it.
 const MILLISECONDS_FROM: f64 = 20.0;
@@ -72,7 +72,7 @@ fn unpaired(pieces: Pairs<'_, Rule>, origin: Origin) -> Option<(Span, &'static s
             (false, None) => return Some((span, "this `[` starts no tag")),
             (false, Some(_)) if has(Rule::point) => {}
             // Nesting past the limit is reported as that.
-            (false, Some(_)) if open.len() > crate::limits::DEPTH => return None,
+            (false, Some(_)) if open.len() > crate::base::limits::DEPTH => return None,
             (false, Some(name)) => open.push((name, span)),
             (true, None) => open.clear(),
             (true, Some(name)) => match open.iter().rposition(|(opened, _)| *opened == name) {

@@ -3,7 +3,6 @@
 mod block;
 mod header;
 mod markup;
-mod project;
 mod row;
 mod said;
 mod statement;
@@ -11,18 +10,17 @@ mod strings;
 mod types;
 
 use foldhash::HashSet;
-pub(crate) use project::expand_projects;
 use row::{Row, RowKind};
 pub(crate) use strings::name_holes;
 #[cfg(feature = "tools")]
 pub(crate) use strings::{comment_start, number_holes};
 
 use super::piece::Piece;
-use crate::diagnostic::{Code, Report, Severity};
-use crate::key::KeyMap;
-use crate::script::{Checks, Head, Named, Node, Rules, Scope, Script};
-use crate::source::Span;
-use crate::value::{Name, Value};
+use crate::base::diagnostic::{Code, Report, Severity};
+use crate::base::key::KeyMap;
+use crate::base::source::Span;
+use crate::base::value::{Name, Value};
+use crate::model::script::{Checks, Head, Named, Node, Rules, Scope, Script};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "formats/yarn/yarn.pest"]

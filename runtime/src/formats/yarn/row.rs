@@ -4,7 +4,7 @@ use pest::Parser;
 use pest::iterators::Pair;
 
 use super::{Grammar, Piece, Reader, Rule};
-use crate::diagnostic::Code;
+use crate::base::diagnostic::Code;
 
 #[derive(Debug, Clone)]
 pub(super) struct Row<'a> {

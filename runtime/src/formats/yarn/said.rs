@@ -2,14 +2,14 @@
 
 use super::row::Said;
 use super::{Piece, Reader, RowKind, markup};
-use crate::diagnostic::{Code, Severity};
-use crate::logic::rhai_sequence;
-use crate::script::claim::Claim;
-use crate::script::{
+use crate::base::diagnostic::{Code, Severity};
+use crate::base::time::Micros;
+use crate::base::value::{Fields, Value};
+use crate::formats::logic::rhai_sequence;
+use crate::model::script::claim::Claim;
+use crate::model::script::{
     Body, Branch, Fork, Gate, LineStep, MenuHints, Once, Otherwise, Rule, Step, Text, TextId,
 };
-use crate::time::Micros;
-use crate::value::{Fields, Value};
 
 /// The Rhai in a comment of the shape `// sequence { … }`, which other tools ignore.
 fn sequence_in(comment: Piece<'_>) -> Option<Piece<'_>> {

@@ -7,15 +7,15 @@ use pest::iterators::Pair;
 
 use super::header::is_title;
 use super::{Grammar, Piece, Reader, Rule};
-use crate::diagnostic::{Code, Origin, closest};
-use crate::expr::{self, Dialect, Expr, ExprKind, Precision, variable_name};
-use crate::script::claim::{Claim, Term};
-use crate::script::{
+use crate::base::diagnostic::{Code, Origin, closest};
+use crate::base::source::Span;
+use crate::base::value::{Type, Value};
+use crate::model::expr::{self, Dialect, Expr, ExprKind, Precision, variable_name};
+use crate::model::script::claim::{Claim, Term};
+use crate::model::script::{
     Action, CommandStep, Declaration, Initial, Invocation, Logic, Named, Set, Step, StepKind,
     Target, Word,
 };
-use crate::source::Span;
-use crate::value::{Type, Value};
 
 impl<'a> Reader<'a, '_> {
     pub(super) fn expression(&mut self, code: Piece<'_>) -> Option<Expr> {

@@ -1,10 +1,10 @@
 //! Turns expressions into claims about types.
 
 use super::Reader;
-use crate::expr::{Binary, Expr, ExprKind, Unary};
-use crate::script::Named;
-use crate::script::claim::{Claim, Term};
-use crate::value::Type;
+use crate::base::value::Type;
+use crate::model::expr::{Binary, Expr, ExprKind, Unary};
+use crate::model::script::Named;
+use crate::model::script::claim::{Claim, Term};
 
 impl Reader<'_, '_> {
     /// `expr` has the same type as `wanted`.

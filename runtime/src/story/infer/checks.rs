@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::expr::ExprKind;
-use crate::script::claim::Claim;
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::model::expr::ExprKind;
+use crate::model::script::claim::Claim;
 use crate::story::{Declared, Story, Unit};
 
 pub(super) fn ids(units: &[Arc<Unit>], found: &mut Vec<Diagnostic>) {

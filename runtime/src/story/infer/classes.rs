@@ -1,6 +1,6 @@
 //! Classes of things that must have one type: a union-find.
 
-use crate::value::Type;
+use crate::base::value::Type;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {

@@ -10,19 +10,20 @@ use foldhash::{HashMap, HashSet};
 use classes::{Class, Classes, Kind};
 
 use super::{Declared, Story, Unit, Variable};
-use crate::diagnostic::{Code, Diagnostic, Severity, did_you_mean};
-use crate::expr::builtins;
-use crate::project::{Manifest, Signature};
-use crate::script::claim::{Claim, Term};
-use crate::script::{Checks, Initial, Named};
-use crate::source::Span;
-use crate::value::{Name, Type, Value};
+use crate::base::diagnostic::{Code, Diagnostic, Severity, did_you_mean};
+use crate::base::source::Span;
+use crate::base::value::{Name, Type, Value};
+use crate::model::expr::builtins;
+use crate::model::script::claim::{Claim, Term};
+use crate::model::script::{Checks, Initial, Named};
+use crate::model::signature::Signature;
+use crate::story::{FileSpan, GameInterface};
 
-pub(super) fn infer(story: &mut Story, manifest: &Manifest, found: &mut Vec<Diagnostic>) {
+pub(super) fn infer(story: &mut Story, game: &GameInterface, found: &mut Vec<Diagnostic>) {
     let units = story.units.clone();
     let mut solver = Solver {
         story,
-        manifest,
+        game,
         found,
         units: &units,
         unit: 0,
@@ -71,7 +72,7 @@ struct Tables<'a> {
 
 struct Solver<'a, 's> {
     story: &'s mut Story,
-    manifest: &'a Manifest,
+    game: &'a GameInterface,
     found: &'s mut Vec<Diagnostic>,
     units: &'a [Arc<Unit>],
     /// The unit whose claim is being weighed.
@@ -136,7 +137,7 @@ impl<'a> Solver<'a, '_> {
                 result,
             })
         };
-        self.manifest.function(function).cloned().or_else(built_in)
+        self.game.function(function).cloned().or_else(built_in)
     }
 
     /// `None` for what may have any type.
@@ -199,7 +200,7 @@ impl<'a> Solver<'a, '_> {
             .story
             .default_of(&variable.name)
             .map(Value::type_of)
-            .or_else(|| self.manifest.variable(&variable.name));
+            .or_else(|| self.game.variable(&variable.name));
         let class = match elsewhere {
             Some(kind) if !is_inferred => self.classes.of_type(kind),
             _ => Some(self.classes.add(None)),
@@ -318,7 +319,9 @@ impl<'a> Solver<'a, '_> {
                     .value(label(case))
                     .cloned()
                 {
-                    Some(value) => drop(self.story.cases.insert((unit, case.span), value)),
+                    Some(value) => {
+                        drop(self.story.cases.insert(FileSpan { unit, span: case.span }, value));
+                    }
                     None => {
                         let Enum { name, cases } = self.tables.enums[index];
                         self.error(case.span, format!("`{name}` has no case `{}`", label(case)))
@@ -380,7 +383,8 @@ impl<'a> Solver<'a, '_> {
         for (unit, index) in self.units.iter().zip(0..) {
             for declaration in &unit.head.declarations {
                 if let Initial::Case(case) = &declaration.initial
-                    && let Some(value) = self.story.cases.get(&(index, case.span))
+                    && let Some(value) =
+                        self.story.cases.get(&FileSpan { unit: index, span: case.span })
                     && let Some(variable) = self.story.variables.get_mut(&declaration.variable.name)
                 {
                     variable.value = Declared::Default(value.clone());
@@ -404,7 +408,7 @@ impl<'a> Solver<'a, '_> {
             let help = near.unwrap_or_else(|| {
                 format!(
                     "declare it, as in `<<declare ${name} = {}>>`",
-                    crate::expr::Expr::literal(default.clone().unwrap_or(0.into()), *span)
+                    crate::model::expr::Expr::literal(default.clone().unwrap_or(0.into()), *span)
                 )
             });
             match default {

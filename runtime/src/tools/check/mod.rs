@@ -8,11 +8,12 @@ mod variables;
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{Code, Diagnostic, Severity, did_you_mean};
-use crate::plugin::Duty;
-use crate::project::{Project, Provided};
-use crate::story::UseKind;
-use crate::{Director, value::Name};
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::base::value::Name;
+use crate::model::command::HandlerKind;
+use crate::play::director::Director;
+use crate::project::Project;
+use crate::story::{Provided, UseKind};
 
 /// Every problem that can be found without a theme and without playing, in the order of files and lines.
 ///
@@ -38,8 +39,8 @@ pub fn check(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic> {
 fn check_needs(project: &Project, found: &mut Vec<Diagnostic>) {
     let manifest = project.manifest();
     let declared = |wants_commands: bool| -> HashSet<&str> {
-        let kept = manifest.provided().filter(|(_, what)| match what {
-            Provided::Performer(Duty::Command, _) => wants_commands,
+        let kept = manifest.game.provided().filter(|(_, what)| match what {
+            Provided::Handler(HandlerKind::Command, _) => wants_commands,
             Provided::Function(_) => !wants_commands,
             _ => false,
         });
@@ -51,27 +52,27 @@ fn check_needs(project: &Project, found: &mut Vec<Diagnostic>) {
         return;
     }
     let (mut director, game) = (Director::new(project.clone()), &mut ());
-    let mut world = director.world(game);
+    let mut host = director.host(game);
     for unit in &project.story().units {
         for used in &unit.uses {
             let name: &Name = &used.named.name;
             let (code, what, known) = match used.kind {
-                UseKind::Command if !world.handles(Duty::Command, name) => {
+                UseKind::Command if !host.handles(HandlerKind::Command, name) => {
                     (Code::UnknownCommand, "command", &commands)
                 }
-                UseKind::Function(_) if !world.has_function(name) => {
+                UseKind::Function(_) if !host.has_function(name) => {
                     (Code::UnknownFunction, "function", &functions)
                 }
                 _ => continue,
             };
             if !known.contains(name.as_str()) {
-                let help = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| {
-                    format!("if the game provides it, add it under `[{what}s]` in cueline.toml")
-                });
+                let help =
+                    format!("if the game provides it, add it under `[{what}s]` in cueline.toml");
                 let message = format!("the manifest does not declare the {what} `{name}`");
                 found.push(
                     unit.diagnostic(Severity::Warning, code, used.named.span, message)
-                        .with_help(help),
+                        .with_help(help)
+                        .with_suggestion(name, known.iter().copied()),
                 );
             }
         }

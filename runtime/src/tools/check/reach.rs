@@ -1,8 +1,8 @@
 //! Finds the nodes and steps that nothing leads to.
 
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::model::script::Checks;
 use crate::project::Project;
-use crate::script::Checks;
 use crate::story::{OpKind, Position};
 use crate::tools::flow::{self, Way};
 
@@ -40,7 +40,11 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
 }
 
 /// Whether play comes to any entry of a conversation. They are the nodes that follow it.
-fn is_linked_into(conversation: Position, played: &flow::Steps, story: &crate::Story) -> bool {
+fn is_linked_into(
+    conversation: Position,
+    played: &flow::Steps,
+    story: &crate::story::Story,
+) -> bool {
     let unit = story.unit(conversation);
     let later = &unit.entrances[unit.entrances.partition_point(|op| *op <= conversation.op)..];
     later
@@ -49,7 +53,7 @@ fn is_linked_into(conversation: Position, played: &flow::Steps, story: &crate::S
         .any(|op| played.contains(&conversation.with(*op)))
 }
 
-fn unreachable(node: Position, name: &str, story: &crate::Story) -> Diagnostic {
+fn unreachable(node: Position, name: &str, story: &crate::story::Story) -> Diagnostic {
     story
         .diagnostic(
             Severity::Warning,

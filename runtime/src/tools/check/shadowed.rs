@@ -1,22 +1,23 @@
 //! Functions and cues of the game's that Rhai would never call, since it has one of the same name.
 
-use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::plugin::Duty;
-use crate::project::{Project, Provided};
-use crate::script::Program;
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::model::command::HandlerKind;
+use crate::model::script::Program;
+use crate::project::Project;
+use crate::story::Provided;
 use crate::tools::foreign;
 
 pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
     let story = project.story();
-    let declared = project.manifest().provided().filter_map(|(entry, what)| {
-        matches!(what, Provided::Function(_) | Provided::Performer(Duty::Cue, _))
+    let declared = project.manifest().game.provided().filter_map(|(entry, what)| {
+        matches!(what, Provided::Function(_) | Provided::Handler(HandlerKind::Cue, _))
             .then_some(entry.name.as_str())
     });
     let names = Vec::from_iter(declared.chain(story.plugins.iter().flat_map(|it| it.functions())));
     if names.is_empty() {
         return;
     }
-    let own = crate::logic::own_functions();
+    let own = crate::host::logic::own_functions();
     let shadowed = Vec::from_iter(names.into_iter().filter(|name| own.contains(*name)));
     for at in story.positions() {
         let logic = foreign::logic_of(story.op(at));

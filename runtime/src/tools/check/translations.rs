@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::diagnostic::{Code, Diagnostic, Origin, Report, Severity, closest};
-use crate::locale::table::{Row, Table};
-use crate::locale::{self, shown_values, stray_values};
-use crate::markup::{Form, Part, Selector, Template};
+use crate::base::diagnostic::{Code, Diagnostic, Origin, Report, Severity, closest};
+use crate::base::source::Span;
+use crate::model::markup::{Form, Part, Selector, Template};
 use crate::project::Project;
-use crate::source::Span;
 use crate::story::Story;
+use crate::story::locale::table::{Row, Table};
+use crate::story::locale::{self, shown_values, stray_values};
 use crate::tools::passage::{self, Passage};
 use crate::tools::tables::{self, Wanted};
 
@@ -151,10 +151,8 @@ fn check_row(
         let own = tags(&passage.text.template);
         report.found.retain(|problem| {
             !own.iter().any(|tag| {
-                problem.message
-                    == crate::markup::unknown_effect(
-                        tag.split(['=', ' ', '/']).next().unwrap_or(tag),
-                    )
+                let name = tag.split(['=', ' ', '/']).next().unwrap_or(tag);
+                problem.subject() == Some(&crate::model::markup::effect_subject(name))
             })
         });
         check_plurals(&template, locale, &mut report);

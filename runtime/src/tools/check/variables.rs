@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::{Code, Diagnostic, Severity, did_you_mean};
-use crate::expr::{Expr, ExprKind};
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::base::source::{Source, Span};
+use crate::model::expr::{Expr, ExprKind};
 use crate::project::Project;
-use crate::source::{Source, Span};
 use crate::story::{Declared, Story, Unit, UseKind};
 use crate::tools::foreign::{self, Concordance, Mention};
 
@@ -43,16 +43,14 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
                 (Code::NeverSet, "is never set, so it always has the same value", "sets")
             }
         };
+        let is_declared = story.variables.contains_key(*name);
         let others = names.iter().copied().filter(|other| other != name);
-        let help = (!story.variables.contains_key(*name))
-            .then(|| did_you_mean(name, others))
-            .flatten()
-            .unwrap_or_else(|| {
-                format!("if the game {advice} it, add it under `[variables]` in cueline.toml")
-            });
+        let others = others.take_while(|_| !is_declared);
+        let help = format!("if the game {advice} it, add it under `[variables]` in cueline.toml");
         found.push(
             unit.diagnostic(Severity::Warning, code, *span, format!("`{name}` {problem}"))
-                .with_help(help),
+                .with_help(help)
+                .with_suggestion(name, others),
         );
     }
 }

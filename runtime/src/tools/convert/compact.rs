@@ -2,7 +2,7 @@
 
 use super::document::{Aim, Choice, Command, Document, Kind, Map, Say, Speaker, Step};
 use super::expression;
-use crate::value::Value;
+use crate::base::value::Value;
 
 /// A hole that shows nothing. In front of a word, it keeps that from being read as a hint or a keyword.
 const NOTHING: &str = "{\"\"}";

@@ -2,8 +2,8 @@
 
 use serde::{Serialize, Serializer};
 
+use crate::base::value::Value;
 use crate::story::Position;
-use crate::value::Value;
 
 /// Keys and values, in order.
 #[derive(Debug, Clone)]

@@ -2,11 +2,11 @@
 
 use super::document::Command;
 use super::lower::Lowering;
-use crate::expr::{Binary, Expr, ExprKind, Expression, Precision, Unary, builtins, is_name};
-use crate::script::{Checks, Logic};
-use crate::source::Span;
+use crate::base::source::Span;
+use crate::base::value::{Type, Value};
+use crate::model::expr::{Binary, Expr, ExprKind, Expression, Precision, Unary, builtins, is_name};
+use crate::model::script::{Checks, Logic};
 use crate::story::{Declared, Destination};
-use crate::value::{Type, Value};
 
 /// How tightly a value with no operator binds.
 const ATOM: u8 = 8;
@@ -99,7 +99,7 @@ impl Lowering<'_> {
         match &expr.kind {
             ExprKind::Literal(value) => Written(literal(value), UNARY),
             ExprKind::Case(_) => Written(
-                literal(self.story.cases.get(&(self.at.unit, expr.span)).unwrap_or(&Value::Null)),
+                literal(self.story.cases.get(&self.at.span(expr.span)).unwrap_or(&Value::Null)),
                 UNARY,
             ),
             ExprKind::Variable(name) => self.reading(name, expr.span, depth),
@@ -133,7 +133,8 @@ impl Lowering<'_> {
             && let Declared::Computed(expr) = &variable.value
         {
             let reader = std::mem::replace(&mut self.at.unit, variable.unit);
-            let written = (depth < crate::limits::DEPTH / 8).then(|| self.written(expr, depth + 1));
+            let written =
+                (depth < crate::base::limits::DEPTH / 8).then(|| self.written(expr, depth + 1));
             self.at.unit = reader;
             match written.filter(|it| it.0.len() <= LONGEST) {
                 Some(written) => return written,

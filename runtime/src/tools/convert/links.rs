@@ -4,8 +4,8 @@ use super::document::{Choice, Kind, Step};
 use super::expression::{all_of, negated};
 use super::lower::Lowering;
 use super::steps::guarded;
-use crate::runner::follow;
-use crate::script::{Otherwise, Role};
+use crate::model::script::{Otherwise, Role};
+use crate::play::runner::follow;
 use crate::story::{Destination, ForkOp, OpKind, Position};
 
 /// The most entries that one fork may come to, and the most groups that may lie on the way to one.
@@ -128,7 +128,7 @@ impl Lowering<'_> {
         let mut ops = story.node_op(way.to).ops.clone().map(|op| &story.op(way.to.with(op)).kind);
         let links = ops.find_map(|it| if let OpKind::Fork(fork) = it { Some(fork) } else { None });
         self.followed += 1;
-        if path.len() >= WAYS || self.followed > crate::limits::SILENT_STEPS {
+        if path.len() >= WAYS || self.followed > crate::base::limits::SILENT_STEPS {
             self.lose(
                 story.op(way.to).span,
                 "the groups here go too deep, and the rest is left out",

@@ -4,14 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use super::ScriptFormat;
 use super::document::{Avatar, Choice, Document, Kind, Map, Node, Speaker};
-use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::expr::builtins;
-use crate::line::{AvatarKind, Side};
-use crate::script::{Checks, Counting, Initial, Role, SpeakerDef};
-use crate::source::Span;
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::base::source::Span;
+use crate::base::value::{Fields, Value};
+use crate::model::expr::builtins;
+use crate::model::line::{AvatarKind, Side};
+use crate::model::script::{Checks, Counting, Initial, Role, SpeakerDef};
 use crate::story::{Declared, Destination, OpKind, Position, Story, Unit, Use, UseKind};
 use crate::tools::flow::{self, Way};
-use crate::value::{Fields, Value};
 
 /// The fields and headers whose meaning is carried over as steps and names.
 const SPENT_FIELDS: [&str; 11] = [
@@ -240,7 +240,7 @@ impl<'a> Lowering<'a> {
         let is_needed = |used: &&Use| match used.kind {
             UseKind::Read => !self.story.knows_variable(&used.named.name),
             UseKind::Function(_) => builtins::signature(&used.named.name).is_none(),
-            other => other == UseKind::Command && used.named.name != crate::command::WAIT,
+            other => other == UseKind::Command && used.named.name != crate::model::command::WAIT,
         };
         let needs =
             unit.uses.iter().filter(|_| head.rules.checks != Checks::Strict).find(is_needed);
@@ -353,7 +353,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// The same for a speaker who is nothing but a name, in markup.
+    /// The id of a speaker who is nothing but a name, in markup.
     pub(super) fn named_speaker(&mut self, name: String) -> String {
         self.add_speaker(
             format!("named {name}"),

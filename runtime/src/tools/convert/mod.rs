@@ -12,8 +12,8 @@ mod verify;
 use document::Document;
 
 use super::rewrite::Draft;
-use crate::Project;
-use crate::diagnostic::{Code, Diagnostic, Errors};
+use crate::base::diagnostic::{Code, Diagnostic, Errors};
+use crate::project::Project;
 
 /// A format that scripts can be written in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub struct Converted {
 impl Converted {
     /// Whether the new scripts play as the old ones do.
     pub fn is_lossless(&self) -> bool {
-        self.losses.iter().all(|loss| loss.severity == crate::Severity::Note)
+        self.losses.iter().all(|loss| loss.severity == crate::base::diagnostic::Severity::Note)
     }
 }
 

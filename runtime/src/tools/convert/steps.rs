@@ -3,14 +3,14 @@
 use super::document::{Aim, Choice, Command, Kind, Map, Say, Step};
 use super::expression::all_of;
 use super::lower::Lowering;
-use crate::markup::Part;
-use crate::script::{
+use crate::base::time::Micros;
+use crate::base::value::Value;
+use crate::model::markup::Part;
+use crate::model::script::{
     Action, Checks, CommandStep, Gate, Invocation, LineStep, Logic, Once, Otherwise, Rule,
     Sequence, Target, Text, TextId, Timing, Word,
 };
 use crate::story::{ForkOp, OpKind, Position};
-use crate::time::Micros;
-use crate::value::Value;
 
 /// The keys of a canonical command that cannot also be an argument's.
 const RESERVED: [&str; 4] = ["type", "at", "blocking", "expressions"];
@@ -135,7 +135,7 @@ impl Lowering<'_> {
             commands
                 .extend(self.commands(action).into_iter().map(|command| Command { at, ..command }));
         }
-        let name = |name: &Option<crate::value::Name>| name.as_deref().map(str::to_owned);
+        let name = |name: &Option<crate::base::value::Name>| name.as_deref().map(str::to_owned);
         Box::new(Say {
             speaker,
             text: Some(text).filter(|text| !text.is_empty()),
@@ -144,7 +144,7 @@ impl Lowering<'_> {
             expression: name(&hints.expression),
             view: name(&hints.view),
             voice: name(&hints.voice),
-            speed: hints.speed.map(crate::value::widen),
+            speed: hints.speed.map(crate::base::value::widen),
             auto_advance: hints.auto_advance.map(seconds),
             sequence: hints.sequence.as_ref().and_then(|it| self.sequence(it, &line.text)),
             meta: self.meta(&hints.meta),

@@ -1,9 +1,9 @@
 //! Text of any format, in the markup of compact and canonical scripts.
 
 use super::lower::Lowering;
-use crate::expr::{ExprKind, Unary};
-use crate::markup::{Form, Hole, Part, TagPart};
-use crate::value::Value;
+use crate::base::value::Value;
+use crate::model::expr::{ExprKind, Unary};
+use crate::model::markup::{Form, Hole, Part, TagPart};
 
 /// Words with a backslash before whatever would start a tag, a hole or a hashtag.
 pub(super) fn escape(words: &str) -> String {

@@ -5,10 +5,10 @@ use serde_json::Value as Json;
 
 use super::document::{Document, Kind, Step};
 use super::{ScriptFormat, lower};
-use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::formats::{self, Options};
-use crate::locale::table::Row;
-use crate::project::{Content, Manifest};
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::formats::Options;
+use crate::project::Content;
+use crate::story::locale::table::Row;
 use crate::story::{self, Position, Story};
 use crate::tools::{Draft, passage};
 
@@ -21,7 +21,7 @@ pub(super) fn verify(
 ) {
     let (mut units, mut found) = (Vec::new(), Vec::new());
     for draft in drafts {
-        let compiled = formats::compile(
+        let compiled = crate::project::compile(
             &draft.path,
             &Content::Bytes(draft.bytes[..].into()),
             Options::default(),
@@ -29,7 +29,7 @@ pub(super) fn verify(
         units.extend(compiled.unit);
         found.extend(compiled.found);
     }
-    let converted = story::link(units, &Manifest::default(), &mut found);
+    let converted = story::link(units, &story.locale, &Default::default(), &mut found);
     losses.extend(detached_translations(story, &converted));
     let (read, _) = lower::documents(&converted, format);
     for (meant, draft) in meant.iter().zip(drafts) {

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::Exploring;
 use super::relevance::{Relevance, Usage};
+use crate::base::value::{Type, Value};
+use crate::play::director::Director;
+use crate::project::Project;
 use crate::story::UseKind;
-use crate::value::{Type, Value};
-use crate::{Director, Project};
 
 /// The most combinations of values that are tried. Past it, one value is changed at a time.
 const COMBINATIONS: usize = 256;

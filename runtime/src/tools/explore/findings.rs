@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
 use super::search::{Search, is_line};
 use super::{Coverage, Ending, Exploration, Finding, Tally};
-use crate::Project;
-use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::script::Role;
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::model::script::Role;
+use crate::project::Project;
 use crate::story::{OpKind, Position, Story};
 use crate::tools::flow::{self, Way};
 
@@ -183,10 +183,10 @@ impl Gatherer<'_> {
             .iter()
             .zip(&is_settled)
             .filter(|(_, it)| **it)
-            .map(|(stop, _)| stop.print)
+            .map(|(stop, _)| stop.fingerprint)
             .collect();
         settle(
-            (0..stops.len()).filter(|stop| free.contains(&stops[*stop].print)).collect(),
+            (0..stops.len()).filter(|stop| free.contains(&stops[*stop].fingerprint)).collect(),
             &before,
             &mut is_settled,
         );

@@ -10,8 +10,9 @@ use std::ops::ControlFlow;
 
 pub use route::Route;
 
-use crate::diagnostic::{Diagnostic, Errors};
-use crate::{Project, Value};
+use crate::base::diagnostic::{Diagnostic, Errors};
+use crate::base::value::Value;
+use crate::project::Project;
 
 /// What to explore, and for how long.
 #[derive(Debug, Clone)]

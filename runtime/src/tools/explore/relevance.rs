@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::director::Snapshot;
-use crate::expr::{Binary, Expr, ExprKind};
-use crate::key::{Key, KeyMap};
+use crate::base::key::{Key, KeyMap};
+use crate::base::value::{Name, Value};
+use crate::host::state::Counts;
+use crate::model::expr::{Binary, Expr, ExprKind};
+use crate::model::script::{Action, Logic, Once, Rule, Target};
+use crate::play::director::Snapshot;
 use crate::project::Project;
-use crate::script::{Action, Logic, Once, Rule, Target};
-use crate::state::Counts;
-use crate::story::{Declared, Destination, OpKind, Position, Story};
+use crate::story::{Declared, Destination, FileSpan, OpKind, Position, Story};
 use crate::tools::foreign::{self, Mention};
-use crate::value::{Name, Value};
 
 /// How far apart two variants' counts may be before a larger gap is taken to make no difference.
 const GAP: u32 = 2;
@@ -232,15 +232,15 @@ impl Relevance {
         Snapshot { state, plugins, .. }: &Snapshot,
         story: &Story,
     ) -> Vec<(Key, Key)> {
-        let print = |value: &Value| Key::of([value.type_of() as u8]).and_shown(value);
+        let fingerprint = |value: &Value| Key::of([value.type_of() as u8]).and_shown(value);
         let variables = state.variables.iter().filter_map(|(name, value)| {
             match (self.variables.get(name), value) {
                 (Some(usage), Value::Number(number)) => {
-                    Some((Key::of(name), print(&number.min(usage.ceiling()).into())))
+                    Some((Key::of(name), fingerprint(&number.min(usage.ceiling()).into())))
                 }
                 // Foreign logic can make variables that no script declares.
                 (None, _) if story.knows_variable(name) => None,
-                _ => Some((Key::of(name), print(value))),
+                _ => Some((Key::of(name), fingerprint(value))),
             }
         });
         let counts = state.counts.iter().filter_map(|(key, counts)| {
@@ -254,12 +254,15 @@ impl Relevance {
         });
         let rivals = self.rivals.iter().filter_map(|keys| {
             let ranks = ranks(&Vec::from_iter(keys.iter().map(|key| state.counts(*key).displayed)));
-            let print =
-                ranks.iter().fold(Key::default(), |print, rank| print.and(rank.to_le_bytes()));
-            ranks.iter().any(|rank| *rank > 0).then(|| (keys[0].and("rivals"), print))
+            let fingerprint = ranks
+                .iter()
+                .fold(Key::default(), |fingerprint, rank| fingerprint.and(rank.to_le_bytes()));
+            ranks.iter().any(|rank| *rank > 0).then(|| (keys[0].and("rivals"), fingerprint))
         });
-        let tables =
-            state.tables.iter().map(|(name, value)| (Key::of("table").and(name), print(value)));
+        let tables = state
+            .tables
+            .iter()
+            .map(|(name, value)| (Key::of("table").and(name), fingerprint(value)));
         let plugins = plugins
             .iter()
             .map(|(name, state)| (Key::of("plugin").and(name), Key::of(state.to_string())));
@@ -290,7 +293,7 @@ fn actions(op: &OpKind) -> Vec<&Action> {
 
 fn constant<'a>(expr: &'a Expr, unit: u32, story: &'a Story) -> Option<&'a Value> {
     if let ExprKind::Case(_) = expr.kind {
-        story.cases.get(&(unit, expr.span))
+        story.cases.get(&FileSpan { unit, span: expr.span })
     } else {
         expr.as_literal()
     }

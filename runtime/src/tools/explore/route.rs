@@ -2,9 +2,16 @@
 
 use std::collections::HashSet;
 
-use crate::key::Key;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::key::Key;
+use crate::base::value::Value;
+use crate::model::controls::{Input, Stage};
+use crate::model::event::EventKind;
+use crate::play::conversation::Phase;
+use crate::play::director::Director;
+use crate::play::plan::Recorder;
+use crate::project::Project;
 use crate::tools::stand_in;
-use crate::{Diagnostic, Director, EventKind, Input, Phase, Project, Recorder, Stage, Value};
 
 /// What a player or the game does next.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -8,11 +8,15 @@ use super::assume::{self, Assumed, Kind};
 use super::relevance::Relevance;
 use super::route::{Move, Route};
 use super::{Progress, Tally};
-use crate::director::Snapshot;
-use crate::key::Key;
-use crate::story::{OpKind, Position};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::key::Key;
+use crate::model::controls::Stage;
+use crate::model::event::EventKind;
+use crate::play::conversation::Phase;
+use crate::play::director::{Director, Snapshot};
+use crate::project::Project;
+use crate::story::{OpKind, Position, Story};
 use crate::tools::stand_in;
-use crate::{Diagnostic, Director, EventKind, Phase, Project, Stage, Story};
 
 /// How many values of one fact at one place count as new ground. A counter has no end of them.
 const NOVEL_VALUES: usize = 24;
@@ -26,7 +30,7 @@ pub(super) struct Stop {
     /// `None` between conversations.
     pub(super) at: Option<Position>,
     /// All that can steer play from here, but for the trial.
-    pub(super) print: Key,
+    pub(super) fingerprint: Key,
 }
 
 pub(super) struct Edge {
@@ -198,7 +202,7 @@ impl<'a> Search<'a> {
     fn play(&mut self, edge: usize, made: &Move) -> bool {
         let (story, seen) = (self.project.story(), &mut self.seen);
         let (mut is_stuck, mut has_ended) = (false, false);
-        self.director.world(&mut ()).commons.trail = Some(Vec::new());
+        self.director.host(&mut ()).services.outbox.trail = Some(Vec::new());
         made.play(&mut self.director, &mut |event| match event {
             EventKind::Menu(menu) => {
                 seen.enabled
@@ -211,7 +215,7 @@ impl<'a> Search<'a> {
             EventKind::Ended => has_ended = true,
             _ => {}
         });
-        let trail = self.director.world(&mut ()).commons.trail.take().unwrap_or_default();
+        let trail = self.director.host(&mut ()).services.outbox.trail.take().unwrap_or_default();
         for at in &trail {
             seen.steps.entry(*at).or_insert_with(|| {
                 seen.lines.reached += usize::from(is_line(*at, story));
@@ -254,15 +258,15 @@ impl<'a> Search<'a> {
         is_new_ground: bool,
     ) -> usize {
         let facts = self.relevance.facts(&snapshot, self.project.story());
-        let (at, print) = (
+        let (at, fingerprint) = (
             snapshot.conversation.as_ref().map(|(runner, _)| runner.at),
-            print(&snapshot, &facts, &moves),
+            fingerprint(&snapshot, &facts, &moves),
         );
-        let stop = *self.known.entry((trial, print)).or_insert(self.stops.len());
+        let stop = *self.known.entry((trial, fingerprint)).or_insert(self.stops.len());
         if stop < self.stops.len() {
             return stop;
         }
-        self.stops.push(Stop { arrival, trial, at, print });
+        self.stops.push(Stop { arrival, trial, at, fingerprint });
         let rank = self.rank(at, &facts).min(if is_new_ground { 0 } else { u32::MAX });
         let snapshot = Rc::new(snapshot);
         for made in moves {
@@ -294,13 +298,13 @@ impl<'a> Search<'a> {
     }
 }
 
-fn print(snapshot: &Snapshot, facts: &[(Key, Key)], moves: &[Move]) -> Key {
-    let mut print = facts
-        .iter()
-        .fold(Key::default(), |print, (about, value)| print.and_key(*about).and_key(*value));
-    let Some((runner, _)) = &snapshot.conversation else { return print };
+fn fingerprint(snapshot: &Snapshot, facts: &[(Key, Key)], moves: &[Move]) -> Key {
+    let mut fingerprint = facts.iter().fold(Key::default(), |fingerprint, (about, value)| {
+        fingerprint.and_key(*about).and_key(*value)
+    });
+    let Some((runner, _)) = &snapshot.conversation else { return fingerprint };
     for at in runner.stack.iter().chain([&runner.at]) {
-        print = print.and(at.unit.to_le_bytes()).and(at.op.to_le_bytes());
+        fingerprint = fingerprint.and(at.unit.to_le_bytes()).and(at.op.to_le_bytes());
     }
     let mut spent = runner.spent.clone();
     spent.sort_unstable();
@@ -308,5 +312,5 @@ fn print(snapshot: &Snapshot, facts: &[(Key, Key)], moves: &[Move]) -> Key {
     let rows = moves
         .iter()
         .filter_map(|it| if let Move::Choose(row) = it { Some(row.to_le_bytes()) } else { None });
-    rows.fold(spent.into_iter().fold(print, Key::and_key), Key::and)
+    rows.fold(spent.into_iter().fold(fingerprint, Key::and_key), Key::and)
 }

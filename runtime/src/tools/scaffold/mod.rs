@@ -5,7 +5,7 @@ use std::path::Path;
 use super::rewrite::Draft;
 
 const DIALOGUE: [(&str, &str); 3] = [
-    (crate::Manifest::FILE, include_str!("manifest.toml.in")),
+    (crate::project::Manifest::FILE, include_str!("manifest.toml.in")),
     ("scripts/gate.dlg", include_str!("gate.dlg.in")),
     ("theme.toml", include_str!("theme.toml.in")),
 ];

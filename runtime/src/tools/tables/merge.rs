@@ -3,8 +3,8 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::Wanted;
-use crate::locale::table::csv::Column;
-use crate::locale::table::{Layout, Row, Table, is_hash};
+use crate::story::locale::table::csv::Column;
+use crate::story::locale::table::{Layout, Row, Table, is_hash};
 
 /// How alike two sources must be for one to count as a rewording of the other.
 const REWORDED: f64 = 0.7;

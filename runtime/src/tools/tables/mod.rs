@@ -9,12 +9,13 @@ use sha2::{Digest, Sha256};
 pub(super) use write::sheet;
 
 use super::passage::{self, Passage};
-use super::rewrite::{Draft, Original};
-use crate::diagnostic::{Code, Diagnostic, Errors};
-use crate::locale::table::csv::Column;
-use crate::locale::table::{Layout, Row, Table};
-use crate::locale::{self};
+use super::rewrite::Draft;
+use crate::base::diagnostic::{Code, Diagnostic, Errors};
+use crate::base::text_file::TextFile;
 use crate::project::{Project, locales};
+use crate::story::locale;
+use crate::story::locale::table::csv::Column;
+use crate::story::locale::table::{Layout, Row, Table};
 
 /// A kind of table.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -145,12 +146,11 @@ pub fn update_tables(
     let shares = share_out(&wanted, &tables, locale);
     let update = |(table, share): (&&Table, Vec<&Wanted<'_>>)| {
         let (path, merged) = (table.source.path(), merge::merge(table, &share));
-        let style =
-            Original::of(project, path).transpose()?.unwrap_or_else(|| match table.layout {
-                Layout::Po(_) => Original::plain(),
-                Layout::Csv(_) => Original::for_spreadsheets(),
-            });
-        let bytes = style.restyle(&write::table(&table.layout, &merged, locale, story));
+        let style = project.text_file(path).transpose()?.unwrap_or_else(|| match table.layout {
+            Layout::Po(_) => TextFile::default(),
+            Layout::Csv(_) => TextFile::for_spreadsheets(),
+        });
+        let bytes = style.encode(&write::table(&table.layout, &merged, locale, story));
         let count = |is: fn(&Row) -> bool| merged.iter().filter(|(row, _)| is(row)).count();
         Ok(Updated {
             has_changed: project.bytes(path).and_then(Result::ok) != Some(&bytes),
@@ -189,7 +189,7 @@ fn blank_table(project: &Project, locale: &str, format: TableFormat) -> Table {
         Some("tsv") => write::HEADER.replace(',', "\t"),
         _ => write::HEADER.to_owned(),
     };
-    Table::read(crate::Source::new(&path, header), locale, "", &mut Vec::new())
+    Table::read(crate::base::source::Source::new(&path, header), locale, "", &mut Vec::new())
 }
 
 /// The texts that each table is to hold. One stays in the table that has it.

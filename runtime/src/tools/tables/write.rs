@@ -1,11 +1,11 @@
 //! Writes rows as PO or CSV, with what a translator needs to know of each.
 
 use super::Wanted;
-use crate::Printable;
-use crate::locale::table::csv::{Column, Sheet, needs_guard};
-use crate::locale::table::po::ESCAPES;
-use crate::locale::table::{Layout, Row};
+use crate::base::diagnostic::Printable;
 use crate::story::Story;
+use crate::story::locale::table::csv::{Column, Sheet, needs_guard};
+use crate::story::locale::table::po::ESCAPES;
+use crate::story::locale::table::{Layout, Row};
 
 /// The header of a new sheet.
 pub(super) const HEADER: &str =

@@ -1,7 +1,6 @@
 //! A database's file: reading it, noticing that someone else has changed it, and writing it safely.
 
 pub(crate) mod drafts;
-mod encoding;
 mod losses;
 
 use std::fs;
@@ -11,8 +10,7 @@ use std::time::SystemTime;
 
 use cueline::talks::Database;
 use cueline::tools::write_atomically;
-use cueline::{Code, Diagnostic, Errors, Severity, Source};
-use encoding::Encoding;
+use cueline::{Code, Diagnostic, Errors, Severity, Source, TextFile};
 
 pub(crate) const ENDING: &str = ".dialogue.ron";
 
@@ -92,7 +90,8 @@ pub(crate) struct DatabaseFile {
     path: PathBuf,
     /// The version that a save may replace.
     known: Version,
-    encoding: Encoding,
+    /// That version as text, whose encoding and line ends a save keeps.
+    text: TextFile,
     /// What of that version a save would drop.
     losses: Vec<String>,
     /// The length and time that the file had at the last look.
@@ -102,8 +101,8 @@ pub(crate) struct DatabaseFile {
 impl DatabaseFile {
     /// A file that is taken not to exist.
     pub(crate) fn new(path: PathBuf) -> Self {
-        let (known, encoding, losses, stamp) = Default::default();
-        Self { path, known, encoding, losses, stamp }
+        let (known, text, losses, stamp) = Default::default();
+        Self { path, known, text, losses, stamp }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -119,7 +118,8 @@ impl DatabaseFile {
         let bytes = version.bytes.as_deref().unwrap_or_default();
         let source = Source::decode("", bytes).ok();
         self.losses = source.map_or(vec![], |it| losses::of(it.text(), database.write().text()));
-        (self.encoding, self.known) = (Encoding::of(bytes), version);
+        self.text = TextFile::decode("", bytes).unwrap_or_default();
+        self.known = version;
     }
 
     pub(crate) fn overrule(&mut self, version: Version) {
@@ -143,7 +143,7 @@ impl DatabaseFile {
     }
 
     pub(crate) fn save(&mut self, database: &Database) -> Result<(), SaveError> {
-        let bytes = self.encoding.encode(database.write().text());
+        let bytes = self.text.encode(database.write().text());
         Database::parse(&name(&self.path), &bytes).map_err(SaveError::Unreadable)?;
         let found = Version::read(&self.path)?;
         if found != self.known && found.exists() {

@@ -6,15 +6,15 @@
 use std::collections::{HashMap, HashSet};
 
 use super::lua::Translator;
-use crate::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::Span;
+use crate::base::value::{Name, Type};
 use crate::formats::chatmapper::entry::{self, DIALOGUE_TEXT, MENU_TEXT, SEQUENCE};
 use crate::formats::chatmapper::{Record, each, text};
 use crate::formats::data::Table;
+use crate::formats::logic::rhai::Goal;
 use crate::formats::talks::{Actor, Conversation, Entry, Field, FieldValue, Link};
-use crate::logic::rhai::Goal;
-use crate::script::Named;
-use crate::source::Span;
-use crate::value::{Name, Type};
+use crate::model::script::Named;
 
 /// A node as the export has it.
 pub(super) struct Node {

@@ -3,19 +3,18 @@
 //! Lua takes any value for a condition and reads an unknown variable as nil, and Rhai does neither.
 //! So each expression carries its type, and one whose meaning would change is refused.
 
-use crate::talks::rhai_string;
+use crate::base::limits;
+use crate::base::value::{Name, Type};
+use crate::formats::graph::Address;
+use crate::formats::logic::rhai::{Goal, compile};
+use crate::formats::talks::rhai_string;
+use crate::model::expr::builtins;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use pest::Parser as _;
 use pest::iterators::Pair;
 use pest::pratt_parser::{Assoc, Op, PrattParser};
-
-use crate::expr::builtins;
-use crate::formats::graph::Address;
-use crate::limits;
-use crate::logic::rhai::{Goal, compile};
-use crate::value::{Name, Type};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "formats/chatmapper/convert/lua.pest"]
@@ -111,7 +110,7 @@ impl Translator<'_> {
             Goal::Expression => self.expression(top)?.operand(Type::Bool, Binding::Or)?,
             Goal::Statements => self.block(top, "\n")?,
         };
-        compile(&rhai, goal, crate::diagnostic::Origin::At(0)).map_err(|(_, why)| why)?;
+        compile(&rhai, goal, crate::base::diagnostic::Origin::At(0)).map_err(|(_, why)| why)?;
         Ok(rhai)
     }
 

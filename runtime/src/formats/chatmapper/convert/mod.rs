@@ -8,12 +8,12 @@ use std::collections::HashMap;
 use entries::{Converter, Node};
 
 use super::{Record, clean, each, entry, integer, typed};
-use crate::diagnostic::{Code, Diagnostic, Errors, Report};
+use crate::base::diagnostic::{Code, Diagnostic, Errors, Report};
+use crate::base::source::Source;
+use crate::base::value::Value;
 use crate::formats::data::{Data, Table};
 use crate::formats::talks::{Actor, Conversation, Database, Field, FieldValue, Variable};
 use crate::formats::{Format, Options};
-use crate::source::Source;
-use crate::value::Value;
 
 /// Converts a ChatMapper export (JSON, XML or CMPKG) into a database. `name` is its file's.
 ///

@@ -1,0 +1,141 @@
+//! Actions: setting variables, running scripts, and handing commands and cues to the game.
+
+use super::{Host, guarded};
+use crate::base::diagnostic::Code;
+use crate::host::bindings::Call;
+use crate::model::command::{Command, Failure, HandlerKind, Life, Mode, WAIT, Wait};
+use crate::model::event::EventKind;
+use crate::model::script::{Action, CommandStep, Invocation, Logic};
+use crate::story::{FileSpan, Position};
+
+impl Host<'_> {
+    /// Does an action of the step at `at`, and returns what the conversation must wait for.
+    pub(crate) fn act(&mut self, at: Position, action: &Action, mode: Mode) -> Option<Wait> {
+        self.in_unit(at.unit).do_action(action, mode)
+    }
+
+    fn do_action(&mut self, action: &Action, mode: Mode) -> Option<Wait> {
+        let outcome = match action {
+            Action::Command(step) => return self.command(step, mode),
+            Action::Set(set) => {
+                set.value.evaluate(self).and_then(|value| self.set(&set.variable.name, value))
+            }
+            Action::Run(logic) => self.as_script(|host| match logic {
+                Logic::Expr(expr) => expr.evaluate(host).map(drop),
+                Logic::Foreign(foreign) => {
+                    host.run_foreign(foreign);
+                    Ok(())
+                }
+                Logic::Predicate(..) => Ok(()),
+            }),
+        };
+        if let Err(fault) = outcome {
+            self.fail(fault, self.own(action.span()), "the step is skipped");
+        }
+        None
+    }
+
+    fn as_script<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = |host: &mut Self, inside| {
+            if let Some(rehearsal) = &mut host.services.rehearsal {
+                rehearsal.is_in_script = inside;
+            }
+        };
+        mark(self, true);
+        let result = run(self);
+        mark(self, false);
+        result
+    }
+
+    fn command(&mut self, step: &CommandStep, mode: Mode) -> Option<Wait> {
+        let mut command = match &step.invocation {
+            Invocation::Named(name, arguments) => {
+                let named = arguments
+                    .iter()
+                    .map(|(name, value)| (name, self.value(self.unit, value)))
+                    .collect();
+                Command { named, ..Command::new(name.clone(), mode) }
+            }
+            #[cfg(feature = "yarn")]
+            Invocation::Words(words) => {
+                crate::model::script::Word::spell_out(words, mode, |expr| {
+                    self.value(self.unit, expr)
+                })
+            }
+        };
+        if self.services.rehearsal.is_some() {
+            return None;
+        }
+        command.is_blocking = step.is_blocking || command.name == WAIT;
+        self.emit(EventKind::Command(command.clone()));
+        self.perform(HandlerKind::Command, &command, self.own(step.span))
+            .filter(|_| command.is_blocking)
+    }
+
+    /// Whether something would take a command or cue of this name.
+    pub(crate) fn handles(&mut self, kind: HandlerKind, name: &str) -> bool {
+        let by_game = self.services.handlers.of(self.conversation).any(|handlers| {
+            handlers.handler(kind, name).is_some() || handlers.fallback(kind).is_some()
+        });
+        by_game || name == WAIT || self.services.plugins.with_handler(kind, name).is_some()
+    }
+
+    /// Whether the game or a plugin has a cue of this very name.
+    #[cfg(feature = "rhai")]
+    pub(crate) fn names_cue(&mut self, name: &str) -> bool {
+        let by_game = self
+            .services
+            .handlers
+            .of(self.conversation)
+            .any(|handlers| handlers.handler(HandlerKind::Cue, name).is_some());
+        by_game || self.services.plugins.with_handler(HandlerKind::Cue, name).is_some()
+    }
+
+    /// Hands a command or cue to its handler. One that fails is reported, and is over at once.
+    pub(crate) fn perform(
+        &mut self,
+        kind: HandlerKind,
+        command: &Command,
+        span: FileSpan,
+    ) -> Option<Wait> {
+        let name = command.name();
+        let mut call = Call::new(command.clone());
+        let outcome = self.in_unit(span.unit).dispatch(kind, &mut call);
+        for (variable, value) in call.into_writes() {
+            if let Err(fault) = self.set(&variable, value) {
+                self.fail(fault, span, "the handler's write is ignored");
+            }
+        }
+        match outcome {
+            Some(Ok(life)) => return Wait::of(life, command.ticket),
+            Some(Err(failure)) => {
+                self.warn(Code::Logic, span, format!("the {kind} `{name}` failed: {failure}"));
+            }
+            None => self.warn(
+                Code::UnknownCommand,
+                span,
+                format!("nothing handles the {kind} `{name}`"),
+            ),
+        }
+        None
+    }
+
+    /// Tries the game's handler, a plugin's, the built-in `wait` and the fallback, in that order.
+    fn dispatch(&mut self, kind: HandlerKind, call: &mut Call) -> Option<Result<Life, Failure>> {
+        let command = Command::clone(call);
+        let mut handlers = self.services.handlers.of(self.conversation);
+        if let Some(handler) = handlers.find_map(|handlers| handlers.handler(kind, &command.name)) {
+            return Some(guarded(|| (handler.run)(self.game, call)));
+        }
+        drop(handlers);
+        if let Some(plugin) = self.services.plugins.with_handler(kind, &command.name) {
+            return Some(self.perform_in_plugin(plugin, kind, &command));
+        }
+        if command.name == WAIT {
+            return Some(command.wait());
+        }
+        let mut handlers = self.services.handlers.of(self.conversation);
+        let fallback = handlers.find_map(|handlers| handlers.fallback(kind))?;
+        Some(guarded(|| fallback(self.game, call)))
+    }
+}

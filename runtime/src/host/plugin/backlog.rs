@@ -1,0 +1,177 @@
+//! The backlog: what has been said and chosen.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::color::Color;
+use crate::host::plugin::{Context, Declaration, Plugin};
+use crate::model::command::Failure;
+use crate::model::controls::{ConversationId, Stage};
+use crate::model::event::{Event, EventKind};
+use crate::model::line::Line;
+use crate::model::markup::{RichText, Run, Style};
+
+/// A plugin that keeps the latest lines and choices of one stage. They are part of a save.
+///
+/// ```
+/// # let mut director = cueline::Director::<()>::default();
+/// director.add_plugin(cueline::Backlog::new(200));
+/// for entry in director.plugin::<cueline::Backlog>().unwrap().entries() {
+///     println!("{}", entry.text);
+/// }
+/// ```
+#[derive(Debug)]
+pub struct Backlog {
+    capacity: usize,
+    stage: Stage,
+    entries: VecDeque<BacklogEntry>,
+    /// The line that the last entry is of, while that line is on screen.
+    current: Option<Current>,
+}
+
+#[derive(Debug)]
+struct Current {
+    id: String,
+    /// `None` after a restore, until the conversation has resumed.
+    conversation: Option<ConversationId>,
+}
+
+/// One line or chosen option in a [`Backlog`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BacklogEntry {
+    /// The name of who said it.
+    pub speaker: Option<String>,
+    /// The colour of that name.
+    pub color: Option<Color>,
+    /// The words, without markup.
+    pub text: String,
+    /// The id of its voice clip, to play it again.
+    pub voice: Option<String>,
+    /// Whether it is an option that the player chose.
+    pub is_option: bool,
+    /// Empty in a save that has only the words.
+    #[serde(default)]
+    markup: String,
+}
+
+impl BacklogEntry {
+    fn of(text: &RichText) -> Self {
+        let (speaker, color, voice, is_option) = Default::default();
+        Self { speaker, color, text: text.to_string(), voice, is_option, markup: at_rest(text) }
+    }
+
+    /// The words with their sprites, colours and emphasis, for [`parse_markup`](crate::parse_markup).
+    /// Whatever moves, waits or changes their size is left out.
+    pub fn markup(&self) -> String {
+        if self.markup.is_empty() { escaped(&self.text) } else { self.markup.clone() }
+    }
+}
+
+fn escaped(words: &str) -> String {
+    let escape = |letter| "[]{}<#\\".contains(letter).then_some('\\');
+    words.chars().flat_map(|letter| escape(letter).into_iter().chain([letter])).collect()
+}
+
+/// A save holds markup, since that stays the same from release to release and any text is valid.
+fn at_rest(text: &RichText) -> String {
+    let run = |Run { graphemes, style }: &Run| {
+        let Style { bold, italic, underline, strikethrough, color, .. } = *style;
+        let marks = [(bold, "[b]"), (italic, "[i]"), (underline, "[u]"), (strikethrough, "[s]")];
+        let mut tags = String::from_iter(marks.iter().filter(|mark| mark.0).map(|mark| mark.1));
+        tags.extend(color.map(|it| format!("[color=#{:08x}]", u32::from_be_bytes(it.0))));
+        let words = match style.sprite() {
+            Some(name) => format!("[sprite={name:?}/]").repeat(graphemes.len()),
+            None => escaped(text.slice(graphemes.clone())),
+        };
+        if tags.is_empty() { words } else { format!("{tags}{words}[/]") }
+    };
+    text.runs().iter().map(run).collect()
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Saved {
+    entries: VecDeque<BacklogEntry>,
+    current: Option<String>,
+}
+
+impl From<&Line> for BacklogEntry {
+    fn from(line: &Line) -> Self {
+        let (speaker, color) =
+            line.speaker().map(|speaker| (speaker.name().to_owned(), speaker.color())).unzip();
+        let voice = line.voice().map(str::to_owned);
+        Self { speaker, color: color.flatten(), voice, ..Self::of(line.text()) }
+    }
+}
+
+impl Backlog {
+    /// A backlog of the main stage that keeps so many entries.
+    pub fn new(capacity: usize) -> Self {
+        Self::of(Stage::MAIN, capacity)
+    }
+
+    /// A backlog of the latest `capacity` entries of this stage.
+    pub fn of(stage: Stage, capacity: usize) -> Self {
+        Self { capacity, stage, entries: VecDeque::new(), current: None }
+    }
+
+    /// The entries, oldest first.
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &BacklogEntry> + ExactSizeIterator {
+        self.entries.iter()
+    }
+
+    fn push(&mut self, entry: BacklogEntry) {
+        self.entries.push_back(entry);
+        self.entries.drain(..self.entries.len().saturating_sub(self.capacity));
+    }
+}
+
+impl Plugin for Backlog {
+    fn declare(&self) -> Declaration {
+        Declaration::new(&format!("backlog.{}", self.stage.0))
+    }
+
+    fn event(&mut self, event: &Event, _: &mut Context<'_>) -> Result<(), Failure> {
+        let Some(conversation) = event.conversation.filter(|id| id.stage() == self.stage) else {
+            return Ok(());
+        };
+        match &event.kind {
+            EventKind::Line(line) | EventKind::LineChanged(line) => {
+                let id = line.id().to_string();
+                // A line that is reworded, translated or resumed is still one entry.
+                let is_again = self
+                    .current
+                    .as_ref()
+                    .is_some_and(|current| current.conversation.is_some() || current.id == id);
+                if is_again {
+                    self.entries.pop_back();
+                }
+                self.push(BacklogEntry::from(&**line));
+                self.current = Some(Current { id, conversation: Some(conversation) });
+            }
+            EventKind::Chosen { menu, row } if let Some(choice) = menu.options.get(*row) => {
+                self.push(BacklogEntry { is_option: true, ..BacklogEntry::of(&choice.text) });
+                self.current = None;
+            }
+            EventKind::Left | EventKind::Stopped => {
+                drop(self.current.take_if(|current| current.conversation == Some(conversation)));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn save(&self) -> Result<serde_json::Value, Failure> {
+        let current = self.current.as_ref().map(|current| current.id.clone());
+        Ok(serde_json::to_value(Saved { entries: self.entries.clone(), current })?)
+    }
+
+    fn restore(&mut self, state: serde_json::Value) -> Result<(), Failure> {
+        let Saved { entries, current } =
+            serde_json::from_value::<Option<Saved>>(state)?.unwrap_or_default();
+        (self.entries, self.current) =
+            (entries, current.map(|id| Current { id, conversation: None }));
+        Ok(())
+    }
+}

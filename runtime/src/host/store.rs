@@ -1,0 +1,77 @@
+//! Where variables are kept: in the game's own storage, or else in the state.
+
+use std::any::Any;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::bindings::{Layer, Written};
+use super::{Host, Services};
+use crate::base::diagnostic::Code;
+use crate::base::value::{Name, Value};
+use crate::model::expr::Fault;
+
+/// The variables that one conversation sees. It knows nothing of the story, and tells nobody.
+pub(crate) struct Store<'a> {
+    /// The game's storage, in the order in which it is asked.
+    layers: &'a mut [Box<dyn Layer>],
+    /// Whether those layers are the conversation's own, which replace the director's.
+    is_own: bool,
+    game: &'a mut dyn Any,
+    memory: &'a mut BTreeMap<Name, Value>,
+    /// Where writes go during a rehearsal.
+    rehearsed: Option<&'a mut BTreeMap<Name, Value>>,
+}
+
+impl Host<'_> {
+    pub(crate) fn store(&mut self) -> Store<'_> {
+        let Services { state, handlers, rehearsal, .. } = &mut *self.services;
+        let (layers, is_own) = handlers.layers(self.conversation);
+        let rehearsed = rehearsal.as_mut().map(|rehearsal| &mut rehearsal.written);
+        Store { layers, is_own, game: self.game, memory: &mut state.variables, rehearsed }
+    }
+}
+
+impl Store<'_> {
+    /// What is stored under `name`, anywhere.
+    pub(crate) fn get(&mut self, name: &str) -> Option<Value> {
+        if let Some(value) = self.rehearsed.as_ref().and_then(|written| written.get(name)) {
+            return Some(value.clone());
+        }
+        let bound = self.layers.iter_mut().find_map(|layer| layer.get(self.game, name));
+        // A conversation with a whole store of its own does not see the director's memory.
+        if bound.is_some() || self.is_own && self.layers.iter().any(|layer| layer.takes_all()) {
+            return bound;
+        }
+        self.memory.get(name).cloned()
+    }
+
+    pub(super) fn set(&mut self, name: &str, value: Value) -> Result<(), Fault> {
+        if let Some(written) = &mut self.rehearsed {
+            written.insert(name.into(), value);
+            return Ok(());
+        }
+        let mut answers = self.layers.iter_mut().map(|layer| layer.set(self.game, name, &value));
+        match answers.find(|written| *written != Written::NotHere) {
+            Some(Written::ReadOnly) => return Err(read_only(name)),
+            Some(Written::WrongType(wanted)) => {
+                let message =
+                    format!("the game's `{name}` cannot hold `{value}`: it takes {wanted}");
+                return Err(Fault::coded(Code::Type, message));
+            }
+            Some(_) if self.is_own => {}
+            // A stale copy would show through once the game's is unset.
+            Some(_) => drop(self.memory.remove(name)),
+            None => drop(self.memory.insert(name.into(), value)),
+        }
+        Ok(())
+    }
+
+    /// The name of every variable that the game or the state holds.
+    pub(super) fn names(&mut self) -> BTreeSet<Name> {
+        let bound = self.layers.iter_mut().flat_map(|layer| layer.names(self.game));
+        bound.map(Name::from).chain(self.memory.keys().cloned()).collect()
+    }
+}
+
+pub(super) fn read_only(name: &str) -> Fault {
+    Fault::coded(Code::ReadOnly, format!("`{name}` is read-only"))
+}

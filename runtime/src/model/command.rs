@@ -1,0 +1,183 @@
+//! Commands and cues as the game gets them, and how long they last.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use ecow::EcoVec;
+use serde::{Deserialize, Serialize};
+
+use crate::base::time::{Micros, duration};
+use crate::base::value::{Fields, Name, Value};
+
+/// The built-in command and cue that lets time pass.
+pub(crate) const WAIT: &str = "wait";
+
+/// A command or cue, with its arguments evaluated.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Command {
+    pub(crate) name: Name,
+    pub(crate) named: Fields,
+    pub(crate) positional: EcoVec<Value>,
+    /// As its script has it, where it is written as words.
+    pub(crate) written: Option<Name>,
+    pub(crate) is_blocking: bool,
+    pub(crate) mode: Mode,
+    pub(crate) ticket: Ticket,
+}
+
+impl Command {
+    pub(crate) fn new(name: Name, mode: Mode) -> Self {
+        let (named, positional, written) = Default::default();
+        Self { name, named, positional, written, is_blocking: true, mode, ticket: Ticket::new() }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The arguments that have names, as in `do give id=rope`.
+    pub fn named(&self) -> &Fields {
+        &self.named
+    }
+
+    /// The arguments that have positions, as in `<<give rope>>` or a cue.
+    pub fn positional(&self) -> &[Value] {
+        &self.positional
+    }
+
+    /// The argument with this name, or else the one at this position.
+    pub fn argument(&self, name: &str, position: usize) -> Option<&Value> {
+        self.named.get(name).or_else(|| self.positional.get(position))
+    }
+
+    /// Whether dialogue waits for as long as the handler says that it lasts.
+    pub fn is_blocking(&self) -> bool {
+        self.is_blocking
+    }
+
+    /// Whether the player is skipping past it.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// What the game finishes, if the handler answers [`Life::UntilFinished`].
+    pub fn ticket(&self) -> Ticket {
+        self.ticket
+    }
+
+    /// The life of the built-in `wait`.
+    pub(crate) fn wait(&self) -> Result<Life, Failure> {
+        let seconds = self
+            .argument("seconds", 0)
+            .and_then(Value::as_number)
+            .ok_or("`wait` needs a number of seconds")?;
+        Ok(if self.mode == Mode::Skip { Life::Instant } else { Life::For(duration(seconds)) })
+    }
+}
+
+/// The name and the arguments, as a test plan writes them.
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(written) = &self.written {
+            return f.write_str(written);
+        }
+        f.write_str(&self.name)?;
+        let arguments = self
+            .positional
+            .iter()
+            .map(|value| (None, value))
+            .chain(self.named.iter().map(|(name, value)| (Some(name), value)));
+        for (name, value) in arguments {
+            f.write_str(" ")?;
+            name.into_iter().try_for_each(|name| write!(f, "{name}="))?;
+            match value {
+                Value::Text(text) if text.is_empty() || text.contains(char::is_whitespace) => {
+                    write!(f, "\"{text}\"")?;
+                }
+                _ => value.fmt(f)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether something happens in play, or because the player skipped past it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Mode {
+    /// The player is watching.
+    #[default]
+    Play,
+    /// Only the consequences matter.
+    Skip,
+}
+
+/// Commands and cues are handled alike, but each has names of its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum HandlerKind {
+    Command,
+    Cue,
+}
+
+impl fmt::Display for HandlerKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Command { "command" } else { "cue" })
+    }
+}
+
+/// Names one run of a command or cue. No two are equal, so finishing a stale one does nothing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Ticket(u64);
+
+impl Ticket {
+    fn new() -> Self {
+        static ISSUED: AtomicU64 = AtomicU64::new(0);
+        Self(ISSUED.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// How long a command or cue lasts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Life {
+    /// It is over as soon as it has run.
+    #[default]
+    Instant,
+    /// It is over after so much of the conversation's time.
+    For(Duration),
+    /// It is over when the game [finishes](crate::Director::finish) its ticket.
+    UntilFinished,
+}
+
+/// Why a handler or a plugin could not do what was asked. It becomes a diagnostic.
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// What is left of a [`Life`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wait {
+    Time(Micros),
+    Ticket(Ticket),
+}
+
+impl Wait {
+    /// `None` for a life that is already over.
+    pub(crate) fn of(life: Life, ticket: Ticket) -> Option<Self> {
+        match life {
+            Life::Instant => None,
+            Life::For(time) => Some(Self::Time(time.into())),
+            Life::UntilFinished => Some(Self::Ticket(ticket)),
+        }
+    }
+
+    pub(crate) fn due(self) -> Option<Micros> {
+        if let Self::Time(left) = self { Some(left) } else { None }
+    }
+
+    pub(crate) fn elapse(&mut self, time: Micros) {
+        if let Self::Time(left) = self {
+            *left -= time;
+        }
+    }
+}

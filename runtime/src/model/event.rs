@@ -1,0 +1,111 @@
+//! What a game hears from its conversations.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::value::Value;
+use crate::model::command::{Command, Mode, Ticket};
+use crate::model::controls::{Controls, ConversationId};
+use crate::model::line::{Line, Menu, Question};
+use crate::model::markup::Tag;
+
+/// Something that happened.
+///
+/// Events and all that they hold serialize, so that they can cross to a plugin library. That form
+/// may change with a release: store a [`Save`](crate::Save), and not events.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// The conversation that it happened in. A reload, for one, is in none.
+    pub conversation: Option<ConversationId>,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+/// What an [`Event`] says.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// A conversation began, or was resumed from a save.
+    #[non_exhaustive]
+    Started {
+        /// The id of the script that it is in.
+        script: String,
+    },
+    /// A line appeared, and will now type.
+    Line(Arc<Line>),
+    /// The line on screen has new words, after a reload or a change of locale.
+    LineChanged(Arc<Line>),
+    /// The grapheme with this index appeared. Spaces count, and skipping gives none.
+    Tick(usize),
+    /// The reveal reached a marker such as `[sfx=door/]`.
+    #[non_exhaustive]
+    Marker {
+        /// The marker.
+        tag: Tag,
+        /// Whether the player skipped past it.
+        mode: Mode,
+    },
+    /// The reveal stands at a `[wait/]` or the end of a page.
+    Waiting,
+    /// The player cut the line's typing or cues short.
+    Hurried,
+    /// All of the line is typed, and its `afterReveal` commands are done.
+    Revealed(Arc<Line>),
+    /// The line is revealed and its last cue is over. A line that is left sooner never finishes.
+    Finished(Arc<Line>),
+    /// The line moved on by itself.
+    AutoAdvanced,
+    /// The line is no longer the current one.
+    Left,
+    /// A menu opened, or the open one changed in a reload.
+    Menu(Arc<Menu>),
+    /// The selection moved.
+    #[non_exhaustive]
+    Selected {
+        /// The menu.
+        menu: Arc<Menu>,
+        /// The option's place in [`Menu::options`], from 0.
+        row: usize,
+    },
+    /// The menu's time ran out. The choice of its default follows.
+    TimedOut,
+    /// An option was chosen.
+    #[non_exhaustive]
+    Chosen {
+        /// The menu.
+        menu: Arc<Menu>,
+        /// The option's place in [`Menu::options`], from 0.
+        row: usize,
+    },
+    /// The player is asked to type a value.
+    Question(Arc<Question>),
+    /// A command is about to be handled.
+    Command(Command),
+    /// A cue is about to start.
+    Cue(Command),
+    /// A running cue was cut short, and should snap to its final state.
+    CueSkipped(Ticket),
+    /// The player skipped a section.
+    Skipped,
+    /// Dialogue, a handler or a plugin gave a variable a new value.
+    #[non_exhaustive]
+    VariableChanged {
+        /// The variable, without a `$`.
+        name: String,
+        /// What it holds now.
+        value: Value,
+    },
+    /// The controls of the conversation's stage were changed.
+    ControlsChanged(Controls),
+    /// The story was replaced by an edited one.
+    Reloaded,
+    /// Something went wrong. Unless it is an error, play goes on.
+    Diagnostic(Diagnostic),
+    /// The conversation came to its end.
+    Ended,
+    /// The conversation was stopped or replaced, or could not go on.
+    Stopped,
+}

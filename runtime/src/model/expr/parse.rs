@@ -1,0 +1,311 @@
+//! Turns text into an expression tree, by a dialect's precedence.
+
+use std::iter::Peekable;
+
+use pest::Parser;
+use pest::error::{ErrorVariant, InputLocation};
+use pest::iterators::{Pair, Pairs};
+
+use super::{Binary, Expr, ExprKind, Precision, Unary};
+use crate::base::diagnostic::{Code, Origin, Report};
+use crate::base::limits;
+use crate::base::value::{Name, Value};
+
+#[derive(pest_derive::Parser)]
+#[grammar = "model/expr/expr.pest"]
+struct Grammar;
+
+/// The two languages that share the grammar.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Cueline,
+    Yarn,
+}
+
+impl Dialect {
+    /// Levels of precedence, from 0, the loosest.
+    const LEVELS: u8 = 6;
+
+    fn level(self, operator: Binary) -> u8 {
+        match (self, operator) {
+            (Self::Cueline, Binary::Xor) => 1,
+            (Self::Cueline, Binary::And) => 2,
+            (_, operator) if operator.is_logical() => 0,
+            (Self::Yarn, operator) if operator.is_equality() => 2,
+            (_, operator) if operator.is_equality() || operator.is_ordering() => 3,
+            (_, Binary::Add | Binary::Subtract) => 4,
+            _ => 5,
+        }
+    }
+
+    pub(crate) fn operator(self, symbol: &str) -> Option<Binary> {
+        Some(match (self, Binary::spelt(symbol)?) {
+            (Self::Yarn, Binary::And) => Binary::EagerAnd,
+            (Self::Yarn, Binary::Or) => Binary::EagerOr,
+            (Self::Yarn, Binary::Remainder) => Binary::WholeRemainder,
+            (_, operator) => operator,
+        })
+    }
+
+    fn call(self, name: &str, arguments: Vec<Expr>) -> ExprKind {
+        let printed = |argument| Expr::unary(Unary::DotNetText, argument);
+        match (self, name) {
+            (Self::Yarn, "string") => {
+                ExprKind::Call(name.into(), arguments.into_iter().map(printed).collect())
+            }
+            // Upstream draws whole steps here, despite the name.
+            (Self::Yarn, "random_range_float") => {
+                ExprKind::Call("random_range".into(), arguments.into())
+            }
+            _ => ExprKind::Call(name.into(), arguments.into()),
+        }
+    }
+
+    pub(crate) fn precision(self) -> Precision {
+        match self {
+            Self::Cueline => Precision::Double,
+            Self::Yarn => Precision::Single,
+        }
+    }
+}
+
+/// Parses all of `text`. On `None`, the report says why.
+pub(crate) fn parse(
+    text: &str,
+    origin: Origin,
+    dialect: Dialect,
+    report: &mut Report<'_>,
+) -> Option<Expr> {
+    let whole = origin.span(0..text.len());
+    // The commonest expressions by far.
+    if is_plain_name(text) && (dialect == Dialect::Cueline || text.starts_with('$')) {
+        return Some(Expr::variable(text, whole));
+    } else if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Some(Expr::literal(Value::from_word(text), whole));
+    }
+    if bracket_depth(text) > limits::DEPTH {
+        report.error(Code::Limit, whole, limits::too_deep("the expression is"));
+        return None;
+    }
+    let mut pairs = match Grammar::parse(Rule::whole, text) {
+        Ok(pairs) => pairs,
+        Err(error) => {
+            explain(&error, text, origin, report);
+            return None;
+        }
+    };
+    Builder { origin, dialect, report, depth: 0 }.expression(pairs.next()?)
+}
+
+/// Whether `text` is one name, as a variable or function may have.
+pub(crate) fn is_name(text: &str) -> bool {
+    if is_plain_name(text) {
+        return true;
+    }
+    let whole =
+        Grammar::parse(Rule::name, text).is_ok_and(|name| name.as_str().len() == text.len());
+    whole && !matches!(text, "not" | "true" | "false" | "null" | "$")
+}
+
+/// Whether `text` is a name at a glance: in ASCII, and longer than any operator that is a word.
+fn is_plain_name(text: &str) -> bool {
+    let letters = text.strip_prefix('$').unwrap_or(text);
+    text.len() > "and".len()
+        && letters.starts_with(|c: char| c.is_ascii_alphabetic())
+        && letters.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && !matches!(text, "true" | "false" | "null")
+}
+
+/// Variables are one namespace, in which `$gold` is `gold`.
+pub(crate) fn variable_name(written: &str) -> Name {
+    written.strip_prefix('$').unwrap_or(written).into()
+}
+
+/// The bytes of `text` that are outside quotes, with their offsets.
+fn unquoted(text: &str) -> impl Iterator<Item = (usize, u8)> {
+    let (mut quote, mut escaped) = (None, false);
+    text.bytes().enumerate().filter(move |&(_, byte)| {
+        let outside = quote.is_none();
+        match quote {
+            Some(_) if escaped => escaped = false,
+            Some(_) if byte == b'\\' => escaped = true,
+            Some(open) if byte == open => quote = None,
+            None if matches!(byte, b'"' | b'\'') => quote = Some(byte),
+            _ => {}
+        }
+        outside
+    })
+}
+
+/// Whether an expression that starts with `text` is inside a string where that ends.
+pub(crate) fn is_in_string(text: &str) -> bool {
+    unquoted(&format!("{text} ")).last().is_none_or(|(at, _)| at < text.len())
+}
+
+/// pest recurses for each bracket, so this is checked before it runs.
+fn bracket_depth(text: &str) -> usize {
+    let depths = unquoted(text).scan(0usize, |depth, (_, byte)| {
+        *depth = depth.saturating_add_signed(isize::from(byte == b'(') - isize::from(byte == b')'));
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
+}
+
+fn explain(error: &pest::error::Error<Rule>, text: &str, origin: Origin, report: &mut Report<'_>) {
+    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+    let expects = |rule| matches!(&error.variant, ErrorVariant::ParsingError { positives, .. } if positives.contains(&rule));
+    let rest = &text[at..];
+    let found = rest.split_whitespace().next().unwrap_or_default();
+    let wanted = match () {
+        () if expects(Rule::infix) && expects(Rule::close) => "an operator or `)`",
+        () if expects(Rule::infix) => "an operator",
+        () => "a value",
+    };
+    let message = match found {
+        "" => format!("expected {wanted}, but the expression ends"),
+        _ => format!("expected {wanted}, found `{}`", found.chars().take(24).collect::<String>()),
+    };
+    let help = match rest.chars().next() {
+        Some('=') => "to compare, write `==`",
+        Some('"' | '\'') if !expects(Rule::infix) => "this quote is never closed",
+        Some('“' | '”' | '‘' | '’') => "use straight quotes: \" or '",
+        Some(',') => "write a fraction with a point, as in 0.75",
+        Some('0'..='9' | '.') if !expects(Rule::infix) => {
+            "a number is digits with an optional fraction, as in 0.5"
+        }
+        _ if matches!(found, "AND" | "OR" | "And" | "Or") => "operators are in lower case",
+        _ if rest.contains(['“', '”', '„']) => "use straight quotes: \" or '",
+        Some(c) if c.is_alphabetic() && expects(Rule::infix) => "text goes in quotes",
+        _ => "an expression looks like `coins >= 3 and not rude`",
+    };
+    report.error(Code::Syntax, origin.span(at..at + found.len()), message).help(help);
+}
+
+struct Builder<'a, 'b> {
+    origin: Origin,
+    dialect: Dialect,
+    report: &'a mut Report<'b>,
+    depth: usize,
+}
+
+type Tokens<'a> = Peekable<Pairs<'a, Rule>>;
+
+impl Builder<'_, '_> {
+    fn expression(&mut self, pair: Pair<'_, Rule>) -> Option<Expr> {
+        self.chain(&mut pair.into_inner().peekable(), 0)
+    }
+
+    /// Operands joined by operators of level `loosest` or tighter.
+    fn chain(&mut self, tokens: &mut Tokens<'_>, loosest: u8) -> Option<Expr> {
+        let mut left = self.term(tokens)?;
+        for level in (loosest..Dialect::LEVELS).rev() {
+            let mut rest = Vec::new();
+            while let Some(operator) = self.operator(tokens, level) {
+                rest.push((operator, self.chain(tokens, level + 1)?));
+            }
+            if let Some((_, last)) = rest.last() {
+                let span = left.span.to(last.span);
+                if rest.iter().filter(|(operator, _)| operator.is_ordering()).count() > 1 {
+                    let message = "the second comparison is of the first one's result";
+                    self.report.warn(Code::NearMiss, span, message).help("write `a < b and b < c`");
+                }
+                left = Expr {
+                    kind: ExprKind::Chain(self.dialect.precision(), Box::new(left), rest.into()),
+                    span,
+                };
+            }
+        }
+        Some(left)
+    }
+
+    fn operator(&self, tokens: &mut Tokens<'_>, level: u8) -> Option<Binary> {
+        let operator = self
+            .dialect
+            .operator(tokens.peek()?.as_str())
+            .filter(|it| self.dialect.level(*it) == level)?;
+        tokens.next();
+        Some(operator)
+    }
+
+    fn term(&mut self, tokens: &mut Tokens<'_>) -> Option<Expr> {
+        let pair = tokens.next()?;
+        let span = self.origin.of(&pair);
+        if self.depth > limits::DEPTH {
+            self.report.error(Code::Limit, span, limits::too_deep("the expression is"));
+            return None;
+        }
+        self.depth += 1;
+        let term = match pair.as_rule() {
+            Rule::prefix => {
+                let operand = self.term(tokens)?;
+                let span = span.to(operand.span);
+                match (Unary::spelt(pair.as_str())?, operand.as_literal()) {
+                    (Unary::Negate, Some(Value::Number(number))) => Expr::literal(-number, span),
+                    (operator, _) => Expr { span, ..Expr::unary(operator, operand) },
+                }
+            }
+            Rule::expression => {
+                tokens.next();
+                self.expression(pair)?
+            }
+            _ => Expr { kind: self.operand(pair)?, span },
+        };
+        self.depth -= 1;
+        Some(term)
+    }
+
+    fn operand(&mut self, pair: Pair<'_, Rule>) -> Option<ExprKind> {
+        let (text, span) = (pair.as_str(), self.origin.of(&pair));
+        let mut refuse = |message: String, help: String| {
+            self.report.error(Code::Syntax, span, message).help(help);
+            None
+        };
+        Some(match (pair.as_rule(), self.dialect) {
+            (Rule::string, _) => ExprKind::Literal(Value::Text(unescape(&text[1..text.len() - 1]))),
+            (Rule::call, _) => {
+                let mut parts = pair.into_inner();
+                let name = parts.next()?.as_str();
+                let arguments = parts.filter(|part| part.as_rule() == Rule::expression);
+                let arguments =
+                    arguments.map(|argument| self.expression(argument)).collect::<Option<_>>()?;
+                self.dialect.call(name, arguments)
+            }
+            (_, Dialect::Yarn) if text == "null" => {
+                return refuse(
+                    "Yarn has no `null`".into(),
+                    "use 0, false or an empty string".into(),
+                );
+            }
+            (rule, _) if rule == Rule::number || matches!(text, "true" | "false" | "null") => {
+                ExprKind::Literal(Value::from_word(text))
+            }
+            (Rule::member, Dialect::Cueline) => {
+                return refuse(format!("`{text}` is no value"), "text goes in quotes".into());
+            }
+            (_, Dialect::Yarn) if !text.starts_with('$') && text.contains('.') => {
+                ExprKind::Case(text.into())
+            }
+            (_, Dialect::Yarn) if !text.starts_with('$') => {
+                return refuse(
+                    format!("`{text}` is no value"),
+                    format!("write `${text}` for a variable, or `\"{text}\"` for text"),
+                );
+            }
+            _ => ExprKind::Variable(variable_name(text)),
+        })
+    }
+}
+
+fn unescape(quoted: &str) -> String {
+    let mut chars = quoted.chars();
+    let mut text = String::with_capacity(quoted.len());
+    while let Some(c) = chars.next() {
+        text.push(match if c == '\\' { chars.next() } else { None } {
+            Some('n') => '\n',
+            Some('t') => '\t',
+            Some('r') => '\r',
+            escaped => escaped.unwrap_or(c),
+        });
+    }
+    text
+}

@@ -1,0 +1,240 @@
+//! Fills a template in, and turns its tags into runs and beats.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::meaning::{BUILT_IN, Custom, FALLBACK_RATE};
+use super::{
+    Beat, BeatKind, Form, Hole, Meaning, Part, RichText, Run, Style, Tag, TagPart, Tags, Template,
+};
+use crate::base::limits;
+use crate::base::source::Span;
+use crate::base::value::{Fields, Name, Value};
+
+/// A template with its values in.
+#[derive(Debug, Default)]
+pub(crate) struct Filled {
+    pub(crate) text: RichText,
+    /// The speaker that the text itself names, and all that stood before the words.
+    pub(crate) speaker: Option<(Name, Name)>,
+    /// What could not be done with the values that came.
+    pub(crate) problems: Vec<(Span, String)>,
+}
+
+pub(crate) struct Filler<'a> {
+    tags: &'a Tags,
+    locale: &'a str,
+    /// Whether a speaker that the text names is taken out of it, as in a line but not in an option.
+    pub(crate) splits_speaker: bool,
+    /// Until it is whole, its runs and beats count bytes and not graphemes.
+    filled: Filled,
+    open: Vec<(Name, Vec<Meaning>)>,
+    style: Style,
+}
+
+pub(super) fn plain(text: &str) -> RichText {
+    let run = Run { graphemes: 0..text.len(), style: Style::default() };
+    let runs = if text.is_empty() { Vec::new() } else { vec![run] };
+    let mut text = RichText { plain: text.to_owned(), runs, ..RichText::default() };
+    count_in_graphemes(&mut text);
+    text
+}
+
+impl Filled {
+    /// What a [`Filler`] would make of a template that has only words, and perhaps a speaker.
+    pub(crate) fn of_words(template: &Template, splits_speaker: bool) -> Option<Self> {
+        let (speaker, words) = match &*template.parts {
+            [] => return Some(Self::default()),
+            [Part::Text(words)] => (None, words),
+            [Part::Text(name), Part::Speaker(separator, None), Part::Text(words)]
+                if splits_speaker =>
+            {
+                let mut prefix = Name::from(name.as_str());
+                prefix.push_str(separator);
+                (Some((name.trim().into(), prefix)), words)
+            }
+            _ => return None,
+        };
+        Some(Self { text: plain(words), speaker, problems: Vec::new() })
+    }
+}
+
+impl<'a> Filler<'a> {
+    pub(crate) fn new(tags: &'a Tags, locale: &'a str) -> Self {
+        Self {
+            tags,
+            locale,
+            splits_speaker: false,
+            filled: Filled::default(),
+            open: Vec::new(),
+            style: Style::default(),
+        }
+    }
+
+    pub(crate) fn fill(
+        mut self,
+        template: &Template,
+        value: &mut dyn FnMut(&Hole) -> Value,
+    ) -> Filled {
+        /// Room for a number, or a short name.
+        const HOLE_BYTES: usize = 8;
+        let bytes = |part: &Part| if let Part::Text(text) = part { text.len() } else { HOLE_BYTES };
+        self.filled.text.plain.reserve(template.parts.iter().map(bytes).sum());
+        for part in &template.parts {
+            match part {
+                Part::Text(text) => self.write(text),
+                Part::Hole(hole) if self.filled.text.plain.len() > limits::STRING_BYTES => {
+                    self.filled.problems.push((hole.expr.span, limits::string_too_long()));
+                    break;
+                }
+                Part::Hole(hole) => match value(hole) {
+                    Value::Text(text) => self.write(&text),
+                    other => self.write(&ecow::eco_format!("{other}")),
+                },
+                Part::Tag(tag) => self.tag(tag, properties(tag, value)),
+                Part::CloseAll => {
+                    self.open.clear();
+                    self.restyle();
+                }
+                Part::Speaker(separator, _) if !self.splits_speaker => self.write(separator),
+                Part::Speaker(separator, given) => {
+                    self.split_speaker(separator, given.as_deref().map(&mut *value));
+                }
+                Part::Select(selector, tag) => {
+                    match selector.pick(&properties(tag, value), self.locale) {
+                        Ok(text) => self.write(&text),
+                        Err(problem) => self.filled.problems.push((tag.span, problem)),
+                    }
+                }
+            }
+        }
+        count_in_graphemes(&mut self.filled.text);
+        self.filled
+    }
+
+    /// Takes all so far out of the text, as the line's prefix.
+    fn split_speaker(&mut self, separator: &str, given: Option<Value>) {
+        let RichText { plain, runs, beats, written, .. } = &mut self.filled.text;
+        if !plain.is_ascii() {
+            plain.retain(|c| c != RichText::SPRITE);
+        }
+        let name = given.map_or_else(|| plain.trim().into(), |it| it.to_string().trim().into());
+        let mut prefix = written.take().map_or_else(|| Name::from(plain.as_str()), Name::from);
+        prefix.push_str(separator);
+        self.filled.speaker = Some((name, prefix));
+        plain.clear();
+        runs.clear();
+        beats.iter_mut().for_each(|beat| beat.at = 0);
+    }
+
+    fn write(&mut self, words: &str) {
+        if let Some(written) = &mut self.filled.text.written {
+            written.push_str(words);
+        }
+        self.push(words);
+    }
+
+    fn push(&mut self, words: &str) {
+        let RichText { plain, runs, .. } = &mut self.filled.text;
+        let start = plain.len();
+        plain.push_str(words);
+        match runs.last_mut() {
+            _ if words.is_empty() => {}
+            Some(last) if last.style == self.style => last.graphemes.end = plain.len(),
+            _ => runs.push(Run { graphemes: start..plain.len(), style: self.style.clone() }),
+        }
+    }
+
+    fn tag(&mut self, tag: &TagPart, properties: Fields) {
+        let custom = self.tags.get(tag);
+        if let Some(written) =
+            tag.angle().filter(|_| custom.is_none() && !BUILT_IN.contains(&tag.name.as_str()))
+        {
+            return self.write(written);
+        }
+        #[cfg(feature = "yarn")]
+        if let super::template::Spelling::KeptAngle(kept) = &tag.spelling {
+            let text = &mut self.filled.text;
+            text.written =
+                Some(text.written.take().unwrap_or_else(|| text.to_string()) + kept.as_str());
+        }
+        if tag.form == Form::Close {
+            if let Some(index) = self.open.iter().rposition(|(name, _)| *name == tag.name) {
+                self.open.remove(index);
+            }
+            return self.restyle();
+        }
+        let (form, meanings) = match custom {
+            Some(Custom::Marker) => {
+                (Form::Point, vec![Meaning::Marker(Tag::new(&tag.name, properties))])
+            }
+            Some(Custom::Effect) if tag.form == Form::Open => {
+                (tag.form, vec![Meaning::Effect(Tag::new(&tag.name, properties))])
+            }
+            Some(Custom::Alias(meanings)) => (tag.form, meanings.clone()),
+            _ => (tag.form, self.built_in(tag, properties).into_iter().collect()),
+        };
+        meanings.iter().for_each(|meaning| self.act(meaning));
+        if form == Form::Open && self.open.len() < limits::DEPTH {
+            self.open.push((tag.name.clone(), meanings));
+            self.restyle();
+        }
+    }
+
+    fn built_in(&mut self, tag: &TagPart, properties: Fields) -> Option<Meaning> {
+        let problem = match Meaning::of(tag.form, &tag.name, properties) {
+            Ok(meaning) => return Some(meaning),
+            Err(problem) => problem,
+        };
+        // A tag without holes was reported when it was parsed.
+        if !tag.computed.is_empty() {
+            self.filled.problems.push((tag.span, problem));
+        }
+        (tag.name == "sp").then_some(Meaning::Rate(FALLBACK_RATE))
+    }
+
+    /// Does what a tag does at its own place.
+    fn act(&mut self, meaning: &Meaning) {
+        let kind = match meaning {
+            Meaning::Pause(duration) => BeatKind::Pause(*duration),
+            Meaning::Wait => BeatKind::Wait,
+            Meaning::Marker(tag) => BeatKind::Marker(tag.clone()),
+            Meaning::Rate(rate) => return self.style.rate = Some(*rate),
+            Meaning::Sprite(picture) => {
+                self.style.sprite = Some(picture.clone());
+                self.push(RichText::SPRITE.encode_utf8(&mut [0; 4]));
+                return self.style.sprite = None;
+            }
+            _ => return,
+        };
+        let text = &mut self.filled.text;
+        text.beats.push(Beat { at: text.plain.len(), kind });
+    }
+
+    fn restyle(&mut self) {
+        self.style = Style { rate: self.style.rate, ..Style::default() };
+        self.open
+            .iter()
+            .flat_map(|(_, meanings)| meanings)
+            .for_each(|meaning| meaning.restyle(&mut self.style));
+    }
+}
+
+/// Turns the bytes that runs and beats count into graphemes. A tag inside a grapheme takes effect after it.
+fn count_in_graphemes(RichText { plain, starts, runs, beats, .. }: &mut RichText) {
+    if plain.bytes().fold(true, |is_plain, byte| is_plain & byte.is_ascii() & (byte != b'\r')) {
+        return;
+    }
+    *starts = plain.grapheme_indices(true).map(|(start, _)| start as u32).collect();
+    let grapheme = |byte: usize| starts.partition_point(|start| (*start as usize) < byte);
+    beats.iter_mut().for_each(|beat| beat.at = grapheme(beat.at));
+    for run in &mut *runs {
+        run.graphemes = grapheme(run.graphemes.start)..grapheme(run.graphemes.end);
+    }
+    runs.retain(|run| !run.graphemes.is_empty());
+}
+
+fn properties(tag: &TagPart, value: &mut dyn FnMut(&Hole) -> Value) -> Fields {
+    let mut properties = tag.properties.clone();
+    tag.computed.iter().for_each(|(name, hole)| properties.push(name.clone(), value(hole)));
+    properties
+}

@@ -1,0 +1,51 @@
+//! Text with markup: parsed once into a [`Template`], and filled in to a [`RichText`] when shown.
+
+mod fill;
+mod meaning;
+mod parse;
+mod plural;
+mod rich;
+mod template;
+
+pub(crate) use fill::{Filled, Filler};
+pub use meaning::TagRule;
+pub(crate) use meaning::{Meaning, Tags};
+pub(crate) use parse::{effect_subject, parse};
+pub(crate) use plural::Selector;
+pub use rich::{Beat, BeatKind, RichText, Run, Size, Style, Tag};
+pub(crate) use template::{Form, Hole, Part, Syntax, TagPart, Template};
+use unicode_segmentation::UnicodeSegmentation;
+#[cfg(feature = "yarn")]
+pub(crate) use {meaning::is_built_in, parse::angle_tag};
+
+use crate::base::diagnostic::{Diagnostic, Origin, Report, Severity};
+use crate::base::source::Source;
+use crate::base::value::Value;
+
+/// Parses markup outside any story. A `{hole}` stays as it is written.
+///
+/// ```
+/// let (text, problems) = cueline::parse_markup("[b]Hi[/b][pause=0.5/] you");
+/// assert!(problems.is_empty());
+/// assert_eq!(text.as_str(), "Hi you");
+/// assert!(text.runs()[0].style.bold);
+/// assert_eq!(text.beats()[0].at, 2);
+/// ```
+pub fn parse_markup(markup: &str) -> (RichText, Vec<Diagnostic>) {
+    let source = Source::new("", markup.to_owned());
+    let mut report = Report::new(&source);
+    let template = parse(source.text(), Origin::At(0), Severity::Warning, &mut report);
+    let mut as_written = |hole: &Hole| Value::Text(format!("{{{}}}", hole.expr));
+    let filled = Filler::new(&Tags::default(), "en").fill(&template, &mut as_written);
+    (filled.text, report.found)
+}
+
+/// The text of `markup` without its tags.
+pub fn strip_markup(markup: &str) -> String {
+    parse_markup(markup).0.to_string()
+}
+
+/// Splits text into graphemes, the unit in which Cueline counts and reveals it.
+pub fn graphemes(text: &str) -> impl Iterator<Item = &str> {
+    text.graphemes(true)
+}

@@ -1,0 +1,279 @@
+//! Parses the markup of compact and canonical scripts, and the angle tags of any format.
+
+use std::collections::HashSet;
+
+use pest::Parser;
+use pest::iterators::Pair;
+
+use super::meaning::{BUILT_IN, EFFECTS, stands_alone};
+use super::template::Spelling;
+use super::{Form, Hole, Meaning, Part, Selector, TagPart, Template};
+use crate::base::diagnostic::{Code, Origin, Report, Severity, closest};
+use crate::base::limits;
+use crate::base::scan::split_at_markup;
+use crate::base::value::Name;
+use crate::model::expr::{self, Dialect};
+
+#[derive(pest_derive::Parser)]
+#[grammar = "model/markup/markup.pest"]
+struct Grammar;
+
+/// The [`Syntax`](super::Syntax) of compact and canonical scripts.
+pub(crate) fn parse(
+    text: &str,
+    origin: Origin,
+    severity: Severity,
+    report: &mut Report<'_>,
+) -> Template {
+    let (words, rest) = split_at_markup(text);
+    let pieces = (!rest.is_empty()).then(|| Grammar::parse(Rule::text, rest).ok());
+    let Some(pieces) = pieces.flatten() else {
+        return Template::verbatim(text, origin, severity, report);
+    };
+    let origin = origin.skip(words.len());
+    let closers = pieces.clone().filter(|piece| piece.as_rule() == Rule::bracket);
+    let closed = closers
+        .filter_map(|tag| tag.as_str().strip_prefix("[/")?.strip_suffix(']'))
+        .map(str::to_ascii_lowercase);
+    let source = report.source;
+    let mut reader = Reader { origin, report, closed: closed.collect() };
+    let mut parts = Vec::new();
+    Part::push_text(&mut parts, source.keep(words));
+    for piece in pieces {
+        match reader.part(piece.clone()) {
+            Some(part) => parts.push(part),
+            None if piece.as_rule() == Rule::escape => {
+                Part::push_text(&mut parts, source.keep(&piece.as_str()[1..]));
+            }
+            None => Part::push_text(&mut parts, source.keep(piece.as_str())),
+        }
+    }
+    let template = Template::from(parts);
+    template.check_tags(severity, report);
+    template
+}
+
+/// The tag in angle brackets with which `text` starts, if it is one without holes.
+#[cfg(feature = "yarn")]
+pub(crate) fn angle_tag(text: &str, origin: Origin, report: &mut Report<'_>) -> Option<TagPart> {
+    let pair =
+        Grammar::parse(Rule::angle, text).ok()?.next().filter(|tag| !tag.as_str().contains('{'))?;
+    let written = pair.as_str();
+    let tag = Reader { origin, report, closed: HashSet::new() }.tag(pair)?;
+    Some(TagPart { spelling: Spelling::KeptAngle(written.into()), ..tag })
+}
+
+/// The [subject](crate::Diagnostic::subject) of the warning for an effect that nothing defines.
+pub(crate) fn effect_subject(name: &str) -> String {
+    format!("[{name}]")
+}
+
+struct Reader<'a, 'b> {
+    origin: Origin,
+    report: &'a mut Report<'b>,
+    /// The names that a square tag closes somewhere in the text.
+    closed: HashSet<String>,
+}
+
+impl Reader<'_, '_> {
+    /// `None` for a piece that is text.
+    fn part(&mut self, piece: Pair<'_, Rule>) -> Option<Part> {
+        match (piece.as_rule(), piece.as_str()) {
+            (Rule::hole, _) => Some(Part::Hole(Box::new(self.hole(&piece)?))),
+            (Rule::bracket, "[/]") => Some(Part::CloseAll),
+            (Rule::bracket, _) => self.square(piece).map(|tag| self.selector(tag)),
+            (Rule::angle, _) => self.tag(piece).map(Part::from),
+            (Rule::stray, "{") => {
+                let warning = self.report.warn(
+                    Code::NearMiss,
+                    self.origin.of(&piece),
+                    "this `{` is never closed, so it is shown as text",
+                );
+                warning.help("close it with `}`, or write `\\{` for the brace itself");
+                None
+            }
+            _ => None,
+        }
+    }
+
+    fn hole(&mut self, hole: &Pair<'_, Rule>) -> Option<Hole> {
+        let (written, known) = (hole.as_str(), self.report.found.len());
+        let origin = self.origin.skip(hole.as_span().start() + 1);
+        let parsed =
+            expr::parse(&written[1..written.len() - 1], origin, Dialect::Cueline, self.report);
+        for problem in
+            self.report.found[known..].iter_mut().filter(|problem| problem.code == Code::Syntax)
+        {
+            (problem.severity, problem.code) = (Severity::Warning, Code::NearMiss);
+            problem.message = format!("these braces are shown as text: {}", problem.message);
+            problem.help("fix the expression, or write `\\{` for the brace itself");
+        }
+        parsed.map(Hole::new)
+    }
+
+    /// Beyond `[letters]` and `[letters=value]`, only what is closed or self-closing is a tag.
+    fn square(&mut self, pair: Pair<'_, Rule>) -> Option<TagPart> {
+        let has_properties = pair.clone().into_inner().any(|part| part.as_rule() == Rule::property);
+        let tag = self.tag(pair)?;
+        let is_plain = !has_properties && tag.name.bytes().all(|byte| byte.is_ascii_alphabetic());
+        if tag.form == Form::Open && !self.closed.contains(tag.name.as_str()) && !is_plain {
+            if has_properties {
+                let help = format!(
+                    "end it with `/]` for a marker, or close it with `[/{}]` for an effect",
+                    tag.name
+                );
+                self.report
+                    .warn(Code::NearMiss, tag.span, "this is shown as text, not read as a tag")
+                    .help(help);
+            }
+            return None;
+        }
+        if let Some(help) = self.near_miss(&tag) {
+            // One file alone cannot explain the tag. A project drops this if its manifest can.
+            let name = &tag.name;
+            let message =
+                format!("this opens an effect named `{name}`, which nothing is known to define");
+            self.report
+                .warn(Code::NearMiss, tag.span, message)
+                .about(&effect_subject(name))
+                .help(help);
+        }
+        Some(tag)
+    }
+
+    /// `[plural value={n} …/]` or `[plural={n} …/]`, and the same for `ordinal` and `select`.
+    /// With no value they are markers, like any other name.
+    fn selector(&mut self, mut tag: TagPart) -> Part {
+        let own = tag.computed.iter_mut().find(|(key, _)| *key == tag.name || key == "value");
+        let selector = Selector::named(&tag.name).filter(|_| tag.form == Form::Point);
+        let Some(selector) =
+            selector.filter(|_| own.is_some() || tag.properties.get("value").is_some())
+        else {
+            return tag.into();
+        };
+        if let Some((key, _)) = own {
+            *key = "value".into();
+        }
+        if selector != Selector::Select && !cfg!(feature = "plurals") {
+            let message = crate::base::diagnostic::needs_feature("this tag", "plurals");
+            self.report.error(Code::Unsupported, tag.span, message);
+        }
+        Part::Select(selector, Box::new(tag))
+    }
+
+    fn near_miss(&self, tag: &TagPart) -> Option<String> {
+        let (name, value) = (tag.name.as_str(), tag.properties.get(&tag.name));
+        if tag.form != Form::Open {
+            return None;
+        }
+        if stands_alone(name) {
+            let value = value.map_or(String::new(), |value| format!("={value}"));
+            return Some(format!("end the tag with a slash: `[{name}{value}/]`"));
+        }
+        let known = || BUILT_IN.into_iter().chain(EFFECTS);
+        if known().any(|known| known == name) {
+            return None;
+        }
+        match closest(name, known()) {
+            Some(known) => Some(format!("did you mean `{known}`?")),
+            None if self.closed.contains(name) => None,
+            None if value.is_some() => Some("for a marker, end the tag with `/]`".to_owned()),
+            None => Some(format!(
+                "to show the brackets, write `\\[{name}\\]`; for an effect, close it with `[/{name}]`"
+            )),
+        }
+    }
+
+    fn tag(&mut self, pair: Pair<'_, Rule>) -> Option<TagPart> {
+        let mut tag = TagPart::new(Form::Open, "", self.origin.of(&pair));
+        if pair.as_rule() == Rule::angle {
+            tag.spelling = Spelling::Angle(pair.as_str().into());
+        }
+        for part in pair.into_inner() {
+            match part.as_rule() {
+                Rule::closes => tag.form = Form::Close,
+                Rule::point => tag.form = Form::Point,
+                Rule::name => tag.name = part.as_str().to_ascii_lowercase().into(),
+                Rule::property => {
+                    let mut halves = part.into_inner();
+                    let name = halves.next()?.as_str().to_ascii_lowercase().into();
+                    self.property(&mut tag, name, &halves.next()?)?;
+                }
+                _ => {
+                    let name = tag.name.clone();
+                    self.property(&mut tag, name, &part)?;
+                }
+            }
+        }
+        if tag.angle().is_some() && tag.form == Form::Open && stands_alone(&tag.name) {
+            tag.form = Form::Point;
+        }
+        Some(tag)
+    }
+
+    fn property(&mut self, tag: &mut TagPart, name: Name, value: &Pair<'_, Rule>) -> Option<()> {
+        let written = value.as_str();
+        match value.as_rule() {
+            Rule::hole => tag.computed.push((name, self.hole(value)?)),
+            Rule::quoted => {
+                tag.properties.push(name, written[1..written.len() - 1].replace("\\\"", "\""));
+            }
+            _ => tag.properties.push(name, written),
+        }
+        Some(())
+    }
+}
+
+impl Template {
+    /// Reports the tags that cannot be acted on, at `severity`, and warns of unmatched ones.
+    pub(crate) fn check_tags(&self, severity: Severity, report: &mut Report<'_>) {
+        let mut open: Vec<&TagPart> = Vec::new();
+        for part in &self.parts {
+            let tag = match part {
+                Part::Tag(tag)
+                    if tag.angle().is_none() || BUILT_IN.contains(&tag.name.as_str()) =>
+                {
+                    tag
+                }
+                Part::CloseAll => {
+                    open.clear();
+                    continue;
+                }
+                _ => continue,
+            };
+            if tag.form != Form::Close
+                && tag.computed.is_empty()
+                && let Err(message) = Meaning::of(tag.form, &tag.name, tag.properties.clone())
+            {
+                report.add(severity, Code::Markup, tag.span, message);
+            }
+            match (tag.form, open.iter().rposition(|opened| opened.name == tag.name)) {
+                (Form::Open, _) if open.len() == limits::DEPTH => {
+                    report.error(Code::Limit, tag.span, limits::too_deep("markup is"));
+                    return;
+                }
+                (Form::Open, _) => open.push(tag),
+                (Form::Close, Some(index)) => drop(open.remove(index)),
+                (Form::Close, None) => {
+                    let warning = report.warn(
+                        Code::Markup,
+                        tag.span,
+                        format!("this closes `{}`, which is not open", tag.name),
+                    );
+                    warning.help = open
+                        .last()
+                        .map(|last| format!("the tag that is open here is `{}`", last.name));
+                }
+                (Form::Point, _) => {}
+            }
+        }
+        for tag in open.iter().filter(|tag| tag.angle().is_some()) {
+            let warning = report.warn(
+                Code::Markup,
+                tag.span,
+                "this tag is never closed, so it runs to the end of the line",
+            );
+            warning.help(format!("close it with `</{}>`", tag.name));
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! `select`, `plural` and `ordinal`: text that is picked by a value.
+
+use crate::base::value::Fields;
+use crate::model::expr::dotnet_text;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Selector {
+    /// By the value itself.
+    Select,
+    /// By the value's CLDR category as a count.
+    Plural,
+    /// By its category as a rank.
+    Ordinal,
+}
+
+impl Selector {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "select" => Self::Select,
+            "plural" => Self::Plural,
+            "ordinal" => Self::Ordinal,
+            _ => return None,
+        })
+    }
+
+    /// The property that `value` picks, with each `%` in it replaced by the value.
+    pub(super) fn pick(self, properties: &Fields, locale: &str) -> Result<String, String> {
+        let value = dotnet_text(properties.get("value").ok_or("this tag needs a `value`")?);
+        let case = match self {
+            Self::Select => value.as_str(),
+            _ => self
+                .category(&value, locale)
+                .ok_or_else(|| format!("`{value}` is no number to count by"))?,
+        };
+        let find = |case: &str| {
+            properties.iter().find(|(name, _)| *name != "value" && name.eq_ignore_ascii_case(case))
+        };
+        let (_, text) = find(case)
+            .or_else(|| find("other"))
+            .ok_or_else(|| format!("this tag has no text for `{case}`"))?;
+        let pieces: Vec<_> =
+            text.to_string().split("\\%").map(|piece| piece.replace('%', &value)).collect();
+        Ok(pieces.join("%"))
+    }
+
+    #[cfg(not(feature = "plurals"))]
+    fn category(self, _: &str, _: &str) -> Option<&'static str> {
+        Some("other")
+    }
+
+    /// The CLDR category of a number.
+    #[cfg(feature = "plurals")]
+    pub(crate) fn category(self, number: &str, locale: &str) -> Option<&'static str> {
+        use icu_locale_core::Locale;
+        use icu_plurals::{PluralCategory, PluralOperands, PluralRules};
+
+        let locale = Locale::try_from_str(&locale.replace('_', "-")).unwrap_or(Locale::UNKNOWN);
+        let rules = match self {
+            Self::Ordinal => PluralRules::try_new_ordinal(locale.into()),
+            _ => PluralRules::try_new_cardinal(locale.into()),
+        };
+        let operands = PluralOperands::from(&number.parse::<fixed_decimal::Decimal>().ok()?);
+        Some(match rules.ok()?.category_for(operands) {
+            PluralCategory::Zero => "zero",
+            PluralCategory::One => "one",
+            PluralCategory::Two => "two",
+            PluralCategory::Few => "few",
+            PluralCategory::Many => "many",
+            PluralCategory::Other => "other",
+        })
+    }
+}

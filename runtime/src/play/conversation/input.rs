@@ -1,0 +1,112 @@
+//! What each input does in each phase.
+
+use super::choosing::{self, Choosing};
+use super::{Activity, Conversation, Phase, Skip};
+use crate::base::value::{Type, Value};
+use crate::model::command::Mode;
+use crate::model::controls::Input;
+use crate::model::event::EventKind;
+use crate::play::playback::Playback;
+use crate::play::runner::Decision;
+use crate::story::OpKind;
+
+impl Conversation {
+    pub(crate) fn input(&mut self, input: &Input, playback: &mut Playback<'_>) {
+        self.rush = 0;
+        if self.try_input(input, &mut playback.at(self.runner.at)).is_none() {
+            log::debug!("ignored {input:?}: it means nothing to the conversation now");
+        }
+    }
+
+    fn try_input(&mut self, input: &Input, playback: &mut Playback<'_>) -> Option<()> {
+        match &mut self.activity {
+            Activity::Speaking(speaking) => match (input, speaking.phase()) {
+                (_, Phase::Busy) => return None,
+                (Input::Advance, Phase::Waiting) => speaking.resume(),
+                (Input::Advance, Phase::Typing) | (Input::Complete, _) => {
+                    speaking.complete(playback);
+                }
+                (Input::Advance | Input::Leave, _) => speaking.leave(Mode::Play),
+                (Input::SkipSeen, _) if !speaking.shown.line.was_seen => return None,
+                (Input::Skip | Input::SkipSeen, _) => {
+                    self.skipping =
+                        Some(if *input == Input::Skip { Skip::Section } else { Skip::SeenLines });
+                    speaking.leave(Mode::Skip);
+                    playback.host.emit(EventKind::Skipped);
+                }
+                _ => return None,
+            },
+            Activity::Choosing(choosing) => match *input {
+                Input::Move(rows) => choosing.move_by(rows, playback),
+                Input::Select(row) if choosing.is_enabled(row) => choosing.select(row, playback),
+                Input::Choose(row) if choosing.is_enabled(row) => self.choose(row, playback),
+                Input::Advance => {
+                    let row = choosing.confirm(playback)?;
+                    self.choose(row, playback);
+                }
+                _ => return None,
+            },
+            Activity::Asking(_) if let Input::Answer(answer) = input => {
+                self.answer(answer, playback);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Takes an enabled row of the open menu. If its condition has turned false, the menu is shown as it now is.
+    pub(super) fn choose(&mut self, row: usize, playback: &mut Playback<'_>) {
+        let Activity::Choosing(choosing) = std::mem::replace(&mut self.activity, Activity::Running)
+        else {
+            return;
+        };
+        let Some(candidate) = choosing.candidates.get(row).cloned() else { return };
+        let story = playback.host.story;
+        let has_condition =
+            story.op(candidate.at).gate().is_some_and(|gate| gate.condition.is_some());
+        if has_condition
+            && choosing::hints(self.runner.at, story).is_some_and(|hints| hints.rechecks)
+        {
+            let now = playback.replay(choosing.seed, |playback| playback.decide(&self.runner));
+            if !matches!(now, Decision::Offer(open) if open.iter().any(|it| it.at == candidate.at && it.is_enabled))
+            {
+                return self.reopen_menu(
+                    choosing.seed,
+                    choosing.selected_key(),
+                    choosing.elapsed,
+                    None,
+                    playback,
+                );
+            }
+        }
+        let Choosing { menu, .. } = *choosing;
+        playback.host.emit(EventKind::Chosen { menu, row });
+        self.previous = None;
+        self.runner.take(candidate, &mut playback.host);
+    }
+
+    /// Stores an answer: as a number or a bool if the variable is one and the answer spells one.
+    fn answer(&mut self, answer: &str, playback: &mut Playback<'_>) {
+        if let OpKind::Ask(ask) = &playback.host.story.op(self.runner.at).kind {
+            let (name, typed) = (&ask.variable.name, Value::from_word(answer.trim()));
+            let held =
+                playback.host.store().get(name).map_or(Type::String, |value| value.type_of());
+            let value = if held != Type::Any && held != Type::String && typed.type_of() == held {
+                typed
+            } else {
+                answer.into()
+            };
+            if let Err(fault) = playback.host.set(name, value) {
+                playback.host.fail(
+                    fault,
+                    self.runner.at.span(ask.variable.span),
+                    "the answer is lost",
+                );
+            }
+        }
+        // The next question's words must not draw the same numbers.
+        playback.host.state().rng.u64(..);
+        self.runner.pass(playback.host.story);
+        (self.activity, self.previous) = (Activity::Running, None);
+    }
+}

@@ -1,0 +1,321 @@
+//! A conversation: the runner, with time added. It is a synchronous state machine.
+
+mod choosing;
+mod input;
+mod resume;
+mod shown;
+mod speaking;
+mod view;
+
+use std::sync::Arc;
+
+use choosing::Choosing;
+pub(crate) use resume::{Bookmark, Progress};
+use shown::Shown;
+pub(crate) use speaking::LineProgress;
+use speaking::{Attention, Speaking};
+pub use view::{Paginator, Phase, View};
+
+use crate::base::diagnostic::{Code, Severity};
+use crate::base::limits;
+use crate::base::time::Micros;
+use crate::model::command::{Mode, Wait};
+use crate::model::controls::{Controls, ConversationId, Stage};
+use crate::model::cue::Cue;
+use crate::model::event::EventKind;
+use crate::model::line::Question;
+use crate::model::script::Ask;
+use crate::play::playback::Playback;
+use crate::play::runner::{Candidate, Halt, Runner};
+use crate::play::wording::{Cast, Memo};
+use crate::story::Position;
+
+#[derive(Debug)]
+pub(crate) struct Conversation {
+    pub(crate) id: ConversationId,
+    pub(crate) runner: Runner,
+    pub(crate) cast: Cast,
+    activity: Activity,
+    /// The line before, which stays on screen above a menu or through a blocking command.
+    previous: Option<Shown>,
+    skipping: Option<Skip>,
+    /// What must happen before anything else does.
+    pending: Vec<resume::Pending>,
+    /// Lines since time last passed or the player last acted. One with heavy logic counts as several.
+    rush: u32,
+    clock: Micros,
+    /// The step that it last showed or did, where the runner has gone past that.
+    pub(crate) passed: Option<Position>,
+}
+
+#[derive(Debug)]
+enum Activity {
+    /// The runner has steps to take.
+    Running,
+    /// What the runner stands at was on screen before, and is to be shown again.
+    Resuming(Box<Progress>),
+    Speaking(Box<Speaking>),
+    Choosing(Box<Choosing>),
+    Asking(Arc<Question>),
+    /// A command that the runner has passed is not over.
+    Blocked(Wait),
+    Over,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Skip {
+    Section,
+    SeenLines,
+}
+
+/// What one step of a conversation came to.
+enum Flow {
+    Moved,
+    /// Nothing happens for so long, or until the game acts.
+    Resting(Option<Micros>),
+}
+
+/// Where a line is to be shown.
+struct Placement<'a> {
+    stage: Stage,
+    cast: &'a Cast,
+    paginator: &'a mut dyn Paginator,
+}
+
+impl Conversation {
+    pub(crate) fn new(id: ConversationId, runner: Runner, cast: Cast) -> Self {
+        let pending = vec![resume::Pending::Announce];
+        Self {
+            id,
+            runner,
+            cast,
+            activity: Activity::Running,
+            previous: None,
+            skipping: None,
+            pending,
+            rush: 0,
+            clock: Micros::ZERO,
+            passed: None,
+        }
+    }
+
+    /// Whether it has yet to have its first update.
+    pub(crate) fn is_new(&self) -> bool {
+        self.pending.iter().any(|work| matches!(work, resume::Pending::Announce))
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        matches!(self.activity, Activity::Over)
+    }
+
+    /// Does all that needs no time, and returns how long it will then rest.
+    pub(crate) fn settle(
+        &mut self,
+        controls: Controls,
+        paginator: &mut dyn Paginator,
+        playback: &mut Playback<'_>,
+    ) -> Option<Micros> {
+        while !playback.is_halted() {
+            let playback = &mut playback.at(self.runner.at);
+            let (flow, weight) =
+                crate::base::effort::weigh(|| self.step(controls, paginator, playback));
+            self.rush += weight.min(limits::SILENT_STEPS.saturating_sub(self.rush));
+            if let Flow::Resting(due) = flow {
+                return due;
+            }
+        }
+        None
+    }
+
+    /// Lets time pass, no further than [`settle`](Self::settle) said.
+    pub(crate) fn elapse(&mut self, time: Micros) {
+        (self.clock, self.rush, self.runner.silent) = (self.clock + time, 0, 0);
+        if let Some(previous) = &mut self.previous {
+            previous.reveal.elapse(time);
+        }
+        match &mut self.activity {
+            Activity::Speaking(speaking) => speaking.elapse(time),
+            Activity::Choosing(choosing) => choosing.elapse(time),
+            Activity::Blocked(wait) => wait.elapse(time),
+            _ => {}
+        }
+    }
+
+    /// Adds a cue to the sequence of the line on screen.
+    pub(crate) fn schedule(&mut self, cue: Cue) {
+        match &mut self.activity {
+            Activity::Speaking(speaking) => speaking.schedule(cue),
+            _ => log::warn!("ignored {cue:?}: no line is on screen"),
+        }
+    }
+
+    /// Ends it before its time. Its required cues still run.
+    pub(crate) fn stop(&mut self, playback: &mut Playback<'_>) {
+        if let Activity::Speaking(speaking) = &mut self.activity {
+            speaking.abandon(playback);
+        }
+        self.abandon_lost_line(playback);
+        self.finish(EventKind::Stopped, playback);
+    }
+
+    /// Keeps [`stop`](Self::stop) from running any cue.
+    pub(crate) fn forget_cues(&mut self) {
+        if let Activity::Speaking(speaking) = &mut self.activity {
+            speaking.forget_cues();
+        }
+    }
+
+    fn finish(&mut self, how: EventKind, playback: &mut Playback<'_>) {
+        self.activity = Activity::Over;
+        playback.host.emit(how);
+    }
+
+    fn step(
+        &mut self,
+        controls: Controls,
+        paginator: &mut dyn Paginator,
+        playback: &mut Playback<'_>,
+    ) -> Flow {
+        match &mut self.activity {
+            Activity::Running => self.run(paginator, playback),
+            Activity::Resuming(_) => self.resume(paginator, playback),
+            Activity::Speaking(speaking) => match speaking.step(controls, playback) {
+                Some(flow) => return flow,
+                None => self.end_line(playback),
+            },
+            Activity::Choosing(choosing)
+                if choosing.due() == Some(Micros::ZERO) && !playback.is_instant() =>
+            {
+                let row = choosing.default_row();
+                playback.host.emit(EventKind::TimedOut);
+                self.choose(row, playback);
+            }
+            Activity::Choosing(choosing) => return Flow::Resting(choosing.due()),
+            Activity::Blocked(wait) if playback.is_over(*wait) => self.activity = Activity::Running,
+            Activity::Blocked(wait) => return Flow::Resting(wait.due()),
+            Activity::Asking(_) | Activity::Over => return Flow::Resting(None),
+        }
+        Flow::Moved
+    }
+
+    fn run(&mut self, paginator: &mut dyn Paginator, playback: &mut Playback<'_>) {
+        let story = playback.host.story;
+        let halt = playback.run(&mut self.runner);
+        let playback = &mut playback.at(self.runner.at);
+        self.passed = Some(self.runner.at);
+        match halt {
+            Halt::Line(_) | Halt::Menu(..)
+                if self.rush > limits::SILENT_STEPS && self.skipping.is_none() =>
+            {
+                let message = format!(
+                    "more than the limit of {} lines or menus went by with no time to read any",
+                    limits::SILENT_STEPS
+                );
+                playback.host.report(story.diagnostic(
+                    Severity::Error,
+                    Code::SilentLoop,
+                    self.runner.at,
+                    message,
+                ));
+                self.finish(EventKind::Stopped, playback);
+            }
+            Halt::Line(step) => self.begin_line(step.hints().is_optional, paginator, playback),
+            Halt::Command(command) => {
+                let wait = playback.host.act(
+                    self.runner.at,
+                    command,
+                    if self.skipping.is_some() { Mode::Skip } else { Mode::Play },
+                );
+                self.runner.pass(story);
+                self.activity = wait.map_or(Activity::Running, Activity::Blocked);
+            }
+            Halt::Ask(ask) => self.ask(ask, playback),
+            Halt::Menu(candidates, seed) => self.open_menu(candidates, seed, playback),
+            Halt::End => self.finish(EventKind::Ended, playback),
+            Halt::Stuck(why) => {
+                playback.host.report(why);
+                self.finish(EventKind::Stopped, playback);
+            }
+        }
+    }
+
+    fn begin_line(
+        &mut self,
+        is_optional: bool,
+        paginator: &mut dyn Paginator,
+        playback: &mut Playback<'_>,
+    ) {
+        let placement = &mut Placement { stage: self.id.stage, cast: &self.cast, paginator };
+        let shown = Shown::new(self.runner.at, Memo::default(), placement, playback);
+        let Some(shown) = shown.filter(|shown| !(is_optional && shown.line.text.is_empty())) else {
+            return self.runner.pass(playback.host.story);
+        };
+        self.skipping.take_if(|skip| *skip == Skip::SeenLines && !shown.line.was_seen);
+        // Skipping round a loop of lines stops on one, where playing it would not stop at all.
+        self.skipping.take_if(|_| self.rush >= limits::SKIPPED_LINES);
+        /// Silent steps that take as long as a line.
+        const LINE: u32 = 100;
+        self.rush += 1 + std::mem::take(&mut self.runner.silent) / LINE;
+        playback.host.state().count(shown.line.id.key, |counts| &mut counts.displayed);
+        let attention = if self.skipping.is_some() {
+            Attention::Unseen(Mode::Skip)
+        } else {
+            Attention::Reading
+        };
+        self.activity =
+            Activity::Speaking(Box::new(Speaking::begin(shown, attention, None, playback)));
+    }
+
+    fn end_line(&mut self, playback: &Playback<'_>) {
+        if let Activity::Speaking(speaking) =
+            std::mem::replace(&mut self.activity, Activity::Running)
+        {
+            self.previous = Some(speaking.shown);
+        }
+        self.runner.pass(playback.host.story);
+    }
+
+    /// A question's words. Their random numbers are drawn beside the generator, which moves on only
+    /// with the answer, so they are the same after a reload or a restore.
+    fn prompt(&self, ask: &Ask, playback: &mut Playback<'_>) -> crate::model::line::Line {
+        let seed = !playback.host.state().rng.get_seed();
+        playback.replay(seed, |playback| {
+            playback.wording().line(self.runner.at, &ask.prompt, &self.cast, &mut Memo::default())
+        })
+    }
+
+    fn ask(&mut self, ask: &Ask, playback: &mut Playback<'_>) {
+        let prompt = self.prompt(ask, playback);
+        let current = playback
+            .host
+            .store()
+            .get(&ask.variable.name)
+            .filter(|value| *value != crate::base::value::Value::Null)
+            .map(|value| value.to_string());
+        let question = Arc::new(Question {
+            prompt,
+            variable: ask.variable.name.to_string(),
+            current: current.unwrap_or_default(),
+        });
+        (self.skipping, self.runner.silent) = (None, 0);
+        self.activity = Activity::Asking(question.clone());
+        playback.host.emit(EventKind::Question(question));
+    }
+
+    fn open_menu(&mut self, candidates: Vec<Candidate>, seed: u64, playback: &mut Playback<'_>) {
+        let choosing = Choosing::new(self.runner.at, candidates, seed, &self.cast, playback);
+        choosing.menu.options.iter().for_each(|choice| {
+            playback.host.state().count(choice.id.key, |counts| &mut counts.offered);
+        });
+        if choosing.is_enabled(choosing.selected) {
+            (self.skipping, self.rush, self.runner.silent) = (None, self.rush + 1, 0);
+            playback.host.emit(EventKind::Menu(choosing.menu.clone()));
+            self.activity = Activity::Choosing(Box::new(choosing));
+            return;
+        }
+        if self.skipping.is_none() {
+            playback.host.emit(EventKind::Menu(choosing.menu));
+        }
+        self.runner.pass(playback.host.story);
+    }
+}

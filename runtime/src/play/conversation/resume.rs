@@ -1,0 +1,337 @@
+//! Taking a conversation up again: from a save, or in a story that was edited under it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::choosing::Choosing;
+use super::shown::Shown;
+use super::speaking::{Attention, LineProgress, Speaking};
+use super::{Activity, Conversation, Paginator, Placement};
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::base::key::Key;
+use crate::base::time::Micros;
+use crate::model::command::Mode;
+use crate::model::controls::ConversationId;
+use crate::model::event::EventKind;
+use crate::model::line::Menu;
+use crate::play::playback::Playback;
+use crate::play::runner::{Decision, Runner};
+use crate::play::wording::{Cast, Memo};
+use crate::story::anchor::{Carry, Landing};
+use crate::story::{OpKind, Position, Story};
+
+/// How far the step that a conversation stands at has got. Saves hold this.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Progress {
+    /// It has not begun.
+    Before,
+    Line(LineProgress),
+    Menu {
+        seed: u64,
+        selected: Option<Key>,
+        elapsed: Micros,
+    },
+}
+
+/// All that is needed to go on with a conversation, in the positions of one story.
+#[derive(Debug)]
+pub(crate) struct Bookmark {
+    pub(crate) runner: Runner,
+    pub(crate) progress: Progress,
+    /// The line that is on screen above it.
+    pub(crate) previous: Option<(Position, Memo)>,
+}
+
+impl Bookmark {
+    /// Moves it to where its place has gone, and returns what to say if that is not the same step.
+    pub(crate) fn land(&mut self, landing: Landing, story: &Story) -> Option<Diagnostic> {
+        let (at, progress) = match landing {
+            Landing::Same(at) => {
+                self.runner.at = at;
+                return None;
+            }
+            Landing::Before(at) => (at, Progress::Before),
+            Landing::Again(at) => match &story.op(at).kind {
+                OpKind::Line(step) => (at, Progress::Line(LineProgress::spent(step))),
+                _ => (at, Progress::Before),
+            },
+        };
+        (self.runner.at, self.runner.is_at_group, self.progress) = (at, false, progress);
+        let message = "the step that a conversation was at is gone, so it goes on from here";
+        Some(story.diagnostic(Severity::Note, Code::PlaceLost, at, message))
+    }
+}
+
+/// Work that waits for the next update, because it needs the game.
+#[derive(Debug)]
+pub(super) enum Pending {
+    Announce,
+    Report(Diagnostic),
+    /// Put this line on screen, whole, as the one before.
+    ShowPrevious(Position, Memo),
+    /// Read again what is on screen. The selection is on the option that now has this key.
+    Refresh(Option<Key>),
+    /// End the cues of a line that is gone from the story.
+    Abandon(Box<Speaking>),
+}
+
+impl Conversation {
+    pub(crate) fn bookmark(&self) -> Bookmark {
+        let progress = match &self.activity {
+            Activity::Resuming(progress) => Progress::clone(progress),
+            Activity::Speaking(speaking) => Progress::Line(speaking.progress()),
+            Activity::Choosing(menu) => Progress::Menu {
+                seed: menu.seed,
+                selected: self.selected_key(),
+                elapsed: menu.elapsed,
+            },
+            Activity::Running | Activity::Asking(_) | Activity::Blocked(_) | Activity::Over => {
+                Progress::Before
+            }
+        };
+        let waiting = self.pending.iter().find_map(|work| match work {
+            Pending::ShowPrevious(at, memo) => Some((*at, memo.clone())),
+            _ => None,
+        });
+        let previous =
+            waiting.or_else(|| self.previous.as_ref().map(|shown| (shown.at, shown.memo.clone())));
+        Bookmark {
+            runner: self.runner.clone(),
+            previous: previous.filter(|_| !matches!(progress, Progress::Line(_))),
+            progress,
+        }
+    }
+
+    pub(crate) fn from_bookmark(id: ConversationId, bookmark: Bookmark, cast: Cast) -> Self {
+        let mut conversation = Self::new(id, bookmark.runner, cast);
+        conversation.activity = Activity::Resuming(Box::new(bookmark.progress));
+        conversation
+            .pending
+            .extend(bookmark.previous.map(|(at, memo)| Pending::ShowPrevious(at, memo)));
+        conversation
+    }
+
+    /// The key of the selected option, in the story as it is now.
+    fn selected_key(&self) -> Option<Key> {
+        let carried = self
+            .pending
+            .iter()
+            .find_map(|work| if let Pending::Refresh(key) = work { *key } else { None });
+        carried.or_else(|| {
+            if let Activity::Choosing(choosing) = &self.activity {
+                choosing.selected_key()
+            } else {
+                None
+            }
+        })
+    }
+
+    /// Has what is on screen read and laid out again at the next update.
+    pub(crate) fn refresh_later(&mut self) {
+        if !self.pending.iter().any(|work| matches!(work, Pending::Refresh(_))) {
+            self.pending.push(Pending::Refresh(None));
+        }
+    }
+
+    /// Moves it into an edited story. Returns false if it has nowhere to go.
+    pub(crate) fn carry(&mut self, carry: &Carry<'_>, story: &Story) -> bool {
+        let selected = self.selected_key().and_then(|key| carry.key(key));
+        let mut bookmark = self.bookmark();
+        let runner = &mut bookmark.runner;
+        runner.spent = runner.spent.iter().filter_map(|key| carry.key(*key)).collect();
+        runner.stack = runner
+            .stack
+            .iter()
+            .filter_map(|call| carry.landing(*call))
+            .map(Landing::as_call)
+            .collect();
+        let caller =
+            |runner: &mut Runner| runner.stack.pop().map(|call| Landing::Before(call.next()));
+        let Some(landing) = carry.landing(runner.at).or_else(|| caller(runner)) else {
+            return false;
+        };
+        // Between two steps nothing is on screen to lose, and no line is to be shown again.
+        let is_between = matches!(self.activity, Activity::Running | Activity::Blocked(_));
+        let landing = match landing {
+            Landing::Again(line) if is_between => Landing::Before(line.next()),
+            other => other,
+        };
+        let notice = bookmark.land(landing, story).filter(|_| !is_between);
+
+        (self.runner, self.passed) = (bookmark.runner, None);
+        self.previous = self
+            .previous
+            .take()
+            .and_then(|shown| Some(Shown { at: carry.position(shown.at)?, ..shown }));
+        self.pending.retain_mut(|work| match work {
+            Pending::ShowPrevious(at, _) => carry.position(*at).map(|now| *at = now).is_some(),
+            other => !matches!(other, Pending::Refresh(_)),
+        });
+        match (notice, &mut self.activity) {
+            (None, Activity::Speaking(speaking)) => speaking.move_to(self.runner.at, story),
+            (None, _) => {}
+            (Some(notice), activity) => {
+                self.pending.push(Pending::Report(notice));
+                if let Activity::Speaking(speaking) =
+                    std::mem::replace(activity, Activity::Resuming(Box::new(bookmark.progress)))
+                {
+                    // A blocking command that the line began is still awaited.
+                    speaking
+                        .blocked()
+                        .into_iter()
+                        .for_each(|wait| *activity = Activity::Blocked(wait));
+                    self.pending.push(Pending::Abandon(speaking));
+                }
+            }
+        }
+        self.pending.push(Pending::Refresh(selected));
+        true
+    }
+
+    pub(super) fn abandon_lost_line(&mut self, playback: &mut Playback<'_>) {
+        for work in &mut self.pending {
+            if let Pending::Abandon(speaking) = work {
+                speaking.abandon(playback);
+            }
+        }
+    }
+
+    pub(crate) fn do_pending(
+        &mut self,
+        paginator: &mut dyn Paginator,
+        playback: &mut Playback<'_>,
+    ) {
+        for work in std::mem::take(&mut self.pending) {
+            match work {
+                Pending::Announce => playback.host.emit(EventKind::Started {
+                    script: playback.host.story.unit(self.runner.at).id().to_string(),
+                }),
+                Pending::Report(notice) => playback.host.report(notice),
+                Pending::ShowPrevious(at, memo) => {
+                    self.previous = Shown::new(
+                        at,
+                        memo,
+                        &mut Placement { stage: self.id.stage, cast: &self.cast, paginator },
+                        playback,
+                    );
+                    if let Some(shown) = &mut self.previous {
+                        shown.reveal.finish(|_| {});
+                    }
+                }
+                Pending::Refresh(selected) => self.refresh(selected, paginator, playback),
+                Pending::Abandon(mut speaking) => {
+                    speaking.abandon(playback);
+                    playback.host.emit(EventKind::Left);
+                }
+            }
+        }
+    }
+
+    fn refresh(
+        &mut self,
+        selected: Option<Key>,
+        paginator: &mut dyn Paginator,
+        playback: &mut Playback<'_>,
+    ) {
+        let placement = &mut Placement { stage: self.id.stage, cast: &self.cast, paginator };
+        match &mut self.activity {
+            Activity::Speaking(speaking) if speaking.is_visible() => {
+                if speaking.shown.refresh(placement, playback) {
+                    playback.host.emit(EventKind::LineChanged(speaking.shown.line.clone()));
+                }
+                return;
+            }
+            _ => self.previous.iter_mut().for_each(|shown| _ = shown.refresh(placement, playback)),
+        }
+        match (&self.activity, &playback.host.story.op(self.runner.at).kind) {
+            (Activity::Choosing(open), _) => {
+                let (seed, elapsed, shown) =
+                    (open.seed, open.elapsed, (open.menu.clone(), open.guard));
+                self.reopen_menu(
+                    seed,
+                    selected.or(open.selected_key()),
+                    elapsed,
+                    Some(shown),
+                    playback,
+                );
+            }
+            (Activity::Asking(open), OpKind::Ask(ask)) => {
+                let prompt = self.prompt(ask, playback);
+                if prompt != open.prompt || ask.variable.name != open.variable {
+                    self.ask(ask, playback);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn resume(&mut self, paginator: &mut dyn Paginator, playback: &mut Playback<'_>) {
+        let Activity::Resuming(progress) = std::mem::replace(&mut self.activity, Activity::Running)
+        else {
+            return;
+        };
+        match *progress {
+            Progress::Before => {}
+            Progress::Menu { seed, selected, elapsed } => {
+                self.reopen_menu(seed, selected, elapsed, None, playback);
+            }
+            Progress::Line(progress) => {
+                let placement =
+                    &mut Placement { stage: self.id.stage, cast: &self.cast, paginator };
+                let Some(mut shown) =
+                    Shown::new(self.runner.at, progress.values.clone(), placement, playback)
+                else {
+                    return;
+                };
+                // The showing that was saved is this one, so it does not make the line a seen one.
+                Arc::make_mut(&mut shown.line).was_seen =
+                    playback.host.services.state.counts(shown.line.id.key).displayed > 1;
+                let attention = if progress.is_left {
+                    Attention::Unseen(Mode::Play)
+                } else {
+                    Attention::Reading
+                };
+                self.activity = Activity::Speaking(Box::new(Speaking::begin(
+                    shown,
+                    attention,
+                    Some(progress),
+                    playback,
+                )));
+            }
+        }
+    }
+
+    /// Opens the menu at the runner's fork without counting it.
+    ///
+    /// If it equals the one that is `shown`, it keeps that one's guard. Otherwise it is new to the
+    /// player, so the game is told and the guard starts again.
+    pub(super) fn reopen_menu(
+        &mut self,
+        seed: u64,
+        selected: Option<Key>,
+        elapsed: Micros,
+        shown: Option<(Arc<Menu>, Micros)>,
+        playback: &mut Playback<'_>,
+    ) {
+        let reopened = playback.replay(seed, |playback| match playback.decide(&self.runner) {
+            Decision::Offer(candidates) => {
+                Some(Choosing::new(self.runner.at, candidates, seed, &self.cast, playback))
+            }
+            Decision::Take(_) | Decision::Nothing => None,
+        });
+        let Some(mut choosing) = reopened.filter(|choosing| choosing.is_enabled(choosing.selected))
+        else {
+            return self.activity = Activity::Running;
+        };
+        choosing.selected =
+            selected.and_then(|key| choosing.row_of(key)).unwrap_or(choosing.selected);
+        choosing.elapsed = elapsed;
+        match shown.filter(|(menu, _)| *menu == choosing.menu) {
+            Some(same) => (choosing.menu, choosing.guard) = same,
+            None => playback.host.emit(EventKind::Menu(choosing.menu.clone())),
+        }
+        self.activity = Activity::Choosing(Box::new(choosing));
+    }
+}

@@ -1,0 +1,130 @@
+//! What a presenter sees of a conversation, and what it can tell one.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Activity, Conversation};
+use crate::model::controls::{Controls, ConversationId, Stage};
+use crate::model::line::{Line, Menu, Question};
+use crate::play::reveal::Reveal;
+
+/// Splits a line that is too long for its frame into pages. A closure of the same shape is one.
+pub trait Paginator {
+    /// The graphemes at which the second and later pages start, ascending.
+    fn breaks(&mut self, stage: Stage, line: &Arc<Line>) -> Vec<usize>;
+}
+
+impl<F: FnMut(Stage, &Arc<Line>) -> Vec<usize>> Paginator for F {
+    fn breaks(&mut self, stage: Stage, line: &Arc<Line>) -> Vec<usize> {
+        self(stage, line)
+    }
+}
+
+/// What a conversation is doing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// It waits for the next update, or for a blocking command.
+    Busy,
+    /// A line is appearing.
+    Typing,
+    /// A line waits for a press at a `[wait/]` or the end of a page.
+    Waiting,
+    /// A whole line waits for a press.
+    Revealed,
+    /// A menu is open.
+    Choosing,
+    /// The player is asked to type a value.
+    Asking,
+}
+
+/// A conversation, read-only: all that a presenter draws.
+///
+/// ```
+/// use cueline::{Changes, Director, Project, Stage, View};
+///
+/// fn screen(view: View) -> Vec<String> {
+///     let typed = view.line().map(|(line, reveal)| {
+///         line.text().slice(reveal.page().start..reveal.revealed()).to_owned()
+///     });
+///     let options = view.menu().into_iter().flat_map(|(menu, selected)| {
+///         menu.options.iter().enumerate().map(move |(row, option)| {
+///             format!("{} {}", if row == selected { '>' } else { ' ' }, option.text)
+///         })
+///     });
+///     typed.into_iter().chain(options).collect()
+/// }
+///
+/// let script = ":: quay\nAboard? auto=0\n? Yes\n? No\n";
+/// let mut director = Director::new(Project::new(Changes::new().write("ferry.dlg", script))?);
+/// director.play("ferry", &mut ())?;
+/// director.update(0.0, &mut ());
+/// director.update(1.0, &mut ());
+/// assert_eq!(screen(director.view(Stage::MAIN).unwrap()), ["Aboard?", "> Yes", "  No"]);
+/// # Ok::<(), cueline::Errors>(())
+/// ```
+#[derive(Debug, Clone, Copy)]
+pub struct View<'a> {
+    pub(crate) conversation: &'a Conversation,
+    pub(crate) controls: Controls,
+}
+
+impl<'a> View<'a> {
+    /// Which conversation it is.
+    pub fn id(self) -> ConversationId {
+        self.conversation.id
+    }
+
+    /// The levers of its stage.
+    pub fn controls(self) -> Controls {
+        self.controls
+    }
+
+    /// What it is doing.
+    pub fn phase(self) -> Phase {
+        match &self.conversation.activity {
+            Activity::Speaking(speaking) => speaking.phase(),
+            Activity::Choosing(_) => Phase::Choosing,
+            Activity::Asking(_) => Phase::Asking,
+            Activity::Running | Activity::Resuming(_) | Activity::Blocked(_) | Activity::Over => {
+                Phase::Busy
+            }
+        }
+    }
+
+    /// The line on screen, and how much of it has appeared. It stays while a menu follows it, or a
+    /// command blocks. The `Arc` is the same for as long as the words are.
+    pub fn line(self) -> Option<(&'a Arc<Line>, &'a Reveal)> {
+        let shown = match &self.conversation.activity {
+            Activity::Speaking(speaking) if speaking.is_visible() => &speaking.shown,
+            _ => self.conversation.previous.as_ref()?,
+        };
+        Some((&shown.line, &shown.reveal))
+    }
+
+    /// The open menu, and the row that is selected.
+    pub fn menu(self) -> Option<(&'a Arc<Menu>, usize)> {
+        let Activity::Choosing(choosing) = &self.conversation.activity else { return None };
+        Some((&choosing.menu, choosing.selected))
+    }
+
+    /// What is left of a timed menu's time.
+    pub fn time_left(self) -> Option<Duration> {
+        let Activity::Choosing(choosing) = &self.conversation.activity else { return None };
+        choosing.due().map(Into::into)
+    }
+
+    /// What the player is asked.
+    pub fn question(self) -> Option<&'a Arc<Question>> {
+        if let Activity::Asking(question) = &self.conversation.activity {
+            Some(question)
+        } else {
+            None
+        }
+    }
+
+    /// The time that has passed for it, which is the clock of anything that it animates.
+    pub fn time(self) -> Duration {
+        self.conversation.clock.into()
+    }
+}

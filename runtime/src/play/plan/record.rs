@@ -1,0 +1,113 @@
+//! Writes down a play-through as a plan.
+
+use std::fmt::{self, Write};
+
+use crate::base::value::Value;
+use crate::model::event::EventKind;
+use crate::model::line::Menu;
+
+/// Turns the events of a conversation into a [`Plan`](super::Plan), which `Display` gives.
+#[derive(Debug, Clone, Default)]
+pub struct Recorder {
+    plan: String,
+}
+
+/// Text between backticks. The format has no escapes, so text that holds one matches anything.
+struct Quoted<'a>(&'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.contains(['`', '\r']) { f.write_str("*") } else { write!(f, "`{}`", self.0) }
+    }
+}
+
+impl Recorder {
+    /// An empty plan.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Notes where play starts. The empty string is the story's start.
+    pub fn start(&mut self, start: &str) {
+        self.step(format_args!("node: {}", Quoted(start)));
+    }
+
+    /// Notes the random generator's seed.
+    pub fn seed(&mut self, seed: u64) {
+        self.step(format_args!("seed: {seed}"));
+    }
+
+    /// Notes the locale.
+    pub fn locale(&mut self, locale: &str) {
+        self.step(format_args!("locale: {locale}"));
+    }
+
+    /// Notes that the game set a variable.
+    pub fn set(&mut self, variable: &str, value: &Value) {
+        let name = format!("${}", crate::model::expr::variable_name(variable));
+        let is_word = !name.contains(|c: char| c.is_whitespace() || matches!(c, '=' | '#'));
+        self.assign("set", &if is_word { name } else { Quoted(&name).to_string() }, value);
+    }
+
+    /// Notes that a function always gives this value.
+    pub fn stub(&mut self, function: &str, value: &Value) {
+        self.assign("stub", function, value);
+    }
+
+    /// Notes the player's answer to a question.
+    pub fn answer(&mut self, answer: &str) {
+        self.step(format_args!("answer: `{}`", answer.replace('`', "'")));
+    }
+
+    /// Notes an event, if it is one that plans check.
+    pub fn event(&mut self, event: &EventKind) {
+        match event {
+            EventKind::Line(line) => {
+                self.step(format_args!("line: {}", Quoted(&line.as_written())));
+            }
+            EventKind::Command(command) => {
+                self.step(format_args!("command: {}", Quoted(&command.to_string())));
+            }
+            EventKind::Menu(menu) if !menu.options.iter().any(|choice| choice.enabled) => {
+                self.menu(menu, 0);
+            }
+            EventKind::Chosen { menu, row } => self.menu(menu, row + 1),
+            EventKind::Ended => self.step(format_args!("stop")),
+            _ => {}
+        }
+    }
+
+    fn menu(&mut self, menu: &Menu, row: usize) {
+        for choice in &menu.options {
+            self.step(format_args!(
+                "option: {}{}",
+                Quoted(&choice.text.as_written()),
+                if choice.enabled { "" } else { " [disabled]" }
+            ));
+        }
+        self.step(format_args!("select: {row}"));
+    }
+
+    fn assign(&mut self, step: &str, name: &str, value: &Value) {
+        match value {
+            Value::Text(text) => {
+                self.step(format_args!("{step}: {name} = `{}`", text.replace('`', "'")));
+            }
+            _ => self.step(format_args!("{step}: {name} = {value}")),
+        }
+    }
+
+    fn step(&mut self, step: fmt::Arguments<'_>) {
+        // A plan skips all that follows a `stop`, up to its next run.
+        if self.plan.lines().next_back() == Some("stop") {
+            self.plan.push_str("---\n");
+        }
+        let _ = writeln!(self.plan, "{step}");
+    }
+}
+
+impl fmt::Display for Recorder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.plan)
+    }
+}

@@ -1,0 +1,224 @@
+//! Turns a script's lines and options into what is shown: translated, filled in, and cast.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::settings::Settings;
+use crate::base::diagnostic::Code;
+use crate::base::key::Key;
+use crate::base::value::{Name, Value};
+use crate::host::Host;
+use crate::model::line::{ActorId, Line, LineId, MenuOption, Speaker};
+use crate::model::markup::{Filled, Filler, Hole, Tags};
+use crate::model::script::{LineStep, Otherwise, Text, TextId};
+use crate::play::runner::Candidate;
+use crate::story::locale::{FoundText, Lookup};
+use crate::story::{FileSpan, OpKind, Position, Story};
+
+/// The game's own id for each speaker, by the speaker's id or name.
+pub(crate) type Cast = HashMap<String, ActorId>;
+
+/// The values that a line's holes had when it appeared. It keeps them for as long as it is shown.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Memo(Vec<(Key, Value)>);
+
+/// A memo in use: the values of last time that are still to be found, and those of this time.
+struct Recall {
+    old: Vec<(Key, Value)>,
+    new: Vec<(Key, Value)>,
+    /// Whether it is a line's, whose text may name a speaker.
+    is_line: bool,
+}
+
+impl Recall {
+    fn value(&mut self, unit: u32, hole: &Hole, host: &mut Host<'_>) -> Value {
+        let value =
+            match self.old.iter().position(|(fingerprint, _)| *fingerprint == hole.fingerprint) {
+                Some(index) => self.old.remove(index).1,
+                None => host.value(unit, &hole.expr),
+            };
+        self.new.push((hole.fingerprint, value.clone()));
+        value
+    }
+}
+
+/// The locale that is playing, and the tags that its texts may use.
+#[derive(Default)]
+pub(crate) struct TextSetup {
+    /// `None` is the locale that the scripts are written in.
+    pub(crate) locale: Option<Name>,
+    /// The locale and those that it falls back to, without the one that the scripts are written in.
+    pub(crate) chain: Vec<String>,
+    pub(crate) tags: Tags,
+}
+
+impl TextSetup {
+    /// Works out the chain of locales, after the locale or the story has changed.
+    pub(crate) fn chain_locales(&mut self, story: &Story) {
+        self.chain = story.locale_chain(self.locale.as_ref().unwrap_or(&story.locale));
+        self.chain.pop();
+    }
+
+    pub(crate) fn lookup<'a>(&'a self, story: &'a Story, settings: &'a Settings) -> Lookup<'a> {
+        Lookup { story, chain: &self.chain, translator: settings.translator.as_deref() }
+    }
+}
+
+/// Puts steps into words. It finds each text in the locale, and asks the host for the holes' values.
+pub(crate) struct Wording<'a> {
+    lookup: Lookup<'a>,
+    tags: &'a Tags,
+    host: Host<'a>,
+}
+
+impl<'a> Wording<'a> {
+    pub(super) fn new(setup: &'a TextSetup, settings: &'a Settings, host: Host<'a>) -> Self {
+        Self { lookup: setup.lookup(host.story, settings), tags: &setup.tags, host }
+    }
+
+    /// The line at `at`. Holes that `memo` has a value for are not evaluated again.
+    pub(crate) fn line(
+        &mut self,
+        at: Position,
+        step: &LineStep,
+        cast: &Cast,
+        memo: &mut Memo,
+    ) -> Line {
+        let story = self.host.story;
+        let mut recall =
+            Recall { old: std::mem::take(&mut memo.0), new: Vec::new(), is_line: true };
+        let (id, hints) = (LineId::of(&step.text, story.op(at).key), step.hints());
+        let Filled { text, speaker: inline, .. } = self.fill(at.unit, &step.text, &id, &mut recall);
+        let (inline, prefix) = inline.unzip();
+        // A translation may give the speaker another name, but the game still knows them by the source's.
+        let original = self.lookup.chain.first().and_then(|_| step.text.template.speaker());
+        let speaker_id = original
+            .as_deref()
+            .or(inline.as_deref())
+            .or(step.speaker.as_ref().map(|id| id.name.as_str()));
+        let mut someone = |id: Option<&str>| {
+            Some(self.speaker(at.unit, id.filter(|id| !id.is_empty())?, cast, &mut recall))
+        };
+        let mut speaker = someone(speaker_id);
+        let listener = someone(hints.listener.as_ref().map(|id| id.name.as_str()));
+        if let (Some(speaker), Some(name)) = (&mut speaker, inline)
+            && original.is_some_and(|original| original != name)
+        {
+            speaker.name = name;
+        }
+        // What this locale's text does not use may be wanted by the next.
+        recall.new.append(&mut recall.old);
+        memo.0 = recall.new;
+        let node = &story.node_op(at).head;
+        Line {
+            node: (
+                story.unit(at).id().clone(),
+                node.group.as_ref().unwrap_or(&node.id.name).clone(),
+            ),
+            was_seen: self.host.services.state.counts(id.key).displayed > 0,
+            id,
+            speaker,
+            listener,
+            prefix,
+            text,
+            expression: hints.expression.clone(),
+            view: hints.view.clone(),
+            voice: hints.voice.clone(),
+            meta: hints.meta.clone(),
+        }
+    }
+
+    pub(crate) fn option(&mut self, candidate: &Candidate) -> Option<MenuOption> {
+        let (story, at) = (self.host.story, candidate.at);
+        let (op, mut recall) =
+            (story.op(at), Recall { old: Vec::new(), new: Vec::new(), is_line: false });
+        let (gate, unlabelled) = (op.gate()?, Text::default());
+        let label = gate.label.as_deref().unwrap_or(&unlabelled);
+        let id = LineId::of(label, op.key);
+        let text = self.fill(at.unit, label, &id, &mut recall).text;
+        let reason = match &gate.otherwise {
+            Otherwise::Disable(Some(reason)) if !candidate.is_enabled => {
+                Some(self.fill(at.unit, reason, &id.of_reason(reason), &mut recall).text)
+            }
+            _ => None,
+        };
+        let entry = if let OpKind::Enter(node) = &op.kind {
+            Some(node.head.id.name.to_string())
+        } else {
+            None
+        };
+        let was_chosen = self.host.services.state.counts(op.key).displayed > 0;
+        let (enabled, index) = (candidate.is_enabled, candidate.index);
+        Some(MenuOption {
+            id,
+            text,
+            enabled,
+            reason,
+            index,
+            is_default: gate.is_default,
+            was_chosen,
+            entry,
+            meta: gate.meta.clone(),
+        })
+    }
+
+    fn speaker(&mut self, from: u32, id: &str, cast: &Cast, recall: &mut Recall) -> Speaker {
+        let mut speaker = match self.host.story.speaker(from, id) {
+            None => Speaker::named(id),
+            Some((unit, declared)) => {
+                let given = self.host.story.name_id(unit, declared);
+                let name = self
+                    .fill(
+                        unit,
+                        &declared.name,
+                        &LineId { given: Some(given), key: Key::default() },
+                        recall,
+                    )
+                    .text;
+                Speaker::declared(declared, name.as_str().into())
+            }
+        };
+        if !cast.is_empty() {
+            speaker.actor = speaker.keys().iter().find_map(|key| cast.get(*key)).copied();
+        }
+        speaker
+    }
+
+    fn fill(&mut self, unit: u32, text: &Text, id: &LineId, recall: &mut Recall) -> Filled {
+        if self.lookup.chain.is_empty()
+            && let Some(filled) = Filled::of_words(&text.template, recall.is_line)
+        {
+            return filled;
+        }
+        let FoundText { template, locale, problems, .. } =
+            self.lookup.find(&self.host.story.units[unit as usize], text, id);
+        for (code, message) in problems {
+            self.host.warn(code, FileSpan { unit, span: text.span }, message);
+        }
+        let mut filler = Filler::new(self.tags, locale);
+        filler.splits_speaker = recall.is_line;
+        let mut filled =
+            filler.fill(&template, &mut |hole| recall.value(unit, hole, &mut self.host));
+        for (span, problem) in filled.problems.drain(..) {
+            self.host.warn(Code::Markup, FileSpan { unit, span }, problem);
+        }
+        filled
+    }
+}
+
+impl LineId {
+    /// The id of a text that belongs to the operation with this key.
+    pub(crate) fn of(text: &Text, key: Key) -> Self {
+        Self {
+            given: text.id.as_deref().map(|(TextId::Own(id) | TextId::Shared(id))| id.clone()),
+            key,
+        }
+    }
+
+    /// The id of the reason why the option with this id is disabled.
+    pub(crate) fn of_reason(&self, reason: &Text) -> Self {
+        let given = reason.own_id().cloned().unwrap_or_else(|| ecow::eco_format!("{self}:reason"));
+        Self { given: Some(given), key: self.key }
+    }
+}

@@ -1,0 +1,108 @@
+//! Locales: which ones a story has, what each falls back to, and the tables that hold their texts.
+
+mod compare;
+mod lookup;
+mod pseudo;
+pub(crate) mod table;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+#[cfg(feature = "tools")]
+pub(crate) use compare::{shown_values, stray_values};
+pub use lookup::Translator;
+pub(crate) use lookup::{FoundText, Lookup, Provenance};
+pub use pseudo::PSEUDO_LOCALE;
+use table::Table;
+
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::value::Name;
+use crate::story::Story;
+
+/// What a project says about one locale, and its tables.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Locale {
+    pub(crate) name: Name,
+    /// Of two that hold a text, the first counts.
+    pub(crate) tables: Vec<Arc<Table>>,
+    /// What is tried next, in place of the name without its last part.
+    pub(crate) fallback: Option<Name>,
+    /// Whether it is known to lack texts.
+    pub(crate) is_partial: bool,
+    /// The folder of its voice clips.
+    pub(crate) assets: Option<Name>,
+}
+
+/// Whether two names are one locale's. Letter case is ignored, and `_` is `-`.
+pub(crate) fn is_same(one: &str, other: &str) -> bool {
+    spelling(one).eq(spelling(other))
+}
+
+fn spelling(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().map(|byte| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() })
+}
+
+/// Whether a name has the shape of a language tag, such as `de`, `pt-BR` or `zh_Hans`.
+pub(crate) fn is_tag(name: &str) -> bool {
+    let mut parts = name.split(['-', '_']);
+    let is_language =
+        |it: &str| (2..=3).contains(&it.len()) && it.bytes().all(|byte| byte.is_ascii_alphabetic());
+    parts.next().is_some_and(is_language)
+        && parts.all(|it| {
+            (1..=8).contains(&it.len()) && it.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        })
+}
+
+impl Story {
+    /// The locale that the scripts are written in, and each that a table or a script translates to.
+    pub fn locales(&self) -> BTreeSet<&str> {
+        let tabled = self.translations.iter().map(|locale| &locale.name);
+        let beside = self.units.iter().flat_map(|unit| &unit.head.locales);
+        let (all, mut seen) =
+            ([&self.locale].into_iter().chain(tabled).chain(beside), BTreeSet::new());
+        all.map(Name::as_str).filter(|name| seen.insert(Vec::from_iter(spelling(name)))).collect()
+    }
+
+    /// The locales in which a text is looked for, in order: `pt-BR`, `pt`, and last the source's.
+    pub fn locale_chain(&self, locale: &str) -> Vec<String> {
+        let (known, mut chain) = (self.locales(), Vec::<String>::new());
+        let mut next = Some(locale);
+        while let Some(name) = next.filter(|name| {
+            !is_same(name, &self.locale) && !chain.iter().any(|tried| is_same(tried, name))
+        }) {
+            chain.push((*known.iter().find(|it| is_same(it, name)).unwrap_or(&name)).to_owned());
+            let declared = self.translation(name).and_then(|locale| locale.fallback.as_deref());
+            next = declared.or_else(|| Some(name.rsplit_once(['-', '_'])?.0));
+        }
+        chain.push(self.locale.to_string());
+        chain
+    }
+
+    /// Tests a locale that a user asked for. [`Director::set_locale`](crate::Director::set_locale)
+    /// takes any, and shows the source where it finds nothing.
+    ///
+    /// # Errors
+    /// The story has neither it nor a less specific one, and it is not the [`PSEUDO_LOCALE`].
+    pub fn check_locale(&self, locale: &str) -> Result<(), Diagnostic> {
+        let known = self.locales();
+        let mut wider =
+            std::iter::successors(Some(locale), |it| Some(it.rsplit_once(['-', '_'])?.0));
+        if is_same(locale, PSEUDO_LOCALE)
+            || wider.any(|it| known.iter().any(|has| is_same(has, it)))
+        {
+            return Ok(());
+        }
+        let list = Vec::from_iter(known.iter().copied()).join(", ");
+        let message = format!("there is no locale `{locale}`; the project has {list}");
+        Err(Diagnostic::error(Code::BadValue, "", message).with_suggestion(locale, known))
+    }
+
+    /// The folder that holds a locale's voice clips, if the project names one.
+    pub fn locale_assets(&self, locale: &str) -> Option<&str> {
+        self.translation(locale)?.assets.as_deref()
+    }
+
+    pub(crate) fn translation(&self, locale: &str) -> Option<&Locale> {
+        self.translations.iter().find(|known| is_same(&known.name, locale))
+    }
+}

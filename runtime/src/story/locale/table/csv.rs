@@ -1,0 +1,243 @@
+//! Reads a table as a spreadsheet saves it, and Yarn Spinner's string tables.
+
+use super::{Layout, Row, Status};
+use crate::base::diagnostic::{Code, Report};
+use crate::base::source::Span;
+use crate::story::locale::is_same;
+
+const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// How many rows of titles and remarks may stand above the header.
+const TITLE_ROWS: usize = 50;
+/// What a spreadsheet leaves in a cell whose text it took for a formula.
+const FORMULA_ERRORS: [&str; 6] = ["#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#N/A", "Err:5"];
+
+/// How a sheet is laid out.
+#[derive(Debug, Clone)]
+pub(crate) struct Sheet {
+    pub(crate) delimiter: u8,
+    /// All that stands above the header.
+    pub(crate) title: String,
+    /// Each heading as it is written, and what the column holds.
+    pub(crate) columns: Vec<(String, Column)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Column {
+    Id,
+    Source,
+    Text,
+    Status,
+    Previous,
+    Lock,
+    Speaker,
+    Context,
+    Comment,
+    File,
+    Node,
+    Line,
+    Language,
+    /// The translators' own.
+    Other,
+}
+
+impl Column {
+    /// The columns that translations are read from, of which a sheet can have only one each.
+    const READ: [Self; 5] = [Self::Id, Self::Source, Self::Text, Self::Status, Self::Lock];
+
+    fn headed(heading: &str, locale: &str, source_locale: &str) -> Self {
+        let letters: String = heading.chars().filter(|c| c.is_alphanumeric()).collect();
+        match letters.to_lowercase().as_str() {
+            _ if is_same(heading.trim(), locale) => Self::Text,
+            _ if is_same(heading.trim(), source_locale) => Self::Source,
+            "id" | "key" | "lineid" | "stringid" => Self::Id,
+            "source" | "sourcetext" | "original" => Self::Source,
+            "translation" | "translatedtext" | "target" | "text" => Self::Text,
+            "status" => Self::Status,
+            "previoussource" => Self::Previous,
+            "lock" => Self::Lock,
+            "speaker" => Self::Speaker,
+            "context" => Self::Context,
+            "writersnote" => Self::Comment,
+            "file" => Self::File,
+            "node" => Self::Node,
+            "linenumber" => Self::Line,
+            "language" => Self::Language,
+            _ => Self::Other,
+        }
+    }
+}
+
+impl Sheet {
+    pub(crate) fn find(&self, wanted: Column) -> Option<usize> {
+        self.columns.iter().position(|(_, column)| *column == wanted)
+    }
+
+    fn new(delimiter: u8, title: &str, headings: &[String], locale: &str, source: &str) -> Self {
+        let columns = headings.iter().map(|it| (it.clone(), Column::headed(it, locale, source)));
+        let mut sheet = Self { delimiter, title: title.to_owned(), columns: columns.collect() };
+        // Beside a translation, `text` is what was translated.
+        let is_doubled = sheet.columns.iter().filter(|(_, it)| *it == Column::Text).count() > 1;
+        if is_doubled && sheet.find(Column::Source).is_none() {
+            let text =
+                sheet.columns.iter_mut().find(|(it, _)| it.trim().eq_ignore_ascii_case("text"));
+            if let Some((_, column)) = text {
+                *column = Column::Source;
+            }
+        }
+        sheet
+    }
+}
+
+/// Whether a spreadsheet would take a cell for a formula, or it could be mistaken for one that is guarded.
+pub(crate) fn needs_guard(cell: &str) -> bool {
+    cell.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
+}
+
+/// Each row's cells, and where it stands.
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (Vec<String>, Span)> {
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    std::iter::from_fn(move || {
+        let (start, mut record) = (reader.position().byte() as usize, csv::StringRecord::new());
+        reader.read_record(&mut record).ok().filter(|has_more| *has_more)?;
+        let written = text.get(start..reader.position().byte() as usize)?;
+        let start = start + written.len() - written.trim_start_matches('\n').len();
+        let cells = record.iter().map(|cell| unguarded(cell).to_owned()).collect();
+        Some((cells, Span::from(start..start + written.trim_matches('\n').len())))
+    })
+}
+
+pub(super) fn read(
+    locale: &str,
+    source_locale: &str,
+    report: &mut Report<'_>,
+) -> Option<(Layout, Vec<Row>)> {
+    let text = report.source.text();
+    let (sheet, header) = header(locale, source_locale, report)?;
+    let below = records(text, sheet.delimiter)
+        .filter(|(_, span)| span.range().start > header.range().start);
+    let rows = below.filter_map(|(cells, span)| row(&sheet, cells, span, report)).collect();
+    Some((Layout::Csv(sheet), rows))
+}
+
+/// Finds the delimiter and the header together: they are what gives a column of ids and one of texts.
+fn header(locale: &str, source_locale: &str, report: &mut Report<'_>) -> Option<(Sheet, Span)> {
+    let text = report.source.text();
+    let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
+        records(text, delimiter).take(TITLE_ROWS).map(move |(cells, span)| {
+            (
+                Sheet::new(delimiter, &text[..span.range().start], &cells, locale, source_locale),
+                span,
+            )
+        })
+    });
+    let with_ids = candidates.filter(|(sheet, _)| sheet.find(Column::Id).is_some());
+    let Some((sheet, span)) = with_ids
+        .min_by_key(|(sheet, span)| (sheet.find(Column::Text).is_none(), span.range().start))
+    else {
+        report
+            .error(Code::Missing, Span::default(), "this table has no header with a column `id`")
+            .help("its first row names the columns, as in `id,source,translation`");
+        return None;
+    };
+    if sheet.find(Column::Text).is_none() {
+        report
+            .error(Code::Missing, span, "no column of this table holds the translations")
+            .help(format!("head one `translation` or `{locale}`"));
+        return None;
+    }
+    for wanted in Column::READ {
+        let mut same = sheet.columns.iter().filter(|(_, column)| *column == wanted);
+        if let (Some((first, _)), Some((second, _))) = (same.next(), same.next()) {
+            let message = format!(
+                "the columns `{first}` and `{second}` mean the same, so it is not clear which to read"
+            );
+            report.error(Code::Duplicate, span, message).help("rename or remove one of them");
+            return None;
+        }
+    }
+    Some((sheet, span))
+}
+
+fn row(sheet: &Sheet, cells: Vec<String>, span: Span, report: &mut Report<'_>) -> Option<Row> {
+    let cell = |wanted| {
+        let found = cells.iter().zip(&sheet.columns).find(|(_, (_, column))| *column == wanted);
+        found.map_or("", |(cell, _)| cell.as_str())
+    };
+    let is_heading = |(cell, (heading, _)): (&String, &(String, Column))| cell == heading;
+    if cells.iter().all(|cell| cell.trim().is_empty())
+        || cells.iter().zip(&sheet.columns).all(is_heading)
+    {
+        return None;
+    }
+    check_cells(sheet, &cells, span, report);
+    let (id, status) = (cell(Column::Id).trim(), cell(Column::Status).to_lowercase());
+    // Spaces around a cell are a slip or a style of CSV, unless the script's own text has some.
+    let is_padded = sheet.columns.get(1).is_some_and(|(heading, _)| heading.starts_with(' '));
+    let source =
+        if is_padded { cell(Column::Source).trim_matches(' ') } else { cell(Column::Source) };
+    let text = cell(Column::Text);
+    let text = if source == source.trim_matches(' ') { text.trim_matches(' ') } else { text };
+    if FORMULA_ERRORS.iter().any(|error| text.starts_with(error)) {
+        report
+            .warn(
+                Code::BadValue,
+                span,
+                format!("a spreadsheet took this translation for a formula, and left `{text}`"),
+            )
+            .help("type it again with `'` in front");
+    }
+    Some(Row {
+        id: id.strip_prefix("line:").unwrap_or(id).to_owned(),
+        source: source.to_owned(),
+        text: text.to_owned(),
+        status: Status {
+            is_stale: status.contains("stale"),
+            is_retired: status.contains("retired"),
+        },
+        previous: cell(Column::Previous).to_owned(),
+        lock: cell(Column::Lock).trim().to_owned(),
+        span,
+        kept: cells,
+    })
+}
+
+/// Reports the mistakes in quoting that would move text into the wrong cell.
+fn check_cells(sheet: &Sheet, cells: &[String], span: Span, report: &mut Report<'_>) {
+    let written = &report.source.text()[span.range()];
+    let is_closed = |cell: &String| written.contains(&format!("{}\"", cell.replace('"', "\"\"")));
+    if cells.iter().any(|cell| cell.contains('\n') && !is_closed(cell)) {
+        report
+            .error(
+                Code::Syntax,
+                span,
+                "a quote in this row is never closed, so it swallows the rows below",
+            )
+            .help("put the cell in quotes, and double each quote inside it");
+    } else if cells.iter().any(|cell| cell.starts_with(" \"") && written.contains(cell.as_str())) {
+        report
+            .error(
+                Code::Syntax,
+                span,
+                "a space stands before this row's quoted cell, so its quotes would be shown",
+            )
+            .help("remove the spaces after the separators");
+    } else if cells.iter().skip(sheet.columns.len()).any(|cell| !cell.trim().is_empty()) {
+        let message = format!(
+            "this row has {} cells, but the header has {}",
+            cells.len(),
+            sheet.columns.len()
+        );
+        let delimiter = char::from(sheet.delimiter).escape_default();
+        report
+            .error(Code::Syntax, span, message)
+            .help(format!("put text that holds `{delimiter}` in quotes"));
+    }
+}

@@ -1,0 +1,130 @@
+//! Tables of translations, as gettext PO or as a spreadsheet's CSV.
+
+#[cfg(feature = "csv")]
+pub(crate) mod csv;
+pub(crate) mod po;
+
+use std::collections::HashMap;
+
+use crate::base::diagnostic::{Code, Diagnostic, Report};
+use crate::base::path;
+use crate::base::source::{Source, Span};
+
+/// One file of translations into one locale.
+#[derive(Debug)]
+pub(crate) struct Table {
+    pub(crate) source: Source,
+    pub(crate) rows: Vec<Row>,
+    pub(crate) layout: Layout,
+    /// The rows that are in use, by id.
+    ids: HashMap<String, usize>,
+    /// The rows in use whose text had no lasting id, by its source.
+    sources: HashMap<String, usize>,
+}
+
+/// All of a table but its rows, so that it can be written again as it was.
+#[derive(Debug, Clone)]
+pub(crate) enum Layout {
+    /// The entry with an empty `msgid`.
+    Po(Option<Box<Row>>),
+    #[cfg(feature = "csv")]
+    Csv(csv::Sheet),
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Row {
+    pub(crate) id: String,
+    /// What the script said when the row was last updated. Empty if the table does not say.
+    pub(crate) source: String,
+    /// The translation. Empty if there is none yet.
+    pub(crate) text: String,
+    pub(crate) status: Status,
+    /// The source that a stale translation was made from.
+    pub(crate) previous: String,
+    /// Yarn's hash of the source that it was made from.
+    pub(crate) lock: String,
+    /// What others wrote here: a PO entry's comments and flags, or all of a sheet's cells.
+    pub(crate) kept: Vec<String>,
+    /// Where the translation stands.
+    pub(crate) span: Span,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Status {
+    /// Its source has changed, and no translator has looked at it since.
+    pub(crate) is_stale: bool,
+    /// Its text is gone from the story. It is kept in case that comes back.
+    pub(crate) is_retired: bool,
+}
+
+/// Whether a file of this name can be a table.
+pub(crate) fn has_ending(file: &str) -> bool {
+    [".po", ".csv", ".tsv"].iter().any(|ending| path::ends_with(file, ending))
+}
+
+/// Whether an id is the hash that stands in where a text has none, and so changes with its place.
+pub(crate) fn is_hash(id: &str) -> bool {
+    id.len() == 16 && id.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+impl Table {
+    /// Reads what it can. A sheet may head its columns with the names of `locale` and `source_locale`.
+    #[cfg_attr(not(feature = "csv"), expect(unused_variables))]
+    pub(crate) fn read(
+        source: Source,
+        locale: &str,
+        source_locale: &str,
+        found: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut report = Report::new(&source);
+        let read = if !crate::base::version::accepts_comment(&mut report) {
+            None
+        } else if path::ends_with(source.path(), ".po") {
+            Some(po::read(&mut report))
+        } else {
+            #[cfg(feature = "csv")]
+            let read = csv::read(locale, source_locale, &mut report);
+            #[cfg(not(feature = "csv"))]
+            let read = {
+                let message = crate::base::diagnostic::needs_feature("a CSV table", "csv");
+                report.error(Code::Unsupported, Span::default(), message);
+                None
+            };
+            read
+        };
+        let (layout, rows) = read.unwrap_or((Layout::Po(None), Vec::new()));
+        let (mut ids, mut sources) = (HashMap::new(), HashMap::new());
+        for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.is_in_use()) {
+            if !row.source.is_empty() && (row.id.is_empty() || is_hash(&row.id)) {
+                sources.entry(row.source.clone()).or_insert(index);
+            }
+            let first = &rows[*ids.entry(row.id.clone()).or_insert(index)];
+            if !row.id.is_empty() && first.text != row.text {
+                let (line, _) = source.position(first.span.range().start);
+                let message =
+                    format!("`{}` is already translated, on line {line}, which counts", row.id);
+                report.warn(Code::Duplicate, row.span, message);
+            }
+        }
+        found.append(&mut report.found);
+        Self { source, rows, layout, ids, sources }
+    }
+
+    pub(crate) fn by_id(&self, id: &str) -> Option<&Row> {
+        Some(&self.rows[*self.ids.get(id)?])
+    }
+
+    pub(crate) fn by_source(&self, source: &str) -> Option<&Row> {
+        Some(&self.rows[*self.sources.get(source)?])
+    }
+}
+
+impl Row {
+    pub(crate) fn is_translated(&self) -> bool {
+        !self.text.trim().is_empty()
+    }
+
+    pub(crate) fn is_in_use(&self) -> bool {
+        self.is_translated() && !self.status.is_retired
+    }
+}
