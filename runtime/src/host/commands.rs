@@ -1,6 +1,6 @@
 //! Actions: setting variables, running scripts, and handing commands and cues to the game.
 
-use super::{Host, guarded};
+use super::{Blocking, Host, guarded};
 use crate::base::diagnostic::Code;
 use crate::host::bindings::Call;
 use crate::model::command::{Command, Failure, HandlerKind, Life, Mode, WAIT, Wait};
@@ -10,11 +10,16 @@ use crate::story::{FileSpan, Position};
 
 impl Host<'_> {
     /// Does an action of the step at `at`, and returns what the conversation must wait for.
-    pub(crate) fn act(&mut self, at: Position, action: &Action, mode: Mode) -> Option<Wait> {
+    pub(crate) fn act(
+        &mut self,
+        at: Position,
+        action: &Action,
+        mode: Mode,
+    ) -> Option<Box<Blocking>> {
         self.in_unit(at.unit).do_action(action, mode)
     }
 
-    fn do_action(&mut self, action: &Action, mode: Mode) -> Option<Wait> {
+    fn do_action(&mut self, action: &Action, mode: Mode) -> Option<Box<Blocking>> {
         let outcome = match action {
             Action::Command(step) => return self.command(step, mode),
             Action::Set(set) => {
@@ -47,7 +52,7 @@ impl Host<'_> {
         result
     }
 
-    fn command(&mut self, step: &CommandStep, mode: Mode) -> Option<Wait> {
+    fn command(&mut self, step: &CommandStep, mode: Mode) -> Option<Box<Blocking>> {
         let mut command = match &step.invocation {
             Invocation::Named(name, arguments) => {
                 let named = arguments
@@ -68,8 +73,8 @@ impl Host<'_> {
         }
         command.is_blocking = step.is_blocking || command.name == WAIT;
         self.emit(EventKind::Command(command.clone()));
-        self.perform(HandlerKind::Command, &command, self.own(step.span))
-            .filter(|_| command.is_blocking)
+        let wait = self.perform(HandlerKind::Command, &command, self.own(step.span))?;
+        command.is_blocking.then(|| Box::new(Blocking::new(command, wait)))
     }
 
     /// Whether something would take a command or cue of this name.

@@ -5,6 +5,7 @@
 //! are lent together, as one [`Host`], for the length of a call.
 
 pub(crate) mod bindings;
+mod blocking;
 mod commands;
 mod evaluate;
 mod gate;
@@ -20,6 +21,7 @@ use std::any::Any;
 use std::collections::BTreeMap;
 
 use bindings::BoundHandlers;
+pub(crate) use blocking::Blocking;
 pub(crate) use gate::GateStatus;
 use logic::Engines;
 use outbox::Outbox;

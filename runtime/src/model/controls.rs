@@ -108,7 +108,8 @@ pub enum Input {
     Choose(usize),
     /// Answers a [question](crate::Question).
     Answer(String),
-    /// Skips to the next menu or question, or to the end. Commands on the way still fire.
+    /// Skips to the next menu or question, or to the end. Commands on the way still fire, and a
+    /// blocking one that is running is [told to cut short](crate::EventKind::CommandSkipped).
     Skip,
     /// Skips as [`Skip`](Self::Skip) does, but only through lines that the player has seen before.
     SkipSeen,

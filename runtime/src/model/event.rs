@@ -108,4 +108,7 @@ pub enum EventKind {
     Ended,
     /// The conversation was stopped or replaced, or could not go on.
     Stopped,
+    /// The player skipped while this blocking command ran, and it should snap to its final state.
+    /// One that lasts [until it is finished](crate::Life::UntilFinished) is still waited for.
+    CommandSkipped(Command),
 }

@@ -4,12 +4,14 @@ mod builder;
 mod cases;
 #[cfg(feature = "chatmapper")]
 mod chatmapper;
+mod cutscenes;
 mod edits;
 mod flow;
 mod folders;
 #[cfg(all(feature = "yarn", feature = "talks", feature = "lua"))]
 mod format_pages;
 mod game;
+mod labels;
 mod language;
 mod layers;
 mod limits;

@@ -5,6 +5,7 @@ mod meaning;
 mod parse;
 mod plural;
 mod rich;
+mod standalone;
 mod template;
 
 pub(crate) use fill::{Filled, Filler};
@@ -13,16 +14,16 @@ pub(crate) use meaning::{Meaning, Tags};
 pub(crate) use parse::{effect_subject, parse};
 pub(crate) use plural::Selector;
 pub use rich::{Beat, BeatKind, RichText, Run, Size, Style, Tag};
+pub(crate) use standalone::Standalone;
 pub(crate) use template::{Form, Hole, Part, Syntax, TagPart, Template};
 use unicode_segmentation::UnicodeSegmentation;
 #[cfg(feature = "yarn")]
 pub(crate) use {meaning::is_built_in, parse::angle_tag};
 
-use crate::base::diagnostic::{Diagnostic, Origin, Report, Severity};
-use crate::base::source::Source;
-use crate::base::value::Value;
+use crate::base::diagnostic::{Diagnostic, Severity};
 
-/// Parses markup outside any story. A `{hole}` stays as it is written.
+/// Parses markup outside any story. A `{hole}` stays as it is written, and plurals are English.
+/// [`Director::parse_markup`](crate::Director::parse_markup) has values, and the game's tags and locale.
 ///
 /// ```
 /// let (text, problems) = cueline::parse_markup("[b]Hi[/b][pause=0.5/] you");
@@ -32,12 +33,7 @@ use crate::base::value::Value;
 /// assert_eq!(text.beats()[0].at, 2);
 /// ```
 pub fn parse_markup(markup: &str) -> (RichText, Vec<Diagnostic>) {
-    let source = Source::new("", markup.to_owned());
-    let mut report = Report::new(&source);
-    let template = parse(source.text(), Origin::At(0), Severity::Warning, &mut report);
-    let mut as_written = |hole: &Hole| Value::Text(format!("{{{}}}", hole.expr));
-    let filled = Filler::new(&Tags::default(), "en").fill(&template, &mut as_written);
-    (filled.text, report.found)
+    Standalone::parse(markup, Severity::Warning).fill(&Tags::default(), "en", None)
 }
 
 /// The text of `markup` without its tags.

@@ -11,7 +11,7 @@ use super::{Form, Hole, Meaning, Part, Selector, TagPart, Template};
 use crate::base::diagnostic::{Code, Origin, Report, Severity, closest};
 use crate::base::limits;
 use crate::base::scan::split_at_markup;
-use crate::base::value::Name;
+use crate::base::value::{Name, Value};
 use crate::model::expr::{self, Dialect};
 
 #[derive(pest_derive::Parser)]
@@ -142,8 +142,18 @@ impl Reader<'_, '_> {
     }
 
     /// `[plural value={n} …/]` or `[plural={n} …/]`, and the same for `ordinal` and `select`.
-    /// With no value they are markers, like any other name.
+    /// With no value they are markers, like any other name. So is `[select=door/]`, which has no cases.
     fn selector(&mut self, mut tag: TagPart) -> Part {
+        if tag.form == Form::Point
+            && let Some(selector) = Selector::named(&tag.name)
+            && let Some(value) = tag.properties.get(&tag.name)
+            && selector.has_case(value, &tag)
+        {
+            let rename = |(key, value): (&str, &Value)| {
+                (Name::from(if key == tag.name { "value" } else { key }), value.clone())
+            };
+            tag.properties = tag.properties.iter().map(rename).collect();
+        }
         let own = tag.computed.iter_mut().find(|(key, _)| *key == tag.name || key == "value");
         let selector = Selector::named(&tag.name).filter(|_| tag.form == Form::Point);
         let Some(selector) =

@@ -1,6 +1,7 @@
 //! `select`, `plural` and `ordinal`: text that is picked by a value.
 
-use crate::base::value::Fields;
+use super::TagPart;
+use crate::base::value::{Fields, Value};
 use crate::model::expr::dotnet_text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,6 +22,18 @@ impl Selector {
             "ordinal" => Self::Ordinal,
             _ => return None,
         })
+    }
+
+    /// Whether `tag` has a property that this selector could pick for `value`.
+    pub(super) fn has_case(self, value: &Value, tag: &TagPart) -> bool {
+        let own = dotnet_text(value);
+        let cases: &[&str] = match self {
+            Self::Select => &[&own, "other"],
+            _ => &["zero", "one", "two", "few", "many", "other"],
+        };
+        let computed = tag.computed.iter().map(|(name, _)| name.as_str());
+        let mut names = tag.properties.iter().map(|(name, _)| name).chain(computed);
+        names.any(|name| cases.iter().any(|case| name.eq_ignore_ascii_case(case)))
     }
 
     /// The property that `value` picks, with each `%` in it replaced by the value.

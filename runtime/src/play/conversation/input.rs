@@ -20,6 +20,8 @@ impl Conversation {
 
     fn try_input(&mut self, input: &Input, playback: &mut Playback<'_>) -> Option<()> {
         match &mut self.activity {
+            _ if matches!(input, Input::Skip) => self.skip(Skip::Section, playback)?,
+            _ if matches!(input, Input::SkipSeen) => self.skip(Skip::SeenLines, playback)?,
             Activity::Speaking(speaking) => match (input, speaking.phase()) {
                 (_, Phase::Busy) => return None,
                 (Input::Advance, Phase::Waiting) => speaking.resume(),
@@ -27,13 +29,6 @@ impl Conversation {
                     speaking.complete(playback);
                 }
                 (Input::Advance | Input::Leave, _) => speaking.leave(Mode::Play),
-                (Input::SkipSeen, _) if !speaking.shown.line.was_seen => return None,
-                (Input::Skip | Input::SkipSeen, _) => {
-                    self.skipping =
-                        Some(if *input == Input::Skip { Skip::Section } else { Skip::SeenLines });
-                    speaking.leave(Mode::Skip);
-                    playback.host.emit(EventKind::Skipped);
-                }
                 _ => return None,
             },
             Activity::Choosing(choosing) => match *input {
@@ -50,6 +45,38 @@ impl Conversation {
                 self.answer(answer, playback);
             }
             _ => return None,
+        }
+        Some(())
+    }
+
+    /// Starts to skip from a line or a blocking command. `None` where there is nothing to skip.
+    fn skip(&mut self, skip: Skip, playback: &mut Playback<'_>) -> Option<()> {
+        // A command that is a step of its own counts as seen if the line before it was.
+        let line = match &self.activity {
+            Activity::Speaking(speaking)
+                if speaking.blocked.is_some() || speaking.phase() != Phase::Busy =>
+            {
+                Some(&speaking.shown)
+            }
+            Activity::Blocked(_) => self.previous.as_ref(),
+            _ => return None,
+        };
+        if skip == Skip::SeenLines && !line.is_some_and(|shown| shown.line.was_seen) {
+            return None;
+        }
+        if self.skipping.replace(skip).is_none() {
+            playback.host.emit(EventKind::Skipped);
+        }
+        let blocking = match &mut self.activity {
+            Activity::Speaking(speaking) => {
+                speaking.leave(Mode::Skip);
+                speaking.blocked.as_mut()
+            }
+            Activity::Blocked(blocking) => Some(blocking),
+            _ => None,
+        };
+        if let Some(blocking) = blocking {
+            blocking.cut_short(&mut playback.host);
         }
         Some(())
     }

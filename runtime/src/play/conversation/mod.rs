@@ -19,7 +19,8 @@ pub use view::{Paginator, Phase, View};
 use crate::base::diagnostic::{Code, Severity};
 use crate::base::limits;
 use crate::base::time::Micros;
-use crate::model::command::{Mode, Wait};
+use crate::host::Blocking;
+use crate::model::command::Mode;
 use crate::model::controls::{Controls, ConversationId, Stage};
 use crate::model::cue::Cue;
 use crate::model::event::EventKind;
@@ -58,7 +59,7 @@ enum Activity {
     Choosing(Box<Choosing>),
     Asking(Arc<Question>),
     /// A command that the runner has passed is not over.
-    Blocked(Wait),
+    Blocked(Box<Blocking>),
     Over,
 }
 
@@ -136,7 +137,7 @@ impl Conversation {
         match &mut self.activity {
             Activity::Speaking(speaking) => speaking.elapse(time),
             Activity::Choosing(choosing) => choosing.elapse(time),
-            Activity::Blocked(wait) => wait.elapse(time),
+            Activity::Blocked(blocking) => blocking.wait.elapse(time),
             _ => {}
         }
     }
@@ -191,8 +192,10 @@ impl Conversation {
                 self.choose(row, playback);
             }
             Activity::Choosing(choosing) => return Flow::Resting(choosing.due()),
-            Activity::Blocked(wait) if playback.is_over(*wait) => self.activity = Activity::Running,
-            Activity::Blocked(wait) => return Flow::Resting(wait.due()),
+            Activity::Blocked(blocking) if playback.is_over(blocking.wait) => {
+                self.activity = Activity::Running
+            }
+            Activity::Blocked(blocking) => return Flow::Resting(blocking.wait.due()),
             Activity::Asking(_) | Activity::Over => return Flow::Resting(None),
         }
         Flow::Moved
@@ -221,13 +224,13 @@ impl Conversation {
             }
             Halt::Line(step) => self.begin_line(step.hints().is_optional, paginator, playback),
             Halt::Command(command) => {
-                let wait = playback.host.act(
+                let blocking = playback.host.act(
                     self.runner.at,
                     command,
                     if self.skipping.is_some() { Mode::Skip } else { Mode::Play },
                 );
                 self.runner.pass(story);
-                self.activity = wait.map_or(Activity::Running, Activity::Blocked);
+                self.activity = blocking.map_or(Activity::Running, Activity::Blocked);
             }
             Halt::Ask(ask) => self.ask(ask, playback),
             Halt::Menu(candidates, seed) => self.open_menu(candidates, seed, playback),

@@ -6,7 +6,8 @@ use super::shown::{Shown, step_at};
 use super::{Flow, Phase};
 use crate::base::key::{Key, KeyMap};
 use crate::base::time::Micros;
-use crate::model::command::{Mode, Wait};
+use crate::host::Blocking;
+use crate::model::command::Mode;
 use crate::model::controls::{AutoAdvance, Controls};
 use crate::model::cue::Cue;
 use crate::model::event::EventKind;
@@ -29,7 +30,7 @@ pub(super) struct Speaking {
     /// The line's own actions that have fired.
     fired: Vec<Key>,
     /// The blocking command among them that is not over.
-    blocked: Option<Wait>,
+    pub(super) blocked: Option<Box<Blocking>>,
     /// How long auto-advance has counted. `None` while something holds it.
     idle: Option<Micros>,
 }
@@ -170,7 +171,8 @@ impl Speaking {
     }
 
     pub(super) fn leave(&mut self, mode: Mode) {
-        self.attention = Attention::Leaving(mode);
+        self.attention =
+            if self.is_visible() { Attention::Leaving(mode) } else { Attention::Unseen(mode) };
     }
 
     /// Ends the cues of a line whose conversation is stopped, or whose step is gone.
@@ -188,8 +190,8 @@ impl Speaking {
         self.sequencer.drop_pending();
     }
 
-    pub(super) fn blocked(&self) -> Option<Wait> {
-        self.blocked
+    pub(super) fn blocked(&self) -> Option<Box<Blocking>> {
+        self.blocked.clone()
     }
 
     pub(super) fn elapse(&mut self, time: Micros) {
@@ -197,8 +199,8 @@ impl Speaking {
             self.shown.reveal.elapse(time);
         }
         self.sequencer.elapse(time);
-        if let Some(wait) = &mut self.blocked {
-            wait.elapse(time);
+        if let Some(blocking) = &mut self.blocked {
+            blocking.wait.elapse(time);
         }
         if let Some(idle) = &mut self.idle {
             *idle += time;
@@ -214,9 +216,9 @@ impl Speaking {
         } else {
             self.sequencer.skip(playback);
         }
-        self.blocked.take_if(|wait| playback.is_over(*wait));
-        if let Some(wait) = self.blocked {
-            return Some(self.rest(wait.due()));
+        self.blocked.take_if(|blocking| playback.is_over(blocking.wait));
+        if let Some(blocking) = &self.blocked {
+            return Some(self.rest(blocking.wait.due()));
         }
         let part = self.part;
         self.part = match part {

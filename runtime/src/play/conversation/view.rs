@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Activity, Conversation};
+use crate::model::command::Command;
 use crate::model::controls::{Controls, ConversationId, Stage};
 use crate::model::line::{Line, Menu, Question};
 use crate::play::reveal::Reveal;
@@ -100,6 +101,16 @@ impl<'a> View<'a> {
             _ => self.conversation.previous.as_ref()?,
         };
         Some((&shown.line, &shown.reveal))
+    }
+
+    /// The blocking command that it waits for, whether that is a step of its own or a line's.
+    /// A presenter can step aside while there is one.
+    pub fn blocking_command(self) -> Option<&'a Command> {
+        match &self.conversation.activity {
+            Activity::Blocked(blocking) => Some(&blocking.command),
+            Activity::Speaking(speaking) => Some(&speaking.blocked.as_ref()?.command),
+            _ => None,
+        }
     }
 
     /// The open menu, and the row that is selected.

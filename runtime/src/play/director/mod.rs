@@ -2,6 +2,7 @@
 
 mod core;
 pub mod inspect;
+mod labels;
 mod persist;
 mod preview;
 #[cfg(feature = "tools")]
@@ -230,13 +231,6 @@ impl<G: Any> Director<G> {
     /// The locales in which a text, font or clip is looked for: `pt-BR`, `pt`, and last the source's.
     pub fn locale_chain(&self) -> impl Iterator<Item = &str> {
         self.core.text.chain.iter().map(String::as_str).chain([self.story().locale.as_str()])
-    }
-
-    /// A text from outside the scripts, such as `labels.auto`, in the locale that is playing.
-    /// Nothing in it is markup.
-    pub fn translate(&self, id: &str, source: &str) -> String {
-        let found = self.core.text.lookup(self.story(), self.settings()).plain(id, source);
-        found.unwrap_or_else(|| source.to_owned())
     }
 
     #[cfg(feature = "tools")]

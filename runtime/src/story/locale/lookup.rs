@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::compare::stray_values;
 use super::table::{Row, Table};
 use super::{PSEUDO_LOCALE, is_same, pseudo};
-use crate::base::diagnostic::{Code, Origin, Report, Severity};
+use crate::base::diagnostic::{Code, Diagnostic, Origin, Report, Severity};
 use crate::base::source::Source;
-use crate::model::markup::Template;
+use crate::model::markup::{Standalone, Template};
 use crate::model::script::Text;
 use crate::story::{Story, Unit};
 
@@ -83,6 +83,41 @@ impl<'a> Lookup<'a> {
                 .or_else(|| Some(self.story.row(locale, id, source)?.1.text.clone()))
                 .or_else(|| is_same(locale, PSEUDO_LOCALE).then(|| pseudo::text(source)))
         })
+    }
+
+    /// A label in markup, and the locale that it is in. A translation with an error is passed over,
+    /// and is among the label's problems.
+    pub(crate) fn label(self, id: &str, source: &str) -> (Standalone, &'a str) {
+        let mut label = Standalone::parse(source, Severity::Warning);
+        for locale in self.chain {
+            let given = self.translator.and_then(|it| it.translate(locale, id, source));
+            let row = self.story.row(locale, id, source).map(|(_, row)| row.text.as_str());
+            for words in given.as_deref().into_iter().chain(row) {
+                let mut translated = Standalone::parse(words, Severity::Error);
+                let strays = stray_values(&translated.template, &label.template, self.story);
+                translated.problems.extend(strays.iter().map(|stray| {
+                    Diagnostic::error(
+                        Code::Placeholder,
+                        "",
+                        format!("the source has no `{{{stray}}}`"),
+                    )
+                }));
+                for problem in &mut translated.problems {
+                    problem.message.insert_str(0, &format!("in the `{locale}` translation: "));
+                }
+                let is_usable = !translated.problems.iter().any(Diagnostic::is_error);
+                label.problems.append(&mut translated.problems);
+                if is_usable {
+                    translated.problems = label.problems;
+                    return (translated, locale);
+                }
+            }
+            if is_same(locale, PSEUDO_LOCALE) {
+                label.template = pseudo::template(&label.template);
+                break;
+            }
+        }
+        (label, &self.story.locale)
     }
 
     fn in_locale(

@@ -210,6 +210,10 @@ fn describe(event: &EventKind) -> Option<Map> {
         EventKind::Command(command) => {
             ("command", vec![("name", command.name().into()), ("data", map(command.named()))])
         }
+        EventKind::CommandSkipped(command) => (
+            "command_skipped",
+            vec![("name", command.name().into()), ("data", map(command.named()))],
+        ),
         EventKind::VariableChanged { name, value } => {
             ("variable", vec![("name", name.into()), ("value", to_rhai(value.clone()))])
         }
