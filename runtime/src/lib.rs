@@ -85,13 +85,13 @@ pub use base::value::{Fields, Type, Value};
 pub use base::version::check_format;
 #[cfg(feature = "rhai")]
 pub use formats::logic::rhai::RhaiSequence;
-pub use host::Variables;
-pub use host::bindings::{Bindings, Call, FromValue, Function, Handler, Outcome, Storage};
+pub use host::bindings::{Access, Bindings, Call, FromValue, Function, Handler, Outcome, Storage};
 pub use host::outbox::Events;
 pub use host::plugin::{
     Backlog, BacklogEntry, Clip, ClipEnd, Context, Declaration, Glyph, OnSkip, Plugin, Voice,
 };
 pub use host::state::Counts;
+pub use host::{FailedCondition, FailedStep, OnFailure, Variable, Variables};
 pub use model::command::{Command, Failure, Life, Mode, Ticket};
 pub use model::controls::{AutoAdvance, Controls, ConversationId, Input, Stage};
 pub use model::cue::Cue;
@@ -141,5 +141,6 @@ pub mod talks {
     // For the editor, and no part of the stable API.
     #[doc(hidden)]
     pub use crate::formats::talks::{Place, Written, rhai_string};
+    pub use crate::play::director::talks_save::export_save;
     pub use crate::play::save::talks::import_save;
 }

@@ -1,6 +1,7 @@
 //! The values that variables hold and expressions yield.
 
 use std::fmt;
+use std::sync::Arc;
 
 use ecow::{EcoString, EcoVec};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -8,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// The name of a variable, node, speaker or the like. Short ones are inline, long ones shared.
 pub(crate) type Name = EcoString;
 
-/// What a variable holds.
+/// What a variable holds, or a function takes or gives.
 ///
 /// It serializes as a bare value in text formats, and with its type in binary ones.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -23,6 +24,10 @@ pub enum Value {
     Number(f64),
     /// Text. It is never read as markup.
     Text(String),
+    /// An array of Rhai's. It is an argument or a result, and no variable holds one.
+    Array(Arc<[Value]>),
+    /// A map of Rhai's. It is an argument or a result, and no variable holds one.
+    Map(Fields),
 }
 
 /// The type of a [`Value`], or of a function's parameter.
@@ -91,10 +96,10 @@ impl Value {
         }
     }
 
-    /// Its type. That of null is [`Type::Any`].
+    /// Its type. That of null, an array or a map is [`Type::Any`].
     pub(crate) fn type_of(&self) -> Type {
         match self {
-            Self::Null => Type::Any,
+            Self::Null | Self::Array(_) | Self::Map(_) => Type::Any,
             Self::Bool(_) => Type::Bool,
             Self::Number(_) => Type::Number,
             Self::Text(_) => Type::String,
@@ -108,7 +113,12 @@ impl Value {
             Self::Bool(value) => *value,
             Self::Number(value) => *value != 0.0 && !value.is_nan(),
             Self::Text(value) => !value.is_empty(),
+            Self::Array(_) | Self::Map(_) => true,
         }
+    }
+
+    pub(crate) fn is_collection(&self) -> bool {
+        matches!(self, Self::Array(_) | Self::Map(_))
     }
 
     /// Which it is, if it is true or false.
@@ -126,7 +136,7 @@ impl Value {
         match self {
             Self::Number(number) => Some(*number),
             Self::Text(text) => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
-            Self::Null | Self::Bool(_) => None,
+            Self::Null | Self::Bool(_) | Self::Array(_) | Self::Map(_) => None,
         }
     }
 
@@ -161,6 +171,13 @@ impl fmt::Display for Value {
             // Adding zero turns -0 into 0.
             Self::Number(value) => (value + 0.0).fmt(f),
             Self::Text(value) => f.write_str(value),
+            Self::Array(items) => {
+                write!(f, "[{}]", Vec::from_iter(items.iter().map(Self::to_string)).join(", "))
+            }
+            Self::Map(fields) => {
+                let fields = fields.iter().map(|(name, value)| format!("{name}: {value}"));
+                write!(f, "#{{{}}}", Vec::from_iter(fields).join(", "))
+            }
         }
     }
 }
@@ -173,6 +190,8 @@ enum Tagged {
     Bool(bool),
     Number(f64),
     Text(String),
+    Array(Arc<[Value]>),
+    Map(Fields),
 }
 
 impl Serialize for Value {
@@ -204,7 +223,9 @@ enum Stored {
     Whole(i64),
     Number(f64),
     Text(String),
+    Array(Vec<Value>),
     NotFinite { number: String },
+    Map { map: Fields },
 }
 
 impl From<Value> for Stored {
@@ -221,6 +242,8 @@ impl From<Value> for Stored {
             }
             Value::Number(number) => Self::Number(number),
             Value::Text(text) => Self::Text(text),
+            Value::Array(items) => Self::Array(items.to_vec()),
+            Value::Map(map) => Self::Map { map },
         }
     }
 }
@@ -233,6 +256,8 @@ impl From<Stored> for Value {
             Stored::Whole(number) => Self::Number(number as f64),
             Stored::Number(number) => Self::Number(number),
             Stored::Text(text) => Self::Text(text),
+            Stored::Array(items) => Self::Array(items.into()),
+            Stored::Map { map } => Self::Map(map),
             Stored::NotFinite { number } => Self::Number(number.parse().unwrap_or(f64::NAN)),
         }
     }
@@ -326,6 +351,17 @@ mod tests {
         assert_eq!(serde_json::from_str::<Vec<Value>>(&json).unwrap(), values);
         let whole = (values.to_vec(), crate::base::color::Color([1, 2, 3, 4]));
         assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&whole).unwrap()), Ok(whole));
+    }
+
+    #[test]
+    fn arrays_and_maps_survive_a_text_and_a_binary_format() {
+        let map = Value::Map([("number", "7")].into_iter().collect());
+        let value = Value::Array([map, Value::Array(["7".into()].into())].into());
+        assert_eq!(
+            serde_json::from_str::<Value>(&serde_json::to_string(&value).unwrap()).unwrap(),
+            value
+        );
+        assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&value).unwrap()), Ok(value));
     }
 
     #[test]

@@ -2,9 +2,11 @@
 
 use super::{Blocking, Host, guarded};
 use crate::base::diagnostic::Code;
-use crate::host::bindings::Call;
+use crate::base::value::Value;
+use crate::host::bindings::{Call, Closure};
 use crate::model::command::{Command, Failure, HandlerKind, Life, Mode, WAIT, Wait};
 use crate::model::event::EventKind;
+use crate::model::expr::Expr;
 use crate::model::script::{Action, CommandStep, Invocation, Logic};
 use crate::story::{FileSpan, Position};
 
@@ -20,6 +22,9 @@ impl Host<'_> {
     }
 
     fn do_action(&mut self, action: &Action, mode: Mode) -> Option<Box<Blocking>> {
+        if self.services.must_stop {
+            return None;
+        }
         let outcome = match action {
             Action::Command(step) => return self.command(step, mode),
             Action::Set(set) => {
@@ -28,14 +33,16 @@ impl Host<'_> {
             Action::Run(logic) => self.as_script(|host| match logic {
                 Logic::Expr(expr) => expr.evaluate(host).map(drop),
                 Logic::Foreign(foreign) => {
-                    host.run_foreign(foreign);
+                    if let Err(fault) = host.run_foreign(foreign) {
+                        host.fail_step(fault, host.own(foreign.span), "the script is skipped");
+                    }
                     Ok(())
                 }
                 Logic::Predicate(..) => Ok(()),
             }),
         };
         if let Err(fault) = outcome {
-            self.fail(fault, self.own(action.span()), "the step is skipped");
+            self.fail_step(fault, self.own(action.span()), "the step is skipped");
         }
         None
     }
@@ -55,26 +62,30 @@ impl Host<'_> {
     fn command(&mut self, step: &CommandStep, mode: Mode) -> Option<Box<Blocking>> {
         let mut command = match &step.invocation {
             Invocation::Named(name, arguments) => {
-                let named = arguments
-                    .iter()
-                    .map(|(name, value)| (name, self.value(self.unit, value)))
-                    .collect();
+                let named =
+                    arguments.iter().map(|(name, value)| (name, self.argument(value))).collect();
                 Command { named, ..Command::new(name.clone(), mode) }
             }
             #[cfg(feature = "yarn")]
             Invocation::Words(words) => {
-                crate::model::script::Word::spell_out(words, mode, |expr| {
-                    self.value(self.unit, expr)
-                })
+                crate::model::script::Word::spell_out(words, mode, |expr| self.argument(expr))
             }
         };
-        if self.services.rehearsal.is_some() {
+        if self.services.rehearsal.is_some() || self.services.must_stop {
             return None;
         }
         command.is_blocking = step.is_blocking || command.name == WAIT;
         self.emit(EventKind::Command(command.clone()));
         let wait = self.perform(HandlerKind::Command, &command, self.own(step.span))?;
         command.is_blocking.then(|| Box::new(Blocking::new(command, wait)))
+    }
+
+    /// The value of a command's argument. One that fails is null, unless it stops the conversation.
+    fn argument(&mut self, expr: &Expr) -> Value {
+        expr.evaluate(self).unwrap_or_else(|fault| {
+            self.fail_step(fault, self.own(expr.span), "the value is null");
+            Value::Null
+        })
     }
 
     /// Whether something would take a command or cue of this name.
@@ -108,19 +119,19 @@ impl Host<'_> {
         let outcome = self.in_unit(span.unit).dispatch(kind, &mut call);
         for (variable, value) in call.into_writes() {
             if let Err(fault) = self.set(&variable, value) {
-                self.fail(fault, span, "the handler's write is ignored");
+                // A cue only shows things, so it never stops a conversation.
+                let fail = if kind == HandlerKind::Command { Self::fail_step } else { Self::fail };
+                fail(self, fault, span, "the handler's write is ignored");
             }
         }
-        match outcome {
+        let (code, message) = match outcome {
             Some(Ok(life)) => return Wait::of(life, command.ticket),
-            Some(Err(failure)) => {
-                self.warn(Code::Logic, span, format!("the {kind} `{name}` failed: {failure}"));
-            }
-            None => self.warn(
-                Code::UnknownCommand,
-                span,
-                format!("nothing handles the {kind} `{name}`"),
-            ),
+            Some(Err(failure)) => (Code::Logic, format!("the {kind} `{name}` failed: {failure}")),
+            None => (Code::UnknownCommand, format!("nothing handles the {kind} `{name}`")),
+        };
+        match kind {
+            HandlerKind::Command => self.fail_command(code, span, message),
+            HandlerKind::Cue => self.warn(code, span, message),
         }
         None
     }
@@ -130,7 +141,14 @@ impl Host<'_> {
         let command = Command::clone(call);
         let mut handlers = self.services.handlers.of(self.conversation);
         if let Some(handler) = handlers.find_map(|handlers| handlers.handler(kind, &command.name)) {
-            return Some(guarded(|| (handler.run)(self.game, call)));
+            return Some(match &mut handler.run {
+                Closure::OverGame(run) => guarded(|| run(self.game, call)),
+                Closure::OverHost(run) => {
+                    let run = run.clone();
+                    drop(handlers);
+                    run.call(|run| run(self.reborrow(), call))
+                }
+            });
         }
         drop(handlers);
         if let Some(plugin) = self.services.plugins.with_handler(kind, &command.name) {

@@ -1,5 +1,6 @@
 //! Variables, functions and conditions: how logic reaches the state, the game and the plugins.
 
+use super::bindings::Closure;
 use super::store::read_only;
 use super::variables::PredicateFn;
 use super::{Host, Variables, guarded};
@@ -48,6 +49,12 @@ impl Host<'_> {
         if value.as_str().is_some_and(|text| text.len() > limits::STRING_BYTES) {
             return Err(Fault::limit(limits::string_too_long()));
         }
+        if value.is_collection() {
+            return Err(Fault::coded(
+                Code::Type,
+                "variables hold no values of the type array or map",
+            ));
+        }
         if self
             .story
             .variables
@@ -83,7 +90,13 @@ impl Host<'_> {
                 unit.head.setup.as_ref().filter(|_| !self.services.state.tables.contains_key(&done))
             {
                 self.state().tables.insert(done, Value::Bool(true));
-                self.in_unit(index).run_foreign(setup);
+                if let Err(fault) = self.in_unit(index).run_foreign(setup) {
+                    self.fail(
+                        fault,
+                        FileSpan { unit: index, span: setup.span },
+                        "the script is skipped",
+                    );
+                }
             }
         }
     }
@@ -107,10 +120,7 @@ impl Host<'_> {
             }
             Logic::Foreign(foreign) => host.test_foreign(foreign),
         };
-        outcome.unwrap_or_else(|fault| {
-            self.fail(fault, at.span(condition.span()), "the condition counts as true");
-            true
-        })
+        outcome.unwrap_or_else(|fault| self.fail_condition(fault, at.span(condition.span())))
     }
 
     /// Whether the game, a plugin or the runtime has a function of this name.
@@ -144,10 +154,14 @@ impl Host<'_> {
         let is_silenced = self.services.rehearsal.as_ref().is_some_and(|it| it.is_in_script);
         let mut handlers = self.services.handlers.of(self.conversation);
         if let Some(function) = handlers.find_map(|handlers| handlers.functions.get_mut(name)) {
-            return Some(if is_silenced {
-                Ok(function.signature.result.zero())
-            } else {
-                guarded(|| (function.run)(self.game, arguments))
+            return Some(match &mut function.run {
+                _ if is_silenced => Ok(function.signature.result.zero()),
+                Closure::OverGame(run) => guarded(|| run(self.game, arguments)),
+                Closure::OverHost(run) => {
+                    let run = run.clone();
+                    drop(handlers);
+                    run.call(|run| run(self.reborrow(), arguments))
+                }
             });
         }
         drop(handlers);

@@ -8,6 +8,7 @@ pub(crate) mod bindings;
 mod blocking;
 mod commands;
 mod evaluate;
+mod failure;
 mod gate;
 pub(crate) mod logic;
 mod needs;
@@ -22,12 +23,13 @@ use std::collections::BTreeMap;
 
 use bindings::BoundHandlers;
 pub(crate) use blocking::Blocking;
+pub use failure::{FailedCondition, FailedStep, OnFailure};
 pub(crate) use gate::GateStatus;
 use logic::Engines;
 use outbox::Outbox;
 use plugin::Plugins;
 use state::State;
-pub use variables::Variables;
+pub use variables::{Variable, Variables};
 
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::effort;
@@ -51,6 +53,10 @@ pub(crate) struct Services {
     pub(crate) finished: Vec<Ticket>,
     /// Present while play is only tried out, as for a preview.
     pub(crate) rehearsal: Option<Rehearsal>,
+    /// The game's setting, as of this call.
+    pub(crate) on_failure: OnFailure,
+    /// Whether logic has failed in a way that stops its conversation. Whoever plays one clears it first.
+    pub(crate) must_stop: bool,
     /// How many computed variables and gates have been evaluated for the outermost of them.
     nested_evaluations: u32,
 }
@@ -102,10 +108,19 @@ impl<'a> Host<'a> {
 
     /// Tells the game and every plugin.
     pub(crate) fn emit(&mut self, kind: EventKind) {
+        self.send(Event { conversation: self.conversation, kind, script: None });
+    }
+
+    /// Tells the game and every plugin, and names the conversation's script.
+    pub(crate) fn emit_of_script(&mut self, kind: EventKind, script: &Name) {
+        self.send(Event { conversation: self.conversation, kind, script: Some(script.clone()) });
+    }
+
+    #[inline]
+    fn send(&mut self, event: Event) {
         if self.services.rehearsal.is_some() {
             return;
         }
-        let event = Event { conversation: self.conversation, kind };
         if self.services.plugins.is_empty() {
             self.services.outbox.push(event);
         } else {
@@ -122,10 +137,14 @@ impl<'a> Host<'a> {
 
     /// Reports a problem after which play goes on.
     pub(crate) fn warn(&mut self, code: Code, at: FileSpan, message: String) {
+        self.report_at(Severity::Warning, code, at, message);
+    }
+
+    fn report_at(&mut self, severity: Severity, code: Code, at: FileSpan, message: String) {
         // A cue may outlive the story that it was written in.
         self.report(match self.story.units.get(at.unit as usize) {
-            Some(unit) => unit.diagnostic(Severity::Warning, code, at.span, message),
-            None => Diagnostic::new(Severity::Warning, code, "", message),
+            Some(unit) => unit.diagnostic(severity, code, at.span, message),
+            None => Diagnostic::new(severity, code, "", message),
         });
     }
 
@@ -149,6 +168,9 @@ impl<'a> Host<'a> {
     }
 }
 
+/// How the failure that a panic becomes starts. Only its text crosses from a plugin library.
+const PANICKED: &str = "it panicked: ";
+
 /// Runs a handler or a plugin, and turns its panic into a failure.
 pub(crate) fn guarded<T>(run: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).unwrap_or_else(|panic| {
@@ -156,6 +178,6 @@ pub(crate) fn guarded<T>(run: impl FnOnce() -> Result<T, Failure>) -> Result<T, 
             .downcast_ref::<String>()
             .map(String::as_str)
             .or_else(|| panic.downcast_ref::<&str>().copied());
-        Err(format!("it panicked: {}", message.unwrap_or("no message")).into())
+        Err(format!("{PANICKED}{}", message.unwrap_or("no message")).into())
     })
 }

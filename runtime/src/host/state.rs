@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::key::{Key, KeyMap};
 use crate::base::value::{Name, Value};
+use crate::story::Story;
 
 #[derive(Debug, Clone)]
 pub(crate) struct State {
@@ -33,6 +34,11 @@ impl Default for State {
 impl State {
     pub(crate) fn counts(&self, key: Key) -> Counts {
         self.counts.get(&key).copied().unwrap_or_default()
+    }
+
+    /// The counts of a node, by any name that play can start at.
+    pub(crate) fn counts_of_node(&self, node: &str, story: &Story) -> Counts {
+        story.start(node).map(|node| self.counts(story.visit_key(node))).unwrap_or_default()
     }
 
     pub(crate) fn count(&mut self, key: Key, which: fn(&mut Counts) -> &mut u32) {

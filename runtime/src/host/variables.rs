@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::Host;
-use super::bindings::FromValue;
-use crate::base::diagnostic::Diagnostic;
+use super::bindings::{FromValue, describe};
+use crate::base::diagnostic::{Code, Diagnostic, closest};
 use crate::base::value::Value;
 use crate::formats::builder::Condition;
 use crate::model::command::Failure;
@@ -17,6 +18,58 @@ use crate::model::script::Predicate;
 ///
 /// The handle of a conversation that is over does no harm: it has no variables, and ignores writes.
 pub struct Variables<'a>(Option<Host<'a>>);
+
+/// The name of a variable with its Rust type, for [`Variables::read`] and [`Variables::write`].
+///
+/// The compiler checks the type of each use. A name that the story lacks, or a type that differs
+/// from the script's, is an error at the first use.
+///
+/// ```
+/// use cueline::{Changes, Director, Project, Variable};
+///
+/// const GOLD: Variable<u32> = Variable::new("gold");
+///
+/// let script = "declare gold = 5\n:: shop\n{gold} gold.\n";
+/// let mut director = Director::new(Project::new(Changes::new().write("shop.dlg", script))?);
+/// director.variables(&mut ()).write(GOLD, 9)?;
+/// assert_eq!(director.variables(&mut ()).read(GOLD)?, 9);
+/// # Ok::<(), cueline::Errors>(())
+/// ```
+pub struct Variable<T> {
+    name: &'static str,
+    kind: PhantomData<fn(T) -> T>,
+}
+
+impl<T> Variable<T> {
+    /// The variable of this name. Use an `Option` for one that may have no value.
+    pub const fn new(name: &'static str) -> Self {
+        Self { name, kind: PhantomData }
+    }
+
+    /// Its name, as it was given.
+    pub const fn name(self) -> &'static str {
+        self.name
+    }
+}
+
+impl<T> Clone for Variable<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Variable<T> {}
+
+impl<T> fmt::Debug for Variable<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Variable").field(&self.name).finish()
+    }
+}
+
+fn misfit<T: FromValue>(name: &str, value: &Value) -> Diagnostic {
+    let message = format!("`{name}` holds `{value}`, which does not fit {}", describe::<T>());
+    Diagnostic::error(Code::Type, "", message)
+}
 
 fn refusal(fault: Fault) -> Diagnostic {
     Diagnostic::error(fault.code, "", fault.message)
@@ -62,6 +115,46 @@ impl<'a> Variables<'a> {
         self.0
             .as_mut()
             .map_or(Ok(()), |host| host.set(&variable_name(name), value.into()).map_err(refusal))
+    }
+
+    /// The value of a typed variable, or its declared default if nothing holds it yet.
+    ///
+    /// # Errors
+    /// Neither the story nor the game has it, or its value does not fit `T`.
+    pub fn read<T: FromValue>(&mut self, variable: Variable<T>) -> Result<T, Diagnostic> {
+        let value = self.checked(variable)?;
+        T::from_value(&value).ok_or_else(|| misfit::<T>(variable.name, &value))
+    }
+
+    /// Sets a typed variable. Unlike [`set`](Self::set), it never creates one that nothing knows.
+    ///
+    /// # Errors
+    /// Neither the story nor the game has it, it holds another type, or it is read-only.
+    pub fn write<T: FromValue + Into<Value>>(
+        &mut self,
+        variable: Variable<T>,
+        value: T,
+    ) -> Result<(), Diagnostic> {
+        self.checked(variable)?;
+        self.set(variable.name, value)
+    }
+
+    /// The value of a variable that is known and of `T`'s type, or null if it has none.
+    fn checked<T: FromValue>(&mut self, variable: Variable<T>) -> Result<Value, Diagnostic> {
+        let name = variable_name(variable.name);
+        match (self.get(&name), &mut self.0) {
+            (Some(value), _) if value.type_of().agrees_with(T::TYPE) => Ok(value),
+            (Some(value), _) => Err(misfit::<T>(&name, &value)),
+            (None, Some(host)) if !host.story.knows_variable(&name) => {
+                let mut known = host.store().names();
+                known.extend(host.story.variable_names().into_iter().map(Into::into));
+                let meant = closest(&name, known.iter().map(|it| it.as_str()));
+                let message = format!("nothing provides the variable `{name}`");
+                Err(Diagnostic::error(Code::UnknownVariable, "", message)
+                    .with_any_help(meant.map(|it| format!("did you mean `{it}`?"))))
+            }
+            (None, _) => Ok(Value::Null),
+        }
     }
 
     /// Every variable that is stored, by name.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::value::Value;
+use crate::base::value::{Name, Value};
 use crate::model::command::{Command, Mode, Ticket};
 use crate::model::controls::{Controls, ConversationId};
 use crate::model::line::{Line, Menu, Question};
@@ -22,6 +22,20 @@ pub struct Event {
     pub conversation: Option<ConversationId>,
     /// What happened.
     pub kind: EventKind,
+    #[serde(default)]
+    pub(crate) script: Option<Name>,
+}
+
+impl Event {
+    /// The id of the script that the conversation started or resumed in. It comes with
+    /// [`Started`](EventKind::Started), [`Skipped`](EventKind::Skipped), [`Ended`](EventKind::Ended)
+    /// and [`Stopped`](EventKind::Stopped), and is the same in each.
+    pub fn script(&self) -> Option<&str> {
+        match &self.kind {
+            EventKind::Started { script } => Some(script),
+            _ => self.script.as_deref(),
+        }
+    }
 }
 
 /// What an [`Event`] says.
@@ -104,11 +118,19 @@ pub enum EventKind {
     Reloaded,
     /// Something went wrong. Unless it is an error, play goes on.
     Diagnostic(Diagnostic),
-    /// The conversation came to its end.
+    /// The conversation came to its end. [`Event::script`] names its script.
     Ended,
     /// The conversation was stopped or replaced, or could not go on.
     Stopped,
     /// The player skipped while this blocking command ran, and it should snap to its final state.
     /// One that lasts [until it is finished](crate::Life::UntilFinished) is still waited for.
     CommandSkipped(Command),
+    /// The player answered a question. The variable is set next.
+    #[non_exhaustive]
+    Answered {
+        /// The question.
+        question: Arc<Question>,
+        /// The answer, as it was typed.
+        answer: String,
+    },
 }

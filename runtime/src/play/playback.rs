@@ -1,5 +1,6 @@
 //! What a conversation is lent for the length of one update.
 
+use super::reveal::Pace;
 use super::runner::{Decision, Halt, Runner};
 use super::settings::Settings;
 use super::wording::{TextSetup, Wording};
@@ -23,6 +24,8 @@ pub(crate) struct Playback<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) text: &'a TextSetup,
     pub(crate) tempo: Tempo,
+    /// The pace of the conversation that plays, if it has one of its own.
+    pub(crate) own_pace: Option<&'a Pace>,
 }
 
 impl<'a> Playback<'a> {
@@ -52,10 +55,16 @@ impl<'a> Playback<'a> {
 
     /// Runs `again` with the random numbers that it had the first time, and leaves the generator as it is.
     pub(crate) fn replay<T>(&mut self, seed: u64, again: impl FnOnce(&mut Playback<'_>) -> T) -> T {
-        let Self { settings, text, tempo, .. } = *self;
+        let Self { settings, text, tempo, own_pace, .. } = *self;
         self.host.replay(seed, |host| {
-            again(&mut Playback { host: host.reborrow(), settings, text, tempo })
+            again(&mut Playback { host: host.reborrow(), settings, text, tempo, own_pace })
         })
+    }
+
+    /// How fast lines appear. The player's speed applies to a conversation's own pace too.
+    pub(crate) fn pace(&self) -> Pace {
+        let shared = self.settings.pace;
+        self.own_pace.map_or(shared, |own| Pace { speed: own.speed * shared.speed, ..*own })
     }
 
     /// Whether nothing waits for time.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::base::time::Micros;
+use crate::host::OnFailure;
 use crate::model::cue::Cue;
 use crate::model::markup::RichText;
 use crate::play::reveal::Pace;
@@ -31,6 +32,8 @@ pub struct Settings {
     pub saliency: Saliency,
     /// Where texts are looked up when a [locale](crate::Director::set_locale) is set.
     pub translator: Option<Arc<dyn Translator>>,
+    /// What play does when a condition or a step fails. By default it goes on.
+    pub on_failure: OnFailure,
 }
 
 impl Default for Settings {
@@ -44,6 +47,7 @@ impl Default for Settings {
             default_sequence: DefaultSequence::ReadingTime,
             saliency: Saliency::BestLeastRecentlySeen,
             translator: None,
+            on_failure: OnFailure::default(),
         }
     }
 }

@@ -209,6 +209,11 @@ impl Manifest {
             });
             self.tags.extend(rule.map(|rule| (name.name.to_string(), rule)));
         }
+        if let Some(mut rhai) = table.get("rhai").and_then(|data| data.table("`[rhai]`", report)) {
+            let names = rhai.get("overrides").map(|list| list.names(report)).unwrap_or_default();
+            self.game.rhai_overrides = names.into_iter().map(|named| named.name).collect();
+            rhai.finish(report);
+        }
         if let Some(mut chatmapper) =
             table.get("chatmapper").and_then(|data| data.table("`[chatmapper]`", report))
         {

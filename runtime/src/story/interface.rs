@@ -15,6 +15,8 @@ use crate::model::signature::Signature;
 pub(crate) struct GameInterface {
     /// The starts that the game plays.
     pub(crate) entries: Vec<LocatedName>,
+    /// The game's functions and cues that come before Rhai's own of the same names.
+    pub(crate) rhai_overrides: Vec<Name>,
     provided: Vec<(LocatedName, Provided)>,
     functions: HashMap<Name, Signature>,
     variables: HashMap<Name, Type>,

@@ -27,6 +27,7 @@ pub(crate) fn link(
     }
     // Give types to what is not declared.
     #[cfg(feature = "yarn")]
+    story.rhai_overrides.clone_from(&game.rhai_overrides);
     super::infer::infer(&mut story, game, found);
     // Check what each unit needs.
     for (unit, index) in units.iter().zip(0..) {

@@ -50,6 +50,8 @@ pub struct Story {
     pub(crate) translations: Vec<crate::story::locale::Locale>,
     /// The variables that the manifest says the game provides.
     pub(crate) provided: Vec<Name>,
+    /// The names under which Rhai in a script calls the game's function, and not its own.
+    pub(crate) rhai_overrides: Vec<Name>,
     /// The `.rhai` files that the manifest lists as plugins.
     #[cfg(feature = "rhai")]
     pub(crate) plugins: Vec<Arc<crate::formats::logic::rhai::RhaiFile>>,

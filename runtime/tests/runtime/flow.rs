@@ -17,7 +17,7 @@ fn a_line_and_its_commands_come_in_order() {
 #[test]
 fn a_blocking_command_holds_until_its_ticket_is_finished() {
     let mut rig = Rig::on("do hold #blocking\nAfter.");
-    assert_eq!(rig.press(Input::Advance) + &*rig.press(Input::Skip) + &*rig.run(9000), "");
+    assert_eq!(rig.press(Input::Advance) + &*rig.run(9000), "");
     assert_eq!(rig.phase(), Some(Phase::Busy));
     assert_eq!(rig.release(), "After.");
 }

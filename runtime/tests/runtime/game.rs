@@ -2,7 +2,7 @@
 
 use cueline::{Bindings, Call, Expression, Input, Play, Stage, Value};
 
-use crate::rig::{Game, Rig, file, node, problems};
+use crate::rig::{Game, Rig, file, ms, node, problems, word};
 
 fn gold() -> Bindings<Game> {
     Bindings::new().field("gold", |game: &mut Game| &mut game.gold)
@@ -285,4 +285,18 @@ fn a_handler_is_told_whether_its_command_blocks() {
     rig.director.bind(Bindings::new().command("bow", [], bow));
     rig.start();
     assert_eq!(rig.game.done, ["false", "true"]);
+}
+
+#[test]
+fn the_end_of_a_conversation_names_the_script_that_it_started_in() {
+    let files = [("a.dlg", ":: top\n-> b/on"), ("b.dlg", ":: on\nHi\n")];
+    let mut rig = Rig::of(crate::support::changes(&files));
+    for start in ["b", "a"] {
+        rig.play(start).unwrap();
+    }
+    let mut events = rig.events(ms(0));
+    rig.director.input(Stage::MAIN, Input::Skip);
+    events.extend(rig.events(ms(0)));
+    let named = events.iter().filter_map(|it| Some(format!("{} {}", word(&it.kind), it.script()?)));
+    assert_eq!(Vec::from_iter(named), ["STOPPED b", "started a", "skipped a", "END a"]);
 }

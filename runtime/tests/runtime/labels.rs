@@ -64,3 +64,17 @@ fn a_selector_takes_a_literal_and_never_vanishes_in_silence() {
     }
     assert_eq!(parse_markup("[select=door side=left/]").0.beats().len(), 1);
 }
+
+#[cfg(feature = "tools")]
+#[test]
+fn check_finds_a_labels_misspelt_value() {
+    let director = director("{m} jabłek");
+    let found = cueline::tools::check(director.project(), &[("labels.apples", APPLES)]);
+    let found = Vec::from_iter(
+        found.iter().filter(|it| it.code == Code::Placeholder).map(crate::support::brief),
+    );
+    assert!(
+        matches!(&found[..], [it] if it.starts_with("warning[placeholder] locales/pl.po")),
+        "{found:?}"
+    );
+}

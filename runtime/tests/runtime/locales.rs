@@ -162,7 +162,7 @@ fn switching_and_loading_in_another_locale_do_not_advance_or_repeat() {
     other.director.set_locale(Some("de"));
     assert_eq!(other.director.restore(&save), []);
     assert_eq!(other.transcript(&[]), ["Nun? ? Rudern | (Fliegen: keine Flügel)"]);
-    assert_eq!(backlog(&other).len(), 2);
+    assert_eq!(backlog(&other)[2..], ["Nun?"]);
 }
 
 #[test]
@@ -175,7 +175,7 @@ fn the_pseudo_locale_leaves_no_source_text() {
     assert_eq!(shown[0], "[ÓÓďáá]: [Ţááķéé 2 óóááŕš.]");
     rig.press(Input::Choose(0));
     shown.extend(backlog(&rig).into_iter().chain([rig.director.translate("labels.auto", "Auto")]));
-    assert_eq!(shown.len(), 7);
+    assert_eq!(shown.len(), 8);
     assert!(!shown.concat().contains(|c: char| c.is_ascii_alphabetic()), "{shown:?}");
 }
 

@@ -1,11 +1,13 @@
 //! The runtime's tests, as one binary. Run them with `cargo test -p cueline --all-features`.
 
+mod access;
 mod builder;
 mod cases;
 #[cfg(feature = "chatmapper")]
 mod chatmapper;
 mod cutscenes;
 mod edits;
+mod failures;
 mod flow;
 mod folders;
 #[cfg(all(feature = "yarn", feature = "talks", feature = "lua"))]

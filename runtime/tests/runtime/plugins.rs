@@ -441,3 +441,91 @@ fn a_director_plays_on_in_another_thread_with_a_plugin_that_was_put_back() {
     std::thread::scope(|scope| _ = scope.spawn(|| rig.press(Input::Advance)));
     assert_eq!(audio.heard(), "play a");
 }
+
+#[test]
+fn the_backlog_lists_prompts_and_answers_once_through_a_save() {
+    let steps = "set name = ask \"Who?\"\n?? Where to?\n? Home";
+    let listed = |rig: &Rig| {
+        let entries = rig.director.plugin::<Backlog>().unwrap().entries();
+        Vec::from_iter(
+            entries.map(|it| format!("{}{}", if it.is_option { "> " } else { "" }, it.markup())),
+        )
+    };
+    let mut rig = with(Backlog::new(9), steps);
+    for reply in [Input::Answer("[b]Al".into()), Input::Choose(0)] {
+        rig.run(0);
+        let save = rig.save();
+        rig.director.restore(&save);
+        rig.run(0);
+        rig.press(reply);
+    }
+    assert_eq!(listed(&rig), ["Who?", r"> \[b\]Al", "Where to?", "> Home"]);
+}
+
+#[test]
+fn an_effect_that_panics_is_off_until_the_next_reload() {
+    struct Effects(Vec<String>);
+
+    impl Plugin for Effects {
+        fn declare(&self) -> Declaration {
+            Declaration::new("effects").effect("boom").effect("glow")
+        }
+
+        fn effect(
+            &mut self,
+            effect: &cueline::Tag,
+            _: f32,
+            _: &mut [cueline::Glyph],
+        ) -> Result<(), Failure> {
+            self.0.push(effect.name().to_owned());
+            assert_eq!(effect.name(), "glow");
+            Ok(())
+        }
+    }
+
+    let mut rig = with(Effects(Vec::new()), "Hi");
+    let text = cueline::parse_markup("[boom][glow]a").0;
+    let two_frames = |rig: &mut Rig| {
+        for _ in 0..2 {
+            for effect in text.runs()[0].style.effects() {
+                assert!(rig.director.animate(effect, 0.0, &mut []));
+            }
+        }
+        std::mem::take(&mut rig.director.plugin_mut::<Effects>().unwrap().0)
+    };
+    assert_eq!(two_frames(&mut rig), ["boom", "glow", "glow"]);
+    assert!(rig.run(0).contains("warning[plugin]"));
+    rig.edit(":: top\nHello");
+    assert_eq!(two_frames(&mut rig), ["boom", "glow", "glow"]);
+}
+
+#[test]
+fn a_plugin_is_reached_in_one_way_when_another_type_has_taken_its_place() {
+    type Live = Keeper<serde_json::Value>;
+    type Linked = Keeper<Purse>;
+
+    #[derive(Default, serde::Serialize, serde::Deserialize)]
+    struct Purse {
+        coins: u32,
+    }
+
+    let earn = |rig: &mut Rig| {
+        rig.director.with_plugin(|linked: &mut Linked| {
+            linked.0.coins += 1;
+            linked.0.coins
+        })
+    };
+    let mut rig = Rig::on("Hi");
+    assert!(earn(&mut rig).unwrap_err().message.contains("has not been added"));
+    rig.director.add_plugin(Linked::default());
+    assert_eq!(earn(&mut rig), Ok(1));
+    rig.director.add_plugin(Live::default());
+    rig.director.plugin_mut::<Live>().unwrap().0["luck"] = 3.into();
+    assert_eq!(earn(&mut rig), Ok(2));
+    assert_eq!(
+        rig.director.plugin::<Live>().unwrap().0,
+        serde_json::json!({"coins": 2, "luck": 3})
+    );
+    rig.director.plugin_mut::<Live>().unwrap().0["coins"] = "many".into();
+    assert!(earn(&mut rig).unwrap_err().message.contains("/coins"));
+}

@@ -197,3 +197,29 @@ fn a_steady_frame_of_revealing_allocates_nothing() {
     assert!(events > 90, "only {events} events");
     assert_eq!((counted.count_total, rig.phase()), (0, Some(Phase::Typing)));
 }
+
+#[test]
+fn the_players_speed_applies_to_a_written_rate_and_to_punctuation_but_not_to_pauses() {
+    let mut pace = Pace::new(10.0);
+    pace.sentence_pause = ms(400);
+    pace.speed = 4.0;
+    assert_eq!(tick_times("<sp:5>a. b[pause=0.5/]c", pace), [50, 100, 250, 300, 850]);
+    pace.speed = f32::INFINITY;
+    let mut reveal = Reveal::new(&parse_markup("<sp:5>a. b").0, pace);
+    reveal.update(ms(0), |_| {});
+    assert!(reveal.is_complete());
+}
+
+#[test]
+fn a_conversation_keeps_a_pace_of_its_own_at_the_players_speed() {
+    let mut rig = Rig::load(":: top\nabcdefghijklmnopqrstuvwxyz");
+    rig.director.settings_mut().pace.speed = 2.0;
+    let slow = cueline::Play::on(Stage(1)).pace(Pace::new(2.0));
+    rig.director.play_with("", slow, &mut rig.game).unwrap();
+    rig.start();
+    rig.run(500);
+    rig.director.repaginate();
+    rig.run(500);
+    let revealed = rig.director.views().map(|view| view.line().unwrap().1.revealed());
+    assert_eq!(Vec::from_iter(revealed), [20, 4]);
+}

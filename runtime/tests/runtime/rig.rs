@@ -180,6 +180,7 @@ pub(crate) fn word(event: &EventKind) -> String {
         EventKind::Command(command) => format!("! {command}{}", star(command.mode())),
         EventKind::Cue(cue) => format!("~ {cue}{}", star(cue.mode())),
         EventKind::CommandSkipped(command) => format!("cut {}", command.name()),
+        EventKind::Answered { answer, .. } => format!("answered {answer}"),
         EventKind::CueSkipped(_) => "cut".into(),
         EventKind::VariableChanged { name, value, .. } => format!("{name}={value}"),
         EventKind::ControlsChanged(_) => "controls".into(),

@@ -474,3 +474,60 @@ fn a_function_of_the_games_that_rhai_has_too_is_reported() {
     found.retain(|it| it.code == cueline::Code::Duplicate);
     assert_eq!(Vec::from_iter(found.iter().map(brief)), [format!("warning[duplicate] {FILE}:6")]);
 }
+
+#[test]
+fn arrays_and_maps_pass_between_rhai_and_the_game() {
+    let script = r#"vars["Said"] = describe(["oar", "rope"], #{ a: 1, b: 2.5 }) + pair()[1] + any([#{ n: [()] }])"#;
+    let mut director = director(&[root(&[1]), says(1, ODA, "Hi.", &[]).rhai("script", script)]);
+    let describe =
+        |(): &mut (), items: Vec<String>, prices: std::collections::BTreeMap<String, f64>| {
+            format!("{} {} ", items.join("+"), prices.values().sum::<f64>())
+        };
+    director.bind(
+        Bindings::new()
+            .function("describe", describe)
+            .function("pair", |(): &mut ()| vec!["x", "y"])
+            .function("any", |(): &mut (), value: Value| value.to_string()),
+    );
+    assert_eq!(play(&mut director, &[]), ["Oda: Hi.", "END"]);
+    assert_eq!(director.variables(&mut ()).text("Said"), "oar+rope 3.5 y[#{n: [null]}]");
+}
+
+#[test]
+fn a_project_can_put_the_games_function_before_rhais_own() {
+    let script = r#"vars["Said"] = `${max(1, 2)} ${max(1.0, 2)} ${min(1, 2)}`"#;
+    let text = database(&[&[root(&[1]), says(1, ODA, "Hi.", &[]).rhai("script", script)]]);
+    let mut director: Director = accepting(project(&text));
+    let mine = |(): &mut (), _: f64, _: f64| "mine";
+    director.bind(Bindings::new().function("max", mine).function("min", mine));
+    for (list, said) in [("", "2 2.0 1"), ("'max'", "mine mine 1"), ("'min'", "2 2.0 mine")] {
+        director
+            .apply(changes(&[("cueline.toml", &format!("[rhai]\noverrides = [{list}]"))]))
+            .unwrap();
+        play(&mut director, &[]);
+        assert_eq!(director.variables(&mut ()).text("Said"), said);
+    }
+}
+
+#[test]
+fn a_bevy_talks_save_is_written_with_its_kinds_and_counts() {
+    let entries = [
+        root(&[1]),
+        says(1, ODA, "", &[2, 3]).flag("is_group"),
+        says(2, YOU, "Pay", &[]).rhai("script", r#"vars["Gold"] -= 0.5; vars["Paid"] = true"#),
+        says(3, YOU, "Go", &[]),
+    ];
+    let kinds = r#"variables: [(name: "Pal", initial: Actor(1)), (name: "Hi", initial: Localization("Hei")), "#;
+    let text = database(&[&entries]).replace("variables: [", kinds);
+    let mut director: Director = accepting(project(&text));
+    play(&mut director, &["1"]);
+    let written = talks::export_save(&mut director, &mut ()).unwrap();
+    assert_eq!(
+        String::from_iter(written.split_whitespace()),
+        "(variables:{\"Gold\":Number(9.5),\"Hi\":Localization(\"Hei\"),\"Paid\":Boolean(true),\"Pal\":Actor(1),},\
+         visits:{(1,2):(offered:1,displayed:1,),(1,3):(offered:1,displayed:0,),},)"
+    );
+    let mut other: Director = accepting(project(&text));
+    other.merge(&talks::import_save("save.ron", written.as_bytes()).unwrap());
+    assert_eq!(talks::export_save(&mut other, &mut ()).unwrap(), written);
+}

@@ -222,8 +222,9 @@ impl Presenter {
         }
         if self.outdated == Outdated::Theme {
             let theme = self.preferences.over(self.theme.localized(director));
-            if self.pace.replace(theme.pace()) != Some(theme.pace()) {
-                director.settings_mut().pace = theme.pace();
+            let pace = self.preferences.pace(&theme);
+            if self.pace.replace(pace) != Some(pace) {
+                director.settings_mut().pace = pace;
             }
             self.context.apply_theme(theme);
             self.invalidate(Outdated::Layout);

@@ -1,6 +1,6 @@
 //! What a player asks of any theme.
 
-use cueline::Color;
+use cueline::{Color, Pace};
 use serde::{Deserialize, Serialize};
 
 use super::{Look, Theme, Transition};
@@ -33,11 +33,14 @@ impl Preferences {
         theme
     }
 
+    /// A theme's pace at the player's speed.
+    pub(crate) fn pace(self, theme: &Theme) -> Pace {
+        let mut pace = theme.pace();
+        pace.speed = self.text_speed.max(0.05);
+        pace
+    }
+
     fn change(self, look: &mut Look) {
-        let speed = self.text_speed.max(0.05);
-        look.text.rate *= speed;
-        look.text.sentence_pause /= speed;
-        look.text.clause_pause /= speed;
         let scale = if self.text_scale.is_nan() { 1.0 } else { self.text_scale.clamp(0.5, 4.0) };
         let Look { text, menu, name, frame, bubble, .. } = look;
         for length in [

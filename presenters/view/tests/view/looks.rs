@@ -147,6 +147,10 @@ fn a_player_sets_the_speed_and_the_size_of_text() {
         preferring("All. At once.", |it| it.text_speed = f32::INFINITY).phase(),
         Phase::Revealed
     );
+    assert_eq!(
+        preferring("<sp:5>All. At once.", |it| it.text_speed = f32::INFINITY).phase(),
+        Phase::Revealed
+    );
     let [plain, large] = [1.0, 2.0].map(|scale| {
         let mut scene = preferring("H", |it| it.text_scale = scale);
         scene.wait(1.0);

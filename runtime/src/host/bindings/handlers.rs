@@ -2,15 +2,50 @@
 
 use std::any::Any;
 use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
 use super::{Call, Layer};
 use crate::base::value::{Name, Value};
+use crate::host::{Host, guarded};
 use crate::model::command::{Failure, HandlerKind, Life};
 use crate::model::controls::ConversationId;
 use crate::model::signature::Signature;
 
-pub(super) type Run = Box<dyn FnMut(&mut dyn Any, &[Value]) -> Result<Value, Failure> + Send>;
-pub(super) type Perform = Box<dyn FnMut(&mut dyn Any, &mut Call) -> Result<Life, Failure> + Send>;
+type Run = Box<dyn FnMut(&mut dyn Any, &[Value]) -> Result<Value, Failure> + Send>;
+type RunInHost = Box<dyn FnMut(Host<'_>, &[Value]) -> Result<Value, Failure> + Send>;
+type Perform = Box<dyn FnMut(&mut dyn Any, &mut Call) -> Result<Life, Failure> + Send>;
+type PerformInHost = Box<dyn FnMut(Host<'_>, &mut Call) -> Result<Life, Failure> + Send>;
+pub(super) type FunctionClosure = Closure<Run, RunInHost>;
+pub(super) type HandlerClosure = Closure<Perform, PerformInHost>;
+
+/// A closure of the game's, by what it is lent.
+pub(crate) enum Closure<G, H> {
+    OverGame(G),
+    OverHost(Shared<H>),
+}
+
+/// A closure that is lent the very host that keeps it.
+pub(crate) struct Shared<F>(Arc<Mutex<F>>);
+
+impl<F> Shared<F> {
+    pub(super) fn new(closure: F) -> Self {
+        Self(Arc::new(Mutex::new(closure)))
+    }
+
+    pub(crate) fn call<T>(
+        &self,
+        call: impl FnOnce(&mut F) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let mut closure = self.0.try_lock().map_err(|_| "it cannot call itself")?;
+        guarded(|| call(&mut closure))
+    }
+}
+
+impl<F> Clone for Shared<F> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 pub(crate) struct Registered<T> {
     pub(crate) signature: Signature,
@@ -20,19 +55,33 @@ pub(crate) struct Registered<T> {
 /// [`Bindings`](super::Bindings) with the game's type erased, so that the core is compiled once.
 #[derive(Default)]
 pub(crate) struct Handlers {
-    pub(crate) functions: HashMap<Name, Registered<Run>>,
+    pub(crate) functions: HashMap<Name, Registered<FunctionClosure>>,
     /// The commands and the cues.
-    pub(super) named: HashMap<HandlerKind, HashMap<Name, Registered<Perform>>>,
+    pub(super) named: HashMap<HandlerKind, HashMap<Name, Registered<HandlerClosure>>>,
     pub(super) fallbacks: HashMap<HandlerKind, Perform>,
     pub(crate) layers: Vec<Box<dyn Layer>>,
 }
 
 impl Handlers {
+    pub(super) fn add_function(&mut self, name: &str, signature: Signature, run: FunctionClosure) {
+        self.functions.insert(name.into(), Registered { signature, run });
+    }
+
+    pub(super) fn add_handler(
+        &mut self,
+        kind: HandlerKind,
+        name: &str,
+        signature: Signature,
+        run: HandlerClosure,
+    ) {
+        self.named.entry(kind).or_default().insert(name.into(), Registered { signature, run });
+    }
+
     pub(crate) fn handler(
         &mut self,
         kind: HandlerKind,
         name: &str,
-    ) -> Option<&mut Registered<Perform>> {
+    ) -> Option<&mut Registered<HandlerClosure>> {
         self.named.get_mut(&kind)?.get_mut(name)
     }
 

@@ -1,5 +1,6 @@
 //! What a game provides: functions, commands, cues and variables, as closures over the game.
 
+mod access;
 mod handlers;
 mod storage;
 mod typed;
@@ -9,12 +10,14 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-pub(crate) use handlers::{BoundHandlers, Handlers};
-use handlers::{Perform, Registered, Run};
+pub use access::Access;
+pub(crate) use handlers::{BoundHandlers, Closure, Handlers};
+use handlers::{FunctionClosure, HandlerClosure};
 pub use storage::Storage;
 use storage::{Cell, Inside};
 pub(crate) use storage::{Layer, Written};
 use typed::Seal;
+pub(super) use typed::describe;
 pub use typed::{Call, FromValue, Function, Handler, Outcome};
 
 use crate::base::value::Value;
@@ -57,10 +60,10 @@ impl<G: Any> Bindings<G> {
 
     /// Adds a function. Conditions call it often, so keep it cheap.
     pub fn function<Shape, F: Function<G, Shape>>(mut self, name: &str, mut function: F) -> Self {
-        let run: Run = Box::new(move |game, arguments| function.run(typed(game)?, arguments));
-        self.handlers
-            .functions
-            .insert(name.into(), Registered { signature: F::signature(Seal), run });
+        let run = FunctionClosure::OverGame(Box::new(move |game, arguments| {
+            function.run(typed(game)?, arguments)
+        }));
+        self.handlers.add_function(name, F::signature(Seal), run);
         self
     }
 
@@ -70,11 +73,10 @@ impl<G: Any> Bindings<G> {
         name: &str,
         mut function: impl FnMut(&mut G, &[Value]) -> R + Send + 'static,
     ) -> Self {
-        let run: Run =
-            Box::new(move |game, arguments| function(typed(game)?, arguments).into_result(Seal));
-        self.handlers
-            .functions
-            .insert(name.into(), Registered { signature: Signature::any(), run });
+        let run = FunctionClosure::OverGame(Box::new(move |game, arguments| {
+            function(typed(game)?, arguments).into_result(Seal)
+        }));
+        self.handlers.add_function(name, Signature::any(), run);
         self
     }
 
@@ -167,12 +169,10 @@ impl<G: Any> Bindings<G> {
         names: [&'static str; N],
         mut handler: H,
     ) -> Self {
-        let run: Perform = Box::new(move |game, call| handler.run(typed(game)?, call, &names));
-        self.handlers
-            .named
-            .entry(kind)
-            .or_default()
-            .insert(name.into(), Registered { signature: H::signature(Seal), run });
+        let run = HandlerClosure::OverGame(Box::new(move |game, call| {
+            handler.run(typed(game)?, call, &names)
+        }));
+        self.handlers.add_handler(kind, name, H::signature(Seal), run);
         self
     }
 

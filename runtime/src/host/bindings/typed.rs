@@ -1,9 +1,10 @@
 //! Lets ordinary closures be functions, commands and cues: their arguments and results convert here.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::Deref;
 
-use crate::base::value::{Type, Value};
+use crate::base::value::{Fields, Type, Value};
 use crate::model::command::{Command, Failure, Life};
 use crate::model::signature::Signature;
 
@@ -38,7 +39,7 @@ macro_rules! from_value {
 
 from_value!(Value as Any => |value| Some(value.clone()));
 from_value!(bool as Bool => |value| value.as_bool());
-from_value!(String as String => |value| (*value != Value::Null).then(|| value.to_string()));
+from_value!(String as String => |value| (*value != Value::Null && !value.is_collection()).then(|| value.to_string()));
 from_value!(f64 as Number => |value| value.as_number());
 from_value!(f32 as Number => |value| value.as_number().map(|number| number as f32));
 from_value!(i8, i16, i32, i64, u8, u16, u32, u64, usize as Number => |value| {
@@ -51,6 +52,26 @@ impl<T: FromValue> FromValue for Option<T> {
 
     fn from_value(value: &Value) -> Option<Self> {
         if *value == Value::Null { Some(None) } else { T::from_value(value).map(Some) }
+    }
+}
+
+/// An array of Rhai's, each of whose items fits `T`.
+impl<T: FromValue> FromValue for Vec<T> {
+    const TYPE: Type = Type::Any;
+
+    fn from_value(value: &Value) -> Option<Self> {
+        let Value::Array(items) = value else { return None };
+        items.iter().map(T::from_value).collect()
+    }
+}
+
+/// A map of Rhai's, each of whose values fits `T`.
+impl<T: FromValue> FromValue for BTreeMap<String, T> {
+    const TYPE: Type = Type::Any;
+
+    fn from_value(value: &Value) -> Option<Self> {
+        let Value::Map(fields) = value else { return None };
+        fields.iter().map(|(name, value)| Some((name.to_owned(), T::from_value(value)?))).collect()
     }
 }
 
@@ -95,6 +116,22 @@ impl<T: Outcome<Value>> Outcome<Value> for Option<T> {
 
     fn into_result(self, _: Seal) -> Result<Value, Failure> {
         self.map_or(Ok(Value::Null), |value| value.into_result(Seal))
+    }
+}
+
+impl<T: Outcome<Value>> Outcome<Value> for Vec<T> {
+    fn into_result(self, _: Seal) -> Result<Value, Failure> {
+        self.into_iter()
+            .map(|item| item.into_result(Seal))
+            .collect::<Result<_, _>>()
+            .map(Value::Array)
+    }
+}
+
+impl<T: Outcome<Value>> Outcome<Value> for BTreeMap<String, T> {
+    fn into_result(self, _: Seal) -> Result<Value, Failure> {
+        let fields = self.into_iter().map(|(name, value)| Ok((name, value.into_result(Seal)?)));
+        fields.collect::<Result<_, _>>().map(Value::Map)
     }
 }
 
@@ -189,7 +226,13 @@ pub(crate) fn describe<T: FromValue>() -> String {
         .rsplit([':', '<'])
         .next()
         .unwrap_or_default();
-    if T::TYPE == Type::Number { format!("a number ({rust})") } else { format!("a {}", T::TYPE) }
+    let takes = |empty| T::from_value(&empty).is_some();
+    match T::TYPE {
+        Type::Number => format!("a number ({rust})"),
+        Type::Any if takes(Value::Array([].into())) => format!("an array (of {rust})"),
+        Type::Any if takes(Value::Map(Fields::default())) => format!("a map (of {rust})"),
+        other => format!("a {other}"),
+    }
 }
 
 /// The signature of parameters with these types, of which those marked can be left out.

@@ -1,4 +1,4 @@
-//! Foreign logic: running Rhai and Lua. What fails here never blocks dialogue.
+//! Foreign logic: running Rhai and Lua.
 
 #[cfg(feature = "lua")]
 pub(crate) mod lua;
@@ -18,11 +18,13 @@ use crate::model::expr::Fault;
 use crate::model::script::{Foreign, Program};
 use crate::story::Position;
 
-/// The interpreters that have state of their own. Rhai's has none, so all directors share it.
+/// The interpreters that a director has to itself.
 #[derive(Default)]
 pub(crate) struct Engines {
     #[cfg(feature = "lua")]
     lua: lua::Machines,
+    #[cfg(feature = "rhai")]
+    rhai: self::rhai::Overriding,
 }
 
 impl Host<'_> {
@@ -37,8 +39,8 @@ impl Host<'_> {
         outcome.map_err(|message| condition.fault(message))
     }
 
-    /// Runs a script. If it fails, that is reported, and what it wrote until then stays.
-    pub(super) fn run_foreign(&mut self, script: &Foreign) {
+    /// Runs a script. If it fails, what it wrote until then stays.
+    pub(super) fn run_foreign(&mut self, script: &Foreign) -> Result<(), Fault> {
         let outcome: Result<(), String> = match &script.program {
             #[cfg(feature = "rhai")]
             Program::Rhai(ast) => self::rhai::run(ast, script, None, self).map(drop),
@@ -46,9 +48,7 @@ impl Host<'_> {
             Program::Lua(chunk) => lua::run(chunk, script, self).map(drop),
             Program::Broken(why) => Err(why.to_string()),
         };
-        if let Err(message) = outcome {
-            self.fail(script.fault(message), self.own(script.span), "the script is skipped");
-        }
+        outcome.map_err(|message| script.fault(message))
     }
 
     /// The cues that the sequence of the line at `at` schedules. `None` if it fails, which is reported.

@@ -12,7 +12,7 @@ use crate::model::event::{Event, EventKind};
 use crate::model::line::Line;
 use crate::model::markup::{RichText, Run, Style};
 
-/// A plugin that keeps the latest lines and choices of one stage. They are part of a save.
+/// A plugin that keeps the latest lines, prompts, choices and answers of one stage. They are part of a save.
 ///
 /// ```
 /// # let mut director = cueline::Director::<()>::default();
@@ -37,7 +37,7 @@ struct Current {
     conversation: Option<ConversationId>,
 }
 
-/// One line or chosen option in a [`Backlog`].
+/// One line, prompt, chosen option or typed answer in a [`Backlog`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BacklogEntry {
@@ -49,7 +49,7 @@ pub struct BacklogEntry {
     pub text: String,
     /// The id of its voice clip, to play it again.
     pub voice: Option<String>,
-    /// Whether it is an option that the player chose.
+    /// Whether the player said it: an option that they chose, or an answer that they typed.
     pub is_option: bool,
     /// Empty in a save that has only the words.
     #[serde(default)]
@@ -121,6 +121,22 @@ impl Backlog {
         self.entries.iter()
     }
 
+    /// Adds a line or prompt. One that is reworded, translated or resumed is still one entry.
+    fn show(&mut self, line: &Line, conversation: ConversationId) {
+        let id = line.id().to_string();
+        if self.current.as_ref().is_some_and(|it| it.conversation.is_some() || it.id == id) {
+            self.entries.pop_back();
+        }
+        self.push(BacklogEntry::from(line));
+        self.current = Some(Current { id, conversation: Some(conversation) });
+    }
+
+    /// Adds what the player chose or typed.
+    fn reply(&mut self, text: &RichText) {
+        self.push(BacklogEntry { is_option: true, ..BacklogEntry::of(text) });
+        self.current = None;
+    }
+
     fn push(&mut self, entry: BacklogEntry) {
         self.entries.push_back(entry);
         self.entries.drain(..self.entries.len().saturating_sub(self.capacity));
@@ -137,24 +153,21 @@ impl Plugin for Backlog {
             return Ok(());
         };
         match &event.kind {
-            EventKind::Line(line) | EventKind::LineChanged(line) => {
-                let id = line.id().to_string();
-                // A line that is reworded, translated or resumed is still one entry.
-                let is_again = self
-                    .current
-                    .as_ref()
-                    .is_some_and(|current| current.conversation.is_some() || current.id == id);
-                if is_again {
-                    self.entries.pop_back();
-                }
-                self.push(BacklogEntry::from(&**line));
-                self.current = Some(Current { id, conversation: Some(conversation) });
+            EventKind::Line(line) | EventKind::LineChanged(line) => self.show(line, conversation),
+            // Play passes a menu that has nothing to choose, so its prompt is never read.
+            EventKind::Menu(menu)
+                if !menu.prompt.text().is_empty() && menu.options.iter().any(|it| it.enabled) =>
+            {
+                self.show(&menu.prompt, conversation);
             }
+            EventKind::Question(question) if !question.prompt.text().is_empty() => {
+                self.show(&question.prompt, conversation);
+            }
+            EventKind::Answered { answer, .. } => self.reply(&answer.as_str().into()),
             EventKind::Chosen { menu, row } if let Some(choice) = menu.options.get(*row) => {
-                self.push(BacklogEntry { is_option: true, ..BacklogEntry::of(&choice.text) });
-                self.current = None;
+                self.reply(&choice.text)
             }
-            EventKind::Left | EventKind::Stopped => {
+            EventKind::Left | EventKind::Ended | EventKind::Stopped => {
                 drop(self.current.take_if(|current| current.conversation == Some(conversation)));
             }
             _ => {}

@@ -67,8 +67,11 @@ impl Host<'_> {
 
     pub(crate) fn tell_plugins(&mut self, event: &Event) {
         for index in 0..self.services.plugins.slots.len() {
-            if let EventKind::CueSkipped(ticket) = event.kind {
-                self.services.plugins.slots[index].owed.retain(|owed| *owed != ticket);
+            let slot = &mut self.services.plugins.slots[index];
+            match event.kind {
+                EventKind::CueSkipped(ticket) => slot.owed.retain(|owed| *owed != ticket),
+                EventKind::Reloaded => slot.broken_effects.clear(),
+                _ => {}
             }
             self.notify(index, "on an event", |plugin, context| plugin.event(event, context));
         }

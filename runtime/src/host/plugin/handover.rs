@@ -38,6 +38,50 @@ pub(super) fn hand_over(state: Value, plugin: &mut dyn Plugin) -> Result<Option<
     Ok((!handover.refused.is_empty()).then_some(Loss(handover.refused)))
 }
 
+/// Lends `reach` a `copy` with the state of `live`, and writes back only what `reach` changes.
+/// So the fields that only `live` has keep their values.
+pub(super) fn lend_copy<P: Plugin, T>(
+    live: &mut dyn Plugin,
+    mut copy: P,
+    reach: impl FnOnce(&mut P) -> T,
+) -> Result<T, Failure> {
+    let mut state = guarded(|| live.save())?;
+    if !state.is_null()
+        && let Some(Loss(fields)) = hand_over(state.clone(), &mut copy)?
+    {
+        return Err(format!(
+            "its state no longer fits the game's type, at `{}`",
+            fields.join("`, `")
+        )
+        .into());
+    }
+    let before = guarded(|| copy.save())?;
+    let result = reach(&mut copy);
+    let after = guarded(|| copy.save())?;
+    if before != after {
+        patch(&mut state, &before, after);
+        guarded(|| live.restore(state))?;
+    }
+    Ok(result)
+}
+
+/// Changes in `state` what differs between `before` and `after`.
+fn patch(state: &mut Value, before: &Value, after: Value) {
+    match (state, before, after) {
+        (Value::Object(state), Value::Object(before), Value::Object(after)) => {
+            state.retain(|name, _| after.contains_key(name) || !before.contains_key(name));
+            for (name, value) in after {
+                match (state.get_mut(&name), before.get(&name)) {
+                    (_, Some(old)) if *old == value => {}
+                    (Some(field), Some(old)) => patch(field, old, value),
+                    _ => drop(state.insert(name, value)),
+                }
+            }
+        }
+        (state, _, after) => *state = after,
+    }
+}
+
 struct Handover<'a> {
     plugin: &'a mut dyn Plugin,
     /// The plugin's own state, with each old value that it has taken so far.

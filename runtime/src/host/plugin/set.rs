@@ -3,10 +3,10 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 
-use super::handover::hand_over;
+use super::handover::{hand_over, lend_copy};
 use super::{Declaration, Glyph, Plugin};
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
-use crate::host::{Services, guarded};
+use crate::host::{PANICKED, Services, guarded};
 use crate::model::command::{Failure, HandlerKind, Ticket};
 use crate::model::markup::Tag;
 
@@ -27,6 +27,8 @@ pub(super) struct Slot {
     pub(super) owed: Vec<Ticket>,
     /// Its last failure in each kind of call, which is not reported again each frame.
     complaints: BTreeMap<&'static str, String>,
+    /// Its effects that have panicked, which are not called again until a reload.
+    pub(super) broken_effects: Vec<String>,
     /// Whether it has heard how each stage's controls stand.
     pub(super) is_greeted: bool,
 }
@@ -42,6 +44,7 @@ impl Slot {
             plugin: Some(plugin),
             owed: Vec::new(),
             complaints: BTreeMap::new(),
+            broken_effects: Vec::new(),
             is_greeted: false,
         })
     }
@@ -114,15 +117,45 @@ impl Plugins {
             .find_map(|slot| (slot.plugin.as_deref_mut()? as &mut dyn Any).downcast_mut())
     }
 
+    /// Lends `reach` the plugin of type `P`, or else a copy of the one that has a `P`'s name.
+    pub(crate) fn reach<P: Plugin + Default, T>(
+        &mut self,
+        reach: impl FnOnce(&mut P) -> T,
+    ) -> Result<T, Diagnostic> {
+        if let Some(plugin) = self.find_mut() {
+            return Ok(reach(plugin));
+        }
+        let copy = P::default();
+        let name = copy.declare().name;
+        let slot = self.slots.iter_mut().find(|slot| slot.declaration.name == name);
+        let outcome = match slot.and_then(|slot| slot.plugin.as_deref_mut()) {
+            Some(plugin) => lend_copy(plugin, copy, reach),
+            None => Err("it has not been added".into()),
+        };
+        outcome.map_err(|failure| {
+            Diagnostic::error(
+                Code::Plugin,
+                "",
+                format!("the plugin `{name}` cannot be reached: {failure}"),
+            )
+        })
+    }
+
     /// Runs a plugin's effect. Returns whether any plugin has it.
     pub(crate) fn animate(&mut self, effect: &Tag, time: f32, glyphs: &mut [Glyph]) -> bool {
         let has_it = |slot: &&mut Slot| {
             slot.declaration.effects.iter().any(|own| own.eq_ignore_ascii_case(effect.name()))
         };
         let Some(slot) = self.slots.iter_mut().rfind(has_it) else { return false };
-        if let Some(Err(failure)) =
-            slot.plugin.as_mut().map(|plugin| guarded(|| plugin.effect(effect, time, glyphs)))
+        let is_broken = slot.broken_effects.iter().any(|it| it.eq_ignore_ascii_case(effect.name()));
+        if let Some(plugin) = slot.plugin.as_mut().filter(|_| !is_broken)
+            && let Err(mut failure) = guarded(|| plugin.effect(effect, time, glyphs))
         {
+            if failure.to_string().starts_with(PANICKED) {
+                slot.broken_effects.push(effect.name().to_owned());
+                failure =
+                    format!("{failure}; `{}` is off until the next reload", effect.name()).into();
+            }
             self.unreported.extend(slot.complain("in an effect", &failure));
         }
         true

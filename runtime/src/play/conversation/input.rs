@@ -13,9 +13,11 @@ use crate::story::OpKind;
 impl Conversation {
     pub(crate) fn input(&mut self, input: &Input, playback: &mut Playback<'_>) {
         self.rush = 0;
+        playback.host.services.must_stop = false;
         if self.try_input(input, &mut playback.at(self.runner.at)).is_none() {
             log::debug!("ignored {input:?}: it means nothing to the conversation now");
         }
+        self.stop_if_failed(playback);
     }
 
     fn try_input(&mut self, input: &Input, playback: &mut Playback<'_>) -> Option<()> {
@@ -65,7 +67,7 @@ impl Conversation {
             return None;
         }
         if self.skipping.replace(skip).is_none() {
-            playback.host.emit(EventKind::Skipped);
+            playback.host.emit_of_script(EventKind::Skipped, &self.script);
         }
         let blocking = match &mut self.activity {
             Activity::Speaking(speaking) => {
@@ -114,6 +116,10 @@ impl Conversation {
 
     /// Stores an answer: as a number or a bool if the variable is one and the answer spells one.
     fn answer(&mut self, answer: &str, playback: &mut Playback<'_>) {
+        if let Activity::Asking(question) = &self.activity {
+            let question = question.clone();
+            playback.host.emit(EventKind::Answered { question, answer: answer.to_owned() });
+        }
         if let OpKind::Ask(ask) = &playback.host.story.op(self.runner.at).kind {
             let (name, typed) = (&ask.variable.name, Value::from_word(answer.trim()));
             let held =
@@ -124,7 +130,7 @@ impl Conversation {
                 answer.into()
             };
             if let Err(fault) = playback.host.set(name, value) {
-                playback.host.fail(
+                playback.host.fail_step(
                     fault,
                     self.runner.at.span(ask.variable.span),
                     "the answer is lost",

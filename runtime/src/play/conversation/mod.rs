@@ -19,6 +19,7 @@ pub use view::{Paginator, Phase, View};
 use crate::base::diagnostic::{Code, Severity};
 use crate::base::limits;
 use crate::base::time::Micros;
+use crate::base::value::Name;
 use crate::host::Blocking;
 use crate::model::command::Mode;
 use crate::model::controls::{Controls, ConversationId, Stage};
@@ -27,6 +28,7 @@ use crate::model::event::EventKind;
 use crate::model::line::Question;
 use crate::model::script::Ask;
 use crate::play::playback::Playback;
+use crate::play::reveal::Pace;
 use crate::play::runner::{Candidate, Halt, Runner};
 use crate::play::wording::{Cast, Memo};
 use crate::story::Position;
@@ -36,6 +38,10 @@ pub(crate) struct Conversation {
     pub(crate) id: ConversationId,
     pub(crate) runner: Runner,
     pub(crate) cast: Cast,
+    /// The pace that it has in place of the director's.
+    pub(crate) pace: Option<Pace>,
+    /// The id of the script that it started or resumed in.
+    pub(crate) script: Name,
     activity: Activity,
     /// The line before, which stays on screen above a menu or through a blocking command.
     previous: Option<Shown>,
@@ -90,6 +96,8 @@ impl Conversation {
             id,
             runner,
             cast,
+            pace: None,
+            script: Name::new(),
             activity: Activity::Running,
             previous: None,
             skipping: None,
@@ -116,11 +124,13 @@ impl Conversation {
         paginator: &mut dyn Paginator,
         playback: &mut Playback<'_>,
     ) -> Option<Micros> {
+        self.stop_if_failed(playback);
         while !playback.is_halted() {
             let playback = &mut playback.at(self.runner.at);
             let (flow, weight) =
                 crate::base::effort::weigh(|| self.step(controls, paginator, playback));
             self.rush += weight.min(limits::SILENT_STEPS.saturating_sub(self.rush));
+            self.stop_if_failed(playback);
             if let Flow::Resting(due) = flow {
                 return due;
             }
@@ -159,6 +169,17 @@ impl Conversation {
         self.finish(EventKind::Stopped, playback);
     }
 
+    /// Stops if its logic has just failed, and the game asks for that.
+    #[inline]
+    fn stop_if_failed(&mut self, playback: &mut Playback<'_>) {
+        if playback.host.services.must_stop {
+            playback.host.services.must_stop = false;
+            if !self.is_over() {
+                self.stop(playback);
+            }
+        }
+    }
+
     /// Keeps [`stop`](Self::stop) from running any cue.
     pub(crate) fn forget_cues(&mut self) {
         if let Activity::Speaking(speaking) = &mut self.activity {
@@ -168,7 +189,7 @@ impl Conversation {
 
     fn finish(&mut self, how: EventKind, playback: &mut Playback<'_>) {
         self.activity = Activity::Over;
-        playback.host.emit(how);
+        playback.host.emit_of_script(how, &self.script);
     }
 
     fn step(
@@ -235,6 +256,7 @@ impl Conversation {
             Halt::Ask(ask) => self.ask(ask, playback),
             Halt::Menu(candidates, seed) => self.open_menu(candidates, seed, playback),
             Halt::End => self.finish(EventKind::Ended, playback),
+            Halt::Failed => self.stop_if_failed(playback),
             Halt::Stuck(why) => {
                 playback.host.report(why);
                 self.finish(EventKind::Stopped, playback);

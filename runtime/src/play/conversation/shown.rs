@@ -66,5 +66,5 @@ fn plan(
 ) -> Reveal {
     let mut breaks = placement.paginator.breaks(placement.stage, line);
     breaks.sort_unstable();
-    Reveal::paged(&line.text, playback.settings.pace, step.hints().speed.unwrap_or(1.0), &breaks)
+    Reveal::paged(&line.text, playback.pace(), step.hints().speed.unwrap_or(1.0), &breaks)
 }

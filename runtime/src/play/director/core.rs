@@ -17,6 +17,7 @@ use crate::model::line::{Line, Menu};
 use crate::model::markup::{TagRule, Tags};
 use crate::play::conversation::{Conversation, Paginator, View};
 use crate::play::playback::{Playback, Tempo};
+use crate::play::reveal::Pace;
 use crate::play::runner::Runner;
 use crate::play::save::Record;
 use crate::play::settings::Settings;
@@ -94,6 +95,7 @@ impl Core {
     }
 
     pub(super) fn host<'a>(&'a mut self, game: &'a mut dyn Any) -> Host<'a> {
+        self.services.on_failure = self.settings.on_failure;
         Host::new(self.project.story(), &mut self.services, game)
     }
 
@@ -103,8 +105,12 @@ impl Core {
         tempo: Tempo,
         game: &'a mut dyn Any,
     ) -> (Playback<'a>, &'a mut BTreeMap<Stage, Slot>) {
+        self.services.on_failure = self.settings.on_failure;
         let host = Host::new(self.project.story(), &mut self.services, game);
-        (Playback { host, settings: &self.settings, text: &self.text, tempo }, &mut self.stages)
+        (
+            Playback { host, settings: &self.settings, text: &self.text, tempo, own_pace: None },
+            &mut self.stages,
+        )
     }
 
     pub(super) fn conversations(&mut self) -> impl Iterator<Item = &mut Conversation> {
@@ -134,6 +140,7 @@ impl Core {
         start: &str,
         stage: Stage,
         cast: Cast,
+        pace: Option<Pace>,
         overrides: Option<Handlers>,
         game: &mut dyn Any,
     ) -> Result<ConversationId, Errors> {
@@ -153,12 +160,15 @@ impl Core {
         let unmet = Errors::among(self.host(game).of(id).unmet_needs(start));
         unmet.inspect_err(|_| drop(self.services.handlers.unbind(id)))?;
         self.host(game).of(id).seed();
-        self.install(Conversation::new(id, Runner::new(start), cast));
+        let mut conversation = Conversation::new(id, Runner::new(start), cast);
+        conversation.pace = pace;
+        self.install(conversation);
         Ok(id)
     }
 
     /// Puts a conversation on its stage, in place of what is there.
-    pub(super) fn install(&mut self, conversation: Conversation) {
+    pub(super) fn install(&mut self, mut conversation: Conversation) {
+        conversation.script = self.project.story().unit(conversation.runner.at).id().clone();
         let stage = conversation.id.stage;
         self.retire(stage);
         let slot = self.stages.entry(stage).or_default();
@@ -224,6 +234,7 @@ impl Core {
             Some(Event {
                 conversation: Some(slot.view()?.id()),
                 kind: EventKind::ControlsChanged(slot.told),
+                script: None,
             })
         };
         host.greet_plugins(|| {
@@ -244,6 +255,7 @@ impl Core {
                 settings: &self.settings,
                 text: &self.text,
                 tempo,
+                own_pace: None,
             });
             host.services.handlers.unbind(conversation.id);
         }
@@ -268,7 +280,9 @@ impl Core {
             for slot in stages.values_mut() {
                 let Some(conversation) = &mut slot.conversation else { continue };
                 let id = conversation.id;
-                let playback = &mut playback.of(id);
+                let pace = conversation.pace;
+                let playback = &mut Playback { own_pace: pace.as_ref(), ..playback.of(id) };
+                playback.host.services.must_stop = false;
                 conversation.do_pending(paginator, playback);
                 if std::mem::replace(&mut slot.told, slot.controls) != slot.controls {
                     playback.host.emit(EventKind::ControlsChanged(slot.controls));

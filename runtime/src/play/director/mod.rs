@@ -7,6 +7,8 @@ mod persist;
 mod preview;
 #[cfg(feature = "tools")]
 mod rewind;
+#[cfg(feature = "talks")]
+pub(crate) mod talks_save;
 
 use std::any::Any;
 use std::fmt;
@@ -31,6 +33,7 @@ use crate::model::line::{ActorId, Line};
 use crate::model::markup::{Tag, TagRule};
 use crate::play::conversation::{Paginator, View};
 use crate::play::playback::Tempo;
+use crate::play::reveal::Pace;
 use crate::play::save::Save;
 use crate::play::settings::Settings;
 use crate::play::wording::Cast;
@@ -69,19 +72,26 @@ pub struct Director<G = ()> {
 pub struct Play<G> {
     stage: Stage,
     cast: Cast,
+    pace: Option<Pace>,
     overrides: Option<Bindings<G>>,
 }
 
 impl<G> Play<G> {
     /// On this stage, in place of whatever plays there.
     pub fn on(stage: Stage) -> Self {
-        Self { stage, cast: Cast::new(), overrides: None }
+        Self { stage, cast: Cast::new(), pace: None, overrides: None }
     }
 
     /// Says who in the game the speaker with this id or name is, for this conversation.
     pub fn cast(mut self, speaker: &str, actor: ActorId) -> Self {
         self.cast.insert(speaker.to_owned(), actor);
         self
+    }
+
+    /// Types this conversation at a pace of its own, in place of [`Settings::pace`]. The player's
+    /// [`speed`](Pace::speed) from there still applies.
+    pub fn pace(self, pace: Pace) -> Self {
+        Self { pace: Some(pace), ..self }
     }
 
     /// Adds bindings for this conversation. Their functions, commands and cues come before the
@@ -159,7 +169,7 @@ impl<G: Any> Director<G> {
         plugin
     }
 
-    /// The first plugin of type `P`.
+    /// The first plugin of type `P`. [`with_plugin`](Self::with_plugin) reaches a live library's too.
     pub fn plugin<P: Plugin>(&self) -> Option<&P> {
         self.core.services.plugins.find()
     }
@@ -167,6 +177,20 @@ impl<G: Any> Director<G> {
     /// The first plugin of type `P`, to change it.
     pub fn plugin_mut<P: Plugin>(&mut self) -> Option<&mut P> {
         self.core.services.plugins.find_mut()
+    }
+
+    /// Lends `reach` the plugin of type `P`, whether the game links it or a live library has taken its place.
+    ///
+    /// A library's plugin is of another type. Then `reach` gets a `P` that has its
+    /// [saved state](Plugin::save), and what `reach` changes in that state is written back.
+    ///
+    /// # Errors
+    /// No plugin has that type or its name, or the state does not pass between the two.
+    pub fn with_plugin<P: Plugin + Default, T>(
+        &mut self,
+        reach: impl FnOnce(&mut P) -> T,
+    ) -> Result<T, Diagnostic> {
+        self.core.services.plugins.reach(reach)
     }
 
     /// Calls `show` with each conversation, for a presenter to draw it.
@@ -284,6 +308,7 @@ impl<G: Any> Director<G> {
             start,
             play.stage,
             play.cast,
+            play.pace,
             play.overrides.map(|bindings| bindings.handlers),
             game,
         )
@@ -417,11 +442,7 @@ impl<G: Any> Director<G> {
 
     /// How often play has come to a node, by the name that [`Story::node`] takes.
     pub fn counts(&self, node: &str) -> Counts {
-        let story = self.story();
-        story
-            .start(node)
-            .map(|node| self.core.services.state.counts(story.visit_key(node)))
-            .unwrap_or_default()
+        self.core.services.state.counts_of_node(node, self.story())
     }
 
     /// Whether the condition of a node holds. For a graph's conversation that is its root's.

@@ -61,6 +61,7 @@ impl Core {
             Some(id) => playback.of(id),
             None => playback,
         };
+        playback.host.services.must_stop = false;
         playback.host.seed();
         let result = play(&mut playback);
         self.services.state = state;
@@ -85,7 +86,7 @@ fn lines(mut runner: Runner, cast: &Cast, limit: usize, playback: &mut Playback<
             Halt::Command(command) => _ = playback.host.act(runner.at, command, Mode::Skip),
             Halt::Menu(candidates, _)
                 if !candidates.iter().any(|candidate| candidate.is_enabled) => {}
-            Halt::Menu(..) | Halt::Ask(_) | Halt::End | Halt::Stuck(_) => break,
+            Halt::Menu(..) | Halt::Ask(_) | Halt::End | Halt::Stuck(_) | Halt::Failed => break,
         }
         runner.pass(playback.host.story);
     }

@@ -21,12 +21,15 @@ pub struct Pace {
     pub sentence_pause: Duration,
     /// Extra time after a comma, colon, semicolon or dash.
     pub clause_pause: Duration,
+    /// The player's text speed: a multiple of the rate, of any rate that markup sets with `<sp:5>`,
+    /// and of how fast punctuation passes. Infinity shows text at once. Written pauses keep their length.
+    pub speed: f32,
 }
 
 impl Pace {
     /// So many graphemes a second, with no pauses at punctuation.
     pub const fn new(rate: f32) -> Self {
-        Self { rate, sentence_pause: Duration::ZERO, clause_pause: Duration::ZERO }
+        Self { rate, sentence_pause: Duration::ZERO, clause_pause: Duration::ZERO, speed: 1.0 }
     }
 }
 

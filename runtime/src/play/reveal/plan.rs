@@ -30,9 +30,12 @@ impl From<&Beat> for Step {
 pub(super) fn plan(text: &RichText, pace: Pace, speed: f32, breaks: &[usize]) -> Vec<Step> {
     let (mut steps, mut beats) = (Vec::new(), text.beats().iter().peekable());
     let breathes = !(pace.sentence_pause.is_zero() && pace.clause_pause.is_zero());
+    let hurry = if pace.speed > 0.0 { f64::from(pace.speed) } else { 1.0 };
     let each = |Run { style, .. }: &Run| {
-        let rate =
-            f64::from(style.rate.unwrap_or(pace.rate)) * f64::from(speed) * f64::from(style.speed);
+        let rate = f64::from(style.rate.unwrap_or(pace.rate))
+            * f64::from(speed)
+            * f64::from(style.speed)
+            * hurry;
         if rate > 0.0 { Micros::from_seconds(rate.recip()) } else { Micros::ZERO }
     };
     if !breathes && breaks.is_empty() && text.beats().is_empty() {
@@ -61,7 +64,8 @@ pub(super) fn plan(text: &RichText, pace: Pace, speed: f32, breaks: &[usize]) ->
                 let breath = punctuation.before(text.slice(index..index + 1), pace);
                 if !(breath.is_zero() || each.is_zero() || is_held && index == stretch.start) {
                     steps.extend((start < index).then_some(Step::Ticks(start..index, each)));
-                    steps.push(Step::Ticks(index..index + 1, each + breath.into()));
+                    let breath = Micros::from_seconds(breath.as_secs_f64() / hurry);
+                    steps.push(Step::Ticks(index..index + 1, each + breath));
                     start = index + 1;
                 }
             }

@@ -43,6 +43,8 @@ pub(crate) enum Halt<'a> {
     End,
     /// Play cannot go on.
     Stuck(Diagnostic),
+    /// Logic has failed and been reported, and the game asks to stop on that.
+    Failed,
 }
 
 impl Runner {
@@ -68,6 +70,9 @@ impl Runner {
             }
             let (halt, weight) = crate::base::effort::weigh(|| self.step(saliency, host));
             self.silent = self.silent.saturating_add(weight).min(limits::SILENT_STEPS);
+            if host.services.must_stop {
+                return Halt::Failed;
+            }
             if let Some(halt) = halt {
                 return halt;
             }

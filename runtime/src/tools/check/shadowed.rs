@@ -18,7 +18,10 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
         return;
     }
     let own = crate::host::logic::own_functions();
-    let shadowed = Vec::from_iter(names.into_iter().filter(|name| own.contains(*name)));
+    let shadowed =
+        Vec::from_iter(names.into_iter().filter(|name| {
+            own.contains(*name) && !story.rhai_overrides.iter().any(|it| it == name)
+        }));
     for at in story.positions() {
         let logic = foreign::logic_of(story.op(at));
         let Some(rhai) = logic.filter(|it| matches!(it.program, Program::Rhai(_))) else {
@@ -28,7 +31,7 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
             let message = format!("Rhai has a `{name}` of its own, which comes before the game's");
             let warning =
                 story.unit(at).diagnostic(Severity::Warning, Code::Duplicate, rhai.span, message);
-            found.push(warning.with_help("give the game's another name"));
+            found.push(warning.with_help("give the game's another name, or list it in `overrides` under `[rhai]` in cueline.toml"));
         }
     }
 }

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::base::diagnostic::{Code, Diagnostic, Origin, Report, Severity, closest};
 use crate::base::source::Span;
-use crate::model::markup::{Form, Part, Selector, Template};
+use crate::model::markup::{self, Form, Part, Selector, Standalone, Template};
 use crate::project::Project;
 use crate::story::Story;
 use crate::story::locale::table::{Row, Table};
@@ -152,13 +152,39 @@ fn check_row(
         report.found.retain(|problem| {
             !own.iter().any(|tag| {
                 let name = tag.split(['=', ' ', '/']).next().unwrap_or(tag);
-                problem.subject() == Some(&crate::model::markup::effect_subject(name))
+                problem.subject() == Some(&markup::effect_subject(name))
             })
         });
         check_plurals(&template, locale, &mut report);
         compare(&template, &passage.text.template, row.span, story, &mut report);
+    } else {
+        report.found.append(&mut check_label(text.source, table, row, locale, story));
     }
     report.found
+}
+
+/// Compares a label whose source has values. The game may fill those in by its own rules, so these are only warnings.
+fn check_label(
+    source: &str,
+    table: &Table,
+    row: &Row,
+    locale: &str,
+    story: &Story,
+) -> Vec<Diagnostic> {
+    let source = Standalone::parse(source, Severity::Warning);
+    let mut has_values = false;
+    source.template.expressions(&mut |_| has_values = true);
+    let mut report = Report::new(&table.source);
+    if has_values && !source.problems.iter().any(Diagnostic::is_error) {
+        let template =
+            markup::parse(&row.text, Origin::Within(row.span), Severity::Warning, &mut report);
+        report
+            .found
+            .retain(|problem| !source.problems.iter().any(|it| it.message == problem.message));
+        check_plurals(&template, locale, &mut report);
+        compare(&template, &source.template, row.span, story, &mut report);
+    }
+    report.found.into_iter().map(|it| Diagnostic { severity: Severity::Warning, ..it }).collect()
 }
 
 /// A graph's translated fields. Their segments need not match the source's, so an entry is compared whole.

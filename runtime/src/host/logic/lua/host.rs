@@ -49,6 +49,9 @@ impl<'a, 'w> LuaHost<'a, 'w> {
             }
             Value::Number(number) => number.into_lua(lua),
             Value::Text(text) => text.into_lua(lua),
+            Value::Array(_) | Value::Map(_) => {
+                Err(mlua::Error::runtime("Lua takes no array or map from the game"))
+            }
         }
     }
 

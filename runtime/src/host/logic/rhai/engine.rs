@@ -1,4 +1,4 @@
-//! The one Rhai engine, and how it reaches whatever lends it a host.
+//! The Rhai engine, and how it reaches whatever lends it a host.
 
 use std::sync::LazyLock;
 
@@ -6,6 +6,7 @@ use rhai::{Dynamic, Engine, EvalAltResult, ImmutableString};
 use scoped_tls_hkt::scoped_thread_local;
 
 use super::bounds;
+use crate::base::limits;
 use crate::base::time::{Micros, duration};
 use crate::base::value::Value;
 use crate::host::logic::stopwatch::Stopwatch;
@@ -60,14 +61,6 @@ pub(super) fn lend(
     HOST.set(host, run).map_err(|error| match error.unwrap_inner() {
         error if let Some(limit) = bounds::passed(error) => limit,
         EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
-        EvalAltResult::ErrorFunctionNotFound(function, _)
-            if function
-                .split([' ', '(', ',', ')'])
-                .skip(1)
-                .any(|it| matches!(it, "array" | "map")) =>
-        {
-            format!("Rhai has no function `{function}`, and the game's take no arrays or maps")
-        }
         EvalAltResult::ErrorFunctionNotFound(function, _) => {
             format!("nothing provides the function `{function}`")
         }
@@ -90,10 +83,29 @@ pub(super) fn to_rhai(value: Value) -> Dynamic {
         Value::Bool(flag) => flag.into(),
         Value::Number(number) => number.into(),
         Value::Text(text) => text.into(),
+        Value::Array(items) => Dynamic::from_array(items.iter().cloned().map(to_rhai).collect()),
+        Value::Map(fields) => Dynamic::from_map(
+            fields.iter().map(|(name, value)| (name.into(), to_rhai(value.clone()))).collect(),
+        ),
     }
 }
 
 pub(super) fn from_rhai(value: &Dynamic) -> Result<Value, String> {
+    from_nested(value, limits::DEPTH)
+}
+
+/// A value that may hold arrays and maps so many levels deep.
+fn from_nested(value: &Dynamic, room: usize) -> Result<Value, String> {
+    let inner = |item: &Dynamic| {
+        from_nested(item, room.checked_sub(1).ok_or_else(|| limits::too_deep("a value is"))?)
+    };
+    if let Ok(items) = &value.as_array_ref() {
+        return items.iter().map(inner).collect::<Result<_, _>>().map(Value::Array);
+    }
+    if let Ok(map) = &value.as_map_ref() {
+        let fields = map.iter().map(|(name, value)| Ok((name.as_str(), inner(value)?)));
+        return fields.collect::<Result<_, _>>().map(Value::Map);
+    }
     let text = || (value.is_string() || value.is_char()).then(|| value.to_string().into());
     let number =
         || value.as_float().map(Value::from).or_else(|_| value.as_int().map(Value::from)).ok();
@@ -112,32 +124,49 @@ struct Vars;
 #[derive(Clone, Copy)]
 struct Scheduled(usize);
 
-pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
+pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(new_engine);
+
+pub(super) fn new_engine() -> Engine {
     let mut engine = Engine::new();
     bounds::confine(&mut engine);
     add_variables(&mut engine);
     add_cues(&mut engine);
     #[expect(deprecated, reason = "Rhai marks this as volatile, not as going away")]
     engine.on_missing_function(|name, arguments, _, _| {
-        let arguments = arguments.iter().map(|it| from_rhai(it)).collect::<Result<Vec<_>, _>>();
         // Rhai also asks here when a function of its own has failed, and while it tries a closure
         // with several numbers of arguments. Then its own error must stand.
-        let Some(arguments) = arguments.ok().filter(|_| !name.starts_with("anon$")) else {
+        let Some(arguments) = to_values(arguments).ok().filter(|_| !name.starts_with("anon$"))
+        else {
             return Ok(None);
         };
-        with_host(|host| match host.call(name, &arguments) {
-            Some(Ok(Value::Number(number))) if host.gives_integer(name) => {
-                Ok(Some((number as i64).into()))
-            }
-            Some(result) => result.map(to_rhai).map(Some),
-            None => host
-                .cues(name)
-                .map(|cues| schedule(cues, name, arguments).map(Dynamic::from))
-                .transpose(),
-        })
+        let has_collection = arguments.iter().any(Value::is_collection);
+        let outcome = call_host(name, arguments);
+        let is_own = || {
+            let same = |it: rhai::FuncInfo<'_>| (it.metadata.name == name).then_some(());
+            !ENGINE.collect_fn_metadata(None, same, true).is_empty()
+        };
+        if outcome.is_err() && has_collection && is_own() { Ok(None) } else { outcome }
     });
     engine
-});
+}
+
+pub(super) fn to_values(arguments: &[&mut Dynamic]) -> Result<Vec<Value>, String> {
+    arguments.iter().map(|it| from_rhai(it)).collect()
+}
+
+/// Calls a function of the host's, or schedules a cue. `None` if it has neither of this name.
+pub(super) fn call_host(name: &str, arguments: Vec<Value>) -> Outcome<Option<Dynamic>> {
+    with_host(|host| match host.call(name, &arguments) {
+        Some(Ok(Value::Number(number))) if host.gives_integer(name) => {
+            Ok(Some((number as i64).into()))
+        }
+        Some(result) => result.map(to_rhai).map(Some),
+        None => host
+            .cues(name)
+            .map(|cues| schedule(cues, name, arguments).map(Dynamic::from))
+            .transpose(),
+    })
+}
 
 /// The functions that Rhai itself has for dialogue's values, which come before a game's.
 #[cfg(feature = "tools")]

@@ -2,11 +2,13 @@
 
 mod bounds;
 mod engine;
+mod overrides;
 mod plugin;
 
 #[cfg(feature = "tools")]
 pub(crate) use engine::own_functions;
 use engine::{ENGINE, RhaiHost, lend};
+pub(super) use overrides::Overriding;
 pub(crate) use plugin::RhaiPlugin;
 use rhai::{AST, Dynamic};
 
@@ -42,9 +44,11 @@ fn evaluate(
     line_end: Option<Micros>,
     host: &mut Host<'_>,
 ) -> Result<(Dynamic, Vec<Cue>), String> {
+    let own = host.services.engines.rhai.engine(&host.story.rhai_overrides);
+    let engine = own.as_deref().unwrap_or_else(|| &ENGINE);
     let mut in_story =
         InStory { host: host.reborrow(), entry: foreign.entry, line_end, cues: Vec::new() };
-    let value = lend(&mut in_story, || ENGINE.eval_ast(ast))?;
+    let value = lend(&mut in_story, || engine.eval_ast(ast))?;
     Ok((value, in_story.cues))
 }
 

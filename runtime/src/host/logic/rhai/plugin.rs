@@ -121,7 +121,7 @@ impl Plugin for RhaiPlugin {
     }
 
     fn event(&mut self, event: &Event, context: &mut Context<'_>) -> Result<(), Failure> {
-        match describe(&event.kind).filter(|_| self.file.parameters(ON_EVENT).is_some()) {
+        match describe(event).filter(|_| self.file.parameters(ON_EVENT).is_some()) {
             Some(event) => self.run(ON_EVENT, vec![event.into()], context).map(drop),
             None => Ok(()),
         }
@@ -163,7 +163,7 @@ impl RhaiHost for InPlugin<'_, '_> {
 }
 
 /// An event as `on_event` gets it. Those that come for each grapheme or frame are left out.
-fn describe(event: &EventKind) -> Option<Map> {
+fn describe(event: &Event) -> Option<Map> {
     let map = |fields: &Fields| {
         fields
             .iter()
@@ -180,7 +180,7 @@ fn describe(event: &EventKind) -> Option<Map> {
             ("meta", map(line.meta())),
         ]
     };
-    let (kind, fields): (_, Vec<(_, Dynamic)>) = match event {
+    let (kind, fields): (_, Vec<(_, Dynamic)>) = match &event.kind {
         EventKind::Started { script } => ("started", vec![("script", script.into())]),
         EventKind::Line(line) => ("line", said(line)),
         EventKind::Revealed(line) => ("revealed", said(line)),
@@ -217,8 +217,8 @@ fn describe(event: &EventKind) -> Option<Map> {
         EventKind::VariableChanged { name, value } => {
             ("variable", vec![("name", name.into()), ("value", to_rhai(value.clone()))])
         }
-        EventKind::Ended => ("ended", Vec::new()),
-        EventKind::Stopped => ("stopped", Vec::new()),
+        EventKind::Ended => ("ended", vec![("script", to_rhai(event.script().into()))]),
+        EventKind::Stopped => ("stopped", vec![("script", to_rhai(event.script().into()))]),
         _ => return None,
     };
     Some(
@@ -245,10 +245,11 @@ fn to_json(value: &Dynamic, depth: usize) -> Result<serde_json::Value, String> {
     }
     Ok(match (value.as_int(), from_rhai(value)?) {
         (Ok(whole), _) => whole.into(),
-        (_, Value::Null) => serde_json::Value::Null,
         (_, Value::Bool(flag)) => flag.into(),
         (_, Value::Number(number)) => number.into(),
         (_, Value::Text(text)) => text.into(),
+        // Arrays and maps have been dealt with.
+        _ => serde_json::Value::Null,
     })
 }
 
