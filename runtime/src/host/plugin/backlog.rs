@@ -165,7 +165,7 @@ impl Plugin for Backlog {
             }
             EventKind::Answered { answer, .. } => self.reply(&answer.as_str().into()),
             EventKind::Chosen { menu, row } if let Some(choice) = menu.options.get(*row) => {
-                self.reply(&choice.text)
+                self.reply(&choice.text);
             }
             EventKind::Left | EventKind::Ended | EventKind::Stopped => {
                 drop(self.current.take_if(|current| current.conversation == Some(conversation)));

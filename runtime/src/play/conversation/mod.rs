@@ -214,7 +214,7 @@ impl Conversation {
             }
             Activity::Choosing(choosing) => return Flow::Resting(choosing.due()),
             Activity::Blocked(blocking) if playback.is_over(blocking.wait) => {
-                self.activity = Activity::Running
+                self.activity = Activity::Running;
             }
             Activity::Blocked(blocking) => return Flow::Resting(blocking.wait.due()),
             Activity::Asking(_) | Activity::Over => return Flow::Resting(None),
