@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use cueline::{Color, Line, Project, RichText, Stage, parse_markup};
 use cueline_presenters::{Canvas, Dialogue, Font, TextBlock, TextStyle};
 use game_demo::{Game, SIZE, Scene, Thing};
+use game_demo_plugin::Rules;
 use macroquad::prelude::{Rect, Vec2, get_time, vec2};
 
 use crate::paint;
@@ -102,11 +103,10 @@ impl Hud {
     }
 }
 
-/// The bag is asked for by name, since the plugin's code may be in a library by now.
-fn purse(game: &mut Game, dialogue: &mut Dialogue<Game>) -> RichText {
-    let bag = "bag()".parse().and_then(|bag| dialogue.variables(game).evaluate(&bag));
-    let bag = bag.unwrap_or_default();
-    let items = bag.as_str().unwrap_or_default().split_whitespace().chain(["coin"]);
+/// `with_plugin` reaches the rules whether they are linked or in a live library by now.
+fn purse(game: &Game, dialogue: &mut Dialogue<Game>) -> RichText {
+    let bag = dialogue.with_plugin(|rules: &mut Rules| rules.bag().clone()).unwrap_or_default();
+    let items = bag.iter().map(String::as_str).chain(["coin"]);
     let sprites = String::from_iter(items.map(|item| format!("[sprite={item}/] ")));
     parse_markup(&format!("{sprites}[color=gold]{}[/color]", game.coins)).0
 }

@@ -24,6 +24,11 @@ enum Quest {
 }
 
 impl Rules {
+    /// What the player carries.
+    pub fn bag(&self) -> &BTreeSet<String> {
+        &self.bag
+    }
+
     fn price(&self, item: &str) -> Result<u32, Failure> {
         Ok(match item {
             "oil" if self.quests.get("brother") == Some(&Quest::Done) => 4,

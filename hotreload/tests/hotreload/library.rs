@@ -69,3 +69,42 @@ fn nothing_waits_for_it_once_its_update_panics() {
     assert!(told[0].contains("it panicked: the drum is jammed"), "{told:?}");
     assert_eq!(told[1..], ["Still here."]);
 }
+
+#[test]
+fn its_effect_is_switched_off_once_it_panics() {
+    let mut director = playing("Up.");
+    let text = cueline::parse_markup("[lift]a").0;
+    let mut glyphs = [Glyph::default()];
+    glyphs[0].size = 10.0;
+    let before = glyphs;
+    for time in [-1.0, 1.0] {
+        assert!(director.animate(&text.runs()[0].style.effects()[0], time, &mut glyphs));
+    }
+    assert_eq!(glyphs, before);
+}
+
+#[test]
+fn the_games_own_type_reaches_its_state() {
+    #[derive(Default)]
+    struct Linked(u64);
+
+    impl cueline::Plugin for Linked {
+        fn declare(&self) -> cueline::Declaration {
+            cueline::Declaration::new("winch")
+        }
+
+        fn save(&self) -> Result<cueline::serde_json::Value, cueline::Failure> {
+            Ok(self.0.into())
+        }
+
+        fn restore(&mut self, state: cueline::serde_json::Value) -> Result<(), cueline::Failure> {
+            self.0 = cueline::serde_json::from_value(state)?;
+            Ok(())
+        }
+    }
+
+    let mut director = playing("One. auto=1\n{lines()} so far.");
+    assert_eq!(after(0.5, &mut director), ["One."]);
+    assert_eq!(director.with_plugin(|it: &mut Linked| std::mem::replace(&mut it.0, 40)), Ok(1));
+    assert_eq!(after(1.0, &mut director).last().unwrap(), "40 so far.");
+}

@@ -65,6 +65,7 @@ impl Plugin for Winch {
     }
 
     fn effect(&mut self, _: &Tag, time: f32, glyphs: &mut [Glyph]) -> Result<(), Failure> {
+        assert!(time >= 0.0, "the winch cannot run backwards");
         glyphs.iter_mut().for_each(|glyph| glyph.translate(0.0, -time * glyph.size));
         Ok(())
     }
