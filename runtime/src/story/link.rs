@@ -26,8 +26,8 @@ pub(crate) fn link(
         story.add_variables(unit, index, found);
     }
     // Give types to what is not declared.
-    #[cfg(feature = "yarn")]
     story.rhai_overrides.clone_from(&game.rhai_overrides);
+    #[cfg(feature = "yarn")]
     super::infer::infer(&mut story, game, found);
     // Check what each unit needs.
     for (unit, index) in units.iter().zip(0..) {
