@@ -25,8 +25,8 @@ pub(crate) fn link(
         story.add_speakers(unit, index);
         story.add_variables(unit, index, found);
     }
-    // Give types to what is not declared.
     story.rhai_overrides.clone_from(&game.rhai_overrides);
+    // Give types to what is not declared.
     #[cfg(feature = "yarn")]
     super::infer::infer(&mut story, game, found);
     // Check what each unit needs.
