@@ -54,7 +54,7 @@
 // The model holds every format, so a build without some of them leaves parts of it unused.
 #![cfg_attr(
     not(all(feature = "yarn", feature = "talks", feature = "lua", feature = "tools")),
-    allow(dead_code)
+    allow(dead_code, unused_imports)
 )]
 
 // The layers. Each imports only those that come before it, and `tests/runtime/layers.rs` holds them to that.

@@ -2,11 +2,13 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::base::diagnostic::{Code, Report};
+use crate::base::diagnostic::{Code, Report, Severity};
 use crate::base::source::Span;
 use crate::base::value::{Fields, Name};
+use crate::model::markup::Syntax;
 use crate::model::script::{
-    Body, Branch, Counting, Fork, Gate, Logic, Named, Node, NodeHead, Role, Rule, SpeakerDef, Step,
+    Body, Branch, Counting, Fork, Gate, Logic, Metadata, Named, Needs, Node, NodeHead, Role, Rule,
+    Rules, Scope, SpeakerDef, Speakers, Starts, Step, Typing,
 };
 
 /// The ids of a conversation and of an entry in it.
@@ -38,6 +40,24 @@ pub(super) struct Link {
     pub(super) to: Address,
     pub(super) priority: Option<i32>,
     pub(super) span: Span,
+}
+
+/// The rules of a graph whose texts are in `syntax`. A graph loads if it parses.
+pub(super) fn rules(syntax: Syntax) -> Rules {
+    Rules {
+        scope: Scope::Script,
+        starts: Starts::Conversations,
+        dangling: Severity::Warning,
+        conflict: Severity::Warning,
+        declared_once: Some(Scope::Script),
+        has_declaration_nodes: false,
+        typing: Typing::Dynamic,
+        needs: Needs::InPlay,
+        speakers: Speakers::Numbered,
+        metadata: Metadata::RecordFields,
+        syntax,
+        numbered_holes: None,
+    }
 }
 
 pub(crate) fn node_name((conversation, entry): Address) -> Name {

@@ -1,4 +1,7 @@
 //! The formats. Each turns text into the one script model, and reports every error that it finds.
+//!
+//! What a format means for a script is in that script's [`Rules`](crate::model::script::Rules). What
+//! it means for a file is in its [`Format`], a row of `table.rs`.
 
 pub(crate) mod builder;
 mod canonical;
@@ -10,10 +13,15 @@ pub(crate) mod data;
 pub(crate) mod graph;
 pub(crate) mod logic;
 mod piece;
+pub(crate) mod stamp;
+mod table;
 #[cfg(feature = "talks")]
 pub(crate) mod talks;
 #[cfg(feature = "yarn")]
 pub(crate) mod yarn;
+
+use stamp::Stamp;
+use table::FORMATS;
 
 use crate::base::diagnostic::{Code, Diagnostic, Report, needs_feature};
 use crate::base::source::{Source, Span};
@@ -37,148 +45,168 @@ pub(crate) struct Parsed {
     pub(crate) found: Vec<Diagnostic>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
-    Compact,
-    /// Canonical or ChatMapper, told apart by content.
-    Json,
-    Yaml,
-    Toml,
-    Yarn,
-    YarnProject,
-    Talks,
-    Xml,
-    /// A ChatMapper export in an archive, with its media.
-    Package,
-    /// ChatMapper's own project file, which only ChatMapper reads.
-    Binary,
+/// One kind of file: how it is recognised, read and written to.
+pub(crate) struct Format {
+    endings: &'static [&'static str],
+    sniff: Sniff,
+    reader: Reader,
+    /// Present if the file is an archive that holds a script and its media.
+    pub(crate) archive: Option<Archive>,
+    /// Present if the file is no script, but lists the scripts in and below its folder.
+    pub(crate) script_list: Option<data::Parse>,
+    /// Present if the comments at a text are remarks on it.
+    pub(crate) comments: Option<Comments>,
+    /// How an id is written on a text. `None` where every text has one already.
+    pub(crate) stamp: Option<Stamp>,
+}
+
+/// Whether a file that has the right ending, and that nobody named, is dialogue.
+enum Sniff {
+    Always,
+    Never,
+    /// If it has every word of one of these sets. So a broken script is still recognised.
+    Words(&'static [&'static [&'static str]]),
+}
+
+/// What becomes of a file's text.
+enum Reader {
+    Script(fn(Options, &mut Report<'_>) -> Option<Script>),
+    /// It is an error, since this build lacks a feature.
+    Lacking {
+        what: &'static str,
+        feature: &'static str,
+    },
+    /// It is an error in every build, and the file is not decoded.
+    Refused {
+        message: &'static str,
+        help: &'static str,
+    },
+}
+
+/// The content of a file inside an archive, or why it cannot be unpacked.
+type Unpacked = Result<Vec<u8>, Diagnostic>;
+
+/// Opens one kind of archive. Each function takes the archive's path and its bytes.
+pub(crate) struct Archive {
+    script: fn(&str, &[u8]) -> Result<Source, Diagnostic>,
+    /// The path of each file inside.
+    pub(crate) members: fn(&str, &[u8]) -> Vec<String>,
+    /// The file inside that has this path, if there is one.
+    pub(crate) media: fn(&str, &[u8], path: &str) -> Option<Unpacked>,
+}
+
+impl Archive {
+    /// An archive that this build cannot open, and that so seems empty.
+    #[cfg(not(feature = "chatmapper"))]
+    const CLOSED: Self = Self {
+        script: |file, _| Ok(Source::new(file, String::new())),
+        members: |_, _| Vec::new(),
+        media: |_, _, _| None,
+    };
+
+    /// How to open the file of this name, if it is an archive.
+    pub(crate) fn of(file: &str) -> Option<&'static Self> {
+        Format::of(file)?.archive.as_ref()
+    }
+}
+
+/// How a format writes comments.
+pub(crate) struct Comments {
+    /// What starts a comment, which runs to the end of its line.
+    pub(crate) sigil: &'static str,
+    /// Present if a comment may follow a text. It takes the rest of the text's line, and gives the
+    /// byte there at which the comment starts, or else the length.
+    pub(crate) after_words: Option<fn(&str) -> usize>,
 }
 
 impl Format {
-    const ENDINGS: [(&str, Self); 11] = [
-        (".dlg", Self::Compact),
-        (".json", Self::Json),
-        (".yaml", Self::Yaml),
-        (".yml", Self::Yaml),
-        (".toml", Self::Toml),
-        (".yarn", Self::Yarn),
-        (".yarnproject", Self::YarnProject),
-        (".dialogue.ron", Self::Talks),
-        (".xml", Self::Xml),
-        (".cmpkg", Self::Package),
-        (".cmp", Self::Binary),
-    ];
-
-    pub(crate) fn of(file: &str) -> Option<Self> {
-        let ending = Self::ENDINGS.iter().find(|(ending, _)| path::ends_with(file, ending));
-        ending.map(|(_, format)| *format).filter(|_| !path::ends_with(file, ".ysls.json"))
+    const fn new(endings: &'static [&'static str], reader: Reader) -> Self {
+        let sniff = Sniff::Always;
+        Self {
+            endings,
+            sniff,
+            reader,
+            archive: None,
+            script_list: None,
+            comments: None,
+            stamp: None,
+        }
     }
 
-    /// Whether a file that nobody named is dialogue. It looks at words alone, so that a broken script still is.
-    pub(crate) fn recognises(self, file: &str, bytes: &[u8]) -> bool {
-        let has_all = |sets: &[&[&str]]| {
-            let decoded = Source::decode(file, bytes);
-            let text = decoded
-                .as_ref()
-                .map_or_else(|_| String::from_utf8_lossy(bytes), |source| source.text().into());
-            sets.iter().any(|words| words.iter().all(|word| text.contains(word)))
-        };
-        match self {
-            Self::Json => {
-                has_all(&[&["\"nodes\"", "\"steps\""], &["\"Assets\"", "\"DialogNodes\""]])
+    /// The format that a file's name says it has.
+    pub(crate) fn of(file: &str) -> Option<&'static Self> {
+        let format = FORMATS.iter().find(|format| format.ending_of(file).is_some());
+        format.filter(|_| !path::ends_with(file, ".ysls.json"))
+    }
+
+    fn ending_of(&self, file: &str) -> Option<&'static str> {
+        self.endings.iter().copied().find(|ending| path::ends_with(file, ending))
+    }
+
+    /// Whether a file of this format that nobody named is dialogue.
+    pub(crate) fn recognises(&self, file: &str, bytes: &[u8]) -> bool {
+        match self.sniff {
+            Sniff::Always => true,
+            Sniff::Never => false,
+            Sniff::Words(_) if path::file_name(file).eq_ignore_ascii_case(path::MANIFEST) => false,
+            Sniff::Words(sets) => {
+                let decoded = Source::decode(file, bytes);
+                let text = decoded
+                    .as_ref()
+                    .map_or_else(|_| String::from_utf8_lossy(bytes), |source| source.text().into());
+                sets.iter().any(|words| words.iter().all(|word| text.contains(word)))
             }
-            Self::Yaml => has_all(&[&["nodes:", "steps:", "kind:"]]),
-            Self::Toml => {
-                has_all(&[&["nodes", "steps", "kind"]])
-                    && !path::file_name(file).eq_ignore_ascii_case(crate::base::path::MANIFEST)
-            }
-            Self::Xml => has_all(&[&["<ChatMapperProject"]]),
-            // It usually lies beside its own export.
-            Self::Binary => false,
-            Self::Compact | Self::Yarn | Self::YarnProject | Self::Talks | Self::Package => true,
         }
     }
 }
 
+impl Reader {
+    fn read(&self, options: Options, report: &mut Report<'_>) -> Option<Script> {
+        let message = match self {
+            Self::Script(read) => return read(options, report),
+            Self::Lacking { what, feature } => needs_feature(what, feature),
+            Self::Refused { message, .. } => (*message).to_owned(),
+        };
+        report.error(Code::Unsupported, Span::default(), message);
+        None
+    }
+}
+
+/// How to parse the file of this name, if it is no script but a list of scripts.
+pub(crate) fn script_list(file: &str) -> Option<data::Parse> {
+    Format::of(file)?.script_list
+}
+
 /// Reads one file, without looking at any other. `decode` gives its text, and may share that.
-#[cfg_attr(not(feature = "chatmapper"), expect(unused_variables))]
 pub(crate) fn parse(
     file: &str,
     bytes: &[u8],
     decode: impl FnOnce() -> Result<Source, Diagnostic>,
     options: Options,
 ) -> Result<Parsed, Diagnostic> {
-    let refuse = |message: &str, help: String| {
-        Diagnostic::error(Code::Unsupported, file, message).with_help(help)
-    };
-    let format = Format::of(file).ok_or_else(|| {
-        let endings =
-            Format::ENDINGS.map(|(ending, _)| ending)[..Format::ENDINGS.len() - 1].join(", ");
-        refuse(
-            "this is no kind of script that Cueline reads",
-            format!("a script's name ends in one of {endings}"),
-        )
-    })?;
-    let source = match format {
-        #[cfg(feature = "chatmapper")]
-        Format::Package => chatmapper::unpack(file, bytes)?,
-        #[cfg(not(feature = "chatmapper"))]
-        Format::Package => Source::new(file, String::new()),
-        Format::Binary => {
-            return Err(refuse(
-                "this is ChatMapper's own project file, not an export",
-                "in ChatMapper, export it as JSON, XML or CMPKG".into(),
-            ));
-        }
-        _ => decode()?,
-    };
+    let format = Format::of(file).ok_or_else(|| unknown_ending(file))?;
+    if let Reader::Refused { message, help } = format.reader {
+        return Err(Diagnostic::error(Code::Unsupported, file, message).with_help(help));
+    }
+    let source = format.archive.as_ref().map_or_else(decode, |it| (it.script)(file, bytes))?;
     let mut report = Report::new(&source);
-    let script = read(format, options, &mut report);
+    let script = format.reader.read(options, &mut report);
     let found = report.found;
     Ok(Parsed { source, script, found })
 }
 
-#[cfg_attr(not(feature = "chatmapper"), expect(unused_variables))]
-fn read(format: Format, options: Options, report: &mut Report<'_>) -> Option<Script> {
-    let (what, feature) = match format {
-        Format::Compact => {
-            return crate::base::version::accepts_comment(report).then(|| compact::read(report));
-        }
-        Format::Toml => return canonical::read(&data::toml(report)?, report),
-        Format::Json => match data::json(report)? {
-            data if !data.has_key("Assets") => return canonical::read(&data, report),
-            #[cfg(feature = "chatmapper")]
-            data => return chatmapper::read_json(&data, options, report),
-            #[cfg(not(feature = "chatmapper"))]
-            _ => ("a ChatMapper export", "chatmapper"),
-        },
-        #[cfg(feature = "yaml")]
-        Format::Yaml => return canonical::read(&data::yaml(report)?, report),
-        #[cfg(not(feature = "yaml"))]
-        Format::Yaml => ("YAML", "yaml"),
-        #[cfg(feature = "yarn")]
-        Format::Yarn => return Some(yarn::read(report)),
-        #[cfg(feature = "talks")]
-        Format::Talks => return talks::read(report),
-        #[cfg(not(feature = "talks"))]
-        Format::Talks => ("a `.dialogue.ron` database", "talks"),
-        #[cfg(feature = "chatmapper")]
-        Format::Xml | Format::Package | Format::Binary => {
-            return chatmapper::read_export(options, report);
-        }
-        #[cfg(not(feature = "chatmapper"))]
-        Format::Xml | Format::Package | Format::Binary => ("a ChatMapper export", "chatmapper"),
-        _ => ("Yarn", "yarn"),
-    };
-    report.error(Code::Unsupported, Span::default(), needs_feature(what, feature));
-    None
+fn unknown_ending(file: &str) -> Diagnostic {
+    let read = FORMATS.iter().filter(|format| !matches!(format.reader, Reader::Refused { .. }));
+    let endings: Vec<_> = read.flat_map(|format| format.endings).copied().collect();
+    Diagnostic::error(Code::Unsupported, file, "this is no kind of script that Cueline reads")
+        .with_help(format!("a script's name ends in one of {}", endings.join(", ")))
 }
 
 /// The id of a script that gives none: its file's name without the ending.
 fn default_id(source: &Source) -> Named {
     let name = path::file_name(source.path());
-    let ending = Format::ENDINGS.iter().find(|(ending, _)| path::ends_with(name, ending));
-    Named::new(&name[..name.len() - ending.map_or(0, |(ending, _)| ending.len())], Span::default())
+    let ending = FORMATS.iter().find_map(|format| format.ending_of(name)).unwrap_or_default();
+    Named::new(&name[..name.len() - ending.len()], Span::default())
 }
 
 /// Whether a line of a compact or Yarn script is within the limit. If not, the report says so.

@@ -66,7 +66,6 @@ impl Host<'_> {
                     arguments.iter().map(|(name, value)| (name, self.argument(value))).collect();
                 Command { named, ..Command::new(name.clone(), mode) }
             }
-            #[cfg(feature = "yarn")]
             Invocation::Words(words) => {
                 crate::model::script::Word::spell_out(words, mode, |expr| self.argument(expr))
             }

@@ -8,15 +8,15 @@ use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::value::{Name, Type};
 use crate::model::command::HandlerKind;
 use crate::model::expr::builtins;
-use crate::model::script::{Checks, Named};
+use crate::model::script::{Named, Needs};
 use crate::model::signature::Signature;
 use crate::story::{Destination, GameInterface, Node, Position, Provided, Use, UseKind};
 
 impl Host<'_> {
-    /// What the strictly checked nodes that can be reached from `start` need, and nothing provides.
+    /// What nothing provides, of the needs that must be met before play goes on from `start`.
     pub(crate) fn unmet_needs(&mut self, start: Destination<'_>) -> Vec<Diagnostic> {
         let story = self.story;
-        if !story.units.iter().any(|unit| unit.head.rules.checks == Checks::Strict) {
+        if !story.units.iter().any(|unit| unit.head.rules.needs == Needs::BeforePlay) {
             return Vec::new();
         }
         let reachable = start.nodes().iter().flat_map(|at| {
@@ -24,7 +24,8 @@ impl Host<'_> {
         });
         let mut checked = HashSet::default();
         let mut found = Vec::new();
-        for node in reachable.filter(|node| story.unit(*node).head.rules.checks == Checks::Strict) {
+        for node in reachable.filter(|node| story.unit(*node).head.rules.needs == Needs::BeforePlay)
+        {
             let uses = story.unit(node).uses[story.node_op(node).uses.clone()].iter();
             found.extend(
                 uses.filter(|used| checked.insert((used.kind, &used.named.name)))

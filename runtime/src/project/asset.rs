@@ -7,6 +7,7 @@ use super::{Content, Project, folder};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::key::Key;
 use crate::base::path;
+use crate::formats::Archive;
 
 const ENDINGS: [&str; 7] = [".png", ".ttf", ".otf", ".ttc", ".fnt", ".ogg", ".wav"];
 
@@ -44,10 +45,9 @@ impl Asset {
     /// # Errors
     /// It cannot be read, or is past the limit on files.
     pub fn bytes(&self) -> Result<Arc<[u8]>, Diagnostic> {
-        #[cfg(feature = "chatmapper")]
-        if let Some(archive) = &self.archive
-            && let Some(unpacked) =
-                crate::formats::chatmapper::media(archive, self.content.bytes()?, &self.name)
+        if let Some(file) = &self.archive
+            && let Some(archive) = Archive::of(file)
+            && let Some(unpacked) = (archive.media)(file, self.content.bytes()?, &self.name)
         {
             return unpacked.map(Arc::from);
         }
@@ -91,20 +91,21 @@ impl Project {
         assets.into_iter()
     }
 
-    #[cfg(feature = "chatmapper")]
     fn packed_assets(&self) -> impl Iterator<Item = Asset> {
-        use crate::formats::{Format, chatmapper};
-        let archives = self.script_paths().filter(|file| Format::of(file) == Some(Format::Package));
-        archives.filter_map(|file| self.files.get_key_value(file)).flat_map(|(file, content)| {
-            let members =
-                chatmapper::members(file, content.bytes().unwrap_or_default()).into_iter();
-            let media = members.filter(|name| Asset::has_ending(name));
-            media.map(|name| Asset { name, content: content.clone(), archive: Some(file.clone()) })
+        self.archives().flat_map(|(archive, file, content)| {
+            let members = (archive.members)(file, content.bytes().unwrap_or_default());
+            let media = members.into_iter().filter(|name| Asset::has_ending(name));
+            media.map(|name| Asset {
+                name,
+                content: content.clone(),
+                archive: Some(file.to_owned()),
+            })
         })
     }
 
-    #[cfg(not(feature = "chatmapper"))]
-    fn packed_assets(&self) -> impl Iterator<Item = Asset> {
-        std::iter::empty()
+    /// Each script that is an archive: how to open it, its path and its content.
+    pub(super) fn archives(&self) -> impl Iterator<Item = (&'static Archive, &str, &Content)> {
+        self.script_paths()
+            .filter_map(|file| Some((Archive::of(file)?, file, self.files.get(file)?)))
     }
 }

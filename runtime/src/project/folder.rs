@@ -15,7 +15,7 @@ use crate::base::limits::{self, ARCHIVE_BYTES};
 use crate::base::path;
 use crate::base::source::Source;
 use crate::base::value::Name;
-use crate::formats::Format;
+use crate::formats::{self, Archive};
 
 /// A project on disk, and what its files were when they were last scanned.
 #[derive(Debug, Clone)]
@@ -108,8 +108,7 @@ impl Folder {
     /// Whether files in the folders below the root belong to it, as they do unless it is one file.
     #[doc(hidden)]
     pub fn is_recursive(&self) -> bool {
-        !self.is_pack()
-            && self.focus().is_none_or(|focus| Format::of(focus) == Some(Format::YarnProject))
+        !self.is_pack() && self.focus().is_none_or(|focus| formats::script_list(focus).is_some())
     }
 
     /// Whether a scan would read a file at this path, relative to the root.
@@ -240,7 +239,7 @@ impl Folder {
             }
         }
         // A `.yarnproject` names asset folders, and whether those exist is all that is asked of them.
-        if files.iter().any(|(name, _)| Format::of(name) == Some(Format::YarnProject)) {
+        if files.iter().any(|(name, _)| formats::script_list(name).is_some()) {
             files.extend(folders.into_iter().map(|(name, folder)| (name + "/", Ok(folder))));
         }
         files
@@ -292,8 +291,7 @@ fn read(name: &str, file: &Path, old: Option<&Stamp>) -> (Stamp, Option<Content>
         return (Stamp { written, hash }, Some(Content::OnDisk(OnDisk(file.into(), hash))));
     }
     let written = written.filter(|(_, time)| time.elapsed().is_ok_and(|age| age > TICK));
-    let limit =
-        if Format::of(name) == Some(Format::Package) { ARCHIVE_BYTES } else { limits::FILE_BYTES };
+    let limit = if Archive::of(name).is_some() { ARCHIVE_BYTES } else { limits::FILE_BYTES };
     read_whole(name, file, limit).map_or_else(failed, |bytes| {
         (Stamp { written, hash: Key::of(&bytes) }, Some(Content::of(&bytes)))
     })

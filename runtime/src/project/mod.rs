@@ -10,7 +10,6 @@ mod manifest;
 mod pack;
 mod select;
 mod walk;
-#[cfg(feature = "yarn")]
 mod yarnproject;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -28,7 +27,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Errors};
 use crate::base::path;
 use crate::base::source::Source;
 use crate::base::text_file::TextFile;
-use crate::formats::{self, Options};
+use crate::formats::Options;
 use crate::story::{self, Story};
 
 pub(crate) type Files = BTreeMap<String, Content>;
@@ -242,12 +241,8 @@ impl Project {
     /// unpacked now, not when the project loads. `None` if no archive has it.
     #[cfg(feature = "chatmapper")]
     pub fn media(&self, path: &str) -> Option<Result<Vec<u8>, Diagnostic>> {
-        let mut archives = self
-            .script_paths()
-            .filter(|file| formats::Format::of(file) == Some(formats::Format::Package));
-        archives.find_map(|file| {
-            formats::chatmapper::media(file, self.files.get(file)?.bytes().ok()?, path)
-        })
+        self.archives()
+            .find_map(|(archive, file, content)| (archive.media)(file, content.bytes().ok()?, path))
     }
 
     /// The path of every file that it holds, in order.

@@ -79,7 +79,6 @@ pub(super) fn scripts(
         .filter(|(_, content)| matches!(content, Content::Built(_)))
         .map(|(file, _)| file);
     let scripts = chosen.into_iter().chain(built).cloned().collect();
-    #[cfg(feature = "yarn")]
     let scripts = super::yarnproject::expand_projects(
         scripts,
         files,
@@ -89,7 +88,7 @@ pub(super) fn scripts(
     );
     let mut seen = HashSet::new();
     let scripts: Vec<String> =
-        Vec::into_iter(scripts).filter(|file: &String| seen.insert(file.clone())).collect();
+        scripts.into_iter().filter(|file| seen.insert(file.clone())).collect();
     if let (Some(focus), []) = (focus, &scripts[..]) {
         found.push(Diagnostic::error(Code::Missing, focus, "the file is gone, or names no script"));
     }

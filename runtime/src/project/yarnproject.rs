@@ -7,7 +7,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Report, Severity};
 use crate::base::path;
 use crate::base::source::{Source, Span};
 use crate::base::value::{Name, Type};
-use crate::formats::Format;
+use crate::formats;
 use crate::formats::data::{self, Data, Table};
 use crate::model::command::HandlerKind;
 use crate::model::script::Named;
@@ -17,6 +17,8 @@ use crate::project::{Files, Manifest};
 use crate::story::locale::Locale;
 use crate::story::{LocatedName, Provided};
 
+const PROJECT: &str = ".yarnproject";
+const SCRIPT: &str = ".yarn";
 const DEFINITIONS: &str = ".ysls.json";
 
 /// Puts the scripts of each `.yarnproject` in its place, and adds what they declare to `manifest`.
@@ -29,7 +31,9 @@ pub(crate) fn expand_projects(
     manifest: &mut Manifest,
     found: &mut Vec<Diagnostic>,
 ) -> Vec<String> {
-    let is_project = |file: &String| Format::of(file) == Some(Format::YarnProject);
+    // A build that cannot read projects leaves them among the scripts, where each is refused.
+    let Some(parse) = formats::script_list(PROJECT) else { return scripts };
+    let is_project = |file: &String| path::ends_with(file, PROJECT);
     let folders: Vec<_> = scripts
         .iter()
         .filter(|file| is_project(file))
@@ -37,13 +41,13 @@ pub(crate) fn expand_projects(
         .collect();
     let is_governed = |file: &String| {
         is_scan
-            && Format::of(file) == Some(Format::Yarn)
+            && path::ends_with(file, SCRIPT)
             && folders.iter().any(|folder| file.starts_with(folder))
     };
     let (mut expanded, mut definitions) = (Vec::new(), Vec::new());
     for file in &scripts {
         if is_project(file) {
-            read(file, files, found, |table, source, report| {
+            read(file, parse, files, found, |table, source, report| {
                 expanded.extend(sources(table, files, report));
                 definitions.extend(
                     table
@@ -57,13 +61,14 @@ pub(crate) fn expand_projects(
             expanded.push(file.clone());
         }
     }
-    if definitions.is_empty() && expanded.iter().any(|file| Format::of(file) == Some(Format::Yarn))
-    {
+    if definitions.is_empty() && expanded.iter().any(|file| path::ends_with(file, SCRIPT)) {
         definitions.extend(files.keys().filter(|file| path::ends_with(file, DEFINITIONS)).cloned());
     }
     let (mut seen, known) = (HashSet::new(), found.len());
     for file in definitions.iter().filter(|file| seen.insert(*file)) {
-        read(file, files, found, |table, source, report| declare(table, source, manifest, report));
+        read(file, parse, files, found, |table, source, report| {
+            declare(table, source, manifest, report);
+        });
     }
     // A game plays without its definitions, so a fault in them refuses nothing.
     found[known..].iter_mut().for_each(|problem| problem.severity = Severity::Warning);
@@ -72,6 +77,7 @@ pub(crate) fn expand_projects(
 
 fn read(
     file: &str,
+    parse: data::Parse,
     files: &Files,
     found: &mut Vec<Diagnostic>,
     with: impl FnOnce(&mut Table<'_>, &Arc<Source>, &mut Report<'_>),
@@ -81,7 +87,7 @@ fn read(
         Err(unreadable) => return found.push(unreadable),
     };
     let mut report = Report::new(&source);
-    if let Some(data) = data::lenient_json(&mut report)
+    if let Some(data) = parse(&mut report)
         && let Some(mut table) = data.table("this file", &mut report)
     {
         with(&mut table, &source, &mut report);
@@ -109,7 +115,7 @@ fn sources(table: &mut Table<'_>, files: &Files, report: &mut Report<'_>) -> Vec
     let excluded = table.get("excludefiles").map(|globs| globs.names(report)).unwrap_or_default();
     let excluded: HashSet<_> = matching(&excluded, files, report).into_iter().collect();
     let mut sources = matching(&included, files, report);
-    sources.retain(|file| Format::of(file) == Some(Format::Yarn) && !excluded.contains(file));
+    sources.retain(|file| path::ends_with(file, SCRIPT) && !excluded.contains(file));
     if sources.is_empty() {
         report.warn(Code::Missing, table.span, "this project matches no `.yarn` file");
     }

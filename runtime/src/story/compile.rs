@@ -73,7 +73,7 @@ fn index<'a, T: Copy>(
                 let message = format!("the {what} `{name}` is already defined, on line {line}");
                 let first = report.source.location(earlier.get().1.range());
                 report
-                    .add(head.rules.checks.conflict(), Code::Duplicate, *span, message)
+                    .add(head.rules.conflict, Code::Duplicate, *span, message)
                     .relate(first, "the first definition");
             }
         }

@@ -7,7 +7,7 @@ use super::{Declared, Position, Shared, Story, Unit, Use, UseKind, Variable};
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::value::{Name, Type, Value};
 use crate::model::expr::builtins;
-use crate::model::script::{Checks, Initial, Named, Scope};
+use crate::model::script::{Initial, Named, Scope, Speakers, Starts, Typing};
 use crate::story::GameInterface;
 
 /// Links `units` in their order, and adds what is wrong between them to `found`.
@@ -27,7 +27,6 @@ pub(crate) fn link(
     }
     story.rhai_overrides.clone_from(&game.rhai_overrides);
     // Give types to what is not declared.
-    #[cfg(feature = "yarn")]
     super::infer::infer(&mut story, game, found);
     // Check what each unit needs.
     for (unit, index) in units.iter().zip(0..) {
@@ -129,8 +128,12 @@ impl Story {
     }
 
     fn add_speakers(&mut self, unit: &Unit, index: u32) {
-        for (speaker, nth) in
-            unit.head.speakers.iter().zip(0..).filter(|_| unit.head.rules.checks == Checks::Strict)
+        for (speaker, nth) in unit
+            .head
+            .speakers
+            .iter()
+            .zip(0..)
+            .filter(|_| unit.head.rules.speakers == Speakers::Shared)
         {
             for name in [speaker.id.name.as_str(), &speaker.name.source] {
                 self.speakers.entry(name.into()).or_insert((index, nth));
@@ -139,14 +142,13 @@ impl Story {
     }
 
     fn add_variables(&mut self, unit: &Unit, index: u32, found: &mut Vec<Diagnostic>) {
-        let checks = unit.head.rules.checks;
+        let rules = &unit.head.rules;
         for declaration in &unit.head.declarations {
             let Named { name, span } = &declaration.variable;
             let value = match &declaration.initial {
                 Initial::Value(value) => Declared::Default(value.clone()),
                 Initial::Computed(expr) => Declared::Computed(expr.clone()),
                 // Inference finds the case, and fills this in.
-                #[cfg(feature = "yarn")]
                 Initial::Case(_) => Declared::Default(Value::Null),
             };
             let variable = Variable { value, unit: index, span: *span };
@@ -158,9 +160,9 @@ impl Story {
                 btree_map::Entry::Occupied(earlier) => earlier.into_mut(),
             };
             let other = &self.units[earlier.unit as usize];
-            let conflict = checks.conflict().min(other.head.rules.checks.conflict());
+            let conflict = rules.conflict.min(other.head.rules.conflict);
             let (severity, code, problem) = match (&earlier.value, &variable.value) {
-                _ if checks == Checks::Strict && earlier.unit == index => {
+                _ if rules.declared_once.is_none() && earlier.unit == index => {
                     *earlier = variable;
                     continue;
                 }
@@ -171,7 +173,8 @@ impl Story {
                 }
                 (Declared::Default(old), Declared::Default(new))
                     if earlier.unit != index
-                        && [checks, other.head.rules.checks] != [Checks::Inferred; 2] =>
+                        && [rules.declared_once, other.head.rules.declared_once]
+                            != [Some(Scope::Project); 2] =>
                 {
                     if old == new || *new == Value::Null {
                         continue;
@@ -198,7 +201,7 @@ impl Story {
 
     fn check_start(&self, unit: &Unit, index: u32) -> Option<Diagnostic> {
         let start =
-            unit.head.start.as_ref().filter(|_| unit.head.rules.checks == Checks::Strict)?;
+            unit.head.start.as_ref().filter(|_| unit.head.rules.starts == Starts::Script)?;
         (!unit.nodes.contains_key(&start.name))
             .then(|| self.unknown_node(unit, index, start, Severity::Error))
     }
@@ -211,15 +214,17 @@ impl Story {
         game: &GameInterface,
     ) -> Option<Diagnostic> {
         let Named { name, span } = &used.named;
-        let checks = unit.head.rules.checks;
+        let rules = &unit.head.rules;
         match used.kind {
             UseKind::Node if self.resolve(index, name).is_none() => {
-                Some(self.unknown_node(unit, index, &used.named, checks.dangling()))
+                Some(self.unknown_node(unit, index, &used.named, rules.dangling))
             }
             UseKind::Visit if self.resolve(index, name).is_none() => {
                 Some(self.unknown_node(unit, index, &used.named, Severity::Warning))
             }
-            UseKind::Speaker if checks == Checks::Strict && !self.speakers.contains_key(name) => {
+            UseKind::Speaker
+                if rules.speakers == Speakers::Shared && !self.speakers.contains_key(name) =>
+            {
                 let known = unit.speakers.keys().map(Name::as_str);
                 Some(
                     unit.diagnostic(
@@ -234,9 +239,9 @@ impl Story {
             UseKind::Write if matches!(self.variables.get(name)?.value, Declared::Computed(_)) => {
                 let message =
                     format!("`{name}` is computed from its declaration, so it cannot be set");
-                Some(unit.diagnostic(checks.conflict(), Code::ReadOnly, *span, message))
+                Some(unit.diagnostic(rules.conflict, Code::ReadOnly, *span, message))
             }
-            UseKind::Function(given) if checks == Checks::Strict => {
+            UseKind::Function(given) if rules.typing == Typing::Declared => {
                 // The game may replace a built-in function with one of another shape.
                 let (severity, fits, wanted) = match game.function(name) {
                     Some(declared) => {

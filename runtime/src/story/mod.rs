@@ -2,7 +2,6 @@
 
 pub(crate) mod anchor;
 mod compile;
-#[cfg(feature = "yarn")]
 mod infer;
 mod interface;
 mod link;

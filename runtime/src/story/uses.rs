@@ -8,7 +8,7 @@ use crate::base::limits;
 use crate::base::value::{Name, Type, Value};
 use crate::model::expr::{Binary, Expr, ExprKind, Unary};
 use crate::model::script::{
-    Action, Checks, Gate, Head, LineStep, Logic, Named, Otherwise, StepKind, Target, Text,
+    Action, Gate, Head, LineStep, Logic, Named, Otherwise, StepKind, Target, Text, Typing,
 };
 
 pub(super) struct Uses<'a> {
@@ -107,7 +107,7 @@ impl<'a> Uses<'a> {
                 self.add(UseKind::Write, set.variable.clone());
                 self.expr(&set.value, report);
                 if let Some(value) =
-                    set.value.as_literal().filter(|_| self.head.rules.checks == Checks::Strict)
+                    set.value.as_literal().filter(|_| self.head.rules.typing == Typing::Declared)
                 {
                     self.operands.push((set.variable.clone(), value.type_of()));
                 }
@@ -135,7 +135,7 @@ impl<'a> Uses<'a> {
                     self.add(UseKind::Visit, Named::new(name.as_str(), node.span));
                 }
             }
-            _ if self.head.rules.checks != Checks::Strict => {}
+            _ if self.head.rules.typing != Typing::Declared => {}
             ExprKind::Unary(Unary::Negate, operand) => {
                 self.operand(Binary::Subtract, operand, report);
             }

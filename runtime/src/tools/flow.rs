@@ -1,8 +1,8 @@
 //! Where play can go from each step, whatever the conditions come to.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use crate::model::script::{Checks, Rule, Target};
+use crate::model::script::{Rule, Starts, Target};
 use crate::project::Project;
 use crate::story::{ForkOp, OpKind, Position, Story, UseKind};
 
@@ -106,8 +106,7 @@ pub(super) fn entrances(starts: &[String], story: &Story) -> Vec<Position> {
 
 /// The conversations that the game starts: the manifest's `entries`, or else a guess at them.
 ///
-/// That is each script's start and each graph conversation. A Yarn story without a `Start` is
-/// started by its titles, so there it is each node that no other leads to.
+/// The guess follows the [`Starts`] of each script.
 pub(super) fn starts(project: &Project) -> Vec<String> {
     let (story, entries) = (project.story(), &project.manifest().game.entries);
     if !entries.is_empty() {
@@ -116,13 +115,14 @@ pub(super) fn starts(project: &Project) -> Vec<String> {
     let uses = story.units.iter().flat_map(|unit| &unit.uses);
     let aimed: HashSet<_> =
         uses.filter(|it| it.kind == UseKind::Node).map(|it| it.named.name.as_str()).collect();
-    let (mut starts, has_start) = (Vec::new(), story.start("Start").is_ok());
+    let (mut starts, mut titles) = (Vec::new(), HashMap::new());
+    let mut exists = |title| *titles.entry(title).or_insert_with(|| story.start(title).is_ok());
     for unit in &story.units {
         let heads = unit.entrances.iter().map(|op| &unit.node(*op).head);
-        match unit.head.rules.checks {
-            Checks::Strict => starts.push(unit.id().to_string()),
-            Checks::Inferred if has_start => starts.push("Start".to_owned()),
-            Checks::Inferred => {
+        match unit.head.rules.starts {
+            Starts::Script => starts.push(unit.id().to_string()),
+            Starts::Title(title) if exists(title) => starts.push(title.to_owned()),
+            Starts::Title(_) => {
                 let titles: Vec<_> =
                     heads.map(|it| it.group.as_ref().unwrap_or(&it.id.name).as_str()).collect();
                 let roots: Vec<_> = titles.iter().filter(|title| !aimed.contains(*title)).collect();
@@ -130,7 +130,7 @@ pub(super) fn starts(project: &Project) -> Vec<String> {
                     if roots.is_empty() { titles.first().into_iter().collect() } else { roots };
                 starts.extend(roots.into_iter().map(|title| (*title).to_owned()));
             }
-            Checks::Lenient => {
+            Starts::Conversations => {
                 starts.extend(
                     heads
                         .filter(|it| !it.is_entry)

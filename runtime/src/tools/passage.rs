@@ -4,9 +4,10 @@ use foldhash::HashSet;
 
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::value::Fields;
+use crate::formats::Format;
 use crate::model::line::LineId;
 use crate::model::markup::Part;
-use crate::model::script::{Checks, LineStep, Otherwise, Role, Text, TextId};
+use crate::model::script::{LineStep, Metadata, Otherwise, Role, Text, TextId};
 use crate::story::{Kind as Class, OpKind, Position, Story, Unit};
 
 /// The custom fields of a graph's entry that are remarks for whoever translates or speaks it.
@@ -103,10 +104,6 @@ impl Passage<'_> {
         self.unit.source.position(self.text.span.range().start).0
     }
 
-    pub(super) fn is_yarn(&self) -> bool {
-        self.unit.head.rules.checks == Checks::Inferred
-    }
-
     fn has_words(&self) -> bool {
         self.text.template.parts.iter().any(|part| match part {
             Part::Text(words) => !words.trim().is_empty(),
@@ -174,9 +171,9 @@ impl Passage<'_> {
 
     /// What its writer says about it: the comments at it, its hashtags, or its entry's notes.
     pub(super) fn remarks(&self) -> Vec<String> {
-        let is_graph = self.unit.head.rules.checks == Checks::Lenient;
+        let is_record = self.unit.head.rules.metadata == Metadata::RecordFields;
         let is_remark =
-            |key: &str| !is_graph || REMARK_FIELDS.iter().any(|it| it.eq_ignore_ascii_case(key));
+            |key: &str| !is_record || REMARK_FIELDS.iter().any(|it| it.eq_ignore_ascii_case(key));
         let tags = self
             .meta
             .into_iter()
@@ -197,22 +194,18 @@ impl Passage<'_> {
             .collect()
     }
 
-    /// The comments straight above its line, and in Yarn the one at that line's end.
+    /// The comments straight above its line, and the one at that line's end if its format has such.
     fn comments(&self) -> Vec<String> {
         let (source, range) = (&self.unit.source, self.text.span.range());
-        let sigil = match crate::formats::Format::of(source.path()) {
-            _ if self.kind == Kind::Reason => return Vec::new(),
-            Some(crate::formats::Format::Compact | crate::formats::Format::Yarn) => "//",
-            Some(crate::formats::Format::Yaml | crate::formats::Format::Toml) => "#",
-            _ => return Vec::new(),
-        };
+        let style = Format::of(source.path()).and_then(|format| format.comments.as_ref());
+        let Some(style) = style.filter(|_| self.kind != Kind::Reason) else { return Vec::new() };
         let above = source.text()[..range.start].rsplit('\n').skip(1);
         let mut comments: Vec<_> =
-            above.map_while(|line| line.trim().strip_prefix(sigil)).collect();
+            above.map_while(|line| line.trim().strip_prefix(style.sigil)).collect();
         comments.reverse();
-        if self.is_yarn() {
+        if let Some(comment_start) = style.after_words {
             let rest = source.text()[range.end..].split('\n').next().unwrap_or_default();
-            comments.extend(rest[crate::formats::yarn::comment_start(rest)..].strip_prefix(sigil));
+            comments.extend(rest[comment_start(rest)..].strip_prefix(style.sigil));
         }
         let comments = comments.into_iter().map(|it| it.trim_start_matches('/').trim());
         comments

@@ -1,16 +1,15 @@
 //! Stamps a lasting id on each line and option that has none.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::passage::{self, Kind, Passage};
 use super::rewrite::Draft;
-use crate::base::diagnostic::{Code, Diagnostic, Errors, Report};
+use crate::base::diagnostic::{Code, Diagnostic, Errors};
 use crate::base::key::Key;
-use crate::base::source::{Source, Span};
-use crate::formats::data::{self, Data, Shape};
-use crate::formats::{self, Format, Options};
+use crate::formats::stamp::TextPlace;
+use crate::formats::{Format, Options};
 use crate::project::{Content, Project};
-use crate::story::{Story, Unit};
+use crate::story::Unit;
 
 /// A script with new ids in it.
 #[derive(Debug, Clone)]
@@ -56,17 +55,13 @@ fn tag_script(
     else {
         return Ok(None);
     };
-    let keys = text_keys(&unit.source, format);
+    let stamp = format.stamp.as_ref().ok_or_else(|| refusal(&bare[0]))?.for_source(&unit.source);
     let mut insertions = Vec::with_capacity(bare.len());
     for passage in bare {
-        let id = fresh_id(passage, taken);
-        let insertion = match format {
-            Format::Compact | Format::Yarn => hashtag(passage, story, &id),
-            _ => keys
-                .get(&passage.text.span)
-                .map(|key| key.insertion(unit.source.text(), format, &id)),
-        };
-        insertions.push(insertion.ok_or_else(|| refusal(passage))?);
+        let words = passage.text.span;
+        let step = passage.at.map_or(words, |at| story.op(at).span);
+        let place = TextPlace { words, step, is_question: passage.kind == Kind::Question };
+        insertions.push(stamp(place, &fresh_id(passage, taken)).ok_or_else(|| refusal(passage))?);
     }
     insertions.sort();
     let bytes = original.with_insertions(&insertions);
@@ -84,76 +79,6 @@ fn fresh_id(passage: &Passage<'_>, taken: &mut HashSet<String>) -> String {
         }
         key = key.and("again");
     }
-}
-
-fn hashtag(passage: &Passage<'_>, story: &Story, id: &str) -> Option<(usize, String)> {
-    let (text, words_end) = (passage.unit.source.text(), passage.text.span.range().end);
-    let end = match passage.kind {
-        _ if passage.is_yarn() => {
-            let rest = text[words_end..].split('\n').next()?;
-            words_end + rest[..formats::yarn::comment_start(rest)].trim_end().len()
-        }
-        // Its hints are inside its quotes.
-        Kind::Question => words_end,
-        _ => story.op(passage.at?).span.range().end,
-    };
-    Some((end, format!(" #line:{id}")))
-}
-
-/// The `text` key of a step or option in a canonical script.
-#[derive(Clone, Copy)]
-struct TextKey {
-    start: usize,
-    /// Whether its map is in braces, with commas between its entries.
-    is_braced: bool,
-}
-
-impl TextKey {
-    /// A `key` that goes in front of it, laid out as it is.
-    fn insertion(self, text: &str, format: Format, id: &str) -> (usize, String) {
-        let before = text[..self.start].rsplit('\n').next().unwrap_or_default();
-        let entry = match format {
-            Format::Json => format!("\"key\": \"{id}\""),
-            Format::Toml => format!("key = \"{id}\""),
-            _ => format!("key: {id}"),
-        };
-        let separator = match (self.is_braced, before.trim().is_empty()) {
-            (true, true) => format!(",\n{before}"),
-            (true, false) => ", ".to_owned(),
-            (false, _) => format!("\n{}", before.replace('-', " ")),
-        };
-        (self.start, entry + separator.as_str())
-    }
-}
-
-/// Each `text` key, by the span of its words.
-fn text_keys(source: &Source, format: Format) -> HashMap<Span, TextKey> {
-    fn gather(data: &Data, is_inside_braces: bool, text: &str, keys: &mut HashMap<Span, TextKey>) {
-        let written = &text[data.span.range().start.min(text.len())..];
-        let is_braced = is_inside_braces || written.starts_with('{');
-        match &data.shape {
-            Shape::Scalar(_) => {}
-            Shape::List(items) => items.iter().for_each(|item| gather(item, is_braced, text, keys)),
-            Shape::Map(entries) => {
-                for (key, value) in entries {
-                    let place = TextKey { start: key.span.range().start, is_braced };
-                    if key.name == "text" {
-                        keys.extend(value.flattened().iter().map(|(_, words)| (words.span, place)));
-                    }
-                    gather(value, is_braced, text, keys);
-                }
-            }
-        }
-    }
-    let (report, mut keys) = (&mut Report::new(source), HashMap::new());
-    let data = match format {
-        Format::Json => data::json(report),
-        Format::Yaml => data::yaml(report),
-        Format::Toml => data::toml(report),
-        _ => None,
-    };
-    data.iter().for_each(|data| gather(data, false, source.text(), &mut keys));
-    keys
 }
 
 fn refusal(passage: &Passage<'_>) -> Diagnostic {

@@ -9,7 +9,7 @@ mod xml;
 
 use std::collections::BTreeSet;
 
-pub(crate) use package::{media, members, unpack};
+pub(super) use package::PACKAGE;
 
 use super::Options;
 use super::data::{self, Data, Shape, Table};
@@ -19,7 +19,7 @@ use crate::base::source::Span;
 use crate::base::value::{Fields, Name, Value};
 use crate::model::markup::Template;
 use crate::model::script::{
-    Asset, Checks, Declaration, Head, Initial, Named, Rule, Rules, Scope, Script, SpeakerDef, Text,
+    Asset, Declaration, Head, Initial, Named, Rule, Script, SpeakerDef, Text,
 };
 
 /// A name as Lua knows it: with `_` for spaces, hyphens, brackets and quotes.
@@ -61,7 +61,7 @@ pub(super) fn read_json(data: &Data, options: Options, report: &mut Report<'_>) 
     let mut assets = at_path("Assets", report, |report| {
         project.require("Assets", report)?.table("the assets", report)
     })?;
-    let rules = Rules { scope: Scope::Script, checks: Checks::Lenient, syntax: text::parse };
+    let rules = graph::rules(text::parse);
     let mut head = Head { id: super::default_id(report.source), rules, ..Head::default() };
     read_assets(&mut assets, &mut head, report);
     let mut reader = Reader {

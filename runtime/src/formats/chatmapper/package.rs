@@ -7,7 +7,9 @@ use zip::ZipArchive;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::Source;
 use crate::base::{limits, path};
-use crate::formats::Format;
+use crate::formats::{Archive, Format};
+
+pub(crate) const PACKAGE: Archive = Archive { script: unpack, members, media };
 
 /// The most that one picture, clip or video may unpack to.
 const MEDIA_BYTES: usize = 256 << 20;
@@ -60,7 +62,7 @@ impl<'a> Package<'a> {
 }
 
 /// The export in an archive. Diagnostics name the archive, and count lines in the export.
-pub(crate) fn unpack(file: &str, bytes: &[u8]) -> Result<Source, Diagnostic> {
+pub(super) fn unpack(file: &str, bytes: &[u8]) -> Result<Source, Diagnostic> {
     let mut package = Package::open(file, bytes)?;
     let members = package.members();
     let mut exports: Vec<_> = members
@@ -69,7 +71,8 @@ pub(crate) fn unpack(file: &str, bytes: &[u8]) -> Result<Source, Diagnostic> {
             Some((
                 *index,
                 name,
-                Format::of(name).filter(|it| matches!(it, Format::Json | Format::Xml))?,
+                Format::of(name)
+                    .filter(|_| [".json", ".xml"].iter().any(|it| path::ends_with(name, it)))?,
             ))
         })
         .collect();
@@ -86,7 +89,7 @@ pub(crate) fn unpack(file: &str, bytes: &[u8]) -> Result<Source, Diagnostic> {
 }
 
 /// The member at `wanted`, in any letter case; or else one in a folder above that.
-pub(crate) fn media(file: &str, bytes: &[u8], wanted: &str) -> Option<Result<Vec<u8>, Diagnostic>> {
+fn media(file: &str, bytes: &[u8], wanted: &str) -> Option<Result<Vec<u8>, Diagnostic>> {
     let (mut package, wanted) = (Package::open(file, bytes).ok()?, path::join("", wanted)?);
     let members = package.members();
     let exact = members.iter().find(|(_, name)| name.eq_ignore_ascii_case(&wanted));
@@ -97,7 +100,7 @@ pub(crate) fn media(file: &str, bytes: &[u8], wanted: &str) -> Option<Result<Vec
 }
 
 /// The path of each member.
-pub(crate) fn members(file: &str, bytes: &[u8]) -> Vec<String> {
+fn members(file: &str, bytes: &[u8]) -> Vec<String> {
     let members = Package::open(file, bytes).map(|package| package.members());
     members.unwrap_or_default().into_iter().map(|(_, name)| name).collect()
 }

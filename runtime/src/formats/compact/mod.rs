@@ -10,6 +10,7 @@ use pest::Parser;
 use pest::iterators::Pair;
 
 use super::piece::Piece;
+use super::stamp::TextPlace;
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
 use crate::model::script::{Head, Node, NodeHead, Script};
@@ -54,7 +55,13 @@ struct Reader<'a, 'r> {
     next: usize,
 }
 
-pub(super) fn read(report: &mut Report<'_>) -> Script {
+/// Where a text's `#line:` goes: at the end of its row, or inside the quotes of a question.
+pub(super) fn id_place(_script: &str, text: TextPlace) -> usize {
+    if text.is_question { text.words.range().end } else { text.step.range().end }
+}
+
+pub(super) fn read(report: &mut Report<'_>) -> Option<Script> {
+    crate::base::version::accepts_comment(report).then_some(())?;
     let head = Head { id: super::default_id(report.source), ..Head::default() };
     let mut reader =
         Reader { report, head, speakers: HashSet::default(), rows: Vec::new(), next: 0 };
@@ -68,7 +75,7 @@ pub(super) fn read(report: &mut Report<'_>) -> Script {
             .error(Code::Missing, Span::default(), "the script has no nodes")
             .help("start one with a line like `:: start`");
     }
-    Script { head: reader.head, nodes }
+    Some(Script { head: reader.head, nodes })
 }
 
 impl<'a> Reader<'a, '_> {

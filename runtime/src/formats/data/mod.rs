@@ -15,6 +15,9 @@ use crate::base::source::Span;
 use crate::base::value::{Fields, Name, Value};
 use crate::model::script::Named;
 
+/// Parses the report's source into a tree. `None` if it cannot, which is reported.
+pub(crate) type Parse = fn(&mut Report<'_>) -> Option<Data>;
+
 #[derive(Debug)]
 pub(crate) struct Data {
     pub(crate) shape: Shape,

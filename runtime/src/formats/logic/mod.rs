@@ -9,7 +9,7 @@ use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
 use crate::model::script::{Foreign, Program, Sequence};
 
-/// The sequence of a line in a strictly checked script. One that does not compile is an error.
+/// The sequence of a line in a script that is no graph. One that does not compile is an error.
 pub(crate) fn rhai_sequence(source: &str, span: Span, report: &mut Report<'_>) -> Sequence {
     #[cfg(feature = "rhai")]
     let program =

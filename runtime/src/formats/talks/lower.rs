@@ -10,8 +10,8 @@ use crate::formats::graph::{self, Actors, Address};
 use crate::formats::logic::rhai::{Goal, compile};
 use crate::model::markup::{Part, Template};
 use crate::model::script::{
-    Action, Checks, Counting, Declaration, Foreign, Gate, Head, Initial, LineStep, Logic, Named,
-    Program, Role, Rule, Rules, Scope, Script, Sequence, SpeakerDef, Text,
+    Action, Counting, Declaration, Foreign, Gate, Head, Initial, LineStep, Logic, Named, Program,
+    Role, Rule, Script, Sequence, SpeakerDef, Text,
 };
 
 /// What stands before the locale in the title of a translated menu text.
@@ -34,7 +34,7 @@ pub(super) fn script(database: &Database, report: &mut Report<'_>) -> Script {
         variable: Named::new(variable.name.as_str(), variable.extra.span_of("name")),
         initial: Initial::Value((&variable.initial).into()),
     });
-    let rules = Rules { scope: Scope::Script, checks: Checks::Lenient, syntax: Template::verbatim };
+    let rules = graph::rules(Template::verbatim);
     let (speakers, declarations) = (speakers.collect(), declarations.collect());
     let mut head = Head {
         id: crate::formats::default_id(report.source),

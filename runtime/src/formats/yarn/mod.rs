@@ -11,16 +11,19 @@ mod types;
 
 use foldhash::HashSet;
 use row::{Row, RowKind};
-pub(crate) use strings::name_holes;
 #[cfg(feature = "tools")]
-pub(crate) use strings::{comment_start, number_holes};
+pub(crate) use strings::number_holes;
+pub(super) use strings::{comment_start, id_place};
 
 use super::piece::Piece;
 use crate::base::diagnostic::{Code, Report, Severity};
 use crate::base::key::KeyMap;
 use crate::base::source::Span;
 use crate::base::value::{Name, Value};
-use crate::model::script::{Checks, Head, Named, Node, Rules, Scope, Script};
+use crate::model::script::{
+    Head, Metadata, Named, Needs, Node, NumberedHoles, Rules, Scope, Script, Speakers, Starts,
+    Typing,
+};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "formats/yarn/yarn.pest"]
@@ -28,6 +31,24 @@ struct Grammar;
 
 /// The node that a Yarn story starts at, unless the game names another.
 const START: &str = "Start";
+
+const RULES: Rules = Rules {
+    scope: Scope::Project,
+    starts: Starts::Title(START),
+    dangling: Severity::Warning,
+    conflict: Severity::Error,
+    declared_once: Some(Scope::Project),
+    has_declaration_nodes: true,
+    typing: Typing::Inferred,
+    needs: Needs::InPlay,
+    speakers: Speakers::InText,
+    metadata: Metadata::WithHints,
+    syntax: markup::parse,
+    numbered_holes: Some(&NumberedHoles {
+        name: strings::name_holes,
+        number: strings::number_holes,
+    }),
+};
 
 struct Reader<'a, 'r> {
     report: &'r mut Report<'a>,
@@ -42,10 +63,9 @@ struct Reader<'a, 'r> {
 }
 
 pub(super) fn read(report: &mut Report<'_>) -> Script {
-    let rules = Rules { scope: Scope::Project, checks: Checks::Inferred, syntax: markup::parse };
     let head = Head {
         id: super::default_id(report.source),
-        rules,
+        rules: RULES,
         start: Some(Named::new(START, Span::default())),
         ..Head::default()
     };

@@ -3,6 +3,7 @@
 use pest::Parser;
 
 use super::{Grammar, Rule};
+use crate::formats::stamp::TextPlace;
 
 /// The pieces of a text, and whether each is a hole.
 fn pieces(text: &str) -> impl Iterator<Item = (&str, Rule)> {
@@ -11,7 +12,7 @@ fn pieces(text: &str) -> impl Iterator<Item = (&str, Rule)> {
 }
 
 /// A translation with each numbered hole replaced by that hole of `source`. `None` if it has none.
-pub(crate) fn name_holes(translation: &str, source: &str) -> Option<String> {
+pub(super) fn name_holes(translation: &str, source: &str) -> Option<String> {
     if !translation.contains('{') {
         return None;
     }
@@ -24,7 +25,6 @@ pub(crate) fn name_holes(translation: &str, source: &str) -> Option<String> {
 }
 
 /// A line as Yarn Spinner's compiler registers it.
-#[cfg(feature = "tools")]
 pub(crate) fn number_holes(source: &str) -> String {
     let mut numbers = 0..;
     let piece = |(piece, rule): (&str, Rule)| match rule {
@@ -36,11 +36,17 @@ pub(crate) fn number_holes(source: &str) -> String {
 }
 
 /// Where the comment starts in what follows a line's words: its condition, its hashtags, and that.
-#[cfg(feature = "tools")]
 pub(crate) fn comment_start(rest: &str) -> usize {
     let row = format!("x{rest}");
     let mut parts = Grammar::parse(Rule::row, &row).into_iter().flatten();
     parts
         .find(|part| part.as_rule() == Rule::comment)
         .map_or(rest.len(), |it| it.as_span().start() - 1)
+}
+
+/// Where a text's `#line:` goes: after its condition and its hashtags, and before its comment.
+pub(crate) fn id_place(script: &str, text: TextPlace) -> usize {
+    let words_end = text.words.range().end;
+    let rest = script[words_end..].split('\n').next().unwrap_or_default();
+    words_end + rest[..comment_start(rest)].trim_end().len()
 }

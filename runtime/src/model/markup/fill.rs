@@ -151,7 +151,6 @@ impl<'a> Filler<'a> {
         {
             return self.write(written);
         }
-        #[cfg(feature = "yarn")]
         if let super::template::Spelling::KeptAngle(kept) = &tag.spelling {
             let text = &mut self.filled.text;
             text.written =

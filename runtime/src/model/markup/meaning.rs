@@ -97,7 +97,6 @@ impl Meaning {
     }
 }
 
-#[cfg(feature = "yarn")]
 pub(crate) fn is_built_in(name: &str) -> bool {
     BUILT_IN.contains(&name)
 }

@@ -10,15 +10,13 @@ mod template;
 
 pub(crate) use fill::{Filled, Filler};
 pub use meaning::TagRule;
-pub(crate) use meaning::{Meaning, Tags};
-pub(crate) use parse::{effect_subject, parse};
+pub(crate) use meaning::{Meaning, Tags, is_built_in};
+pub(crate) use parse::{angle_tag, effect_subject, parse};
 pub(crate) use plural::Selector;
 pub use rich::{Beat, BeatKind, RichText, Run, Size, Style, Tag};
 pub(crate) use standalone::Standalone;
 pub(crate) use template::{Form, Hole, Part, Syntax, TagPart, Template};
 use unicode_segmentation::UnicodeSegmentation;
-#[cfg(feature = "yarn")]
-pub(crate) use {meaning::is_built_in, parse::angle_tag};
 
 use crate::base::diagnostic::{Diagnostic, Severity};
 

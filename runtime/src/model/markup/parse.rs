@@ -54,7 +54,6 @@ pub(crate) fn parse(
 }
 
 /// The tag in angle brackets with which `text` starts, if it is one without holes.
-#[cfg(feature = "yarn")]
 pub(crate) fn angle_tag(text: &str, origin: Origin, report: &mut Report<'_>) -> Option<TagPart> {
     let pair =
         Grammar::parse(Rule::angle, text).ok()?.next().filter(|tag| !tag.as_str().contains('{'))?;

@@ -70,7 +70,6 @@ pub(crate) enum Spelling {
     /// In angle brackets: text, unless its name is known.
     Angle(EcoString),
     /// In angle brackets, and the format's own tools show it as written even when it is known.
-    #[cfg(feature = "yarn")]
     KeptAngle(EcoString),
 }
 
@@ -84,9 +83,7 @@ impl TagPart {
     pub(crate) fn angle(&self) -> Option<&str> {
         match &self.spelling {
             Spelling::Square => None,
-            Spelling::Angle(written) => Some(written),
-            #[cfg(feature = "yarn")]
-            Spelling::KeptAngle(written) => Some(written),
+            Spelling::Angle(written) | Spelling::KeptAngle(written) => Some(written),
         }
     }
 }

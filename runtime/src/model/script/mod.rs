@@ -1,22 +1,21 @@
 //! The one model that every format is read into. Formats differ only in the data they put here.
 
-#[cfg(feature = "yarn")]
 pub(crate) mod claim;
 mod fork;
 mod logic;
+mod rules;
 mod step;
-#[cfg(feature = "yarn")]
 mod word;
 
 use arcstr::Substr;
 
 pub(crate) use fork::{Body, Branch, Fork, Gate, MenuHints, Once, Otherwise, Role, Rule};
 pub(crate) use logic::{Foreign, Logic, Predicate, Program};
+pub(crate) use rules::{Metadata, Needs, NumberedHoles, Rules, Scope, Speakers, Starts, Typing};
 pub use step::Timing;
 pub(crate) use step::{
     Action, Ask, CommandStep, Hints, Invocation, LineStep, Sequence, Set, Step, StepKind, Target,
 };
-#[cfg(feature = "yarn")]
 pub(crate) use word::Word;
 
 use crate::base::color::Color;
@@ -50,54 +49,7 @@ pub(crate) struct Head {
     pub(crate) setup: Option<Foreign>,
     /// Items, locations and the like, which foreign logic can read.
     pub(crate) assets: Vec<Asset>,
-    #[cfg(feature = "yarn")]
     pub(crate) claims: Vec<claim::Claim>,
-}
-
-/// How strictly a script is checked, and how its names and translations are read.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Rules {
-    pub(crate) scope: Scope,
-    pub(crate) checks: Checks,
-    pub(crate) syntax: Syntax,
-}
-
-impl Default for Rules {
-    fn default() -> Self {
-        Self { scope: Scope::Script, checks: Checks::Strict, syntax: markup::parse }
-    }
-}
-
-/// Where a node's name is known.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Scope {
-    /// In its script, and elsewhere as `script/node`.
-    Script,
-    /// Everywhere.
-    Project,
-}
-
-/// What is checked before a script plays.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Checks {
-    /// Targets, speakers and declared types must be right, and the game must provide all it uses.
-    Strict,
-    /// Types are inferred and must agree. What the game lacks shows only in play.
-    Inferred,
-    /// It loads if it parses.
-    Lenient,
-}
-
-impl Checks {
-    /// How much a name that leads nowhere matters.
-    pub(crate) fn dangling(self) -> Severity {
-        if self == Self::Strict { Severity::Error } else { Severity::Warning }
-    }
-
-    /// How much a name with two meanings matters.
-    pub(crate) fn conflict(self) -> Severity {
-        if self == Self::Lenient { Severity::Warning } else { Severity::Error }
-    }
 }
 
 /// A name, and where it is written.
@@ -168,7 +120,6 @@ pub(crate) enum Initial {
     /// The variable is read-only, and this is evaluated at each read.
     Computed(Expr),
     /// It starts as this enum case.
-    #[cfg(feature = "yarn")]
     Case(Named),
 }
 

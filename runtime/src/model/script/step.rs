@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-#[cfg(feature = "yarn")]
 use super::Word;
 use super::{Body, Branch, Foreign, Fork, Gate, Logic, Named, Rule, Text};
 use crate::base::source::Span;
@@ -190,7 +189,6 @@ pub(crate) enum Invocation {
     /// A name, and arguments by name.
     Named(Name, Vec<(Name, Expr)>),
     /// Words as in a shell: the name, then arguments by position.
-    #[cfg(feature = "yarn")]
     Words(Vec<Word>),
 }
 
@@ -199,7 +197,6 @@ impl CommandStep {
     pub(crate) fn name(&self) -> Option<&Name> {
         match &self.invocation {
             Invocation::Named(name, _) => Some(name),
-            #[cfg(feature = "yarn")]
             Invocation::Words(words) => match &words[..] {
                 [Word::Text(_, name)] | [Word::Text(_, name), Word::Gap(_), ..] => Some(name),
                 _ => None,
@@ -210,7 +207,6 @@ impl CommandStep {
     pub(crate) fn expressions<'a>(&'a self, each: &mut impl FnMut(&'a Expr)) {
         match &self.invocation {
             Invocation::Named(_, arguments) => arguments.iter().for_each(|(_, value)| each(value)),
-            #[cfg(feature = "yarn")]
             Invocation::Words(words) => words.iter().for_each(|word| {
                 if let Word::Hole(value) = word {
                     each(value);

@@ -129,7 +129,7 @@ impl<G: Any> Player<'_, G> {
             .story()
             .units
             .iter()
-            .any(|unit| unit.head.rules.checks == crate::model::script::Checks::Lenient);
+            .any(|unit| unit.head.rules.typing == crate::model::script::Typing::Dynamic);
         let mut variables = self.director.variables(self.game);
         if !is_declared && !is_open && variables.get(name).is_none() {
             return Err(format!("no script knows the variable `{name}`"));

@@ -15,7 +15,7 @@ use crate::base::source::Span;
 use crate::base::value::{Name, Type, Value};
 use crate::model::expr::builtins;
 use crate::model::script::claim::{Claim, Term};
-use crate::model::script::{Checks, Initial, Named};
+use crate::model::script::{Initial, Named, Typing};
 use crate::model::signature::Signature;
 use crate::story::{FileSpan, GameInterface};
 
@@ -194,7 +194,7 @@ impl<'a> Solver<'a, '_> {
         }
         let declared = self.story.variables.get(&variable.name);
         let is_inferred = declared.is_some_and(|declared| {
-            self.units[declared.unit as usize].head.rules.checks == Checks::Inferred
+            self.units[declared.unit as usize].head.rules.typing == Typing::Inferred
         });
         let elsewhere = self
             .story
@@ -391,7 +391,7 @@ impl<'a> Solver<'a, '_> {
                 }
             }
         }
-        let others = self.units.iter().filter(|unit| unit.head.rules.checks != Checks::Inferred);
+        let others = self.units.iter().filter(|unit| unit.head.rules.typing != Typing::Inferred);
         let set_elsewhere: HashSet<_> = others.flat_map(|unit| &unit.written).collect();
         let mut implicit = Vec::new();
         for (unit, Named { name, span }, class) in std::mem::take(&mut self.tables.undeclared) {

@@ -195,11 +195,7 @@ impl Unit {
         origin: Origin,
         report: &mut Report<'_>,
     ) -> Template {
-        // Yarn's string tables number their holes.
-        #[cfg(feature = "yarn")]
-        let named = crate::formats::yarn::name_holes(words, &text.source)
-            .filter(|_| self.head.rules.checks == crate::model::script::Checks::Inferred);
-        #[cfg(feature = "yarn")]
+        let named = self.head.rules.numbered_holes.and_then(|it| (it.name)(words, &text.source));
         let (words, origin) = match &named {
             Some(named) => (named.as_str(), Origin::Within(origin.span(0..words.len()))),
             None => (words, origin),

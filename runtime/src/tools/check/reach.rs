@@ -1,7 +1,7 @@
 //! Finds the nodes and steps that nothing leads to.
 
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
-use crate::model::script::Checks;
+use crate::model::script::Starts;
 use crate::project::Project;
 use crate::story::{OpKind, Position};
 use crate::tools::flow::{self, Way};
@@ -22,14 +22,13 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
         let (head, mut ops) =
             (&story.node_op(node).head, story.node_op(node).ops.clone().map(|op| node.with(op)));
         // A graph's own reader reports its entries, and its conversations may be there only to be linked into.
-        if story.unit(node).head.rules.checks == Checks::Lenient {
+        if story.unit(node).head.rules.starts == Starts::Conversations {
             if !head.is_entry && !played.contains(&node) && !is_linked_into(node, &played, story) {
                 found.push(unreachable(node, head.title.as_ref().unwrap_or(&head.id.name), story));
             }
         } else if !played.contains(&node) {
             let is_content = ops.any(|at| at != node && is_content(&at));
-            // A Yarn node that only declares variables is not meant to be played.
-            if is_content || story.unit(node).head.rules.checks == Checks::Strict {
+            if is_content || !story.unit(node).head.rules.has_declaration_nodes {
                 found.push(unreachable(node, head.group.as_ref().unwrap_or(&head.id.name), story));
             }
         } else if let Some(dead) = ops.filter(is_content).find(|at| !live.contains(at)) {

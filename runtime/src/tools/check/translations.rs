@@ -94,7 +94,7 @@ fn check_missing(wanted: &[Wanted<'_>], locale: &str, story: &Story, found: &mut
     if is_regional || declared.is_some_and(|it| it.is_partial) {
         return;
     }
-    let own = declared.iter().flat_map(|it| &it.tables).find(|table| !table.is_yarns());
+    let own = declared.iter().flat_map(|it| &it.tables).find(|table| !table.is_string_table());
     let help = format!(
         "if `{locale}` is not meant to be whole, set `partial = true` under `[locales.{locale}]` in cueline.toml"
     );

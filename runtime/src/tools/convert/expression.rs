@@ -5,7 +5,7 @@ use super::lower::Lowering;
 use crate::base::source::Span;
 use crate::base::value::{Type, Value};
 use crate::model::expr::{Binary, Expr, ExprKind, Expression, Precision, Unary, builtins, is_name};
-use crate::model::script::{Checks, Logic};
+use crate::model::script::{Logic, Scope};
 use crate::story::{Declared, Destination};
 
 /// How tightly a value with no operator binds.
@@ -156,7 +156,7 @@ impl Lowering<'_> {
                 }
                 Some(to) => return format!("{name}({})", literal(&self.name_of(to).into())),
                 None if node.as_literal().is_none()
-                    && self.unit().head.rules.checks == Checks::Inferred
+                    && self.unit().head.rules.scope == Scope::Project
                     && self.story.units.len() > 1 =>
                 {
                     self.lose(span, "a node in another script now needs that script's id, which this name lacks");

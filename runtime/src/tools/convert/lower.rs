@@ -7,9 +7,10 @@ use super::document::{Avatar, Choice, Document, Kind, Map, Node, Speaker};
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::source::Span;
 use crate::base::value::{Fields, Value};
+use crate::formats::{Archive, Format};
 use crate::model::expr::builtins;
 use crate::model::line::{AvatarKind, Side};
-use crate::model::script::{Checks, Counting, Initial, Role, SpeakerDef};
+use crate::model::script::{Counting, Initial, Metadata, Needs, Role, SpeakerDef, Speakers};
 use crate::story::{Declared, Destination, OpKind, Position, Story, Unit, Use, UseKind};
 use crate::tools::flow::{self, Way};
 
@@ -149,7 +150,7 @@ impl<'a> Lowering<'a> {
         let (head, mut meta) = (&self.unit().head, Vec::<(String, Value)>::new());
         let is_spent = |key: &str, value: &Value| {
             let is_translation = head.locales.iter().any(|locale| key.ends_with(locale.as_str()));
-            head.rules.checks != Checks::Strict
+            head.rules.metadata != Metadata::Plain
                 && (SPENT_FIELDS.contains(&key) || is_translation || value.as_str() == Some(""))
         };
         for (key, value) in fields.iter().filter(|(key, value)| !is_spent(key, value)) {
@@ -232,7 +233,7 @@ impl<'a> Lowering<'a> {
                 format!("the `{locale}` translations in this script's fields are left out"),
             );
         }
-        if head.rules.checks == Checks::Inferred
+        if head.rules.speakers == Speakers::InText
             && self.story.translations.iter().any(|it| !it.tables.is_empty())
         {
             self.lose(span, "the translations of these lines name their speakers and use Yarn's markup, so the tables must be reworked");
@@ -242,8 +243,7 @@ impl<'a> Lowering<'a> {
             UseKind::Function(_) => builtins::signature(&used.named.name).is_none(),
             other => other == UseKind::Command && used.named.name != crate::model::command::WAIT,
         };
-        let needs =
-            unit.uses.iter().filter(|_| head.rules.checks != Checks::Strict).find(is_needed);
+        let needs = unit.uses.iter().filter(|_| head.rules.needs == Needs::InPlay).find(is_needed);
         if let Some(Use { named, .. }) = needs {
             let message = format!(
                 "the converted script refuses to start until the game provides `{}`, and all else that it uses",
@@ -260,14 +260,15 @@ impl<'a> Lowering<'a> {
                 format!("the {} `{}` is left out", asset.table.to_lowercase(), asset.name),
             );
         }
-        if crate::formats::Format::of(unit.source.path()) == Some(crate::formats::Format::Package) {
+        if Archive::of(unit.source.path()).is_some() {
             self.lose(span, "the media in this archive stays there");
         }
+        let comments = Format::of(unit.source.path()).and_then(|format| format.comments.as_ref());
         let comment = unit.source.lines().find(|(_, line)| {
-            line.trim_start().starts_with("//")
-                || line.trim_start().starts_with("# ")
-                    && head.rules.checks == Checks::Strict
-                    && !unit.source.path().ends_with(".dlg")
+            let line = line.trim_start();
+            let remark = comments.and_then(|it| line.strip_prefix(it.sigil));
+            // Rhai has `//` comments, in a script of any format.
+            line.starts_with("//") || remark.is_some_and(|it| it.starts_with(' '))
         });
         if let Some((start, line)) = comment {
             self.note(
@@ -368,7 +369,7 @@ impl<'a> Lowering<'a> {
             return id.clone();
         }
         let at = std::mem::replace(&mut self.at, Position { unit, op: 0 });
-        let is_numbered = self.unit().head.rules.checks == Checks::Lenient;
+        let is_numbered = self.unit().head.rules.speakers == Speakers::Numbered;
         let speaker = Speaker {
             name: Some(self.markup(&declared.name.template.parts))
                 .filter(|it| !it.is_empty())

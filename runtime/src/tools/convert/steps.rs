@@ -7,7 +7,7 @@ use crate::base::time::Micros;
 use crate::base::value::Value;
 use crate::model::markup::Part;
 use crate::model::script::{
-    Action, Checks, CommandStep, Gate, Invocation, LineStep, Logic, Once, Otherwise, Rule,
+    Action, CommandStep, Gate, Invocation, LineStep, Logic, Metadata, Once, Otherwise, Rule,
     Sequence, Target, Text, TextId, Timing, Word,
 };
 use crate::story::{ForkOp, OpKind, Position};
@@ -292,7 +292,7 @@ impl Lowering<'_> {
 
     /// What a menu shows of an option.
     pub(super) fn label(&mut self, gate: &Gate) -> Choice {
-        let is_own = gate.label.is_some() || self.unit().head.rules.checks == Checks::Strict;
+        let is_own = gate.label.is_some() || self.unit().head.rules.metadata == Metadata::Plain;
         let mut meta = if is_own { self.meta(&gate.meta) } else { Map::default() };
         meta.0.retain(|(key, _)| !(gate.is_default && key == "default"));
         let label = gate.label.as_deref();

@@ -12,6 +12,7 @@ use super::passage::{self, Passage};
 use super::rewrite::Draft;
 use crate::base::diagnostic::{Code, Diagnostic, Errors};
 use crate::base::text_file::TextFile;
+use crate::model::script::NumberedHoles;
 use crate::project::{Project, locales};
 use crate::story::locale;
 use crate::story::locale::table::csv::Column;
@@ -82,8 +83,9 @@ pub(super) fn wanted<'a>(project: &'a Project, labels: &[(&'a str, &'a str)]) ->
 }
 
 impl Wanted<'_> {
-    fn is_yarn(&self) -> bool {
-        self.passage.as_ref().is_some_and(Passage::is_yarn)
+    /// How string tables number its holes, if it belongs in such a table.
+    fn numbered_holes(&self) -> Option<&'static NumberedHoles> {
+        self.passage.as_ref()?.unit.head.rules.numbered_holes
     }
 
     /// Whether its own script translates it.
@@ -104,16 +106,16 @@ impl Wanted<'_> {
             ("", lock) => !lock.eq_ignore_ascii_case(&self.lock()),
             (source, _) => {
                 source != self.source.trim()
-                    && !(self.is_yarn()
-                        && source == crate::formats::yarn::number_holes(self.source))
+                    && self.numbered_holes().is_none_or(|it| source != (it.number)(self.source))
             }
         }
     }
 }
 
 impl Table {
-    /// Whether it is one of Yarn Spinner's, which other tools read too, so that only Yarn's lines go in.
-    pub(super) fn is_yarns(&self) -> bool {
+    /// Whether it is a string table of Yarn Spinner's. Other tools read it too, so only texts with
+    /// numbered holes go in.
+    pub(super) fn is_string_table(&self) -> bool {
         matches!(&self.layout, Layout::Csv(sheet) if sheet.find(Column::Lock).is_some())
     }
 }
@@ -138,9 +140,12 @@ pub fn update_tables(
     let mut tables: Vec<&Table> =
         story.translation(locale).iter().flat_map(|it| &it.tables).map(|it| &**it).collect();
     let wanted = wanted(project, labels);
-    let is_all_yarn = wanted.iter().all(|it| it.is_yarn() || it.passage.is_none());
+    let suit_string_tables =
+        wanted.iter().all(|it| it.numbered_holes().is_some() || it.passage.is_none());
     let fresh = blank_table(project, locale, format);
-    if tables.iter().all(|table| table.is_yarns()) && (tables.is_empty() || !is_all_yarn) {
+    if tables.iter().all(|table| table.is_string_table())
+        && (tables.is_empty() || !suit_string_tables)
+    {
         tables.push(&fresh);
     }
     let shares = share_out(&wanted, &tables, locale);
@@ -208,13 +213,17 @@ fn share_out<'a, 'b>(
                 .for_each(|row| _ = homes.entry(&row.id).or_insert(index));
         }
     }
-    let [yarns, own] =
-        [true, false].map(|it| tables.iter().position(|table| table.is_yarns() == it));
+    let [string_table, own] =
+        [true, false].map(|it| tables.iter().position(|table| table.is_string_table() == it));
     let mut shares = vec![Vec::new(); tables.len()];
     for text in wanted {
         let by_source = || tables.iter().position(|table| table.by_source(text.source).is_some());
-        let new_home =
-            || yarns.filter(|_| text.is_yarn()).or(own).filter(|_| !text.has_field(locale));
+        let new_home = || {
+            string_table
+                .filter(|_| text.numbered_holes().is_some())
+                .or(own)
+                .filter(|_| !text.has_field(locale))
+        };
         if let Some(home) = homes.get(&text.id).copied().or_else(by_source).or_else(new_home) {
             shares[home].push(text);
         }

@@ -13,7 +13,7 @@ use crate::base::source::Source;
 use crate::base::value::Value;
 use crate::formats::data::{Data, Table};
 use crate::formats::talks::{Actor, Conversation, Database, Field, FieldValue, Variable};
-use crate::formats::{Format, Options};
+use crate::formats::{Archive, Options};
 
 /// Converts a ChatMapper export (JSON, XML or CMPKG) into a database. `name` is its file's.
 ///
@@ -23,8 +23,9 @@ use crate::formats::{Format, Options};
 /// # Errors
 /// It is no export, or has a structural fault.
 pub fn from_chatmapper(name: &str, bytes: &[u8]) -> Result<(Database, Vec<Diagnostic>), Errors> {
-    let is_package = Format::of(name) == Some(Format::Package);
-    let source = if is_package { super::unpack(name, bytes) } else { Source::decode(name, bytes) }?;
+    let is_package = Archive::of(name).is_some();
+    let source =
+        if is_package { super::package::unpack(name, bytes) } else { Source::decode(name, bytes) }?;
     let (mut check, mut report) = (Report::new(&source), Report::new(&source));
     let tree = super::read_tree(&mut check);
     if let Some(tree) = &tree {
