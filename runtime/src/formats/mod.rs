@@ -209,15 +209,8 @@ fn default_id(source: &Source) -> Named {
     Named::new(&name[..name.len() - ending.len()], Span::default())
 }
 
-/// Whether a line of a compact or Yarn script is within the limit. If not, the report says so.
-fn fits_line(line: &str, start: usize, report: &mut Report<'_>) -> bool {
-    let fits = line.len() <= limits::LINE_BYTES;
-    if !fits {
-        report.error(
-            Code::Limit,
-            Span::from(start..start + line.len()),
-            format!("the line is longer than the limit of {} KiB", limits::LINE_BYTES >> 10),
-        );
-    }
-    fits
+/// Reports a line of a compact or Yarn script that is past the limit on length.
+fn report_long_line(line: piece::Piece<'_>, report: &mut Report<'_>) {
+    let message = format!("the line is longer than the limit of {} KiB", limits::LINE_BYTES >> 10);
+    report.error(Code::Limit, line.span(), message);
 }

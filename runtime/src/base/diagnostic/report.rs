@@ -44,6 +44,25 @@ impl<'a> Report<'a> {
         self.add(Severity::Warning, code, span, message)
     }
 
+    /// Gives the problem that was added last a second place, and says what is written there.
+    pub(crate) fn relate_last(&mut self, span: Span, message: &str) {
+        if let Some(problem) = self.found.last_mut() {
+            problem.relate(self.source.location(span.range()), message);
+        }
+    }
+
+    /// Gives the problem that was added last a fix, which puts `text` in place of `span`.
+    pub(crate) fn fix_last(&mut self, span: Span, text: &str) {
+        let title = match text {
+            "" => "Remove it".to_owned(),
+            " " => "Change to a plain space".to_owned(),
+            _ => format!("Change to `{text}`"),
+        };
+        if let Some(problem) = self.found.last_mut() {
+            problem.fix(title, self.source.location(span.range()), text);
+        }
+    }
+
     /// Where `piece`, which was read from `span`, stands in the source.
     pub(crate) fn origin(&self, piece: &str, span: Span) -> Origin {
         let find = |written: &str| if written == piece { Some(0) } else { written.find(piece) };

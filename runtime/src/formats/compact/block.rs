@@ -1,247 +1,232 @@
-//! Statements that span several rows: menus, `if`, variants, and what hangs under a line.
+//! Lowers what spans several rows: menus, `if`, variants, and what hangs under a line.
 
-use pest::iterators::Pair;
-
-use super::{Piece, Reader, Row, Rule};
+use super::rows::{CompactKind, CompactRow, Said, VariantsKind};
+use super::{Lowering, Piece};
 use crate::base::diagnostic::Code;
 use crate::base::limits;
 use crate::formats::logic::rhai_sequence;
 use crate::model::script::{
-    self, Body, Branch, Fork, Gate, Logic, MenuHints, Once, Step, StepKind, Target, Timing,
+    Body, Branch, Fork, Gate, Logic, MenuHints, Once, Rule, Sequence, Step, StepKind, Target,
 };
 
-impl<'a> Reader<'a, '_> {
+/// The row that a variant starts with. The variant ends at the next row that is no deeper.
+#[derive(Clone, Copy)]
+pub(super) struct VariantStart {
+    byte: usize,
+    indent: usize,
+}
+
+impl<'a> Lowering<'a, '_> {
     /// The statements that are indented past `parent`, or all that are left of the node.
     pub(super) fn block(&mut self, parent: Option<usize>, depth: usize) -> Vec<Step> {
         let mut steps = Vec::new();
         while let Some(row) = self.peek_under(parent) {
+            let span = row.piece.span();
             if depth > limits::DEPTH {
-                self.report.error(Code::Limit, row.piece.span(), limits::too_deep("blocks are"));
-                self.next += self.rows[self.next..]
-                    .iter()
-                    .take_while(|row| Some(row.indent) > parent)
-                    .count();
-                break;
+                self.report.error(Code::Limit, span, limits::too_deep("blocks are"));
+                while self.ahead.as_ref().is_some_and(|row| self.is_under(row, parent)) {
+                    self.advance();
+                }
+            } else if let CompactKind::Option(_) | CompactKind::Prompt(_) = row.kind {
+                steps.push(self.menu(row.piece, parent, depth));
+            } else if let Some(row) = self.advance() {
+                self.step(row, depth, &mut steps);
             }
-            self.step(row, parent, depth, &mut steps);
         }
         steps
     }
 
-    fn peek_under(&self, parent: Option<usize>) -> Option<Row<'a>> {
-        self.peek().filter(|row| Some(row.indent) > parent)
+    fn is_under(&self, row: &CompactRow<'_>, parent: Option<usize>) -> bool {
+        let is_inside =
+            |start: VariantStart| row.piece.start == start.byte || row.indent > start.indent;
+        Some(row.indent) > parent && self.variant.is_none_or(is_inside)
     }
 
-    /// What a row is. A line of a speaker who is named like a keyword stays a line.
-    fn classify(&self, row: Row<'a>) -> Option<Pair<'a, Rule>> {
-        let first_word = row.piece.text.split([' ', '\t', ':']).next().unwrap_or_default();
-        let is_spoken = |pair: &Pair<'_, Rule>| {
-            matches!(
-                pair.as_rule(),
-                Rule::guard | Rule::else_if | Rule::otherwise | Rule::variants | Rule::timed
-            ) && self.speakers.contains(first_word)
-        };
-        // Most rows are prose, and can be told so without the parser.
-        let is_line = row.piece.text[first_word.len()..].starts_with(':')
-            && self.speakers.contains(first_word);
-        let is_prose =
-            first_word.starts_with(|c: char| c.is_uppercase() || is_line && c.is_alphabetic());
-        if is_prose { None } else { row.piece.parse_row().filter(|pair| !is_spoken(pair)) }
+    /// The next row, if it is indented past `parent` and starts no node.
+    fn peek_under(&self, parent: Option<usize>) -> Option<&CompactRow<'a>> {
+        let row = self.ahead.as_ref()?;
+        (self.is_under(row, parent) && !matches!(row.kind, CompactKind::Node(_))).then_some(row)
     }
 
-    /// The next row, if it is under `parent` and is one of `rules`.
-    fn take(&mut self, parent: Option<usize>, rules: &[Rule]) -> Option<(Row<'a>, Pair<'a, Rule>)> {
-        let row = self.peek_under(parent)?;
-        let pair = self.classify(row).filter(|pair| rules.contains(&pair.as_rule()))?;
-        self.next += 1;
-        Some((row, pair))
+    /// Takes the next row, if it is under `parent` and is wanted.
+    fn take(
+        &mut self,
+        parent: Option<usize>,
+        is_wanted: fn(&CompactKind<'_>) -> bool,
+    ) -> Option<CompactRow<'a>> {
+        self.peek_under(parent).filter(|row| is_wanted(&row.kind))?;
+        self.advance()
     }
 
-    /// Reads the statement that starts at `row`, the next one.
-    fn step(&mut self, row: Row<'a>, parent: Option<usize>, depth: usize, steps: &mut Vec<Step>) {
-        let (piece, span) = (row.piece, row.piece.span());
-        let Some(pair) = self.classify(row) else {
-            self.next += 1;
-            if self.peek_under(Some(row.indent)).is_some() {
-                self.check_head(piece);
-            }
-            return steps.push(self.prose(piece));
-        };
-        if let Rule::option | Rule::prompt = pair.as_rule() {
-            return steps.extend(self.menu(parent, depth));
-        }
-        self.next += 1;
-        let has_body = self.peek_under(Some(row.indent)).is_some();
+    /// Lowers the statement that starts with `row`, which has just been taken.
+    fn step(&mut self, row: CompactRow<'a>, depth: usize, steps: &mut Vec<Step>) {
+        let CompactRow { indent, piece, kind } = row;
+        let has_body = self.peek_under(Some(indent)).is_some();
         let line = steps.last_mut().and_then(|step| {
             if let StepKind::Line(line) = &mut step.kind { Some(line) } else { None }
         });
-        match (pair.as_rule(), line) {
-            (Rule::guard, _) if has_body => steps.push(self.branching(row, pair, depth)),
-            (Rule::variants, _) if has_body => steps.push(self.variants(row, depth)),
-            (Rule::timed, Some(line)) => {
-                let mut parts = pair.into_inner();
-                let timing = match parts.next().map(|timing| timing.as_str()) {
-                    Some("show") => Timing::Show,
-                    Some("reveal") => Timing::AfterReveal,
-                    _ => Timing::Advance,
-                };
-                line.hints_mut().actions.extend(
-                    parts
-                        .next()
-                        .and_then(|action| self.action(piece, action))
-                        .map(|action| (timing, action)),
-                );
+        match (kind, line) {
+            (CompactKind::Prose(said), _) => {
+                if has_body {
+                    self.check_head(piece);
+                }
+                steps.push(self.prose(&said));
             }
-            (Rule::sequence, Some(line)) if piece.text.ends_with('}') => {
-                let body = piece.after_sigil();
-                let body = body.slice(0..body.text.len() - 1);
-                if line
-                    .hints_mut()
-                    .sequence
-                    .replace(rhai_sequence(body.text, body.span(), self.report))
-                    .is_some()
+            (CompactKind::Escaped(said), _) => steps.push(self.narration(&said)),
+            (CompactKind::If(condition), _) if has_body => {
+                steps.push(self.branching(piece, indent, condition, depth));
+            }
+            (CompactKind::Variants(kind), _) if has_body => {
+                steps.push(self.variants(kind, indent, depth).at(piece.span()));
+            }
+            (CompactKind::Timed(timing, action), Some(line)) => {
+                line.hints_mut()
+                    .actions
+                    .extend(self.action(&action).map(|action| (timing, action)));
+            }
+            (CompactKind::Sequence(Some(rhai)), Some(line)) => {
+                let sequence = rhai_sequence(rhai.text, rhai.span(), self.report);
+                if let Some(Sequence::Foreign(earlier)) =
+                    line.hints_mut().sequence.replace(sequence)
                 {
-                    self.report.error(Code::Duplicate, span, "this line already has a sequence");
+                    self.report.error(
+                        Code::Duplicate,
+                        piece.span(),
+                        "this line already has a sequence",
+                    );
+                    self.report.relate_last(earlier.span, "the earlier sequence");
                 }
             }
-            (Rule::sequence, _) if piece.text.ends_with('{') => self
+            (CompactKind::Sequence(_), _) if piece.text.ends_with('{') => self
                 .report
-                .error(Code::Syntax, span, "this sequence is never closed")
+                .error(Code::Syntax, piece.span(), "this sequence is never closed")
                 .help("close it with a `}` on a line of its own, indented like `sequence`"),
-            (Rule::guard | Rule::variants, _) => {
+            (CompactKind::If(_) | CompactKind::Variants(_), _) => {
                 steps.push(self.misplaced(piece, "indent the lines that belong to it"));
             }
-            (Rule::else_if | Rule::otherwise, _) => steps.push(
+            (CompactKind::ElseIf(_) | CompactKind::Else, _) => steps.push(
                 self.misplaced(piece, "it must follow an `if:` block, with the same indentation"),
             ),
-            (Rule::timed | Rule::sequence, _) => steps.push(
+            (CompactKind::Timed(..) | CompactKind::Sequence(_), _) => steps.push(
                 self.misplaced(piece, "it must come straight after the line that it belongs to"),
             ),
-            (Rule::escaped, _) => steps.push(self.narration(piece.from(1))),
-            (Rule::prose, _) => steps.push(self.prose(piece)),
-            _ => steps.extend(self.statement(piece, pair)),
+            (kind, _) => steps.extend(self.statement(&kind, piece.span())),
         }
     }
 
     fn misplaced(&mut self, piece: Piece<'a>, help: &str) -> Step {
         self.report.warn(Code::NearMiss, piece.span(), "this is shown as narration").help(help);
-        self.narration(piece)
+        self.narration(&Said::narration(piece, &self.cast))
     }
 
-    fn menu(&mut self, parent: Option<usize>, depth: usize) -> Option<Step> {
-        let first = self.peek()?.piece.span();
+    /// The menu that starts with the next row, which is `first`.
+    fn menu(&mut self, first: Piece<'a>, parent: Option<usize>, depth: usize) -> Step {
         let mut hints = MenuHints { rechecks: true, ..MenuHints::default() };
-        if let Some((row, _)) = self.take(parent, &[Rule::prompt]) {
-            hints.prompt = self.line(row.piece.after_sigil(), Some(&mut hints.timeout));
+        if let Some(CompactRow { kind: CompactKind::Prompt(said), .. }) =
+            self.take(parent, |kind| matches!(kind, CompactKind::Prompt(_)))
+        {
+            hints.prompt = self.line(&said);
+            hints.timeout = self.timeout(&said);
         }
         let mut branches = Vec::new();
-        while let Some((row, pair)) = self.take(parent, &[Rule::option]) {
-            let (gate, target) = self
-                .option(pair.into_inner().next().map_or(row.piece, |rest| row.piece.part(&rest)));
-            let mut steps = self.block(Some(row.indent), depth + 1);
+        while let Some(CompactRow { indent, piece, kind: CompactKind::Option(option) }) =
+            self.take(parent, |kind| matches!(kind, CompactKind::Option(_)))
+        {
+            let (gate, target) = self.option(&option);
+            let mut steps = self.block(Some(indent), depth + 1);
             steps.extend(
-                target
-                    .map(|target| StepKind::Jump(Target::named(target.named())).at(target.span())),
+                target.map(|node| StepKind::Jump(Target::named(node.named())).at(node.span())),
             );
-            branches.push(Branch { gate, body: Body::Steps(steps), span: row.piece.span() });
+            branches.push(Branch { gate, body: Body::Steps(steps), span: piece.span() });
         }
         if branches.is_empty() {
             self.report
-                .error(Code::Missing, first, "this prompt has no options")
+                .error(Code::Missing, first.span(), "this prompt has no options")
                 .help("put lines that start with `?` straight after it");
         }
         if let (Some(default), None) =
             (branches.iter().find(|branch| branch.gate.is_default), hints.timeout)
         {
+            let message = "`#default` does nothing, since the menu is not timed";
             self.report
-                .warn(
-                    Code::NearMiss,
-                    default.span,
-                    "`#default` does nothing, since the menu is not timed",
-                )
+                .warn(Code::NearMiss, default.span, message)
                 .help("put `?? timeout=5` above the options");
         }
-        Some(Fork::menu(branches, hints).at(first))
+        Fork::menu(branches, hints).at(first.span())
     }
 
     /// The branch of an `if:`, `else if:` or `else:` row, with its body.
-    fn arm(&mut self, row: Row<'a>, pair: Pair<'a, Rule>, depth: usize) -> Branch {
-        let written = pair.into_inner().flatten().find(|part| part.as_rule() == Rule::rest);
-        let condition =
-            written.and_then(|rest| self.expression(row.piece.part(&rest))).map(Logic::Expr);
+    fn arm(
+        &mut self,
+        row: Piece<'a>,
+        indent: usize,
+        condition: Option<Piece<'a>>,
+        depth: usize,
+    ) -> Branch {
+        let condition = condition.and_then(|code| self.expression(code)).map(Logic::Expr);
         Branch {
             gate: Gate { condition, ..Gate::default() },
-            body: Body::Steps(self.block(Some(row.indent), depth + 1)),
-            span: row.piece.span(),
+            body: Body::Steps(self.block(Some(indent), depth + 1)),
+            span: row.span(),
         }
     }
 
-    fn branching(&mut self, row: Row<'a>, pair: Pair<'a, Rule>, depth: usize) -> Step {
-        let mut branches = vec![self.arm(row, pair, depth)];
-        while let Some((row, pair)) =
-            self.take(row.indent.checked_sub(1), &[Rule::else_if, Rule::otherwise])
-        {
-            let is_last = pair.as_rule() == Rule::otherwise;
-            if self.peek_under(Some(row.indent)).is_none() {
+    fn branching(
+        &mut self,
+        row: Piece<'a>,
+        indent: usize,
+        condition: Piece<'a>,
+        depth: usize,
+    ) -> Step {
+        let mut branches = vec![self.arm(row, indent, Some(condition), depth)];
+        while let Some(next) = self.take(indent.checked_sub(1), |kind| {
+            matches!(kind, CompactKind::ElseIf(_) | CompactKind::Else)
+        }) {
+            if self.peek_under(Some(next.indent)).is_none() {
                 self.report
-                    .error(Code::Missing, row.piece.span(), "this has nothing in it")
+                    .error(Code::Missing, next.piece.span(), "this has nothing in it")
                     .help("indent the lines that belong to it");
             }
-            branches.push(self.arm(row, pair, depth));
-            if is_last {
+            let condition =
+                if let CompactKind::ElseIf(code) = next.kind { Some(code) } else { None };
+            branches.push(self.arm(next.piece, next.indent, condition, depth));
+            if condition.is_none() {
                 break;
             }
         }
-        Fork::new(script::Rule::First, branches).at(row.piece.span())
+        Fork::new(Rule::First, branches).at(row.span())
     }
 
-    /// Each row under `head` is one variant, together with whatever is indented under that row.
-    fn variants(&mut self, head: Row<'a>, depth: usize) -> Step {
-        let (rule, once) = match head.piece.text {
-            "cycle:" => (script::Rule::Cycle, None),
-            "shuffle:" => (script::Rule::Shuffle, None),
-            "first:" => (script::Rule::First, None),
-            "once:" => (script::Rule::First, Some(Once::Ever)),
-            _ => (script::Rule::Saliency, None),
+    /// Each row past `indent` is one variant, together with whatever is indented under that row.
+    fn variants(&mut self, kind: VariantsKind, indent: usize, depth: usize) -> Fork {
+        let (rule, once) = match kind {
+            VariantsKind::Cycle => (Rule::Cycle, None),
+            VariantsKind::Shuffle => (Rule::Shuffle, None),
+            VariantsKind::First => (Rule::First, None),
+            VariantsKind::Once => (Rule::First, Some(Once::Ever)),
+            VariantsKind::Select => (Rule::Saliency, None),
         };
         let mut branches = Vec::new();
-        while let Some(row) = self.peek_under(Some(head.indent)) {
-            let mut branch = match self.take(Some(head.indent), &[Rule::guard]) {
-                Some((row, _)) => Branch {
-                    gate: self.variant_gate(row.piece.after_sigil()),
-                    body: Body::Steps(self.block(Some(row.indent), depth + 2)),
-                    span: row.piece.span(),
-                },
-                None => {
-                    // The variant is a block of its own, which ends where the next one starts.
-                    let length = 1 + self.rows[self.next + 1..]
-                        .iter()
-                        .take_while(|under| under.indent > row.indent)
-                        .count();
-                    let after = self
-                        .rows
-                        .get_mut(self.next + length)
-                        .map(|next| std::mem::take(&mut next.indent));
-                    let end = self.next + length;
-                    let steps = self.block(Some(head.indent), depth + 1);
-                    if let Some(indent) = after {
-                        self.rows[end].indent = indent;
-                    }
-                    // A `declare` is no step, and so no variant.
-                    if steps.is_empty() {
-                        continue;
-                    }
-                    Branch {
-                        gate: Gate::default(),
-                        body: Body::Steps(steps),
-                        span: row.piece.span(),
-                    }
+        while let Some(row) = self.peek_under(Some(indent)) {
+            let (span, start) =
+                (row.piece.span(), VariantStart { byte: row.piece.start, indent: row.indent });
+            let (mut gate, steps) = if let CompactKind::If(guard) = row.kind {
+                self.advance();
+                (self.variant_gate(guard), self.block(Some(start.indent), depth + 2))
+            } else {
+                let outer = self.variant.replace(start);
+                let steps = self.block(Some(indent), depth + 1);
+                self.variant = outer;
+                // A `declare` is no step, and so no variant.
+                if steps.is_empty() {
+                    continue;
                 }
+                (Gate::default(), steps)
             };
-            branch.gate.score();
-            branch.gate.once = branch.gate.once.or(once);
-            branches.push(branch);
+            gate.score();
+            gate.once = gate.once.or(once);
+            branches.push(Branch { gate, body: Body::Steps(steps), span });
         }
-        Fork::new(rule, branches).at(head.piece.span())
+        Fork::new(rule, branches)
     }
 }

@@ -1,58 +1,59 @@
 //! The compact language: one statement a line, with a sigil or keyword in front.
+//!
+//! `rows` parses the text, and cannot fail. The other files lower its rows to the model, and report
+//! what is wrong with them.
 
 mod block;
-mod hints;
 mod near_miss;
+mod rows;
+mod said;
 mod statement;
 
-use foldhash::HashSet;
-use pest::Parser;
-use pest::iterators::Pair;
+use rows::{Cast, CompactKind, CompactRow, RawRow, RowRole, Tagged};
 
 use super::piece::Piece;
 use super::stamp::TextPlace;
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
+use crate::base::version;
 use crate::model::script::{Head, Node, NodeHead, Script};
 
-#[derive(pest_derive::Parser)]
-#[grammar = "formats/compact/compact.pest"]
-struct Grammar;
-
-/// A tab moves on to the next multiple of this.
-const TAB: usize = 4;
-
-fn indentation(line: &str) -> usize {
-    let gap = line.chars().take_while(|c| c.is_whitespace());
-    gap.fold(0, |width, c| if c == '\t' { (width / TAB + 1) * TAB } else { width + 1 })
-}
-
-impl<'a> Piece<'a> {
-    fn parse_row(self) -> Option<Pair<'a, Rule>> {
-        Grammar::parse(Rule::line, self.text).ok()?.next()
-    }
-
-    /// What follows the sigil of a line that is one.
-    fn after_sigil(self) -> Self {
-        self.parse_row()
-            .and_then(|line| line.into_inner().last())
-            .map_or(self, |rest| self.part(&rest))
-    }
-}
-
-/// A line that is not blank, a comment, a speaker or the script's id.
-#[derive(Debug, Clone, Copy)]
-struct Row<'a> {
-    indent: usize,
-    piece: Piece<'a>,
-}
-
-struct Reader<'a, 'r> {
+/// Turns the rows of one script into the model, as they are parsed.
+struct Lowering<'a, 'r> {
     report: &'r mut Report<'a>,
     head: Head,
-    speakers: HashSet<&'a str>,
-    rows: Vec<Row<'a>>,
-    next: usize,
+    cast: Cast<'a>,
+    /// The rows of nodes that are still to be parsed.
+    body: &'r mut dyn Iterator<Item = RawRow<'a>>,
+    /// The next of those rows, parsed already.
+    ahead: Option<CompactRow<'a>>,
+    /// The first row of the variant that is being lowered, if any.
+    variant: Option<block::VariantStart>,
+}
+
+pub(super) fn read(report: &mut Report<'_>) -> Option<Script> {
+    version::accepts_comment(report).then_some(())?;
+    let (text, id) = (report.source.text(), super::default_id(report.source));
+    let mut lowering = Lowering {
+        report,
+        head: Head { id, ..Head::default() },
+        cast: Cast::default(),
+        body: &mut rows::split(text).filter(|row| row.role == RowRole::Body),
+        ahead: None,
+        variant: None,
+    };
+    // Speakers may be declared anywhere, and decide what the other rows mean.
+    lowering.head_rows(rows::split(text));
+    lowering.advance();
+    lowering.preamble();
+    let nodes: Vec<_> = std::iter::from_fn(|| lowering.node()).collect();
+    if nodes.is_empty() && !lowering.report.found.iter().any(|problem| problem.is_error()) {
+        lowering
+            .report
+            .error(Code::Missing, Span::default(), "the script has no nodes")
+            .help("start one with a line like `:: start`");
+    }
+    Some(Script { head: lowering.head, nodes })
 }
 
 /// Where a text's `#line:` goes: at the end of its row, or inside the quotes of a question.
@@ -60,89 +61,61 @@ pub(super) fn id_place(_script: &str, text: TextPlace) -> usize {
     if text.is_question { text.words.range().end } else { text.step.range().end }
 }
 
-pub(super) fn read(report: &mut Report<'_>) -> Option<Script> {
-    crate::base::version::accepts_comment(report).then_some(())?;
-    let head = Head { id: super::default_id(report.source), ..Head::default() };
-    let mut reader =
-        Reader { report, head, speakers: HashSet::default(), rows: Vec::new(), next: 0 };
-    // Speakers may be declared anywhere, and decide what the other lines mean.
-    reader.gather();
-    reader.preamble();
-    let nodes: Vec<_> = std::iter::from_fn(|| reader.node()).collect();
-    if nodes.is_empty() && !reader.report.found.iter().any(|problem| problem.is_error()) {
-        reader
-            .report
-            .error(Code::Missing, Span::default(), "the script has no nodes")
-            .help("start one with a line like `:: start`");
-    }
-    Some(Script { head: reader.head, nodes })
-}
-
-impl<'a> Reader<'a, '_> {
-    fn gather(&mut self) {
-        let mut id = None;
-        let mut lines = self.report.source.lines();
-        while let Some((start, text)) = lines.next() {
-            let mut piece = Piece { text, start }.trimmed();
-            let indent = indentation(text);
-            near_miss::no_break_space(piece, self.report);
-            match piece.text.as_bytes() {
-                [] | [b'/', b'/', ..] => {}
-                _ if !super::fits_line(text, start, self.report) => {}
-                [b'#', ..] => self.id(piece, &mut id),
-                [b'@', ..] => self.speaker(piece),
-                _ => {
-                    // A sequence that only opens its brace takes all up to a lone `}` that is no deeper.
-                    if piece.text.strip_prefix("sequence").is_some_and(|rest| rest.trim() == "{") {
-                        let last = lines
-                            .find(|(_, line)| line.trim() == "}" && indentation(line) <= indent)
-                            .map(|(at, line)| at + line.trim_end().len());
-                        piece.text = &self.report.source.text()
-                            [piece.start..last.unwrap_or(start + text.len())];
-                    }
-                    self.rows.push(Row { indent, piece });
-                }
+impl<'a> Lowering<'a, '_> {
+    /// Lowers the id and the speakers, and reports what is wrong with any row as a line of text.
+    fn head_rows(&mut self, rows: impl Iterator<Item = RawRow<'a>>) {
+        let (mut id, mut is_at_top) = (None, true);
+        for row in rows.filter(|row| row.role != RowRole::Unclosed) {
+            near_miss::no_break_space(row.line.trimmed(), self.report);
+            match row.role {
+                RowRole::TooLong => super::report_long_line(row.line, self.report),
+                RowRole::Body => is_at_top = is_at_top && row.piece.text.starts_with("declare"),
+                RowRole::Head => match row.parse(&self.cast).kind {
+                    CompactKind::Id(name) => self.id(row.piece, &name, is_at_top, &mut id),
+                    CompactKind::Speaker(speaker) => self.speaker(row.piece, &speaker),
+                    _ => {}
+                },
+                RowRole::Blank | RowRole::Comment | RowRole::Unclosed => {}
             }
         }
     }
 
-    fn id(&mut self, line: Piece<'a>, earlier: &mut Option<Piece<'a>>) {
+    fn id(
+        &mut self,
+        row: Piece<'a>,
+        name: &Tagged<'a>,
+        is_at_top: bool,
+        earlier: &mut Option<Piece<'a>>,
+    ) {
         const COMMENTS: &str =
             "a comment starts with `//`, and text that starts with `#` needs `\\#`";
-        let (id, fields) = hints::split_meta(line.after_sigil());
+        let id = name.text;
         match earlier {
-            Some(earlier) => self
-                .report
-                .error(
-                    Code::Duplicate,
-                    line.span(),
-                    format!("the script already has the id `{}`", earlier.text),
-                )
-                .help(COMMENTS),
+            Some(earlier) => {
+                let message = format!("the script already has the id `{}`", earlier.text);
+                self.report.error(Code::Duplicate, row.span(), message).help(COMMENTS);
+                self.report.relate_last(earlier.span(), "the first id");
+            }
             None if id.text.is_empty() => self
                 .report
-                .error(Code::Missing, line.span(), "`#` needs the script's id after it")
+                .error(Code::Missing, row.span(), "`#` needs the script's id after it")
                 .help(COMMENTS),
             None => {
-                if id.text.contains(char::is_whitespace)
-                    || !self.rows.iter().all(|row| row.piece.text.starts_with("declare"))
-                {
-                    self.report
-                        .warn(
-                            Code::NearMiss,
-                            line.span(),
-                            format!("this makes `{}` the script's id", id.text),
-                        )
-                        .help(COMMENTS);
+                if id.text.contains(char::is_whitespace) || !is_at_top {
+                    let message = format!("this makes `{}` the script's id", id.text);
+                    self.report.warn(Code::NearMiss, row.span(), message).help(COMMENTS);
                 }
-                (self.head.id, self.head.fields, *earlier) = (id.named(), fields, Some(id));
+                self.head.id = id.named();
+                self.head.fields = said::fields(&name.tags);
+                *earlier = Some(id);
             }
         }
     }
 
-    /// The next row, unless it starts a node.
-    fn peek(&self) -> Option<Row<'a>> {
-        self.rows.get(self.next).copied().filter(|row| !row.piece.text.starts_with("::"))
+    /// Gives the next row, and parses the one after it.
+    fn advance(&mut self) -> Option<CompactRow<'a>> {
+        let next = self.body.next().map(|row| row.parse(&self.cast));
+        std::mem::replace(&mut self.ahead, next)
     }
 
     fn preamble(&mut self) {
@@ -153,24 +126,23 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
+    /// The next node. A block at the top ends only where a node starts, or with the script.
     fn node(&mut self) -> Option<Node> {
-        let line = self.rows.get(self.next)?.piece;
-        let ((id, fields), errors) =
-            (hints::split_meta(line.after_sigil()), self.report.found.len());
-        self.next += 1;
+        let CompactRow { piece, kind: CompactKind::Node(name), .. } = self.advance()? else {
+            return None;
+        };
+        let (id, problems) = (name.text, self.report.found.len());
         if id.text.is_empty() || id.text.contains(char::is_whitespace) {
-            self.report.error(
-                Code::Syntax,
-                line.span(),
-                "a node's name is one word, as in `:: north-gate`",
-            );
+            let message = "a node's name is one word, as in `:: north-gate`";
+            self.report.error(Code::Syntax, piece.span(), message);
         }
         let steps = self.block(None, 0);
-        if steps.is_empty() && self.report.found.len() == errors {
+        if steps.is_empty() && self.report.found.len() == problems {
             self.report
-                .error(Code::Missing, line.span(), format!("the node `{}` has no steps", id.text))
+                .error(Code::Missing, piece.span(), format!("the node `{}` has no steps", id.text))
                 .help("give it a line, or `end`");
         }
+        let fields = said::fields(&name.tags);
         Some(Node { head: NodeHead { id: id.named(), fields, ..NodeHead::default() }, steps })
     }
 }

@@ -1,15 +1,14 @@
 //! Warnings for rows that keep their plain meaning, but look like a slip.
 
-use pest::Parser;
-
-use super::{Grammar, Piece, Reader, Rule};
+use super::rows::{self, ActionRow, CompactKind};
+use super::{Lowering, Piece};
 use crate::base::diagnostic::{Code, Report, closest};
 use crate::model::command::WAIT;
 use crate::model::expr::{Expression, is_name};
 
 const ESCAPE: &str = "if it is meant as text, start the line with `\\`";
 
-impl Reader<'_, '_> {
+impl Lowering<'_, '_> {
     fn near_miss(&mut self, piece: Piece<'_>, message: &str, help: String) {
         self.report.warn(Code::NearMiss, piece.span(), message).help(help);
     }
@@ -24,6 +23,7 @@ impl Reader<'_, '_> {
                 &format!("`{}` has no special meaning here", word.text),
                 format!("did you mean `{meant}`?"),
             );
+            self.report.fix_last(word.span(), meant);
         }
     }
 
@@ -37,7 +37,8 @@ impl Reader<'_, '_> {
                 .find(|it| it.name.source == id.text)
                 .map(|it| it.id.name.as_str())
         };
-        let help = match closest(id.text, self.speakers.iter().copied()).or_else(by_name) {
+        let meant = closest(id.text, self.cast.iter().copied()).or_else(by_name).map(str::to_owned);
+        let help = match &meant {
             Some(meant) => format!("did you mean `{meant}`? Or, {ESCAPE}"),
             None if is_alone
                 && id.text.starts_with(char::is_lowercase)
@@ -52,14 +53,19 @@ impl Reader<'_, '_> {
             &format!("`{}` is no speaker of this script, so the line is narration", id.text),
             help,
         );
+        if let Some(meant) = meant {
+            self.report.fix_last(id.span(), &meant);
+        }
     }
 
     pub(super) fn check_display_name(&mut self, header: Piece<'_>) {
         if let Some(speaker) =
             self.head.speakers.iter().take(500).find(|it| it.name.source == header.text)
         {
-            let help = format!("lines go by the speaker's id: `{}`", speaker.id.name);
+            let id = speaker.id.name.clone();
+            let help = format!("lines go by the speaker's id: `{id}`");
             self.near_miss(header, "this is a speaker's name, so the line is narration", help);
+            self.report.fix_last(header.span(), &id);
         }
     }
 
@@ -86,10 +92,16 @@ impl Reader<'_, '_> {
         {
             let help = "`declare` takes only a number such as 0.5, `true`, `false` or text; use `set` to compute, or quotes to keep the text";
             self.near_miss(value, "this is stored as text", help.into());
+            if is_decimal_comma || is_miscased {
+                self.report.fix_last(value.span(), &value.text.to_lowercase().replace(',', "."));
+            }
         } else if value.text.starts_with(['“', '„', '‘']) && value.text.ends_with(['”', '“', '’'])
         {
             let help = "use straight quotes round text";
             self.near_miss(value, "these quotes are stored as part of the text", help.into());
+            let mut inside = value.text.chars();
+            _ = (inside.next(), inside.next_back());
+            self.report.fix_last(value.span(), &format!("\"{}\"", inside.as_str()));
         }
     }
 
@@ -111,67 +123,67 @@ impl Reader<'_, '_> {
         if HEADS.iter().any(|head| head.eq_ignore_ascii_case(row.text)) {
             let help = format!("keywords are in lower case; {ESCAPE}");
             self.near_miss(row, "this and the rows under it are shown as text", help);
+            self.report.fix_last(row.span(), &row.text.to_ascii_lowercase());
         }
     }
 
     pub(super) fn check_label(&mut self, label: Piece<'_>) {
         self.check_comment(label);
-        let comparison = label
-            .text
-            .split_once(" if ")
-            .map(|(_, rest)| rest)
-            .filter(|rest| rest.contains(['<', '>', '=', '(']));
-        if comparison.is_some_and(|rest| rest.parse::<Expression>().is_ok()) {
-            self.near_miss(
-                label,
-                "this condition is shown as part of the option",
-                "write `if:` with a colon".into(),
-            );
-        } else if label
-            .text
-            .split_whitespace()
-            .any(|word| matches!(word, "->" | "=>" | "-->" | "→"))
+        let is_comparison =
+            |text: &str| text.contains(['<', '>', '=', '(']) && text.parse::<Expression>().is_ok();
+        let is_arrow = |word: &&str| matches!(*word, "->" | "=>" | "-->" | "→");
+        if let Some(at) = label.text.find(" if ")
+            && is_comparison(&label.text[at + " if ".len()..])
         {
-            self.near_miss(
-                label,
-                "this arrow is shown as part of the option",
-                "a target is `->` and one word, after the text".into(),
-            );
+            let help = "write `if:` with a colon".into();
+            self.near_miss(label, "this condition is shown as part of the option", help);
+            self.report.fix_last(label.slice(at + 1..at + " if".len()).span(), "if:");
+        } else if let Some(arrow) = label.text.split_whitespace().find(is_arrow) {
+            let help = "a target is `->` and one word, after the text".into();
+            self.near_miss(label, "this arrow is shown as part of the option", help);
+            if arrow != "->" && label.text.split_whitespace().nth_back(1) == Some(arrow) {
+                self.report.fix_last(label.locate(arrow).span(), "->");
+            }
         }
     }
 
     /// Warns if a line that is shown has almost the shape of a statement.
     pub(super) fn check_prose(&mut self, row: Piece<'_>, is_spoken: bool) {
-        if !is_spoken && row.text.split_once('：').is_some_and(|(id, _)| self.speakers.contains(id))
+        if !is_spoken
+            && let Some((id, words)) = row.split_once('：')
+            && self.cast.contains(id.text)
         {
             let help = format!("a speaker is followed by a plain `:`; {ESCAPE}");
-            return self.near_miss(row, "this colon is full-width, so the line is narration", help);
+            self.near_miss(row, "this colon is full-width, so the line is narration", help);
+            return self.report.fix_last((id.end()..words.start).into(), ":");
         }
-        let help = if is_spoken { None } else { statement_meant(row.text) }
-            .or_else(|| attribute_meant(row.text));
-        if let Some(help) = help {
+        let meant = if is_spoken { None } else { statement_meant(row.text) };
+        let meant = meant.or_else(|| Some((attribute_meant(row.text)?, None)));
+        if let Some((help, respelt)) = meant {
             // The escape would take a line from its speaker.
             let help = if is_spoken { help.to_owned() } else { format!("{help}; {ESCAPE}") };
             self.near_miss(row, "all of this is shown as text", help);
+            if let Some(respelt) = respelt {
+                self.report.fix_last(row.span(), &respelt);
+            }
         }
     }
 }
 
-fn statement_meant(text: &str) -> Option<&'static str> {
+/// The help for a row that is almost a statement, and that statement if it is certain.
+fn statement_meant(text: &str) -> Option<(&'static str, Option<String>)> {
+    const LOWER_CASE: &str = "keywords are in lower case";
+    const SET: &str = "write `set name = value`, with a name of letters, digits and `_`";
+    const ELSE: &str = "write `else:` or `else if: condition`";
     let (first, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
     if first.len() > "declare".len() {
         return None;
     }
     let keyword = first.to_ascii_lowercase();
+    let is_lower_case = first == keyword;
+    let lowered = || format!("{keyword} {rest}").trim().to_owned();
     let second = rest.split([' ', '=']).next().unwrap_or_default();
     let is_expression = |text: &str| text.parse::<Expression>().is_ok();
-    let is_statement = |rules: &[Rule]| {
-        let lowered = format!("{keyword} {rest}");
-        Grammar::parse(Rule::line, lowered.trim())
-            .ok()
-            .and_then(|mut line| line.next())
-            .is_some_and(|line| rules.contains(&line.as_rule()))
-    };
     let is_timed_wait = || {
         let time = rest.strip_prefix(WAIT).unwrap_or_default().trim_start();
         time.starts_with(|c: char| c.is_ascii_digit() || c == '{')
@@ -179,54 +191,53 @@ fn statement_meant(text: &str) -> Option<&'static str> {
     let assigns = || {
         rest.split_once('=').is_some_and(|(_, value)| is_expression(value.trim_start_matches('=')))
     };
+    let is_miscased = || match rows::kind_of(&lowered()) {
+        CompactKind::Declare { .. } | CompactKind::Action(ActionRow::Set { .. }) => assigns(),
+        CompactKind::Action(ActionRow::Command(_)) => rest.contains('='),
+        _ => false,
+    };
     Some(match keyword.as_str() {
-        "end" | "return" if rest.is_empty() => "keywords are in lower case",
-        "set" | "declare"
-            if first != keyword && is_statement(&[Rule::set, Rule::declare]) && assigns() =>
-        {
-            "keywords are in lower case"
-        }
-        "do" if first != keyword && rest.contains('=') && is_statement(&[Rule::command]) => {
-            "keywords are in lower case"
-        }
-        "set" | "declare"
-            if first == keyword
-                && (assigns()
-                    || rest
-                        .split_once(" to ")
-                        .is_some_and(|(name, value)| is_name(name) && is_expression(value))) =>
-        {
-            "write `set name = value`, with a name of letters, digits and `_`"
-        }
-        "set"
-            if first == keyword
-                && rest.strip_suffix("++").or(rest.strip_suffix("--")).is_some_and(is_name) =>
-        {
-            "write `set name += 1` or `set name -= 1`"
-        }
-        "do" if first == keyword
-            && (rest.contains('=') || is_timed_wait() || second.contains(['-', '_', '('])) =>
-        {
-            "a command's arguments are `key=value` or `#flag`, with quotes round spaces"
-        }
-        "if" if first == keyword && rest.strip_suffix(':').is_some_and(is_expression) => {
-            "write `if: condition`"
-        }
-        "else" | "elif" | "elif:" | "elseif:"
-            if first == keyword && (rest.is_empty() || keyword != "else") =>
-        {
-            "write `else:` or `else if: condition`"
+        "end" | "return" if rest.is_empty() => (LOWER_CASE, Some(lowered())),
+        "set" | "declare" | "do" if !is_lower_case && is_miscased() => {
+            (LOWER_CASE, Some(lowered()))
         }
         "on" if ["show:", "reveal:", "advance:"].contains(&second) => {
-            "after its colon comes a `do` or a `set`"
+            ("after its colon comes a `do` or a `set`", None)
         }
-        ":" | "::" if is_name(rest) => "a node starts with `::`",
-        "=>" | "-->" | "→" | ">" | "goto" | "jump"
-            if first == keyword && is_name(&rest.replace(['-', '/'], "_")) =>
+        _ if !is_lower_case => return None,
+        "set" | "declare" if assigns() => (SET, None),
+        "set" | "declare"
+            if let Some((name, value)) = rest.split_once(" to ")
+                && is_name(name)
+                && is_expression(value) =>
         {
-            "a jump is `-> node`"
+            (SET, Some(format!("{keyword} {name} = {value}")))
         }
-        "<->" => "a call is `<-> node` or `<-> node if: condition`",
+        "set"
+            if let Some(name) = rest.strip_suffix("++").or(rest.strip_suffix("--"))
+                && is_name(name) =>
+        {
+            let sign = &rest[rest.len() - 1..];
+            ("write `set name += 1` or `set name -= 1`", Some(format!("set {name} {sign}= 1")))
+        }
+        "do" if rest.contains('=') || is_timed_wait() || second.contains(['-', '_', '(']) => {
+            ("a command's arguments are `key=value` or `#flag`, with quotes round spaces", None)
+        }
+        "if" if let Some(condition) = rest.strip_suffix(':')
+            && is_expression(condition) =>
+        {
+            ("write `if: condition`", Some(format!("if: {condition}")))
+        }
+        "else" if rest.is_empty() => (ELSE, Some("else:".to_owned())),
+        "elif" | "elif:" | "elseif:" => {
+            let condition = rest.trim_end_matches(':');
+            (ELSE, is_expression(condition).then(|| format!("else if: {condition}")))
+        }
+        ":" | "::" if is_name(rest) => ("a node starts with `::`", Some(format!(":: {rest}"))),
+        "=>" | "-->" | "→" | ">" | "goto" | "jump" if is_name(&rest.replace(['-', '/'], "_")) => {
+            ("a jump is `-> node`", Some(format!("-> {rest}")))
+        }
+        "<->" => ("a call is `<-> node` or `<-> node if: condition`", None),
         _ => return None,
     })
 }
@@ -256,10 +267,11 @@ pub(super) fn no_break_space(line: Piece<'_>, report: &mut Report<'_>) {
             || AFTER.iter().any(|word| rest.starts_with(word))
             || rest.strip_prefix('#').is_some_and(|tag| tag.starts_with(char::is_alphabetic))
     };
-    if let Some((at, space)) = line.text.match_indices(['\u{a0}', '\u{202f}']).find(parts_syntax) {
+    if let Some((_, space)) = line.text.match_indices(['\u{a0}', '\u{202f}']).find(parts_syntax) {
         let message = "this is a no-break space, so what it joins is read as text";
         report
-            .warn(Code::NearMiss, line.slice(at..at + space.len()).span(), message)
+            .warn(Code::NearMiss, line.locate(space).span(), message)
             .help("type a plain space in its place");
+        report.fix_last(line.locate(space).span(), " ");
     }
 }

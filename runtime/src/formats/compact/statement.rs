@@ -1,9 +1,9 @@
-//! Statements of one row that show nothing: jumps, `set`, `do`, `declare`, `end` and `return`.
+//! Lowers the statements of one row: jumps, `set`, `do`, `declare`, `end` and `return`.
 
-use pest::iterators::Pair;
-
-use super::{Piece, Reader, Rule};
+use super::rows::{ActionRow, Aim, ArgumentValue, CommandRow, CompactKind};
+use super::{Lowering, Piece};
 use crate::base::diagnostic::{Code, Origin};
+use crate::base::source::Span;
 use crate::base::value::Value;
 use crate::model::command::WAIT;
 use crate::model::expr::{self, Binary, Dialect, Expr, Precision, variable_name};
@@ -17,103 +17,90 @@ pub(super) fn literal(piece: Piece<'_>) -> Value {
     piece.unquoted().map_or_else(|| Value::from_word(piece.text), |text| text.text.into())
 }
 
-fn variable(piece: Piece<'_>) -> Named {
+fn named_variable(piece: Piece<'_>) -> Named {
     Named::new(variable_name(piece.text), piece.span())
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> Lowering<'a, '_> {
     pub(super) fn expression(&mut self, piece: Piece<'_>) -> Option<Expr> {
         expr::parse(piece.text, Origin::At(piece.start), Dialect::Cueline, self.report)
     }
 
-    pub(super) fn statement(&mut self, row: Piece<'a>, pair: Pair<'a, Rule>) -> Option<Step> {
-        let (rule, span) = (pair.as_rule(), row.span());
-        let mut parts = pair.clone().into_inner();
-        let mut part = || parts.next().map(|part| (part.as_rule(), row.part(&part)));
-        Some(match rule {
-            Rule::end => StepKind::End.at(span),
-            Rule::back => StepKind::Return.at(span),
-            Rule::jump | Rule::call => {
-                let (Rule::target, target) = part()? else {
-                    self.report.error(Code::Syntax, span, "this is no jump").help("write `-> node` or `-> node if: condition`; text that starts with `->` needs `\\->`");
-                    return None;
-                };
-                let condition =
-                    part().and_then(|(_, guard)| self.expression(guard.from("if:".len())));
-                let kind = if rule == Rule::jump { StepKind::Jump } else { StepKind::Call };
-                kind(Target::named(target.named())).at(span).only_if(condition.map(Logic::Expr))
-            }
-            Rule::declare => {
-                let (variable, value) = (variable(part()?.1), part()?.1);
-                self.check_declared(value);
-                self.head
-                    .declarations
-                    .push(Declaration { variable, initial: Initial::Value(literal(value)) });
+    /// The step of a row that stands alone. `None` for a declaration, or after an error.
+    pub(super) fn statement(&mut self, kind: &CompactKind<'a>, span: Span) -> Option<Step> {
+        Some(match kind {
+            CompactKind::End => StepKind::End.at(span),
+            CompactKind::Return => StepKind::Return.at(span),
+            CompactKind::Jump(Some(aim)) => self.aimed(StepKind::Jump, aim, span),
+            CompactKind::Call(aim) => self.aimed(StepKind::Call, aim, span),
+            CompactKind::Jump(None) => {
+                let help = "write `-> node` or `-> node if: condition`; text that starts with `->` needs `\\->`";
+                self.report.error(Code::Syntax, span, "this is no jump").help(help);
                 return None;
             }
-            Rule::ask => {
-                let (variable, prompt) = (variable(part()?.1), part()?.1.unquoted()?);
-                StepKind::Ask(Box::new(Ask { variable, prompt: self.line(prompt, None) })).at(span)
+            CompactKind::Declare { variable, value } => {
+                self.check_declared(*value);
+                let (variable, initial) =
+                    (named_variable(*variable), Initial::Value(literal(*value)));
+                self.head.declarations.push(Declaration { variable, initial });
+                return None;
             }
-            _ => StepKind::Act(Box::new(self.action(row, pair)?)).at(span),
+            CompactKind::Ask { variable, prompt } => {
+                let ask = Ask { variable: named_variable(*variable), prompt: self.line(prompt) };
+                StepKind::Ask(Box::new(ask)).at(span)
+            }
+            CompactKind::Action(action) => StepKind::Act(Box::new(self.action(action)?)).at(span),
+            _ => return None,
         })
     }
 
+    fn aimed(&mut self, kind: fn(Box<Target>) -> StepKind, aim: &Aim<'a>, span: Span) -> Step {
+        let condition = aim.condition.and_then(|code| self.expression(code));
+        kind(Target::named(aim.node.named())).at(span).only_if(condition.map(Logic::Expr))
+    }
+
     /// A `set` or a `do`.
-    pub(super) fn action(&mut self, row: Piece<'a>, pair: Pair<'a, Rule>) -> Option<Action> {
-        let (rule, span) = (pair.as_rule(), row.part(&pair).span());
-        let mut parts = pair.into_inner();
-        let name = row.part(&parts.next()?);
-        if rule == Rule::set {
-            let operator = Binary::spelt(parts.next()?.as_str().trim_end_matches('='));
-            let value = self.expression(row.part(&parts.next()?))?;
-            let value = match operator {
-                Some(operator) => Expr::binary(
-                    Precision::Double,
-                    Expr::variable(name.text, name.span()),
-                    operator,
-                    value,
-                ),
-                None => value,
-            };
-            return Some(Action::Set(Set { variable: variable(name), value }));
-        }
-        let (mut arguments, mut is_blocking) = (Vec::new(), false);
-        for argument in parts {
-            let mut halves = argument.into_inner();
-            let key = row.part(&halves.next()?);
-            let value = match halves.next().map(|value| (value.as_rule(), row.part(&value))) {
-                Some((Rule::computed, braces)) => {
-                    self.expression(braces.slice(1..braces.text.len() - 1))
+    pub(super) fn action(&mut self, row: &ActionRow<'a>) -> Option<Action> {
+        match *row {
+            ActionRow::Set { variable, operator, value } => {
+                let mut value = self.expression(value)?;
+                if let Some(operator) = Binary::spelt(operator.text.trim_end_matches('=')) {
+                    let before = Expr::variable(variable.text, variable.span());
+                    value = Expr::binary(Precision::Double, before, operator, value);
                 }
-                Some((_, value)) => Some(Expr::literal(literal(value), value.span())),
-                None => Some(Expr::literal(true, key.span())),
+                Some(Action::Set(Set { variable: named_variable(variable), value }))
+            }
+            ActionRow::Command(ref command) => Some(Action::Command(self.command(command))),
+        }
+    }
+
+    fn command(&mut self, row: &CommandRow<'a>) -> CommandStep {
+        let (mut arguments, mut is_blocking) = (Vec::new(), false);
+        let known: &[_] =
+            if row.name.text == WAIT { &["seconds", "blocking"] } else { &["blocking"] };
+        for (key, value) in &row.arguments {
+            let value = match *value {
+                ArgumentValue::Computed(code) => self.expression(code),
+                ArgumentValue::Literal(value) => Some(Expr::literal(literal(value), value.span())),
+                ArgumentValue::Flag => Some(Expr::literal(true, key.span())),
             };
             match (key.text, value) {
-                ("type", _) => self
-                    .report
-                    .error(
-                        Code::BadValue,
-                        key.span(),
-                        "an argument cannot be named `type`, which is the command's own name",
-                    )
-                    .help("call it `kind`"),
+                ("type", _) => {
+                    let message =
+                        "an argument cannot be named `type`, which is the command's own name";
+                    self.report.error(Code::BadValue, key.span(), message).help("call it `kind`");
+                    self.report.fix_last(key.span(), "kind");
+                }
                 ("blocking", Some(value)) => {
                     is_blocking = value.as_literal().is_none_or(Value::is_truthy);
                 }
                 (_, value) => {
-                    self.check_word(
-                        key,
-                        if name.text == WAIT { &["seconds", "blocking"] } else { &["blocking"] },
-                    );
+                    self.check_word(*key, known);
                     arguments.extend(value.map(|value| (key.text.into(), value)));
                 }
             }
         }
-        Some(Action::Command(CommandStep {
-            invocation: Invocation::Named(name.text.into(), arguments),
-            is_blocking,
-            span,
-        }))
+        let invocation = Invocation::Named(row.name.text.into(), arguments);
+        CommandStep { invocation, is_blocking, span: row.whole.span() }
     }
 }

@@ -1,7 +1,7 @@
-//! Statements that span several rows: option groups, line groups, `if`, `once` and `enum`.
+//! Lowers what spans several rows: option groups, line groups, `if`, `once` and `enum`.
 
-use super::row::Said;
-use super::{Piece, Reader, Row, RowKind};
+use super::rows::{Arrow, Guard, Said, Statement, StatementKind, YarnKind, YarnRow};
+use super::{Lowering, Piece};
 use crate::base::diagnostic::Code;
 use crate::base::limits;
 use crate::model::script::{Body, Branch, Fork, Gate, Once, Rule, Step, StepKind};
@@ -16,25 +16,38 @@ struct Context {
     depth: usize,
 }
 
-impl<'a> Reader<'a, '_> {
-    pub(super) fn body(&mut self) -> Vec<Step> {
+/// Whether a statement belongs to one above it, and so ends a block.
+fn ends_block(statement: &Statement<'_>) -> bool {
+    use StatementKind::{Case, Else, ElseIf, EndEnum, EndIf, EndOnce};
+    matches!(statement.kind, Else | ElseIf(_) | EndIf | EndOnce | Case(_) | EndEnum)
+}
+
+impl<'a> Lowering<'a, '_> {
+    /// All the steps of the body that has been opened.
+    pub(super) fn steps(&mut self) -> Vec<Step> {
         let mut steps = self.block(Context::default());
-        while let Some(Row { piece, kind: RowKind::Keyword(keyword, _), .. }) =
-            self.rows.get(self.next)
-        {
-            self.report.error(
-                Code::Syntax,
-                piece.span(),
-                format!("this `<<{keyword}>>` belongs to nothing above it"),
-            );
-            self.next += 1;
+        while let Some((piece, statement)) = self.peek_statement() {
+            let message =
+                format!("this `<<{}>>` belongs to nothing above it", statement.keyword.text);
+            self.report.error(Code::Syntax, piece.span(), message);
+            self.advance();
             steps.append(&mut self.block(Context::default()));
         }
         steps
     }
 
-    fn peek(&self, context: Context) -> Option<&Row<'a>> {
-        self.rows.get(self.next).filter(|row| row.indent >= context.floor)
+    fn peek(&self, context: Context) -> Option<&YarnRow<'a>> {
+        self.body.ahead.as_ref().filter(|row| row.indent >= context.floor)
+    }
+
+    /// The next row, however it is indented, if it is a command of the language.
+    fn peek_statement(&self) -> Option<(Piece<'a>, Statement<'a>)> {
+        match self.body.ahead {
+            Some(YarnRow { piece, kind: YarnKind::Statement(statement), .. }) => {
+                Some((piece, statement))
+            }
+            _ => None,
+        }
     }
 
     /// Statements up to a shallower row, or to a command that closes a block.
@@ -42,183 +55,152 @@ impl<'a> Reader<'a, '_> {
         let mut steps: Vec<Step> = Vec::new();
         // Whether the last step is a line that nothing has followed.
         let mut ends_in_line = false;
-        while let Some(Row { piece, kind, .. }) = self.peek(context).cloned() {
+        while let Some(&YarnRow { piece, ref kind, .. }) = self.peek(context) {
             if context.depth > limits::DEPTH {
                 self.report.error(Code::Limit, piece.span(), limits::too_deep("blocks are"));
-                self.rows.clear();
+                while self.advance().is_some() {}
+                self.body.is_abandoned = true;
                 break;
             }
-            let is_line = matches!(&kind, RowKind::Said(said) if said.arrow.is_none());
-            match kind {
-                RowKind::Keyword(
-                    "else" | "elseif" | "endif" | "endonce" | "case" | "endenum",
-                    _,
-                ) => break,
-                RowKind::Blank | RowKind::Comment => {
-                    self.next += 1;
-                    continue;
-                }
-                RowKind::Said(Said { arrow: Some(arrow), .. }) => {
-                    if let Some(line) = steps
-                        .last_mut()
-                        .filter(|_| arrow == "->" && ends_in_line && !context.is_in_once)
-                    {
+            match *kind {
+                YarnKind::Statement(ref statement) if ends_block(statement) => break,
+                YarnKind::Blank | YarnKind::Comment => _ = self.advance(),
+                YarnKind::Said(Said { arrow: Some(arrow), .. }) => {
+                    let is_prompt = arrow == Arrow::Option && ends_in_line && !context.is_in_once;
+                    if let Some(line) = steps.last_mut().filter(|_| is_prompt) {
                         mark_last_line(line);
                     }
-                    steps.push(self.group(arrow, piece, context));
+                    steps.push(self.group(arrow, context).at(piece.span()));
+                    ends_in_line = false;
                 }
-                kind => {
-                    self.next += 1;
-                    match kind {
-                        RowKind::Keyword(keyword @ ("if" | "once"), code) => {
-                            steps.push(self.branching(keyword, code, piece, context));
-                        }
-                        RowKind::Keyword("enum", name) => self.enumeration(name),
-                        RowKind::Keyword(keyword, code) => {
-                            self.statement(keyword, code, piece.span(), &mut steps);
-                        }
-                        RowKind::Words(words) => steps.extend(self.command(words)),
-                        RowKind::Said(said) => steps.push(self.conditional_line(&said)),
-                        RowKind::Blank | RowKind::Comment => {}
-                    }
+                _ => {
+                    ends_in_line = matches!(kind, YarnKind::Said(_));
+                    self.step(context, &mut steps);
                 }
             }
-            ends_in_line = is_line;
         }
         steps
     }
 
-    /// Options, or the items of a line group, each with its body.
-    fn group(&mut self, arrow: &str, first: Piece<'a>, context: Context) -> Step {
-        let (mut items, mut is_bodiless) = (Vec::new(), false);
-        while let Some(Row { indent, piece, kind }) = self.peek(context).cloned() {
-            match kind {
-                RowKind::Said(said) if said.arrow == Some(arrow) => {
-                    self.next += 1;
-                    let (gate, line) = if arrow == "->" {
-                        (self.option(&said), None)
-                    } else {
-                        self.variant(&said)
-                    };
-                    let floor = self
-                        .rows
-                        .get(self.next)
-                        .map(|row| row.indent)
-                        .filter(|under| *under > indent);
-                    let steps = line.into_iter().chain(
-                        floor.map(|floor| self.option_body(floor, context)).unwrap_or_default(),
-                    );
-                    items.push(Branch {
-                        gate,
-                        body: Body::Steps(steps.collect()),
-                        span: piece.span(),
-                    });
-                    is_bodiless = floor.is_none();
-                    continue;
+    /// Lowers the line or the command that comes next.
+    fn step(&mut self, context: Context, steps: &mut Vec<Step>) {
+        let Some(YarnRow { piece, kind, .. }) = self.advance() else { return };
+        match kind {
+            YarnKind::Said(said) => steps.push(self.conditional_line(&said)),
+            YarnKind::Command(parts) => steps.extend(self.command(piece, &parts)),
+            YarnKind::Statement(statement) => match statement.kind {
+                StatementKind::If(guard) | StatementKind::Once(guard) => {
+                    steps.push(self.branching(guard, piece, context));
                 }
-                RowKind::Comment => is_bodiless = false,
+                StatementKind::Enum => self.enumeration(statement.code),
+                _ => self.statement(&statement, piece.span(), steps),
+            },
+            _ => {}
+        }
+    }
+
+    /// Options, or the items of a line group, each with its body.
+    fn group(&mut self, arrow: Arrow, context: Context) -> Fork {
+        let (mut items, mut is_bodiless) = (Vec::new(), false);
+        while let Some(row) = self.peek(context) {
+            match &row.kind {
+                YarnKind::Said(said) if said.arrow == Some(arrow) => {}
+                YarnKind::Comment => is_bodiless = false,
                 // Spaces alone, after the body of a nested option, leave its group open.
-                RowKind::Blank if context.is_in_option && !is_bodiless && indent > 0 => {}
+                YarnKind::Blank if context.is_in_option && !is_bodiless && row.indent > 0 => {}
                 _ => break,
             }
-            self.next += 1;
+            let Some(YarnRow { indent, piece, kind: YarnKind::Said(said) }) = self.advance() else {
+                continue;
+            };
+            let (gate, line) = match arrow {
+                Arrow::Option => (self.option(&said), None),
+                Arrow::Variant => self.variant(&said),
+            };
+            let floor =
+                self.body.ahead.as_ref().map(|row| row.indent).filter(|under| *under > indent);
+            let body = floor.map(|floor| self.option_body(floor, context)).unwrap_or_default();
+            let steps = line.into_iter().chain(body).collect();
+            items.push(Branch { gate, body: Body::Steps(steps), span: piece.span() });
+            is_bodiless = floor.is_none();
         }
-        if arrow == "->" { self.menu(items) } else { Fork::new(Rule::Saliency, items) }
-            .at(first.span())
+        match arrow {
+            Arrow::Option => self.menu(items),
+            Arrow::Variant => Fork::new(Rule::Saliency, items),
+        }
     }
 
     fn option_body(&mut self, floor: usize, outer: Context) -> Vec<Step> {
-        let first = self.next;
+        let blank = self.body.ahead.as_ref().filter(|row| matches!(row.kind, YarnKind::Blank));
+        let (blank, taken) = (blank.map(|row| row.piece), self.body.taken);
         let steps =
             self.block(Context { floor, is_in_option: true, depth: outer.depth + 1, ..outer });
-        if let Some(rows @ [blank, ..]) = self.rows.get(first..self.next)
-            && rows.iter().all(|row| matches!(row.kind, RowKind::Blank))
-        {
-            self.report
-                .error(
-                    Code::Syntax,
-                    blank.piece.span(),
-                    "this line is indented under an option, but holds nothing",
-                )
-                .help("remove its spaces");
+        if let Some(blank) = blank.filter(|_| self.body.taken == taken && !self.body.is_abandoned) {
+            let message = "this line is indented under an option, but holds nothing";
+            self.report.error(Code::Syntax, blank.span(), message).help("remove its spaces");
+            self.report.fix_last(blank.span(), "");
         }
         steps
     }
 
     /// An `<<if>>` or a `<<once>>`, up to its end. Indentation means nothing to either.
-    fn branching(
-        &mut self,
-        keyword: &str,
-        code: Piece<'a>,
-        opening: Piece<'a>,
-        outer: Context,
-    ) -> Step {
-        let is_once = keyword == "once";
-        let end = if is_once { "endonce" } else { "endif" };
+    fn branching(&mut self, guard: Guard<'a>, opening: Piece<'a>, outer: Context) -> Step {
+        let is_once = guard.is_once;
         let context = Context {
             floor: 0,
             is_in_once: outer.is_in_once || is_once,
             depth: outer.depth + 1,
             ..outer
         };
-        let mut gate = if is_once {
-            self.once_gate(code, Once::Ever)
-        } else {
-            Gate { condition: self.condition(code), ..Gate::default() }
-        };
-        let (mut branches, mut span, mut has_else) = (Vec::with_capacity(1), opening.span(), false);
-        loop {
+        let (mut gate, mut span) = (self.gate(guard, Once::Ever), opening.span());
+        let (mut branches, mut has_else) = (Vec::with_capacity(1), false);
+        let is_closed = loop {
             branches.push(Branch { gate, body: Body::Steps(self.block(context)), span });
-            let Some(Row { piece, kind: RowKind::Keyword(next, code), .. }) =
-                self.rows.get(self.next).cloned()
-            else {
-                break;
-            };
-            gate = match next {
-                "elseif" if !is_once && !has_else => {
-                    Gate { condition: self.condition(code), ..Gate::default() }
+            let Some((piece, next)) = self.peek_statement() else { break false };
+            gate = match (next.kind, is_once) {
+                (StatementKind::ElseIf(guard), false) if !has_else => self.gate(guard, Once::Ever),
+                (StatementKind::Else, _) if !has_else => {
+                    self.expect_nothing(&next);
+                    has_else = true;
+                    Gate::default()
                 }
-                "else" if !has_else => Gate::default(),
-                _ if next == end => {
-                    self.next += 1;
-                    self.expect_nothing(next, code);
-                    return Fork::new(Rule::First, branches).at(opening.span());
+                (StatementKind::EndIf, false) | (StatementKind::EndOnce, true) => {
+                    self.expect_nothing(&next);
+                    self.advance();
+                    break true;
                 }
-                _ => break,
+                _ => break false,
             };
-            if next == "else" {
-                self.expect_nothing(next, code);
-            }
-            (self.next, span, has_else) = (self.next + 1, piece.span(), next == "else");
-        }
+            span = piece.span();
+            self.advance();
+        };
         // Past the limit on depth the rows are gone, and that has been said once.
-        if !self.rows.is_empty() {
-            self.report.error(
-                Code::Syntax,
-                opening.span(),
-                format!("this `<<{keyword}>>` has no `<<{end}>>`"),
-            );
+        if !is_closed && !self.body.is_abandoned {
+            let keyword = if is_once { "once" } else { "if" };
+            let message = format!("this `<<{keyword}>>` has no `<<end{keyword}>>`");
+            self.report.error(Code::Syntax, opening.span(), message);
         }
         Fork::new(Rule::First, branches).at(opening.span())
     }
 
     fn enumeration(&mut self, name: Piece<'a>) {
         let mut cases = Vec::new();
-        loop {
-            self.next += 1;
-            match self.rows.get(self.next - 1).map(|row| &row.kind) {
-                Some(RowKind::Blank | RowKind::Comment) => {}
-                Some(RowKind::Keyword("case", case)) => cases.push(*case),
-                Some(RowKind::Keyword("endenum", _)) => return self.declare_enum(name, &cases),
+        while let Some(row) = &self.body.ahead {
+            match row.kind {
+                YarnKind::Blank | YarnKind::Comment => {}
+                YarnKind::Statement(Statement { kind: StatementKind::Case(case), .. }) => {
+                    cases.push(case);
+                }
+                YarnKind::Statement(Statement { kind: StatementKind::EndEnum, .. }) => {
+                    self.advance();
+                    return self.declare_enum(name, &cases);
+                }
                 _ => break,
             }
+            self.advance();
         }
-        self.next -= 1;
-        self.report.error(
-            Code::Syntax,
-            name.span(),
-            "an enum holds only `<<case>>`s, and ends with `<<endenum>>`",
-        );
+        let message = "an enum holds only `<<case>>`s, and ends with `<<endenum>>`";
+        self.report.error(Code::Syntax, name.span(), message);
     }
 }
 

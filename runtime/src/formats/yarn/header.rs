@@ -1,53 +1,28 @@
-//! A node's headers: its title, its conditions, and data.
+//! Lowers a node's headers: its title, its conditions, and data.
 
-use super::{Piece, Reader};
+use super::rows::{Guard, Header, is_title};
+use super::{Headers, Lowering, Piece};
 use crate::base::diagnostic::{Code, closest};
 use crate::base::key::Key;
 use crate::model::expr::{Binary, Expr, Precision};
 use crate::model::script::{Counting, Gate, Logic, Named, NodeHead, Once};
 
-pub(super) fn is_title(text: &str) -> bool {
-    let is_allowed =
-        |c: char| c.is_ascii_alphanumeric() || c == '_' || !(c.is_ascii() || c.is_whitespace());
-    text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(is_allowed)
-}
-
-/// A line outside a node's body, trimmed. Only a `when:` has strings, in which `//` is text.
-pub(super) fn without_comment(line: Piece<'_>) -> Piece<'_> {
-    if !line.text.contains('/') {
-        return line.trimmed();
-    }
-    let has_strings = line.text.split_once(':').is_some_and(|(key, _)| key.trim() == "when");
-    let (mut is_quoted, mut is_escaped) = (false, false);
-    let comment = line.text.char_indices().find(|&(at, c)| {
-        is_quoted ^= has_strings && c == '"' && !is_escaped;
-        is_escaped = c == '\\' && !is_escaped;
-        !is_quoted && line.text[at..].starts_with("//")
-    });
-    line.slice(0..comment.map_or(line.text.len(), |(at, _)| at)).trimmed()
-}
-
-impl<'a> Reader<'a, '_> {
-    /// `headers` end with the `---`.
-    pub(super) fn node_head(&mut self, headers: &[Piece<'a>]) -> Option<NodeHead> {
-        let (dashes, headers) = headers.split_last()?;
+impl<'a> Lowering<'a, '_> {
+    /// `None` for a node without a title.
+    pub(super) fn node_head(&mut self, headers: &Headers<'a>) -> Option<NodeHead> {
         let (mut head, mut title, mut subtitle, mut conditions) =
-            (NodeHead::default(), None, None, Vec::new());
-        for header in headers {
-            let Some(colon) = header.text.find(':') else {
+            (NodeHead::default(), None::<Piece<'a>>, None, Vec::new());
+        for (row, header) in &headers.rows {
+            let Some(Header { key, value }) = *header else {
                 self.report
-                    .error(Code::Syntax, header.span(), "a header is `key: value`")
+                    .error(Code::Syntax, row.span(), "a header is `key: value`")
                     .help("a node's lines come after `---`");
                 continue;
             };
-            let (key, value) = (header.slice(0..colon).trimmed(), header.from(colon + 1).trimmed());
             match (key.text, value.text) {
-                ("title", _) if title.is_some() => {
-                    _ = self.report.error(
-                        Code::Duplicate,
-                        key.span(),
-                        "this node already has a title",
-                    );
+                ("title", _) if let Some(first) = title => {
+                    self.report.error(Code::Duplicate, key.span(), "this node already has a title");
+                    self.report.relate_last(first.span(), "the first title");
                 }
                 ("title", _) => title = Some(value),
                 ("subtitle", _) => subtitle = Some(value),
@@ -72,6 +47,7 @@ impl<'a> Reader<'a, '_> {
                             format!("the header `{other}` is only data"),
                         )
                         .help(format!("did you mean `{meant}`?"));
+                    self.report.fix_last(key.span(), meant);
                 }
                 _ => {}
             }
@@ -80,7 +56,7 @@ impl<'a> Reader<'a, '_> {
         let Some(title) = title else {
             self.report.error(
                 Code::Missing,
-                headers.first().unwrap_or(dashes).span(),
+                headers.first.span(),
                 "this node has no `title:` header",
             );
             return None;
@@ -122,12 +98,7 @@ impl<'a> Reader<'a, '_> {
 
     /// Adds one `when:` header to a node's gate.
     fn when(&mut self, header: Piece<'a>, gate: &mut Gate) {
-        let mut own =
-            match header.text.split_once([' ', '\t']).map_or(header.text, |(first, _)| first) {
-                "always" if header.text == "always" => Gate::default(),
-                "once" => self.once_gate(header.from("once".len()).trimmed(), Once::Ever),
-                _ => Gate { condition: self.condition(header), ..Gate::default() },
-            };
+        let mut own = self.gate(Guard::of_header(header), Once::Ever);
         own.score();
         gate.complexity += own.complexity;
         gate.once = gate.once.or(own.once);

@@ -24,15 +24,25 @@ pub(super) fn parse(
     severity: Severity,
     report: &mut Report<'_>,
 ) -> Template {
+    parse_halves(split_at_markup(text), origin, severity, report)
+}
+
+/// Parses a text whose first half has no markup. As a shortcut, the grammar sees only the second.
+fn parse_halves(
+    (words, text): (&str, &str),
+    origin: Origin,
+    severity: Severity,
+    report: &mut Report<'_>,
+) -> Template {
     let mut reader = Reader {
-        text,
+        text: words,
         origin,
         report,
         parts: Vec::with_capacity(3),
         has_speaker: false,
         skip_to: 0,
     };
-    let (words, text) = split_at_markup(text);
+
     reader.plain(0..words.len());
     if text.is_empty() {
         return reader.parts.into();
@@ -158,7 +168,7 @@ impl Reader<'_, '_, '_> {
         }
         let text = &self.text[start.max(self.skip_to)..end];
         match (piece.as_rule(), text) {
-            (Rule::prose, _) => self.plain(start.max(self.skip_to)..end),
+            (Rule::prose | Rule::colon, _) => self.plain(start.max(self.skip_to)..end),
             _ if start < self.skip_to => self.write(text),
             (Rule::escape, _) => self.escape(&piece),
             (Rule::hole, _) => self
@@ -307,6 +317,30 @@ impl Reader<'_, '_, '_> {
             Some(Expr { kind: ExprKind::Literal(value), .. }) => tag.properties.push(name, value),
             Some(computed) => tag.computed.push((name, Hole::new(computed))),
             None => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::base::scan::testing::{MARKUP, config, text_of};
+    use crate::base::source::Source;
+
+    proptest! {
+        #![proptest_config(config())]
+
+        #[test]
+        fn leading_words_are_what_the_grammar_says(text in text_of(MARKUP, 8)) {
+            let source = Source::new("", text + ".");
+            let parsed = |halves| {
+                let mut report = Report::new(&source);
+                let template = parse_halves(halves, Origin::At(0), Severity::Warning, &mut report);
+                (format!("{template:?}"), report.found)
+            };
+            prop_assert_eq!(parsed(split_at_markup(source.text())), parsed(("", source.text())));
         }
     }
 }

@@ -1,16 +1,20 @@
 //! Yarn Spinner 3. Its own rules end here: what comes out is the same model as from any format.
+//!
+//! `rows` parses the text, and cannot fail. The other files lower its rows to the model, and report
+//! what is wrong with them.
 
 mod block;
+mod cursor;
 mod header;
 mod markup;
-mod row;
+mod rows;
 mod said;
 mod statement;
 mod strings;
 mod types;
 
 use foldhash::HashSet;
-use row::{Row, RowKind};
+use rows::{Header, YarnKind, YarnRow};
 #[cfg(feature = "tools")]
 pub(crate) use strings::number_holes;
 pub(super) use strings::{comment_start, id_place};
@@ -19,7 +23,7 @@ use super::piece::Piece;
 use crate::base::diagnostic::{Code, Report, Severity};
 use crate::base::key::KeyMap;
 use crate::base::source::Span;
-use crate::base::value::{Name, Value};
+use crate::base::value::Name;
 use crate::model::script::{
     Head, Metadata, Named, Needs, Node, NumberedHoles, Rules, Scope, Script, Speakers, Starts,
     Typing,
@@ -50,16 +54,24 @@ const RULES: Rules = Rules {
     }),
 };
 
-struct Reader<'a, 'r> {
+/// Turns the rows of one script into the model, as they are parsed.
+struct Lowering<'a, 'r> {
     report: &'r mut Report<'a>,
     head: Head,
-    /// The body of the node that is being read.
-    rows: Vec<Row<'a>>,
-    next: usize,
+    /// The rows that are still to be parsed.
+    rows: &'r mut dyn Iterator<Item = YarnRow<'a>>,
+    body: cursor::BodyCursor<'a>,
     /// How often each name has been made up for a member of a group.
     members: KeyMap<u32>,
     /// The variables that a claim has said to be used, which needs saying only once.
     used: HashSet<Name>,
+}
+
+/// The rows above a node's body.
+struct Headers<'a> {
+    /// The first of them, which is the `---` if the node has no headers.
+    first: Piece<'a>,
+    rows: Vec<(Piece<'a>, Option<Header<'a>>)>,
 }
 
 pub(super) fn read(report: &mut Report<'_>) -> Script {
@@ -69,65 +81,52 @@ pub(super) fn read(report: &mut Report<'_>) -> Script {
         start: Some(Named::new(START, Span::default())),
         ..Head::default()
     };
-    let mut lines = report.source.lines().map(|(start, text)| Piece { text, start });
-    let mut reader = Reader {
+    let mut lowering = Lowering {
+        rows: &mut rows::parse(report.source.text()),
         report,
         head,
-        rows: Vec::new(),
-        next: 0,
+        body: cursor::BodyCursor::default(),
         members: KeyMap::default(),
         used: HashSet::default(),
     };
-    let (mut nodes, mut count) = (Vec::new(), 0);
-    while let Some(headers) = reader.headers(&mut lines, count == 0) {
-        nodes.extend(reader.node(&headers, &mut lines));
-        count += 1;
+    let (mut nodes, mut has_nodes) = (Vec::new(), false);
+    while let Some(headers) = lowering.headers() {
+        nodes.extend(lowering.node(&headers));
+        has_nodes = true;
     }
-    if count == 0 && reader.report.found.is_empty() {
+    let Lowering { report, mut head, .. } = lowering;
+    if !has_nodes && report.found.is_empty() {
         // A file may be commented out, but one with nothing in it is probably half saved.
-        let is_blank = reader.report.source.text().trim().is_empty();
+        let is_blank = report.source.text().trim().is_empty();
         let severity = if is_blank { Severity::Error } else { Severity::Warning };
-        reader
-            .report
+        report
             .add(severity, Code::Missing, Span::default(), "the script has no nodes")
             .help("a node is `title: Start`, `---`, its lines, and `===`");
     }
-    reader.head.claims.shrink_to_fit();
+    head.claims.shrink_to_fit();
     nodes.shrink_to_fit();
-    Script { head: reader.head, nodes }
+    Script { head, nodes }
 }
 
-impl<'a> Reader<'a, '_> {
-    /// The lines up to the next `---`, and that line last. `None` at the end of the file.
-    fn headers(
-        &mut self,
-        lines: &mut impl Iterator<Item = Piece<'a>>,
-        is_first: bool,
-    ) -> Option<Vec<Piece<'a>>> {
-        let mut headers = Vec::new();
-        for line in lines {
-            if !super::fits_line(line.text, line.start, self.report) {
-                continue;
-            }
-            let line = header::without_comment(line);
-            match line.text.strip_prefix('#') {
-                _ if line.text.is_empty() => {}
-                Some(tag) if is_first && headers.is_empty() => {
-                    let (key, value) =
-                        tag.split_once(':').map_or((tag, Value::Bool(true)), |(key, value)| {
-                            (key, Value::from_word(value))
-                        });
-                    self.head.fields.push(key, value);
+impl<'a> Lowering<'a, '_> {
+    /// Takes the rows up to the next `---`. `None` at the end of the file.
+    fn headers(&mut self) -> Option<Headers<'a>> {
+        let mut rows: Vec<(Piece<'a>, _)> = Vec::new();
+        for YarnRow { piece, kind, .. } in &mut self.rows {
+            match kind {
+                YarnKind::TooLong => super::report_long_line(piece, self.report),
+                YarnKind::FileTag(tag) => self.head.fields.push(tag.key.text, said::tag_value(tag)),
+                YarnKind::Header(header) => rows.push((piece, header)),
+                YarnKind::BodyStart => {
+                    return Some(Headers {
+                        first: rows.first().map_or(piece, |(first, _)| *first),
+                        rows,
+                    });
                 }
-                _ => {
-                    headers.push(line);
-                    if line.text == "---" {
-                        return Some(headers);
-                    }
-                }
+                _ => {}
             }
         }
-        if let Some(first) = headers.first() {
+        if let Some((first, _)) = rows.first() {
             self.report
                 .error(Code::Syntax, first.span(), "this node has no body")
                 .help("its headers end with `---`, and its lines with `===`");
@@ -135,50 +134,20 @@ impl<'a> Reader<'a, '_> {
         None
     }
 
-    /// Reports words after the `===` that closes a node.
-    fn closing(&mut self, line: Piece<'a>) {
-        let line = header::without_comment(line);
-        if line.text.contains(|c| c != '=') {
-            self.report
-                .warn(
-                    Code::NearMiss,
-                    line.span(),
-                    "this ends the node, and its words are not shown",
-                )
-                .help("for a line that starts with `===`, write `{\"===\"}`");
-        }
-    }
-
-    fn node(
-        &mut self,
-        headers: &[Piece<'a>],
-        lines: &mut impl Iterator<Item = Piece<'a>>,
-    ) -> Option<Node> {
+    fn node(&mut self, headers: &Headers<'a>) -> Option<Node> {
         let head = self.node_head(headers);
-        self.rows.clear();
-        self.next = 0;
         let known = self.report.found.len();
-        let is_closed = lines.any(|line| {
-            let is_end = line.text.trim_start().starts_with("===");
-            if is_end {
-                self.closing(line);
-            } else if super::fits_line(line.text, line.start, self.report) {
-                self.split_row(line);
-            }
-            is_end
-        });
-        if !is_closed {
+        self.open_body();
+        let steps = self.steps();
+        if !self.body.is_closed {
             self.report
-                .error(Code::Syntax, headers.first()?.span(), "this node is never closed")
+                .error(Code::Syntax, headers.first.span(), "this node is never closed")
                 .help("end it with a line that says `===`");
         }
-        let steps = self.body();
         let head = head?;
-        // A row with an error is not among the rows.
+        // A row with an error may have been meant as content.
         let is_whole = !self.report.found[known..].iter().any(|problem| problem.is_error());
-        if is_whole
-            && self.rows.iter().all(|row| matches!(row.kind, RowKind::Blank | RowKind::Comment))
-        {
+        if is_whole && !self.body.has_content {
             self.report.warn(Code::Missing, head.id.span, "this node is empty, so it is left out");
             return None;
         }

@@ -1,7 +1,7 @@
-//! Lines, options and the items of line groups, with their conditions and hashtags.
+//! Lowers lines, options and the items of line groups, with their conditions and hashtags.
 
-use super::row::Said;
-use super::{Piece, Reader, RowKind, markup};
+use super::rows::{Guard, Hashtag, Said, YarnKind};
+use super::{Lowering, Piece, markup};
 use crate::base::diagnostic::{Code, Severity};
 use crate::base::time::Micros;
 use crate::base::value::{Fields, Value};
@@ -20,7 +20,12 @@ fn sequence_in(comment: Piece<'_>) -> Option<Piece<'_>> {
         .then(|| braces.slice(1..braces.text.len() - 1))
 }
 
-impl<'a> Reader<'a, '_> {
+/// The value of a hashtag, which is `true` if it gives none.
+pub(super) fn tag_value(tag: Hashtag<'_>) -> Value {
+    tag.value.map_or(Value::Bool(true), |value| Value::from_word(value.text))
+}
+
+impl<'a> Lowering<'a, '_> {
     /// The text with its id, and the other hashtags.
     fn text(&mut self, said: &Said<'a>) -> (Text, Fields) {
         let mut text = Text::parse(
@@ -35,33 +40,32 @@ impl<'a> Reader<'a, '_> {
             has_holes = true;
             self.use_value(expr);
         });
+        let mut first_id: Option<Piece<'a>> = None;
         for tag in &said.tags {
-            let id = |key: &str| tag.from(key.len() + 1).named();
-            match tag.text.split_once(':') {
-                Some(("line" | "shadow", _)) if text.id.is_some() => {
-                    _ = self.report.error(
+            match (tag.key.text, tag.value) {
+                ("line" | "shadow", Some(_)) if let Some(first) = first_id => {
+                    self.report.error(
                         Code::Duplicate,
-                        tag.span(),
+                        tag.whole.span(),
                         "this line already has an id",
                     );
+                    self.report.relate_last(first.span(), "the first id");
                 }
-                Some((key @ "line", _)) => {
-                    text.id = Some(Box::new(TextId::Own(id(key).name)));
-                    self.head.claims.push(Claim::Id(id(key), text.source.clone()));
+                ("line", Some(id)) => {
+                    first_id = Some(id);
+                    text.id = Some(Box::new(TextId::Own(id.text.into())));
+                    self.head.claims.push(Claim::Id(id.named(), text.source.clone()));
                 }
-                Some(("shadow", _)) if has_holes => {
-                    _ = self.report.error(
-                        Code::BadValue,
-                        tag.span(),
-                        "a shadow line cannot hold `{expressions}`",
-                    );
+                ("shadow", Some(_)) if has_holes => {
+                    let message = "a shadow line cannot hold `{expressions}`";
+                    self.report.error(Code::BadValue, tag.whole.span(), message);
                 }
-                Some((key @ "shadow", _)) => {
-                    text.id = Some(Box::new(TextId::Shared(id(key).name)));
-                    self.head.claims.push(Claim::Shadow(id(key), text.source.clone()));
+                ("shadow", Some(id)) => {
+                    first_id = Some(id);
+                    text.id = Some(Box::new(TextId::Shared(id.text.into())));
+                    self.head.claims.push(Claim::Shadow(id.named(), text.source.clone()));
                 }
-                Some((key, value)) => meta.push(key, Value::from_word(value)),
-                None => meta.push(tag.text, true),
+                (key, _) => meta.push(key, tag_value(*tag)),
             }
         }
         (text, meta)
@@ -75,9 +79,10 @@ impl<'a> Reader<'a, '_> {
             line.hints_mut().take_from_meta();
         }
         let below = self
-            .rows
-            .get(self.next)
-            .filter(|row| matches!(row.kind, RowKind::Comment))
+            .body
+            .ahead
+            .as_ref()
+            .filter(|row| matches!(row.kind, YarnKind::Comment))
             .map(|row| row.piece);
         if let Some(rhai) = said.comment.into_iter().chain(below).find_map(sequence_in) {
             line.hints_mut().sequence = Some(rhai_sequence(rhai.text, rhai.span(), self.report));
@@ -85,30 +90,21 @@ impl<'a> Reader<'a, '_> {
         line
     }
 
-    fn gate(&mut self, said: &Said<'a>, once: Once) -> Gate {
-        match said.condition {
-            Some(("once", code)) => self.once_gate(code, once),
-            Some((_, code)) => Gate { condition: self.condition(code), ..Gate::default() },
-            None => Gate::default(),
+    /// The gate of a guard, in which `once` lasts for as long as is given.
+    pub(super) fn gate(&mut self, guard: Guard<'a>, once: Once) -> Gate {
+        if let Some(surplus) = guard.surplus {
+            self.report.error(Code::Syntax, surplus.span(), "this cannot follow `once`").help =
+                None;
         }
-    }
-
-    /// `code` is what follows `once`: nothing, or `if` and a condition.
-    pub(super) fn once_gate(&mut self, code: Piece<'a>, once: Once) -> Gate {
-        let condition = match code.text.strip_prefix("if") {
-            Some(_) => self.condition(code.from("if".len()).trimmed()),
-            None => {
-                self.expect_nothing("once", code);
-                None
-            }
-        };
-        Gate { condition, once: Some(once), ..Gate::default() }
+        let condition = guard.condition.and_then(|code| self.condition(code));
+        Gate { condition, once: guard.is_once.then_some(once), ..Gate::default() }
     }
 
     pub(super) fn conditional_line(&mut self, said: &Said<'a>) -> Step {
-        let (gate, span) = (self.gate(said, Once::Ever), said.text.span());
+        let (gate, span) =
+            (self.gate(said.guard.unwrap_or_default(), Once::Ever), said.text.span());
         let line = self.line(said).at(span);
-        if said.condition.is_none() {
+        if said.guard.is_none() {
             return line;
         }
         Fork::new(Rule::First, vec![Branch { gate, body: Body::Steps(vec![line]), span }]).at(span)
@@ -122,7 +118,7 @@ impl<'a> Reader<'a, '_> {
             otherwise: Otherwise::Disable(None),
             is_default,
             meta,
-            ..self.gate(said, Once::AsCondition)
+            ..self.gate(said.guard.unwrap_or_default(), Once::AsCondition)
         }
     }
 
@@ -143,7 +139,8 @@ impl<'a> Reader<'a, '_> {
 
     /// An item of a line group: its gate, and its line.
     pub(super) fn variant(&mut self, said: &Said<'a>) -> (Gate, Option<Step>) {
-        let (mut gate, line) = (self.gate(said, Once::Ever), self.line(said));
+        let (mut gate, line) =
+            (self.gate(said.guard.unwrap_or_default(), Once::Ever), self.line(said));
         gate.meta = line.hints().meta.clone();
         gate.score();
         (gate, Some(line.at(said.text.span())))

@@ -1,12 +1,9 @@
-//! Commands of one row: those of the language, and those for the game.
+//! Lowers the commands of one row: those of the language, and those for the game.
 
 use std::collections::HashSet;
 
-use pest::Parser;
-use pest::iterators::Pair;
-
-use super::header::is_title;
-use super::{Grammar, Piece, Reader, Rule};
+use super::rows::{Assignment, Case, CommandPart, Destination, Statement, StatementKind, is_title};
+use super::{Lowering, Piece};
 use crate::base::diagnostic::{Code, Origin, closest};
 use crate::base::source::Span;
 use crate::base::value::{Type, Value};
@@ -17,7 +14,11 @@ use crate::model::script::{
     Target, Word,
 };
 
-impl<'a> Reader<'a, '_> {
+fn named_variable(piece: Piece<'_>) -> Named {
+    Named::new(variable_name(piece.text), piece.span())
+}
+
+impl<'a> Lowering<'a, '_> {
     pub(super) fn expression(&mut self, code: Piece<'_>) -> Option<Expr> {
         expr::parse(code.text, Origin::At(code.start), Dialect::Yarn, self.report)
     }
@@ -28,82 +29,72 @@ impl<'a> Reader<'a, '_> {
         Some(Logic::Expr(condition))
     }
 
-    pub(super) fn expect_nothing(&mut self, keyword: &str, code: Piece<'_>) {
-        if !code.text.is_empty() {
-            let help = (keyword == "else" && code.text.starts_with("if"))
-                .then(|| "write `<<elseif …>>` as one word".to_owned());
-            self.report
-                .error(Code::Syntax, code.span(), format!("this cannot follow `{keyword}`"))
-                .help = help;
+    /// Reports any code in a statement that takes none.
+    pub(super) fn expect_nothing(&mut self, &Statement { keyword, code, kind }: &Statement<'_>) {
+        if code.text.is_empty() {
+            return;
+        }
+        let is_else_if = kind == StatementKind::Else && code.text.starts_with("if");
+        let message = format!("this cannot follow `{}`", keyword.text);
+        self.report.error(Code::Syntax, code.span(), message).help =
+            is_else_if.then(|| "write `<<elseif …>>` as one word".to_owned());
+        if is_else_if {
+            self.report.fix_last((keyword.start..code.start + "if".len()).into(), "elseif");
         }
     }
 
+    /// Lowers a statement that opens no block.
     pub(super) fn statement(
         &mut self,
-        keyword: &str,
-        code: Piece<'a>,
+        statement: &Statement<'a>,
         span: Span,
         steps: &mut Vec<Step>,
     ) {
-        match keyword {
-            "set" => steps.extend(self.set(code).map(Action::into_step)),
-            "declare" => _ = self.declare(code),
-            "call" => steps.extend(self.call(code).map(Action::into_step)),
-            "jump" => {
-                steps.extend(self.target(code).into_iter().flat_map(|target| {
+        let (keyword, code) = (statement.keyword.text, statement.code);
+        match statement.kind {
+            StatementKind::Set(Some(set)) => steps.extend(self.set(set).map(Action::into_step)),
+            StatementKind::Declare(Some(declaration)) => _ = self.declare(declaration, code),
+            StatementKind::Set(None) | StatementKind::Declare(None) => self
+                .report
+                .error(
+                    Code::Syntax,
+                    code.span(),
+                    format!("`{keyword}` needs a variable and a value"),
+                )
+                .help(format!("write `<<{keyword} $name = value>>`")),
+            StatementKind::Call => steps.extend(self.call(code).map(Action::into_step)),
+            StatementKind::Jump(Some(to)) => {
+                steps.extend(self.target(to).into_iter().flat_map(|target| {
                     [StepKind::Unwind.at(span), StepKind::Jump(target.into()).at(span)]
                 }));
             }
-            "detour" => {
-                steps
-                    .extend(self.target(code).map(|target| StepKind::Call(target.into()).at(span)));
+            StatementKind::Detour(Some(to)) => {
+                steps.extend(self.target(to).map(|target| StepKind::Call(target.into()).at(span)));
             }
-            "return" | "stop" => {
-                self.expect_nothing(keyword, code);
-                steps.push(
-                    if keyword == "stop" { StepKind::End } else { StepKind::Return }.at(span),
-                );
+            StatementKind::Jump(None) | StatementKind::Detour(None) => self
+                .report
+                .error(Code::Syntax, code.span(), "this is no node's title")
+                .help("write a title, or an expression in braces: `{$next}`"),
+            StatementKind::Return => {
+                self.expect_nothing(statement);
+                steps.push(StepKind::Return.at(span));
+            }
+            StatementKind::Stop => {
+                self.expect_nothing(statement);
+                steps.push(StepKind::End.at(span));
             }
             _ => {
-                _ = self.report.error(
-                    Code::Syntax,
-                    span,
-                    format!("`{keyword}` is reserved, and means nothing yet"),
-                );
+                let message = format!("`{keyword}` is reserved, and means nothing yet");
+                self.report.error(Code::Syntax, span, message);
             }
         }
     }
 
-    /// The variable, the operator and the value of a `set` or `declare`.
-    fn assignment(
+    fn set(
         &mut self,
-        keyword: &str,
-        code: Piece<'a>,
-    ) -> Option<(Named, &'a str, Piece<'a>)> {
-        let parts: Vec<_> = Grammar::parse(Rule::assignment, code.text)
-            .into_iter()
-            .flatten()
-            .map(|part| code.part(&part))
-            .collect();
-        match parts[..] {
-            [name, operator, value, ..] if expr::is_name(name.text) => {
-                Some((Named::new(variable_name(name.text), name.span()), operator.text, value))
-            }
-            _ => {
-                self.report
-                    .error(
-                        Code::Syntax,
-                        code.span(),
-                        format!("`{keyword}` needs a variable and a value"),
-                    )
-                    .help(format!("write `<<{keyword} $name = value>>`"));
-                None
-            }
-        }
-    }
-
-    fn set(&mut self, code: Piece<'a>) -> Option<Action> {
-        let (variable, operator, value) = self.assignment("set", code)?;
+        Assignment { variable, operator, value, .. }: Assignment<'a>,
+    ) -> Option<Action> {
+        let (variable, operator) = (named_variable(variable), operator.text);
         let value = self.expression(value)?;
         let value = match Dialect::Yarn.operator(operator.trim_end_matches('=')) {
             Some(operator) => Expr::binary(
@@ -118,8 +109,9 @@ impl<'a> Reader<'a, '_> {
         Some(Action::Set(Set { variable, value }))
     }
 
-    fn declare(&mut self, code: Piece<'a>) -> Option<()> {
-        let (variable, operator, mut value) = self.assignment("declare", code)?;
+    fn declare(&mut self, declaration: Assignment<'a>, code: Piece<'a>) -> Option<()> {
+        let Assignment { variable, operator, value, type_name } = declaration;
+        let (variable, operator) = (named_variable(variable), operator.text);
         if !matches!(operator, "=" | "to") {
             self.report.error(
                 Code::Syntax,
@@ -127,17 +119,13 @@ impl<'a> Reader<'a, '_> {
                 format!("a declaration takes `=`, not `{operator}`"),
             );
         }
-        if let Some(at) =
-            value.text.rfind(" as ").filter(|at| is_title(value.text[at + " as ".len()..].trim()))
-        {
-            let name = value.from(at + " as ".len()).trimmed();
+        if let Some(name) = type_name {
             let kind = Type::named(name.text).map_or_else(|| Term::Enum(name.named()), Term::Known);
             self.head.claims.push(Claim::Same(
                 kind,
                 Term::Variable(variable.clone()),
-                value.span(),
+                value.span().to(name.span()),
             ));
-            value = value.slice(0..at);
         }
         let value = self.expression(value)?;
         self.require(Term::Variable(variable.clone()), &value);
@@ -163,25 +151,21 @@ impl<'a> Reader<'a, '_> {
         Some(Action::Run(Logic::Expr(call)))
     }
 
-    fn target(&mut self, code: Piece<'a>) -> Option<Target> {
-        if code.text.starts_with('{') && code.text.ends_with('}') {
-            let name = self.expression(code.slice(1..code.text.len() - 1))?;
-            self.require_node_name(&name);
-            return Some(Target::Computed(Box::new(name)));
+    fn target(&mut self, destination: Destination<'a>) -> Option<Target> {
+        match destination {
+            Destination::Title(title) => Some(Target::Named(title.named())),
+            Destination::Computed(code) => {
+                let name = self.expression(code)?;
+                self.require_node_name(&name);
+                Some(Target::Computed(Box::new(name)))
+            }
         }
-        if code.text.is_empty() || code.text.contains([' ', '\t', '"', '$']) {
-            self.report
-                .error(Code::Syntax, code.span(), "this is no node's title")
-                .help("write a title, or an expression in braces: `{$next}`");
-            return None;
-        }
-        Some(Target::Named(code.named()))
     }
 
-    pub(super) fn declare_enum(&mut self, name: Piece<'a>, written: &[Piece<'a>]) {
+    pub(super) fn declare_enum(&mut self, name: Piece<'a>, written: &[Case<'a>]) {
         let (mut cases, mut names, mut values) =
             (Vec::<(_, Value)>::new(), HashSet::new(), HashSet::new());
-        let has_values = written.iter().any(|case| case.text.contains('='));
+        let has_values = written.iter().any(|case| case.value.is_some());
         if !is_title(name.text) || written.is_empty() {
             self.report.error(
                 Code::Syntax,
@@ -189,22 +173,17 @@ impl<'a> Reader<'a, '_> {
                 "an enum needs a name of letters, digits and `_`, and at least one `<<case>>`",
             );
         }
-        for (index, case) in written.iter().enumerate() {
-            let (label, raw) = case
-                .text
-                .find('=')
-                .map_or((*case, None), |at| (case.slice(0..at).trimmed(), Some(case.from(at + 1))));
+        for (index, &Case { whole, name: label, value: raw }) in written.iter().enumerate() {
+            let has_value = raw.is_some();
             let Some(raw) =
-                raw.map_or(Some(Expr::literal(index, case.span())), |raw| self.expression(raw))
+                raw.map_or(Some(Expr::literal(index, whole.span())), |raw| self.expression(raw))
             else {
                 continue;
             };
             let problem = match raw.as_literal() {
                 _ if !is_title(label.text) => "a case's name is letters, digits and `_`",
                 _ if !names.insert(label.text) => "the enum already has this case",
-                _ if has_values && !case.text.contains('=') => {
-                    "if one case has a value, all need one"
-                }
+                _ if has_values && !has_value => "if one case has a value, all need one",
                 None | Some(Value::Bool(_)) => "a case's value is a plain number or string",
                 Some(value)
                     if cases
@@ -221,16 +200,16 @@ impl<'a> Reader<'a, '_> {
                     continue;
                 }
             };
-            self.report.error(Code::BadValue, case.span(), problem);
+            self.report.error(Code::BadValue, whole.span(), problem);
         }
         self.head.claims.push(Claim::Enum(name.named(), cases));
     }
 
     /// A command for the game, which waits for as long as its handler says.
-    pub(super) fn command(&mut self, text: Piece<'a>) -> Option<Step> {
-        let mut words = Vec::new();
-        for pair in Grammar::parse(Rule::spelling, text.text).into_iter().flatten() {
-            self.spell(text, pair, &mut words)?;
+    pub(super) fn command(&mut self, text: Piece<'a>, parts: &[CommandPart<'a>]) -> Option<Step> {
+        let mut words = Vec::with_capacity(parts.len());
+        for part in parts {
+            words.push(self.word(*part)?);
         }
         let command = CommandStep {
             invocation: Invocation::Words(words),
@@ -249,38 +228,26 @@ impl<'a> Reader<'a, '_> {
             Some(meant) => self
                 .report
                 .warn(Code::NearMiss, text.span(), "this is a command for the game")
+                .fix_word(command.name().map_or("", |name| name), meant)
                 .help(format!("did you mean `{meant}`?")),
             None => {}
         }
         Some(Action::Command(command).into_step())
     }
 
-    fn spell(
-        &mut self,
-        text: Piece<'a>,
-        pair: Pair<'a, Rule>,
-        words: &mut Vec<Word>,
-    ) -> Option<()> {
-        let piece = text.part(&pair);
-        match pair.as_rule() {
-            Rule::space => words.push(Word::Gap(piece.text.into())),
-            Rule::letters => words.push(Word::Text(piece.text.into(), piece.text.into())),
-            Rule::inside => words.push(Word::Text(
-                piece.text.into(),
-                piece.text.replace("\\\"", "\"").replace("\\\\", "\\").into(),
-            )),
-            Rule::hole => {
-                let value = self.expression(piece.slice(1..piece.text.len() - 1))?;
+    fn word(&mut self, part: CommandPart<'a>) -> Option<Word> {
+        Some(match part {
+            CommandPart::Gap(spaces) => Word::Gap(spaces.text.into()),
+            CommandPart::Letters(letters) => Word::Text(letters.text.into(), letters.text.into()),
+            CommandPart::Quote => Word::Quote,
+            CommandPart::Quoted(Piece { text, .. }) => {
+                Word::Text(text.into(), text.replace("\\\"", "\"").replace("\\\\", "\\").into())
+            }
+            CommandPart::Hole(code) => {
+                let value = self.expression(code)?;
                 self.use_value(&value);
-                words.push(Word::Hole(value));
+                Word::Hole(value)
             }
-            Rule::quoted => {
-                words.push(Word::Quote);
-                pair.into_inner().try_for_each(|part| self.spell(text, part, words))?;
-                words.push(Word::Quote);
-            }
-            _ => {}
-        }
-        Some(())
+        })
     }
 }

@@ -1,12 +1,12 @@
 //! Turns expressions into claims about types.
 
-use super::Reader;
+use super::Lowering;
 use crate::base::value::Type;
 use crate::model::expr::{Binary, Expr, ExprKind, Unary};
 use crate::model::script::Named;
 use crate::model::script::claim::{Claim, Term};
 
-impl Reader<'_, '_> {
+impl Lowering<'_, '_> {
     /// `expr` has the same type as `wanted`.
     pub(super) fn require(&mut self, wanted: Term, expr: &Expr) {
         let term = self.term(expr);

@@ -25,10 +25,21 @@ pub(crate) fn parse(
     severity: Severity,
     report: &mut Report<'_>,
 ) -> Template {
-    let (words, rest) = split_at_markup(text);
-    let pieces = (!rest.is_empty()).then(|| Grammar::parse(Rule::text, rest).ok());
-    let Some(pieces) = pieces.flatten() else {
-        return Template::verbatim(text, origin, severity, report);
+    parse_halves(split_at_markup(text), origin, severity, report)
+}
+
+/// Parses a text whose first half has no markup. As a shortcut, the grammar sees only the second.
+fn parse_halves(
+    (words, rest): (&str, &str),
+    origin: Origin,
+    severity: Severity,
+    report: &mut Report<'_>,
+) -> Template {
+    if rest.is_empty() {
+        return Template::verbatim(words, origin, severity, report);
+    }
+    let Ok(pieces) = Grammar::parse(Rule::text, rest) else {
+        return Template::verbatim(&[words, rest].concat(), origin, severity, report);
     };
     let origin = origin.skip(words.len());
     let closers = pieces.clone().filter(|piece| piece.as_rule() == Rule::bracket);
@@ -283,6 +294,30 @@ impl Template {
                 "this tag is never closed, so it runs to the end of the line",
             );
             warning.help(format!("close it with `</{}>`", tag.name));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::base::scan::testing::{MARKUP, config, text_of};
+    use crate::base::source::Source;
+
+    proptest! {
+        #![proptest_config(config())]
+
+        #[test]
+        fn leading_words_are_what_the_grammar_says(text in text_of(MARKUP, 8)) {
+            let source = Source::new("", text + ".");
+            let parsed = |halves| {
+                let mut report = Report::new(&source);
+                let template = parse_halves(halves, Origin::At(0), Severity::Warning, &mut report);
+                (format!("{template:?}"), report.found)
+            };
+            prop_assert_eq!(parsed(split_at_markup(source.text())), parsed(("", source.text())));
         }
     }
 }
