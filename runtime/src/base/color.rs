@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::base::diagnostic::did_you_mean;
+use crate::base::diagnostic::closest;
 
 /// An sRGB colour with straight alpha.
 ///
@@ -55,15 +55,17 @@ impl Color {
         Some(Self(channels))
     }
 
-    /// Like [`parse`](Self::parse), with a message for a writer.
+    /// Reads a colour as [`parse`](Self::parse) does. The error is a message for a writer.
     pub(crate) fn read(text: &str) -> Result<Self, String> {
-        Self::parse(text).ok_or_else(|| {
-            let help = did_you_mean(text, NAMED.iter().map(|(name, _)| *name));
-            format!(
-                "`{text}` is no colour; {}",
-                help.as_deref().unwrap_or("write `#rrggbb` or a name such as `gold`")
-            )
+        Self::parse(text).ok_or_else(|| match Self::name_meant(text) {
+            Some(name) => format!("`{text}` is no colour; did you mean `{name}`?"),
+            None => format!("`{text}` is no colour; write `#rrggbb` or a name such as `gold`"),
         })
+    }
+
+    /// The name of the colour that `text` is probably a misspelling of.
+    pub(crate) fn name_meant(text: &str) -> Option<&'static str> {
+        closest(text, NAMED.iter().map(|(name, _)| *name))
     }
 }
 

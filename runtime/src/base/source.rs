@@ -136,6 +136,11 @@ impl Source {
         Span::from(start..start + piece.len())
     }
 
+    /// Whether this is the text of a file, and not what calls in Rust gave.
+    pub(crate) fn is_file(&self) -> bool {
+        self.callers.is_empty()
+    }
+
     /// The path, relative to the project.
     pub fn path(&self) -> &str {
         &self.path

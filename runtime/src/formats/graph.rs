@@ -1,5 +1,7 @@
 //! What the two graph formats share: checking a graph, and turning its entries into nodes.
 
+use std::hash::Hash;
+
 use foldhash::{HashMap, HashSet};
 
 use crate::base::diagnostic::{Code, Report, Severity};
@@ -180,44 +182,51 @@ fn fork(entry: &Entry, rule: Rule) -> Option<Step> {
 
 /// Reports duplicates and roots, and drops each entry whose id is taken.
 fn check_conversations(conversations: &mut [Conversation], report: &mut Report<'_>) {
-    let (mut ids, mut titles) = (HashSet::default(), HashSet::default());
+    let (mut ids, mut titles) = (HashMap::default(), HashMap::default());
     for Conversation { id, title, span, entries, .. } in conversations {
-        if !ids.insert(*id) {
-            report.warn(
-                Code::Duplicate,
-                *span,
-                format!("there is already a conversation {id}; links and ids lead to the first"),
+        if let Some(first) = first_with(*id, *span, &mut ids) {
+            let message =
+                format!("there is already a conversation {id}; links and ids lead to the first");
+            report.warn(Code::Duplicate, *span, message);
+            report.relate_last(first, "the first conversation with this id");
+        } else if !title.is_empty()
+            && let Some(first) = first_with(title.clone(), *span, &mut titles)
+        {
+            let message = format!(
+                "there is already a conversation titled `{title}`; this one starts only by its id"
             );
-        } else if !title.is_empty() && !titles.insert(title.clone()) {
-            report.warn(Code::Duplicate, *span, format!("there is already a conversation titled `{title}`; this one starts only by its id"));
+            report.warn(Code::Duplicate, *span, message);
+            report.relate_last(first, "the first conversation with this title");
         }
         let mut roots = entries.iter().filter(|entry| entry.is_root);
-        if roots.next().is_none() {
-            report.warn(
-                Code::Root,
-                *span,
-                format!("conversation {id} has no root, so it starts from its first entry"),
-            );
+        if let Some(first) = roots.next() {
+            for extra in roots {
+                let message = format!("conversation {id} already has a root, and starts from that");
+                report.warn(Code::Root, extra.span, message);
+                report.relate_last(first.span, "the first root");
+            }
+        } else {
+            let message =
+                format!("conversation {id} has no root, so it starts from its first entry");
+            report.warn(Code::Root, *span, message);
         }
-        roots.for_each(|extra| {
-            _ = report.warn(
-                Code::Root,
-                extra.span,
-                format!("conversation {id} already has a root, and starts from that"),
-            );
+        let mut seen = HashMap::default();
+        entries.retain(|Entry { id: entry, span, .. }| {
+            let Some(first) = first_with(*entry, *span, &mut seen) else { return true };
+            let message =
+                format!("conversation {id} already has an entry {entry}, so this one is ignored");
+            report.warn(Code::Duplicate, *span, message);
+            report.relate_last(first, "the first entry with this id");
+            false
         });
-        let mut seen = HashSet::default();
-        for duplicate in entries.extract_if(.., |entry| !seen.insert(entry.id)) {
-            report.warn(
-                Code::Duplicate,
-                duplicate.span,
-                format!(
-                    "conversation {id} already has an entry {}, so this one is ignored",
-                    duplicate.id
-                ),
-            );
-        }
     }
+}
+
+/// Where `key` was first seen. If it is new, notes that it is at `span`.
+fn first_with<K: Hash + Eq>(key: K, span: Span, seen: &mut HashMap<K, Span>) -> Option<Span> {
+    let known = seen.len();
+    let first = *seen.entry(key).or_insert(span);
+    (seen.len() == known).then_some(first)
 }
 
 /// Each entry that links can reach: those of the first conversation with each id.

@@ -141,17 +141,36 @@ impl<'a> Host<'a> {
     }
 
     fn report_at(&mut self, severity: Severity, code: Code, at: FileSpan, message: String) {
+        self.report(self.diagnostic(severity, code, at, message));
+    }
+
+    fn diagnostic(
+        &self,
+        severity: Severity,
+        code: Code,
+        at: FileSpan,
+        message: String,
+    ) -> Diagnostic {
         // A cue may outlive the story that it was written in.
-        self.report(match self.story.units.get(at.unit as usize) {
+        match self.story.units.get(at.unit as usize) {
             Some(unit) => unit.diagnostic(severity, code, at.span, message),
             None => Diagnostic::new(severity, code, "", message),
-        });
+        }
     }
 
     /// Reports logic that failed, and what play does instead.
     pub(crate) fn fail(&mut self, fault: Fault, at: FileSpan, instead: &str) {
         let at = FileSpan { span: fault.span.unwrap_or(at.span), ..at };
-        self.warn(fault.code, at, format!("{}; {instead}", fault.message));
+        let mut warning = self.diagnostic(
+            Severity::Warning,
+            fault.code,
+            at,
+            format!("{}; {instead}", fault.message),
+        );
+        if let Some(address) = fault.address {
+            warning.locate(*address);
+        }
+        self.report(warning);
     }
 
     /// A span of the script whose logic is running.

@@ -8,6 +8,7 @@ mod chatmapper;
 mod cutscenes;
 mod edits;
 mod failures;
+mod fixes;
 mod flow;
 mod folders;
 #[cfg(all(feature = "yarn", feature = "talks", feature = "lua"))]

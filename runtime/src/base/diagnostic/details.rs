@@ -1,5 +1,7 @@
 //! What an editor can do with a diagnostic beyond showing it: related places, and fixes.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Diagnostic, closest};
@@ -50,8 +52,33 @@ pub struct Edit {
     pub text: String,
 }
 
+/// Where in a graph a problem is. Such a file is written by an editor, so its lines say little.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Address {
+    Entry {
+        conversation: i64,
+        entry: i64,
+    },
+    /// The keys that lead to a value, as in `Assets.Actors[0]`.
+    Path(String),
+}
+
+impl fmt::Display for Address {
+    /// Writes what goes in front of a message.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Entry { conversation, entry } => {
+                write!(f, "in conversation {conversation}, entry {entry}: ")
+            }
+            Self::Path(path) => write!(f, "at {path}: "),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Details {
+    /// What the message starts with.
+    address: Option<Address>,
     subject: Option<String>,
     related: Vec<Related>,
     fixes: Vec<Fix>,
@@ -72,6 +99,23 @@ impl Diagnostic {
     /// Ways to mend the problem, the likeliest first.
     pub fn fixes(&self) -> &[Fix] {
         self.details.as_ref().map_or(&[], |details| &details.fixes)
+    }
+
+    /// The message without the conversation and entry that it starts with, if it is about a graph's
+    /// entry. This is for a tool that shows the entry in its own way.
+    pub fn message_without_entry(&self) -> &str {
+        let entry = self.details.as_ref().and_then(|details| details.address.as_ref());
+        let entry = entry.filter(|address| matches!(address, Address::Entry { .. }));
+        entry.and_then(|it| self.message.strip_prefix(&it.to_string())).unwrap_or(&self.message)
+    }
+
+    /// Puts an address in front of the message, unless the diagnostic has one already.
+    pub(crate) fn locate(&mut self, address: Address) {
+        let details = self.details.get_or_insert_default();
+        if details.address.is_none() {
+            self.message.insert_str(0, &address.to_string());
+            details.address = Some(address);
+        }
     }
 
     /// Says which name the problem is about. See [`subject`](Self::subject).
@@ -151,6 +195,13 @@ impl Diagnostic {
         let edits = vec![Edit { location, text: text.to_owned() }];
         self.details.get_or_insert_default().fixes.push(Fix { title, edits });
         self
+    }
+
+    /// Adds a change to the fix that was added last, if there is one.
+    pub(crate) fn extend_fix(&mut self, location: Location, text: &str) {
+        if let Some(fix) = self.details.as_mut().and_then(|details| details.fixes.last_mut()) {
+            fix.edits.push(Edit { location, text: text.to_owned() });
+        }
     }
 
     /// Adds a fix that changes the word `wrong`, if the marked text has it, to `right`.

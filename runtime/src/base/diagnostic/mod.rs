@@ -10,11 +10,12 @@ use std::fmt::{self, Write};
 use serde::{Deserialize, Serialize};
 
 pub use code::Code;
+pub(crate) use details::Address;
 use details::Details;
 pub use details::{Edit, Fix, Location, Related};
 pub(crate) use report::{Origin, Report};
 pub use suggest::closest;
-pub(crate) use suggest::{did_you_mean, pasted};
+pub(crate) use suggest::pasted;
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -58,7 +58,8 @@ impl<'a> Report<'a> {
             " " => "Change to a plain space".to_owned(),
             _ => format!("Change to `{text}`"),
         };
-        if let Some(problem) = self.found.last_mut() {
+        // A script that is built in Rust has no columns to change.
+        if let Some(problem) = self.found.last_mut().filter(|_| self.source.is_file()) {
             problem.fix(title, self.source.location(span.range()), text);
         }
     }

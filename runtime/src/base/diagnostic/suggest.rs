@@ -52,14 +52,6 @@ fn is_within(one: &[u8], other: &[u8], edits: usize) -> bool {
         && (without(1, 1) || without(1, 0) || without(0, 1) || (is_swapped() && without(2, 2)))
 }
 
-/// The help line for a misspelt name.
-pub(crate) fn did_you_mean<'a>(
-    word: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<String> {
-    closest(word, candidates).map(|name| format!("did you mean `{name}`?"))
-}
-
 /// The help for a line with what word processors, web pages and merges leave, which is hard to see.
 pub(crate) fn pasted(line: &super::Excerpt) -> Option<&'static str> {
     const TRACES: [(&[&str], &str); 5] = [

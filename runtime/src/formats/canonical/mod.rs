@@ -98,13 +98,22 @@ fn speaker(id: &Named, data: &Data, report: &mut Report<'_>) -> SpeakerDef {
 }
 
 fn color(data: &Data, report: &mut Report<'_>) -> Option<Color> {
-    let read: Result<_, serde::de::value::Error> = match data.scalar(report)? {
+    let written = data.scalar(report)?;
+    let read: Result<_, serde::de::value::Error> = match written {
         Value::Number(rgb) if rgb.fract() == 0.0 => {
             Color::deserialize((*rgb as i64).into_deserializer())
         }
         other => Color::deserialize(other.to_string().into_deserializer()),
     };
-    read.map_err(|error| _ = report.error(Code::BadValue, data.span, error.to_string())).ok()
+    let refuse = |error: serde::de::value::Error| {
+        let error = report.error(Code::BadValue, data.span, error.to_string());
+        if let Some(word) = written.as_str()
+            && let Some(meant) = Color::name_meant(word)
+        {
+            error.fix_word(word, meant);
+        }
+    };
+    read.map_err(refuse).ok()
 }
 
 fn avatar(data: &Data, report: &mut Report<'_>) -> Option<Avatar> {

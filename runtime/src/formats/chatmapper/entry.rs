@@ -317,7 +317,10 @@ impl Reader {
     ) -> Program {
         crate::formats::logic::lua::compile(&foreign.source, is_condition).unwrap_or_else(
             |message| {
-                report.warn(Code::Syntax, span, foreign.fault(&message).message);
+                let warning = report.warn(Code::Syntax, span, &message);
+                if let Some(address) = foreign.address() {
+                    warning.locate(address);
+                }
                 Program::Broken(message.into())
             },
         )

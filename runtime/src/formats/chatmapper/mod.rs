@@ -14,7 +14,7 @@ pub(super) use package::PACKAGE;
 use super::Options;
 use super::data::{self, Data, Shape, Table};
 use super::graph::{self, Actors};
-use crate::base::diagnostic::{Code, Report, Severity};
+use crate::base::diagnostic::{Address, Code, Report, Severity};
 use crate::base::source::Span;
 use crate::base::value::{Fields, Name, Value};
 use crate::model::markup::Template;
@@ -112,11 +112,8 @@ pub(super) fn read_json(data: &Data, options: Options, report: &mut Report<'_>) 
 fn at_path<T>(path: &str, report: &mut Report<'_>, read: impl FnOnce(&mut Report<'_>) -> T) -> T {
     let known = report.found.len();
     let result = read(report);
-    for error in report.found[known..]
-        .iter_mut()
-        .filter(|problem| problem.is_error() && !problem.message.starts_with("at Assets"))
-    {
-        error.message = format!("at {path}: {}", error.message);
+    for error in report.found[known..].iter_mut().filter(|problem| problem.is_error()) {
+        error.locate(Address::Path(path.to_owned()));
     }
     result
 }

@@ -114,13 +114,16 @@ impl Data {
         let Shape::Map(entries) = &self.shape else {
             return self.expected(&format!("{what}, as keys and values"), report);
         };
-        let mut seen = std::collections::HashSet::new();
-        for (key, _) in entries.iter().filter(|(key, _)| !seen.insert(&key.name)) {
-            report.error(
-                Code::Duplicate,
-                key.span,
-                format!("the key `{}` is given twice", key.name),
-            );
+        let mut seen = std::collections::HashMap::new();
+        for (key, _) in entries {
+            if let Some(earlier) = seen.insert(&key.name, key.span) {
+                report.error(
+                    Code::Duplicate,
+                    key.span,
+                    format!("the key `{}` is given twice", key.name),
+                );
+                report.relate_last(earlier, "the earlier key");
+            }
         }
         Some(entries)
     }

@@ -1,7 +1,7 @@
 //! Reads a map key by key, and reports the keys that nothing asked for.
 
 use super::Data;
-use crate::base::diagnostic::{Code, Report, did_you_mean};
+use crate::base::diagnostic::{Code, Report, closest};
 use crate::base::source::Span;
 use crate::base::value::Name;
 use crate::base::version;
@@ -39,11 +39,8 @@ impl<'a> Table<'a> {
     }
 
     pub(crate) fn missing<T>(&self, key: &str, report: &mut Report<'_>) -> Option<T> {
-        let near = crate::base::diagnostic::closest(
-            key,
-            self.entries.iter().map(|(name, _)| name.name.as_str()),
-        )
-        .filter(|near| *near != key);
+        let near = closest(key, self.entries.iter().map(|(name, _)| name.name.as_str()))
+            .filter(|near| *near != key);
         report.error(Code::Missing, self.span, format!("{} needs `{key}`", self.what)).help =
             near.map(|near| format!("is `{near}` meant to be it?"));
         None
@@ -86,9 +83,9 @@ impl<'a> Table<'a> {
         let found = options.iter().find(|(option, _)| name == *option).map(|(_, meaning)| *meaning);
         if found.is_none() {
             let names: Vec<_> = options.iter().map(|(option, _)| *option).collect();
-            let help = did_you_mean(&name, names.iter().copied())
-                .unwrap_or_else(|| format!("it is one of {}", names.join(", ")));
-            report.error(Code::BadValue, span, format!("`{key}` cannot be `{name}`")).help(help);
+            let error = report.error(Code::BadValue, span, format!("`{key}` cannot be `{name}`"));
+            error.help(format!("it is one of {}", names.join(", ")));
+            error.suggest(&name, names);
         }
         found
     }
@@ -106,7 +103,7 @@ impl<'a> Table<'a> {
                 *span,
                 format!("`{name}` means nothing in {}, and is ignored", self.what),
             );
-            warning.help = did_you_mean(name, self.asked.iter().copied());
+            warning.suggest(name, self.asked.iter().copied());
         }
     }
 }

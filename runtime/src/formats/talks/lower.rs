@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::document::{Database, Entry, Field, FieldValue};
-use crate::base::diagnostic::{Code, Report, Severity};
+use crate::base::diagnostic::{self, Code, Report, Severity};
 use crate::base::source::Span;
 use crate::base::value::{Fields, Name, Value};
 use crate::formats::graph::{self, Actors, Address};
@@ -199,11 +199,10 @@ impl Lowering<'_, '_> {
         let source = Some(source).filter(|source| !source.trim().is_empty())?;
         let program = compile(source, goal, self.report.origin(source, span)).unwrap_or_else(
             |(span, message)| {
-                self.report.warn(
-                    Code::Syntax,
-                    span,
-                    format!("in conversation {}, entry {}: {message}", address.0, address.1),
-                );
+                let (conversation, entry) = address;
+                self.report
+                    .warn(Code::Syntax, span, &message)
+                    .locate(diagnostic::Address::Entry { conversation, entry });
                 Program::Broken(message.into())
             },
         );

@@ -240,15 +240,26 @@ impl<'a> Record<'a> {
             parse(value, PhantomData::<&RawValue>, report);
             match closest(key, self.asked.iter().copied()) {
                 Some(meant) if meant == *key => {
-                    _ = report.error(
+                    report.error(
                         Code::Duplicate,
                         span_of(value, report),
                         format!("`{key}` is given twice"),
                     );
+                    report.relate_last(self.extra.span_of(meant), "the first value");
                 }
-                Some(meant) => report
-                    .warn(Code::UnknownKey, span_of(value, report), format!("`{key}` is ignored"))
-                    .help(format!("did you mean `{meant}`?")),
+                Some(meant) => {
+                    let span = span_of(value, report);
+                    report
+                        .warn(Code::UnknownKey, span, format!("`{key}` is ignored"))
+                        .help(format!("did you mean `{meant}`?"));
+                    // Only values have spans. The key is what stands before this one's colon.
+                    let before = report.source.text()[..span.range().start].trim_end();
+                    let before = before.strip_suffix(':').unwrap_or_default().trim_end();
+                    let is_free = self.extra.spans.iter().all(|(taken, _)| *taken != meant);
+                    if let Some(start) = before.strip_suffix(key.as_str()).filter(|_| is_free) {
+                        report.fix_last((start.len()..before.len()).into(), meant);
+                    }
+                }
                 None => {}
             }
         }

@@ -1,6 +1,6 @@
 //! Lowers the commands of one row: those of the language, and those for the game.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::rows::{Assignment, Case, CommandPart, Destination, Statement, StatementKind, is_title};
 use super::{Lowering, Piece};
@@ -164,7 +164,7 @@ impl<'a> Lowering<'a, '_> {
 
     pub(super) fn declare_enum(&mut self, name: Piece<'a>, written: &[Case<'a>]) {
         let (mut cases, mut names, mut values) =
-            (Vec::<(_, Value)>::new(), HashSet::new(), HashSet::new());
+            (Vec::<(_, Value)>::new(), HashMap::new(), HashSet::new());
         let has_values = written.iter().any(|case| case.value.is_some());
         if !is_title(name.text) || written.is_empty() {
             self.report.error(
@@ -182,7 +182,15 @@ impl<'a> Lowering<'a, '_> {
             };
             let problem = match raw.as_literal() {
                 _ if !is_title(label.text) => "a case's name is letters, digits and `_`",
-                _ if !names.insert(label.text) => "the enum already has this case",
+                _ if let Some(earlier) = names.insert(label.text, label.span()) => {
+                    self.report.error(
+                        Code::BadValue,
+                        whole.span(),
+                        "the enum already has this case",
+                    );
+                    self.report.relate_last(earlier, "the earlier case");
+                    continue;
+                }
                 _ if has_values && !has_value => "if one case has a value, all need one",
                 None | Some(Value::Bool(_)) => "a case's value is a plain number or string",
                 Some(value)

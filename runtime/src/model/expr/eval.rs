@@ -1,7 +1,7 @@
 //! Evaluates an expression tree.
 
 use super::{Expr, ExprKind};
-use crate::base::diagnostic::Code;
+use crate::base::diagnostic::{Address, Code};
 use crate::base::source::Span;
 use crate::base::value::Value;
 
@@ -24,6 +24,8 @@ pub(crate) struct Fault {
     pub(crate) message: String,
     /// The innermost expression that failed, once it is known.
     pub(crate) span: Option<Span>,
+    /// The graph entry whose logic failed.
+    pub(crate) address: Option<Box<Address>>,
 }
 
 impl Fault {
@@ -32,7 +34,7 @@ impl Fault {
     }
 
     pub(crate) fn coded(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), span: None }
+        Self { code, message: message.into(), span: None, address: None }
     }
 
     pub(crate) fn limit(message: impl Into<String>) -> Self {

@@ -79,6 +79,13 @@ impl Meaning {
         })
     }
 
+    /// For a tag that has no meaning since its value is misspelt: that value, and the one meant.
+    pub(super) fn misspelling(tag: &TagPart) -> Option<(&str, &'static str)> {
+        let is_color = matches!(tag.name.to_ascii_lowercase().as_str(), "c" | "color");
+        let value = tag.properties.get(&tag.name).filter(|_| is_color)?.as_str()?;
+        Some((value, Color::name_meant(value)?))
+    }
+
     /// Changes the style of the text inside the tag.
     pub(super) fn restyle(&self, style: &mut Style) {
         match self {

@@ -1,6 +1,6 @@
 //! Parses the markup of compact and canonical scripts, and the angle tags of any format.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use pest::Parser;
 use pest::iterators::Pair;
@@ -11,6 +11,7 @@ use super::{Form, Hole, Meaning, Part, Selector, TagPart, Template};
 use crate::base::diagnostic::{Code, Origin, Report, Severity, closest};
 use crate::base::limits;
 use crate::base::scan::split_at_markup;
+use crate::base::source::Span;
 use crate::base::value::{Name, Value};
 use crate::model::expr::{self, Dialect};
 
@@ -42,12 +43,18 @@ fn parse_halves(
         return Template::verbatim(&[words, rest].concat(), origin, severity, report);
     };
     let origin = origin.skip(words.len());
-    let closers = pieces.clone().filter(|piece| piece.as_rule() == Rule::bracket);
-    let closed = closers
-        .filter_map(|tag| tag.as_str().strip_prefix("[/")?.strip_suffix(']'))
-        .map(str::to_ascii_lowercase);
+    let mut closed = HashMap::<_, Vec<_>>::new();
+    for tag in pieces.clone().filter(|piece| piece.as_rule() == Rule::bracket) {
+        if let Some(name) = tag.as_str().strip_prefix("[/").and_then(|it| it.strip_suffix(']')) {
+            let start = tag.as_span().start() + "[/".len();
+            closed
+                .entry(name.to_ascii_lowercase())
+                .or_default()
+                .push(origin.span(start..start + name.len()));
+        }
+    }
     let source = report.source;
-    let mut reader = Reader { origin, report, closed: closed.collect() };
+    let mut reader = Reader { origin, report, closed };
     let mut parts = Vec::new();
     Part::push_text(&mut parts, source.keep(words));
     for piece in pieces {
@@ -69,7 +76,7 @@ pub(crate) fn angle_tag(text: &str, origin: Origin, report: &mut Report<'_>) -> 
     let pair =
         Grammar::parse(Rule::angle, text).ok()?.next().filter(|tag| !tag.as_str().contains('{'))?;
     let written = pair.as_str();
-    let tag = Reader { origin, report, closed: HashSet::new() }.tag(pair)?;
+    let tag = Reader { origin, report, closed: HashMap::new() }.tag(pair)?;
     Some(TagPart { spelling: Spelling::KeptAngle(written.into()), ..tag })
 }
 
@@ -78,11 +85,19 @@ pub(crate) fn effect_subject(name: &str) -> String {
     format!("[{name}]")
 }
 
+/// How to mend a tag that is probably a slip.
+enum Mend {
+    /// End it with `/]`.
+    AddSlash,
+    /// Give it this name.
+    Rename(&'static str),
+}
+
 struct Reader<'a, 'b> {
     origin: Origin,
     report: &'a mut Report<'b>,
-    /// The names that a square tag closes somewhere in the text.
-    closed: HashSet<String>,
+    /// Each name that a square tag closes in the text, with the name's span in each such tag.
+    closed: HashMap<String, Vec<Span>>,
 }
 
 impl Reader<'_, '_> {
@@ -126,7 +141,7 @@ impl Reader<'_, '_> {
         let has_properties = pair.clone().into_inner().any(|part| part.as_rule() == Rule::property);
         let tag = self.tag(pair)?;
         let is_plain = !has_properties && tag.name.bytes().all(|byte| byte.is_ascii_alphabetic());
-        if tag.form == Form::Open && !self.closed.contains(tag.name.as_str()) && !is_plain {
+        if tag.form == Form::Open && !self.closed.contains_key(tag.name.as_str()) && !is_plain {
             if has_properties {
                 let help = format!(
                     "end it with `/]` for a marker, or close it with `[/{}]` for an effect",
@@ -138,7 +153,7 @@ impl Reader<'_, '_> {
             }
             return None;
         }
-        if let Some(help) = self.near_miss(&tag) {
+        if let Some((help, mend)) = self.near_miss(&tag) {
             // One file alone cannot explain the tag. A project drops this if its manifest can.
             let name = &tag.name;
             let message =
@@ -147,6 +162,9 @@ impl Reader<'_, '_> {
                 .warn(Code::NearMiss, tag.span, message)
                 .about(&effect_subject(name))
                 .help(help);
+            if let Some(mend) = mend {
+                self.mend(&tag, mend);
+            }
         }
         Some(tag)
     }
@@ -181,26 +199,56 @@ impl Reader<'_, '_> {
         Part::Select(selector, Box::new(tag))
     }
 
-    fn near_miss(&self, tag: &TagPart) -> Option<String> {
+    /// The help for a tag that is probably a slip, and how to mend it if that is certain.
+    fn near_miss(&self, tag: &TagPart) -> Option<(String, Option<Mend>)> {
         let (name, value) = (tag.name.as_str(), tag.properties.get(&tag.name));
         if tag.form != Form::Open {
             return None;
         }
         if stands_alone(name) {
             let value = value.map_or(String::new(), |value| format!("={value}"));
-            return Some(format!("end the tag with a slash: `[{name}{value}/]`"));
+            return Some((
+                format!("end the tag with a slash: `[{name}{value}/]`"),
+                Some(Mend::AddSlash),
+            ));
         }
         let known = || BUILT_IN.into_iter().chain(EFFECTS);
         if known().any(|known| known == name) {
             return None;
         }
-        match closest(name, known()) {
-            Some(known) => Some(format!("did you mean `{known}`?")),
-            None if self.closed.contains(name) => None,
-            None if value.is_some() => Some("for a marker, end the tag with `/]`".to_owned()),
-            None => Some(format!(
-                "to show the brackets, write `\\[{name}\\]`; for an effect, close it with `[/{name}]`"
-            )),
+        Some(match closest(name, known()) {
+            Some(known) => (format!("did you mean `{known}`?"), Some(Mend::Rename(known))),
+            None if self.closed.contains_key(name) => return None,
+            None if value.is_some() => {
+                ("for a marker, end the tag with `/]`".to_owned(), Some(Mend::AddSlash))
+            }
+            None => {
+                let help = format!(
+                    "to show the brackets, write `\\[{name}\\]`; for an effect, close it with `[/{name}]`"
+                );
+                (help, None)
+            }
+        })
+    }
+
+    /// Gives the last warning, which is about `tag`, its fix.
+    fn mend(&mut self, tag: &TagPart, mend: Mend) {
+        // Text that was unescaped from its file has no exact places to change.
+        let Origin::At(_) = self.origin else { return };
+        let (source, range) = (self.report.source, tag.span.range());
+        let Some(inside) = source.text().get(range.start + 1..range.end - 1) else { return };
+        match mend {
+            Mend::AddSlash => self.report.fix_last(tag.span, &format!("[{inside}/]")),
+            Mend::Rename(name) => {
+                self.report
+                    .fix_last((range.start + 1..range.start + 1 + tag.name.len()).into(), name);
+                let closers = self.closed.get(tag.name.as_str()).map_or(&[][..], Vec::as_slice);
+                let closer =
+                    closers.get(closers.partition_point(|it| it.range().start < range.end));
+                if let Some((closer, warning)) = closer.zip(self.report.found.last_mut()) {
+                    warning.extend_fix(source.location(closer.range()), name);
+                }
+            }
         }
     }
 
@@ -265,7 +313,10 @@ impl Template {
                 && tag.computed.is_empty()
                 && let Err(message) = Meaning::of(tag.form, &tag.name, tag.properties.clone())
             {
-                report.add(severity, Code::Markup, tag.span, message);
+                let problem = report.add(severity, Code::Markup, tag.span, message);
+                if let Some((written, meant)) = Meaning::misspelling(tag) {
+                    problem.fix_word(written, meant);
+                }
             }
             match (tag.form, open.iter().rposition(|opened| opened.name == tag.name)) {
                 (Form::Open, _) if open.len() == limits::DEPTH => {

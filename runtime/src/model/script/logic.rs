@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use ecow::EcoString;
 
+use crate::base::diagnostic::Address;
 use crate::base::source::Span;
 use crate::model::expr::{Expr, Fault};
 
@@ -68,13 +69,13 @@ pub(crate) enum Program {
 }
 
 impl Foreign {
-    /// Adds the conversation and the entry to a failure's message.
-    pub(crate) fn fault(&self, message: impl std::fmt::Display) -> Fault {
-        Fault::new(match self.entry {
-            Some((conversation, entry)) => {
-                format!("in conversation {conversation}, entry {entry}: {message}")
-            }
-            None => message.to_string(),
-        })
+    /// The entry that the source belongs to, in a graph.
+    pub(crate) fn address(&self) -> Option<Address> {
+        self.entry.map(|(conversation, entry)| Address::Entry { conversation, entry })
+    }
+
+    /// A failure of this source.
+    pub(crate) fn fault(&self, message: impl Into<String>) -> Fault {
+        Fault { address: self.address().map(Box::new), ..Fault::new(message) }
     }
 }

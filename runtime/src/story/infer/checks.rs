@@ -17,28 +17,30 @@ pub(super) fn ids(units: &[Arc<Unit>], found: &mut Vec<Diagnostic>) {
         if let Claim::Id(id, text) = claim
             && let Some((other, span, _)) = lines.insert(&id.name, (unit, id.span, text))
         {
-            found.push(unit.diagnostic(
-                Severity::Error,
-                Code::Duplicate,
-                id.span,
-                format!("the id `{}` is already taken, at {}", id.name, other.place(span)),
-            ));
+            found.push(
+                unit.diagnostic(
+                    Severity::Error,
+                    Code::Duplicate,
+                    id.span,
+                    format!("the id `{}` is already taken, at {}", id.name, other.place(span)),
+                )
+                .with_related(other.location(span), "the other line with this id"),
+            );
         }
     }
     for (unit, claim) in claims() {
         let Claim::Shadow(id, text) = claim else { continue };
-        let (code, message) = match lines.get(&id.name) {
+        let error = |code, message| unit.diagnostic(Severity::Error, code, id.span, message);
+        found.push(match lines.get(&id.name) {
             Some((.., original)) if *original == text => continue,
-            Some((other, span, _)) => (
-                Code::BadValue,
-                format!(
-                    "a shadow line must read exactly as its source does, at {}",
-                    other.place(*span)
-                ),
-            ),
-            None => (Code::Missing, format!("no line has the id `{}`", id.name)),
-        };
-        found.push(unit.diagnostic(Severity::Error, code, id.span, message));
+            Some((other, span, _)) => {
+                let place = other.place(*span);
+                let message =
+                    format!("a shadow line must read exactly as its source does, at {place}");
+                error(Code::BadValue, message).with_related(other.location(*span), "the source")
+            }
+            None => error(Code::Missing, format!("no line has the id `{}`", id.name)),
+        });
     }
 }
 

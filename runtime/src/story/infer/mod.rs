@@ -10,10 +10,10 @@ use foldhash::{HashMap, HashSet};
 use classes::{Class, Classes, Kind};
 
 use super::{Declared, Story, Unit, Variable};
-use crate::base::diagnostic::{Code, Diagnostic, Severity, did_you_mean};
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::source::Span;
 use crate::base::value::{Name, Type, Value};
-use crate::model::expr::builtins;
+use crate::model::expr::{Expr, builtins};
 use crate::model::script::claim::{Claim, Term};
 use crate::model::script::{Initial, Named, Typing};
 use crate::model::signature::Signature;
@@ -45,6 +45,8 @@ pub(super) fn infer(story: &mut Story, game: &GameInterface, found: &mut Vec<Dia
 struct Enum<'a> {
     name: &'a Name,
     cases: &'a [(Name, Value)],
+    /// Where its name is defined.
+    at: FileSpan,
 }
 
 impl Enum<'_> {
@@ -113,17 +115,18 @@ impl<'a> Solver<'a, '_> {
 
     fn define_enum(&mut self, claim: &'a Claim) {
         let Claim::Enum(Named { name, span }, cases) = claim else { return };
-        if *self.tables.enum_names.entry(name).or_insert(self.tables.enums.len())
-            == self.tables.enums.len()
-        {
-            self.tables.enums.push(Enum { name, cases });
+        let index = *self.tables.enum_names.entry(name).or_insert(self.tables.enums.len());
+        if let Some(&Enum { at, .. }) = self.tables.enums.get(index) {
+            let first = self.units[at.unit as usize].location(at.span);
+            let message = format!("the enum `{name}` is already defined");
+            self.report(Severity::Error, Code::Duplicate, *span, message)
+                .relate(first, "the first definition");
         } else {
-            self.report(
-                Severity::Error,
-                Code::Duplicate,
-                *span,
-                format!("the enum `{name}` is already defined"),
-            );
+            self.tables.enums.push(Enum {
+                name,
+                cases,
+                at: FileSpan { unit: self.unit, span: *span },
+            });
         }
     }
 
@@ -182,8 +185,13 @@ impl<'a> Solver<'a, '_> {
     fn enum_named(&mut self, name: &str, span: Span) -> Option<usize> {
         let index = self.tables.enum_names.get(name).copied();
         if index.is_none() {
-            self.error(span, format!("there is no enum `{name}`")).help =
-                did_you_mean(name, self.tables.enum_names.keys().copied());
+            let error = self.units[self.unit as usize].diagnostic(
+                Severity::Error,
+                Code::Type,
+                span,
+                format!("there is no enum `{name}`"),
+            );
+            self.found.push(error.with_suggestion(name, self.tables.enum_names.keys().copied()));
         }
         index
     }
@@ -323,10 +331,9 @@ impl<'a> Solver<'a, '_> {
                         drop(self.story.cases.insert(FileSpan { unit, span: case.span }, value));
                     }
                     None => {
-                        let Enum { name, cases } = self.tables.enums[index];
+                        let Enum { name, cases, .. } = self.tables.enums[index];
                         self.error(case.span, format!("`{name}` has no case `{}`", label(case)))
-                            .help =
-                            did_you_mean(label(case), cases.iter().map(|(name, _)| name.as_str()));
+                            .suggest(label(case), cases.iter().map(|(name, _)| name.as_str()));
                     }
                 },
                 Some(plain) => {
@@ -395,7 +402,6 @@ impl<'a> Solver<'a, '_> {
         let set_elsewhere: HashSet<_> = others.flat_map(|unit| &unit.written).collect();
         let mut implicit = Vec::new();
         for (unit, Named { name, span }, class) in std::mem::take(&mut self.tables.undeclared) {
-            self.unit = unit;
             let default = self.classes.kind(class).map(|kind| match kind {
                 Kind::Plain(kind) => kind.zero(),
                 Kind::Enum(index) => self.tables.enums[index]
@@ -404,26 +410,26 @@ impl<'a> Solver<'a, '_> {
                     .map(|(_, value)| value.clone())
                     .unwrap_or_default(),
             });
-            let near = did_you_mean(name, self.story.variables.keys().map(Name::as_str));
-            let help = near.unwrap_or_else(|| {
-                format!(
-                    "declare it, as in `<<declare ${name} = {}>>`",
-                    crate::model::expr::Expr::literal(default.clone().unwrap_or(0.into()), *span)
-                )
-            });
-            match default {
-                _ if set_elsewhere.contains(name) => {}
-                Some(_) => self
-                    .report(
+            if !set_elsewhere.contains(name) {
+                let (severity, code, message) = match default {
+                    Some(_) => (
                         Severity::Warning,
                         Code::UnknownVariable,
-                        *span,
                         format!("`${name}` is not declared"),
-                    )
-                    .help(help),
-                None => self
-                    .error(*span, format!("`${name}` is not declared, and nothing shows its type"))
-                    .help(help),
+                    ),
+                    None => (
+                        Severity::Error,
+                        Code::Type,
+                        format!("`${name}` is not declared, and nothing shows its type"),
+                    ),
+                };
+                let example = Expr::literal(default.clone().unwrap_or(0.into()), *span);
+                self.found.push(
+                    self.units[unit as usize]
+                        .diagnostic(severity, code, *span, message)
+                        .with_help(format!("declare it, as in `<<declare ${name} = {example}>>`"))
+                        .with_suggestion(name, self.story.variables.keys().map(Name::as_str)),
+                );
             }
             implicit.extend(default.map(|value| {
                 (name.clone(), Variable { value: Declared::Default(value), unit, span: *span })

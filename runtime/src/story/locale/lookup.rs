@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::compare::stray_values;
-use super::table::{Row, Table};
+use super::table::{Table, TableRow};
 use super::{PSEUDO_LOCALE, is_same, pseudo};
 use crate::base::diagnostic::{Code, Diagnostic, Origin, Report, Severity};
 use crate::base::source::Source;
@@ -172,7 +172,12 @@ impl<'a> Lookup<'a> {
 
 impl Story {
     /// The row that translates a text into this very locale.
-    pub(crate) fn row(&self, locale: &str, id: &str, source: &str) -> Option<(&Arc<Table>, &Row)> {
+    pub(crate) fn row(
+        &self,
+        locale: &str,
+        id: &str,
+        source: &str,
+    ) -> Option<(&Arc<Table>, &TableRow)> {
         let tables = || self.translation(locale).into_iter().flat_map(|locale| &locale.tables);
         let by_id = tables().find_map(|table| Some((table, table.by_id(id)?)));
         by_id.or_else(|| tables().find_map(|table| Some((table, table.by_source(source)?))))

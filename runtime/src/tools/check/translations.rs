@@ -9,7 +9,7 @@ use crate::base::source::Span;
 use crate::model::markup::{self, Form, Part, Selector, Standalone, Template};
 use crate::project::Project;
 use crate::story::Story;
-use crate::story::locale::table::{Row, Table};
+use crate::story::locale::table::{Table, TableRow};
 use crate::story::locale::{self, shown_values, stray_values};
 use crate::tools::passage::{self, Passage};
 use crate::tools::tables::{self, Wanted};
@@ -39,7 +39,7 @@ pub(super) fn check(project: &Project, labels: &[(&str, &str)], found: &mut Vec<
         check_missing(&wanted, locale, story, found);
         let ids: HashSet<_> = wanted.iter().map(|it| &it.id).collect();
         for table in story.translation(locale).iter().flat_map(|it| &it.tables) {
-            let is_orphan = |row: &&Row| {
+            let is_orphan = |row: &&TableRow| {
                 row.is_in_use()
                     && !ids.contains(&row.id)
                     && !used.contains(&std::ptr::from_ref(*row))
@@ -127,7 +127,7 @@ fn check_missing(wanted: &[Wanted<'_>], locale: &str, story: &Story, found: &mut
 fn check_row(
     text: &Wanted<'_>,
     table: &Table,
-    row: &Row,
+    row: &TableRow,
     locale: &str,
     story: &Story,
 ) -> Vec<Diagnostic> {
@@ -167,7 +167,7 @@ fn check_row(
 fn check_label(
     source: &str,
     table: &Table,
-    row: &Row,
+    row: &TableRow,
     locale: &str,
     story: &Story,
 ) -> Vec<Diagnostic> {

@@ -8,7 +8,7 @@ use super::{ScriptFormat, lower};
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::formats::Options;
 use crate::project::Content;
-use crate::story::locale::table::Row;
+use crate::story::locale::table::TableRow;
 use crate::story::{self, Position, Story};
 use crate::tools::{Draft, passage};
 
@@ -64,7 +64,7 @@ fn detached_translations(old: &Story, new: &Story) -> Vec<Diagnostic> {
     let spelt: std::collections::HashMap<_, _> = spelt.collect();
     let tables = || old.translations.iter().flat_map(|locale| &locale.tables);
     let warn = |passage: passage::Passage<'_>| {
-        tables().find(|table| table.by_id(&passage.id).is_some_and(Row::is_in_use))?;
+        tables().find(|table| table.by_id(&passage.id).is_some_and(TableRow::is_in_use))?;
         let message = match spelt.get(&passage.id) {
             Some(now) if *now == passage.text.source.trim() => return None,
             Some(_) => "this is spelt anew, so its translations will be marked stale",

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use super::Wanted;
 use crate::story::locale::table::csv::Column;
-use crate::story::locale::table::{Layout, Row, Table, is_hash};
+use crate::story::locale::table::{Layout, Table, TableRow, is_hash};
 
 /// How alike two sources must be for one to count as a rewording of the other.
 const REWORDED: f64 = 0.7;
@@ -15,9 +15,9 @@ const COMPARISONS: usize = 200_000;
 pub(super) fn merge<'a, 'b>(
     table: &Table,
     wanted: &[&'b Wanted<'a>],
-) -> Vec<(Row, Option<&'b Wanted<'a>>)> {
-    let mut left: Vec<Option<&Row>> = table.rows.iter().map(Some).collect();
-    let mut matched: Vec<Option<&Row>> = vec![None; wanted.len()];
+) -> Vec<(TableRow, Option<&'b Wanted<'a>>)> {
+    let mut left: Vec<Option<&TableRow>> = table.rows.iter().map(Some).collect();
+    let mut matched: Vec<Option<&TableRow>> = vec![None; wanted.len()];
     claim(wanted, &mut matched, &mut left, |text| &text.id, |row| Some(&row.id));
     claim(
         wanted,
@@ -27,7 +27,7 @@ pub(super) fn merge<'a, 'b>(
         |row| Some(row.source.as_str()).filter(|_| row.is_translated()),
     );
     claim_reworded(wanted, &mut matched, &mut left);
-    let is_worked_on = |row: &Row| row.is_translated() || has_remarks(row, &table.layout);
+    let is_worked_on = |row: &TableRow| row.is_translated() || has_remarks(row, &table.layout);
     let current = wanted.iter().zip(matched).map(|(text, old)| {
         // What play has been showing for it, by its source, stays its translation.
         let old = old.filter(|row| is_worked_on(row)).or(table.by_source(text.source)).or(old);
@@ -45,7 +45,7 @@ pub(super) fn merge<'a, 'b>(
 }
 
 /// Whether someone has written in a row beside its translation, as in another locale's column.
-fn has_remarks(row: &Row, layout: &Layout) -> bool {
+fn has_remarks(row: &TableRow, layout: &Layout) -> bool {
     match layout {
         Layout::Po(_) => !row.kept.is_empty(),
         Layout::Csv(sheet) => {
@@ -58,10 +58,10 @@ fn has_remarks(row: &Row, layout: &Layout) -> bool {
 /// Gives each text that has no row yet the one with its key. Rows in use come first.
 fn claim<'r, 'w>(
     wanted: &[&'w Wanted<'_>],
-    matched: &mut [Option<&'r Row>],
-    left: &mut [Option<&'r Row>],
+    matched: &mut [Option<&'r TableRow>],
+    left: &mut [Option<&'r TableRow>],
     text_key: impl Fn(&'w Wanted<'_>) -> &'w str,
-    row_key: impl Fn(&'r Row) -> Option<&'r str>,
+    row_key: impl Fn(&'r TableRow) -> Option<&'r str>,
 ) {
     let mut rows: Vec<_> =
         left.iter().enumerate().filter_map(|(index, row)| Some((index, (*row)?))).collect();
@@ -83,10 +83,10 @@ fn claim<'r, 'w>(
 /// A text without a lasting id gets a new hash when it is edited, so only its words can find its row.
 fn claim_reworded<'r>(
     wanted: &[&Wanted<'_>],
-    matched: &mut [Option<&'r Row>],
-    left: &mut [Option<&'r Row>],
+    matched: &mut [Option<&'r TableRow>],
+    left: &mut [Option<&'r TableRow>],
 ) {
-    let is_adrift = |row: &Row| row.is_in_use() && (row.id.is_empty() || is_hash(&row.id));
+    let is_adrift = |row: &TableRow| row.is_in_use() && (row.id.is_empty() || is_hash(&row.id));
     let mut adrift: Vec<_> = left.iter_mut().filter(|row| row.is_some_and(is_adrift)).collect();
     let searches = COMPARISONS / adrift.len().max(1);
     for (text, row) in wanted.iter().zip(matched).filter(|(_, row)| row.is_none()).take(searches) {
@@ -100,7 +100,7 @@ fn claim_reworded<'r>(
     }
 }
 
-fn refresh(mut row: Row, text: &Wanted<'_>, is_worked_on: bool) -> Row {
+fn refresh(mut row: TableRow, text: &Wanted<'_>, is_worked_on: bool) -> TableRow {
     if is_worked_on && text.differs_from(&row) {
         if row.status.is_stale && row.previous == text.source {
             // The source is again what was translated.
@@ -113,5 +113,5 @@ fn refresh(mut row: Row, text: &Wanted<'_>, is_worked_on: bool) -> Row {
         (row.previous, row.lock) = (String::new(), text.lock());
     }
     row.status.is_retired = false;
-    Row { id: text.id.clone(), source: text.source.to_owned(), ..row }
+    TableRow { id: text.id.clone(), source: text.source.to_owned(), ..row }
 }

@@ -16,7 +16,7 @@ use crate::model::script::NumberedHoles;
 use crate::project::{Project, locales};
 use crate::story::locale;
 use crate::story::locale::table::csv::Column;
-use crate::story::locale::table::{Layout, Row, Table};
+use crate::story::locale::table::{Layout, Table, TableRow};
 
 /// A kind of table.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -100,7 +100,7 @@ impl Wanted<'_> {
     }
 
     /// Whether a row was made from other words than these. One that does not say counts as current.
-    pub(super) fn differs_from(&self, row: &Row) -> bool {
+    pub(super) fn differs_from(&self, row: &TableRow) -> bool {
         match (row.source.trim(), row.lock.as_str()) {
             ("", "") => false,
             ("", lock) => !lock.eq_ignore_ascii_case(&self.lock()),
@@ -156,7 +156,7 @@ pub fn update_tables(
             Layout::Csv(_) => TextFile::for_spreadsheets(),
         });
         let bytes = style.encode(&write::table(&table.layout, &merged, locale, story));
-        let count = |is: fn(&Row) -> bool| merged.iter().filter(|(row, _)| is(row)).count();
+        let count = |is: fn(&TableRow) -> bool| merged.iter().filter(|(row, _)| is(row)).count();
         Ok(Updated {
             has_changed: project.bytes(path).and_then(Result::ok) != Some(&bytes),
             draft: Draft::new(path, bytes),
@@ -204,7 +204,7 @@ fn share_out<'a, 'b>(
     locale: &str,
 ) -> Vec<Vec<&'b Wanted<'a>>> {
     let mut homes = HashMap::new();
-    for is_pass in [Row::is_in_use, |_: &Row| true] {
+    for is_pass in [TableRow::is_in_use, |_: &TableRow| true] {
         for (index, table) in tables.iter().enumerate() {
             table
                 .rows

@@ -5,7 +5,7 @@ use crate::base::diagnostic::Printable;
 use crate::story::Story;
 use crate::story::locale::table::csv::{Column, Sheet, needs_guard};
 use crate::story::locale::table::po::ESCAPES;
-use crate::story::locale::table::{Layout, Row};
+use crate::story::locale::table::{Layout, TableRow};
 
 /// The header of a new sheet.
 pub(super) const HEADER: &str =
@@ -14,7 +14,7 @@ pub(super) const HEADER: &str =
 const NEEDED: [(&str, Column); 3] =
     [("source", Column::Source), ("status", Column::Status), ("previous source", Column::Previous)];
 
-type Merged<'a, 'b> = (Row, Option<&'b Wanted<'a>>);
+type Merged<'a, 'b> = (TableRow, Option<&'b Wanted<'a>>);
 
 pub(super) fn table(
     layout: &Layout,
@@ -28,7 +28,8 @@ pub(super) fn table(
                 "Language: {}\nMIME-Version: 1.0\nContent-Type: text/plain; charset=UTF-8\nContent-Transfer-Encoding: 8bit\n",
                 locale.replace('-', "_")
             );
-            let header = header.as_deref().cloned().unwrap_or(Row { text, ..Row::default() });
+            let header =
+                header.as_deref().cloned().unwrap_or(TableRow { text, ..TableRow::default() });
             let entries = rows.iter().map(|(row, text)| entry(row, *text, story));
             [entry(&header, None, story)].into_iter().chain(entries).collect::<Vec<_>>().join("\n")
         }
@@ -69,7 +70,7 @@ impl Wanted<'_> {
 
 fn cells(
     sheet: &Sheet,
-    row: &Row,
+    row: &TableRow,
     text: Option<&Wanted<'_>>,
     locale: &str,
     story: &Story,
@@ -108,7 +109,7 @@ fn cells(
     sheet.columns.iter().enumerate().map(cell).collect()
 }
 
-fn entry(row: &Row, text: Option<&Wanted<'_>>, story: &Story) -> String {
+fn entry(row: &TableRow, text: Option<&Wanted<'_>>, story: &Story) -> String {
     let passage = text.and_then(|text| text.passage.as_ref());
     let (flags, comments): (Vec<_>, Vec<_>) =
         row.kept.iter().cloned().partition(|it| it.starts_with("#,"));

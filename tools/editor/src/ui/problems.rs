@@ -17,9 +17,7 @@ pub(super) fn worst<'a>(problems: impl Iterator<Item = &'a Problem>) -> Option<S
 
 /// The message without the entry's address, which the editor shows in its own way.
 pub(super) fn message(diagnostic: &Diagnostic) -> String {
-    let placed =
-        diagnostic.message.strip_prefix("in conversation ").and_then(|it| it.split_once(": "));
-    let message = placed.map_or(diagnostic.message.as_str(), |(_, rest)| rest);
+    let message = diagnostic.message_without_entry();
     diagnostic.help.as_ref().map_or(message.to_owned(), |help| format!("{message}; {help}"))
 }
 

@@ -1,6 +1,6 @@
 //! Reads a table as a spreadsheet saves it, and Yarn Spinner's string tables.
 
-use super::{Layout, Row, Status};
+use super::{Layout, Status, TableRow};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
 use crate::story::locale::is_same;
@@ -118,7 +118,7 @@ pub(super) fn read(
     locale: &str,
     source_locale: &str,
     report: &mut Report<'_>,
-) -> Option<(Layout, Vec<Row>)> {
+) -> Option<(Layout, Vec<TableRow>)> {
     let text = report.source.text();
     let (sheet, header) = header(locale, source_locale, report)?;
     let below = records(text, sheet.delimiter)
@@ -166,7 +166,7 @@ fn header(locale: &str, source_locale: &str, report: &mut Report<'_>) -> Option<
     Some((sheet, span))
 }
 
-fn row(sheet: &Sheet, cells: Vec<String>, span: Span, report: &mut Report<'_>) -> Option<Row> {
+fn row(sheet: &Sheet, cells: Vec<String>, span: Span, report: &mut Report<'_>) -> Option<TableRow> {
     let cell = |wanted| {
         let found = cells.iter().zip(&sheet.columns).find(|(_, (_, column))| *column == wanted);
         found.map_or("", |(cell, _)| cell.as_str())
@@ -194,7 +194,7 @@ fn row(sheet: &Sheet, cells: Vec<String>, span: Span, report: &mut Report<'_>) -
             )
             .help("type it again with `'` in front");
     }
-    Some(Row {
+    Some(TableRow {
         id: id.strip_prefix("line:").unwrap_or(id).to_owned(),
         source: source.to_owned(),
         text: text.to_owned(),

@@ -14,7 +14,7 @@ use crate::base::source::{Source, Span};
 #[derive(Debug)]
 pub(crate) struct Table {
     pub(crate) source: Source,
-    pub(crate) rows: Vec<Row>,
+    pub(crate) rows: Vec<TableRow>,
     pub(crate) layout: Layout,
     /// The rows that are in use, by id.
     ids: HashMap<String, usize>,
@@ -26,13 +26,13 @@ pub(crate) struct Table {
 #[derive(Debug, Clone)]
 pub(crate) enum Layout {
     /// The entry with an empty `msgid`.
-    Po(Option<Box<Row>>),
+    Po(Option<Box<TableRow>>),
     #[cfg(feature = "csv")]
     Csv(csv::Sheet),
 }
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Row {
+pub(crate) struct TableRow {
     pub(crate) id: String,
     /// What the script said when the row was last updated. Empty if the table does not say.
     pub(crate) source: String,
@@ -104,22 +104,23 @@ impl Table {
                 let message =
                     format!("`{}` is already translated, on line {line}, which counts", row.id);
                 report.warn(Code::Duplicate, row.span, message);
+                report.relate_last(first.span, "the translation that counts");
             }
         }
         found.append(&mut report.found);
         Self { source, rows, layout, ids, sources }
     }
 
-    pub(crate) fn by_id(&self, id: &str) -> Option<&Row> {
+    pub(crate) fn by_id(&self, id: &str) -> Option<&TableRow> {
         Some(&self.rows[*self.ids.get(id)?])
     }
 
-    pub(crate) fn by_source(&self, source: &str) -> Option<&Row> {
+    pub(crate) fn by_source(&self, source: &str) -> Option<&TableRow> {
         Some(&self.rows[*self.sources.get(source)?])
     }
 }
 
-impl Row {
+impl TableRow {
     pub(crate) fn is_translated(&self) -> bool {
         !self.text.trim().is_empty()
     }

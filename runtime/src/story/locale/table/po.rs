@@ -2,7 +2,7 @@
 //!
 //! An update must lose nothing, so this keeps retired entries, earlier sources and comments.
 
-use super::{Layout, Row};
+use super::{Layout, TableRow};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
 
@@ -20,14 +20,14 @@ enum Field {
 
 #[derive(Default)]
 struct Reader {
-    rows: Vec<Row>,
-    row: Row,
+    rows: Vec<TableRow>,
+    row: TableRow,
     field: Field,
     /// Where the entry's `msgid` stands, until its `msgstr` has come.
     unanswered: Option<Span>,
 }
 
-pub(super) fn read(report: &mut Report<'_>) -> (Layout, Vec<Row>) {
+pub(super) fn read(report: &mut Report<'_>) -> (Layout, Vec<TableRow>) {
     let mut reader = Reader::default();
     for (start, whole) in report.source.lines() {
         let line = whole.trim();
