@@ -3,6 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::project::Project;
+
 /// A file that a tool has made, and that nothing has written yet.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -11,17 +15,58 @@ pub struct Draft {
     pub path: String,
     /// All that it holds.
     pub bytes: Vec<u8>,
+    replaces: Replaces,
+}
+
+/// What a write may take the place of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Replaces {
+    Anything,
+    Nothing,
+    /// The content with this hash.
+    Content(u128),
+}
+
+impl Replaces {
+    /// Refuses if writing `bytes` would lose what is at `path` now.
+    fn check(self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        if self == Self::Anything || !path.exists() {
+            return Ok(());
+        }
+        let found = std::fs::read(path)?;
+        if found == bytes || self == Self::Content(xxh3_128(&found)) {
+            return Ok(());
+        }
+        Err(io::Error::other("it changed after it was read, so it is left as it is"))
+    }
 }
 
 impl Draft {
-    pub(super) fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { path: path.into(), bytes: bytes.into() }
+    /// An output that is made from no earlier file of its name.
+    #[doc(hidden)]
+    pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: path.into(), bytes: bytes.into(), replaces: Replaces::Anything }
+    }
+
+    /// A new version of one of the project's files, or a file that the project lacks. Every draft
+    /// that is written into a project is made so.
+    pub(super) fn in_project(project: &Project, path: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        Self::new(path, bytes).replacing(project.bytes(path).and_then(Result::ok))
+    }
+
+    /// This draft, to replace only a file that still holds what was `read`. With `None`, it
+    /// replaces no file.
+    #[must_use]
+    pub fn replacing(self, read: Option<&[u8]>) -> Self {
+        let replaces = read.map_or(Replaces::Nothing, |it| Replaces::Content(xxh3_128(it)));
+        Self { replaces, ..self }
     }
 
     /// Writes it [atomically](write_atomically) below `folder`, and makes the folders that it needs.
     ///
     /// # Errors
-    /// The file system refuses, or a link on the way leads out of `folder`.
+    /// The draft was made from a file that has changed since, the file system refuses, or a link on
+    /// the way leads out of `folder`.
     pub fn write_in(&self, folder: &Path) -> io::Result<()> {
         let path = folder.join(&self.path);
         let nearest = path.ancestors().skip(1).find_map(|it| it.canonicalize().ok());
@@ -29,7 +74,7 @@ impl Draft {
             return Err(io::Error::other("a link on its path leads out of the folder"));
         }
         path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        write_atomically(&path, &self.bytes)
+        write(&path, &self.bytes, self.replaces)
     }
 }
 
@@ -39,6 +84,10 @@ impl Draft {
 /// # Errors
 /// The file system refuses, or `path` is read-only or no regular file.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    write(path, bytes, Replaces::Anything)
+}
+
+fn write(path: &Path, bytes: &[u8], replaces: Replaces) -> io::Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let folder = target.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Unlike a temporary file's own, these permissions are those of any new file.
@@ -55,5 +104,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     draft.write_all(bytes)?;
     draft.as_file().sync_all()?;
+    // The look comes after the slow part, so that an edit has the least time to slip in behind it.
+    replaces.check(&target, bytes)?;
     Ok(draft.persist(&target).map(drop)?)
 }

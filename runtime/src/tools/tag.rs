@@ -66,7 +66,7 @@ fn tag_script(
     insertions.sort();
     let bytes = original.with_insertions(&insertions);
     verify(unit, &bytes, bare)?;
-    Ok(Some(Tagged { draft: Draft::new(path, bytes), added: bare.len() }))
+    Ok(Some(Tagged { draft: Draft::in_project(project, path, bytes), added: bare.len() }))
 }
 
 /// An id that the same script always gets. It starts with a letter, so no spreadsheet reads a number.

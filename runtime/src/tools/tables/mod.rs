@@ -159,7 +159,7 @@ pub fn update_tables(
         let count = |is: fn(&TableRow) -> bool| merged.iter().filter(|(row, _)| is(row)).count();
         Ok(Updated {
             has_changed: project.bytes(path).and_then(Result::ok) != Some(&bytes),
-            draft: Draft::new(path, bytes),
+            draft: Draft::in_project(project, path, bytes),
             translated: count(|row| row.is_in_use() && !row.status.is_stale),
             stale: count(|row| row.is_in_use() && row.status.is_stale),
             missing: count(|row| !row.is_translated() && !row.status.is_retired),

@@ -85,3 +85,24 @@ fn a_text_that_cannot_take_an_id_is_refused_at_its_line() {
         (Code::Unsupported, 4)
     );
 }
+
+#[test]
+fn a_draft_does_not_replace_a_file_that_changed_after_it_was_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let (script, table) = (folder.path().join("a.dlg"), folder.path().join("locales/de.po"));
+    std::fs::write(&script, ":: a\nOne.\n").unwrap();
+    let project = Project::load(folder.path()).unwrap();
+    let tagged = tools::tag(&project).unwrap().remove(0).draft;
+    let started = tools::update_tables(&project, "de", tools::TableFormat::Po, &[]).unwrap();
+    std::fs::create_dir(table.parent().unwrap()).unwrap();
+    for (draft, path) in [(&tagged, &script), (&started[0].draft, &table)] {
+        std::fs::write(path, ":: a\nTwo.\n").unwrap();
+        let refusal = draft.write_in(folder.path()).unwrap_err();
+        assert!(refusal.to_string().contains("changed after it was read"));
+        assert_eq!(std::fs::read(path).unwrap(), b":: a\nTwo.\n");
+    }
+    std::fs::write(&script, ":: a\nOne.\n").unwrap();
+    tagged.write_in(folder.path()).unwrap();
+    tagged.write_in(folder.path()).unwrap();
+    assert_eq!(std::fs::read(&script).unwrap(), tagged.bytes);
+}
