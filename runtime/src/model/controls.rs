@@ -37,6 +37,10 @@ pub struct Controls {
     pub hidden: bool,
     /// Time stands still and inputs are ignored. Variables can still be set, and tickets finished.
     pub paused: bool,
+    /// A presenter has a screen of its own over it, such as the backlog. It is paused meanwhile,
+    /// and [`paused`](Self::paused) stays the game's to set.
+    #[serde(default)]
+    pub covered: bool,
     /// Presenters give it the player's input. It is on unless the game turns it off.
     pub focused: bool,
     /// It is hidden, paused and unfocused, whatever those controls say, and `play` is refused.
@@ -55,7 +59,7 @@ impl Controls {
 
     /// Whether time passes for it.
     pub fn is_running(self) -> bool {
-        !self.paused && !self.asleep
+        !self.paused && !self.covered && !self.asleep
     }
 
     /// Whether the player's input goes to it.
@@ -69,6 +73,7 @@ impl Default for Controls {
         Self {
             hidden: false,
             paused: false,
+            covered: false,
             focused: true,
             asleep: false,
             fast_forward: false,

@@ -78,3 +78,26 @@ fn check_finds_a_labels_misspelt_value() {
         "{found:?}"
     );
 }
+
+#[test]
+fn a_line_from_outside_the_story_types_survives_a_reload_and_ends_by_itself() {
+    use cueline::{Changes, Director, EventKind, Stage};
+
+    let (mut director, stage) = (Director::<()>::default(), Stage(3));
+    director.say(stage, Some("Ida"), cueline::parse_markup("Mind[wait/] the step.").0);
+    let mut events = Vec::from_iter(director.update(0.1, &mut ()).map(|event| event.kind));
+    let (line, reveal) = director.view(stage).unwrap().line().unwrap();
+    assert_eq!((line.to_string().as_str(), reveal.revealed()), ("Ida: Mind the step.", 4));
+    assert!(director.location(stage).is_none() && director.upcoming(stage, 9, &mut ()).is_empty());
+    director.repaginate();
+    director.update(0.0, &mut ());
+    director.apply(Changes::new().write("a.dlg", ":: a\nHello.")).unwrap();
+    let (save, mut other) = (director.save(), Director::<()>::default());
+    assert!(other.restore(&save).is_empty() && !other.is_active(stage));
+
+    events.extend(director.update(0.8, &mut ()).map(|event| event.kind));
+    assert!(director.is_active(stage));
+    events.extend(director.update(0.2, &mut ()).map(|event| event.kind));
+    assert_eq!(events.iter().filter(|it| matches!(it, EventKind::Tick(_))).count(), 14);
+    assert_eq!(events.last(), Some(&EventKind::Ended));
+}

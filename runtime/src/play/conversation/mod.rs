@@ -2,6 +2,7 @@
 
 mod choosing;
 mod input;
+mod remark;
 mod resume;
 mod shown;
 mod speaking;
@@ -64,6 +65,7 @@ enum Activity {
     Speaking(Box<Speaking>),
     Choosing(Box<Choosing>),
     Asking(Arc<Question>),
+    Remarking(Box<remark::Remark>),
     /// A command that the runner has passed is not over.
     Blocked(Box<Blocking>),
     Over,
@@ -147,6 +149,7 @@ impl Conversation {
         match &mut self.activity {
             Activity::Speaking(speaking) => speaking.elapse(time),
             Activity::Choosing(choosing) => choosing.elapse(time),
+            Activity::Remarking(remark) => remark.elapse(time),
             Activity::Blocked(blocking) => blocking.wait.elapse(time),
             _ => {}
         }
@@ -217,6 +220,10 @@ impl Conversation {
                 self.activity = Activity::Running;
             }
             Activity::Blocked(blocking) => return Flow::Resting(blocking.wait.due()),
+            Activity::Remarking(remark) => match remark.step(playback) {
+                Some(flow) => return flow,
+                None => self.finish(EventKind::Ended, playback),
+            },
             Activity::Asking(_) | Activity::Over => return Flow::Resting(None),
         }
         Flow::Moved

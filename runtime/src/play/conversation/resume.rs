@@ -87,9 +87,11 @@ impl Conversation {
                 selected: self.selected_key(),
                 elapsed: menu.elapsed,
             },
-            Activity::Running | Activity::Asking(_) | Activity::Blocked(_) | Activity::Over => {
-                Progress::Before
-            }
+            Activity::Running
+            | Activity::Asking(_)
+            | Activity::Blocked(_)
+            | Activity::Remarking(_)
+            | Activity::Over => Progress::Before,
         };
         let waiting = self.pending.iter().find_map(|work| match work {
             Pending::ShowPrevious(at, memo) => Some((*at, memo.clone())),
@@ -137,6 +139,9 @@ impl Conversation {
 
     /// Moves it into an edited story. Returns false if it has nowhere to go.
     pub(crate) fn carry(&mut self, carry: &Carry<'_>, story: &Story) -> bool {
+        if !self.is_scripted() {
+            return true;
+        }
         let selected = self.selected_key().and_then(|key| carry.key(key));
         let mut bookmark = self.bookmark();
         let runner = &mut bookmark.runner;
@@ -243,6 +248,7 @@ impl Conversation {
                 }
                 return;
             }
+            Activity::Remarking(_) => return,
             _ => self.previous.iter_mut().for_each(|shown| _ = shown.refresh(placement, playback)),
         }
         match (&self.activity, &playback.host.story.op(self.runner.at).kind) {

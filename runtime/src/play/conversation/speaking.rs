@@ -349,7 +349,7 @@ impl Speaking {
     }
 }
 
-fn relay(event: RevealEvent<'_>, playback: &mut Playback<'_>) {
+pub(super) fn relay(event: RevealEvent<'_>, playback: &mut Playback<'_>) {
     match event {
         RevealEvent::Tick(grapheme) => playback.host.emit(EventKind::Tick(grapheme)),
         RevealEvent::Marker(tag, mode) => {

@@ -87,6 +87,7 @@ impl<'a> View<'a> {
             Activity::Speaking(speaking) => speaking.phase(),
             Activity::Choosing(_) => Phase::Choosing,
             Activity::Asking(_) => Phase::Asking,
+            Activity::Remarking(remark) => remark.phase,
             Activity::Running | Activity::Resuming(_) | Activity::Blocked(_) | Activity::Over => {
                 Phase::Busy
             }
@@ -98,6 +99,7 @@ impl<'a> View<'a> {
     pub fn line(self) -> Option<(&'a Arc<Line>, &'a Reveal)> {
         let shown = match &self.conversation.activity {
             Activity::Speaking(speaking) if speaking.is_visible() => &speaking.shown,
+            Activity::Remarking(remark) => return Some((&remark.line, &remark.reveal)),
             _ => self.conversation.previous.as_ref()?,
         };
         Some((&shown.line, &shown.reveal))

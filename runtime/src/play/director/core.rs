@@ -39,6 +39,7 @@ pub(super) struct Core {
     pub(super) own_tags: Vec<(String, TagRule)>,
     /// What the next update starts by saying.
     pub(super) news: Vec<EventKind>,
+    pub(super) restores: u64,
     /// Whether the story or the state was replaced, so that defaults may be missing.
     pub(super) needs_seeding: bool,
     orders: VecDeque<Queued>,
@@ -113,6 +114,11 @@ impl Core {
         )
     }
 
+    /// The conversation on a stage, if it has a place in the story.
+    pub(super) fn scripted(&self, stage: Stage) -> Option<&Conversation> {
+        self.stages.get(&stage)?.conversation.as_ref().filter(|it| it.is_scripted())
+    }
+
     pub(super) fn conversations(&mut self) -> impl Iterator<Item = &mut Conversation> {
         self.stages.values_mut().filter_map(|slot| slot.conversation.as_mut())
     }
@@ -168,7 +174,9 @@ impl Core {
 
     /// Puts a conversation on its stage, in place of what is there.
     pub(super) fn install(&mut self, mut conversation: Conversation) {
-        conversation.script = self.project.story().unit(conversation.runner.at).id().clone();
+        if conversation.is_scripted() {
+            conversation.script = self.project.story().unit(conversation.runner.at).id().clone();
+        }
         let stage = conversation.id.stage;
         self.retire(stage);
         let slot = self.stages.entry(stage).or_default();

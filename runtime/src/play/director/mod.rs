@@ -30,8 +30,8 @@ use crate::model::command::Ticket;
 use crate::model::controls::{Controls, ConversationId, Input, Stage};
 use crate::model::cue::Cue;
 use crate::model::line::{ActorId, Line};
-use crate::model::markup::{Tag, TagRule};
-use crate::play::conversation::{Paginator, View};
+use crate::model::markup::{RichText, Tag, TagRule};
+use crate::play::conversation::{Conversation, Paginator, View};
 use crate::play::playback::Tempo;
 use crate::play::reveal::Pace;
 use crate::play::save::Save;
@@ -314,6 +314,23 @@ impl<G: Any> Director<G> {
         )
     }
 
+    /// Shows one line that is in no script, in place of whatever plays on a stage. The line types,
+    /// takes no input, and ends after its reading time. A save leaves it out.
+    ///
+    /// `speaker` is an id from any script, or else a name.
+    pub fn say(&mut self, stage: Stage, speaker: Option<&str>, text: RichText) -> ConversationId {
+        let mut line = Line::new(speaker, text);
+        let declared = speaker.and_then(|id| self.story().speakers().find(|it| it.id() == id));
+        if let Some(mut declared) = declared {
+            let name = self.translate(&format!("speaker:{}", declared.id), &declared.name);
+            declared.name = name.into();
+            line.speaker = Some(declared);
+        }
+        let id = self.core.next_id(stage);
+        self.core.install(Conversation::remark(id, line, &self.core.settings));
+        id
+    }
+
     /// Ends the conversation on a stage. The next update has its [`Stopped`](crate::EventKind::Stopped).
     pub fn stop(&mut self, stage: Stage) {
         self.core.retire(stage);
@@ -379,7 +396,7 @@ impl<G: Any> Director<G> {
 
     /// Has the paginator asked again at the next update, as when the window or the theme has changed.
     pub fn repaginate(&mut self) {
-        self.core.conversations().for_each(crate::play::conversation::Conversation::refresh_later);
+        self.core.conversations().for_each(Conversation::refresh_later);
     }
 
     /// The conversation on a stage.
@@ -389,7 +406,7 @@ impl<G: Any> Director<G> {
 
     /// The file, and the line in it from 1, of what the conversation on a stage last showed or did.
     pub fn location(&self, stage: Stage) -> Option<(&str, u32)> {
-        let conversation = self.view(stage)?.conversation;
+        let conversation = self.core.scripted(stage)?;
         let at = conversation.passed.unwrap_or(conversation.runner.at);
         let source = &self.story().unit(at).source;
         Some((source.path(), source.position(self.story().op(at).span.range().start).0))
@@ -467,6 +484,12 @@ impl<G: Any> Director<G> {
     /// Returns a note for each place that is gone from the story, and each plugin that failed.
     pub fn restore(&mut self, save: &Save) -> Vec<Diagnostic> {
         self.core.restore(&save.0)
+    }
+
+    /// How many saves have been restored. A presenter closes its own screens when this changes.
+    #[doc(hidden)]
+    pub fn restores(&self) -> u64 {
+        self.core.restores
     }
 
     /// Lays a save over the state: what it holds is overwritten, and the rest stays. Conversations

@@ -103,6 +103,7 @@ impl Core {
         failures.iter().for_each(|failure| log::error!("{failure}"));
         self.news.extend(failures.into_iter().map(EventKind::Diagnostic));
         let playing = self.stages.values().filter_map(|slot| slot.conversation.as_ref());
+        let playing = playing.filter(|it| it.is_scripted());
         Save(Contents {
             variables: state.variables.clone(),
             counts: Record::all(&state.counts, story)
@@ -118,6 +119,7 @@ impl Core {
 
     pub(super) fn restore(&mut self, save: &Contents) -> Vec<Diagnostic> {
         self.retired.extend(self.stages.values_mut().filter_map(|slot| slot.conversation.take()));
+        self.restores += 1;
         // Their required cues belong to the state that is being replaced.
         self.retired.iter_mut().for_each(Conversation::forget_cues);
         (self.services.state, self.services.engines, self.strays) =

@@ -27,11 +27,7 @@ impl Core {
     }
 
     pub(super) fn upcoming(&mut self, stage: Stage, limit: usize, game: &mut dyn Any) -> Vec<Line> {
-        let Some(conversation) =
-            self.stages.get(&stage).and_then(|slot| slot.conversation.as_ref())
-        else {
-            return Vec::new();
-        };
+        let Some(conversation) = self.scripted(stage) else { return Vec::new() };
         let (id, cast, mut bookmark) =
             (conversation.id, conversation.cast.clone(), conversation.bookmark());
         self.rehearse(Some(id), game, |playback| {

@@ -19,7 +19,7 @@ pub(crate) struct Snapshot {
 
 impl<G: std::any::Any> Director<G> {
     pub(crate) fn snapshot(&self) -> Snapshot {
-        let bookmark = self.view(Stage::MAIN).map(|view| view.conversation.bookmark());
+        let bookmark = self.core.scripted(Stage::MAIN).map(Conversation::bookmark);
         Snapshot {
             state: self.core.services.state.clone(),
             plugins: self.core.services.plugins.save().0,

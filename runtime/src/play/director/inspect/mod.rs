@@ -49,7 +49,7 @@ fn line_of(at: Position, story: &Story) -> u32 {
 
 /// Where the conversation on a stage is, then each call that led there, innermost first.
 pub fn call_stack<G: Any>(director: &Director<G>, stage: Stage) -> Vec<Place> {
-    let runner = director.view(stage).map(|view| &view.conversation.runner);
+    let runner = director.core.scripted(stage).map(|conversation| &conversation.runner);
     let frames = runner.into_iter().flat_map(|it| it.stack.iter().chain([&it.at]).rev());
     frames.map(|at| Place::of(*at, director.story())).collect()
 }
@@ -61,7 +61,7 @@ pub fn seed<G: Any>(director: &Director<G>) -> u64 {
 
 /// Types the line on a stage again from its start, without its commands. Returns whether it has one.
 pub fn replay<G: Any>(director: &mut Director<G>, stage: Stage) -> bool {
-    let Some(playing) = director.view(stage).map(|view| view.conversation) else { return false };
+    let Some(playing) = director.core.scripted(stage) else { return false };
     let (mut bookmark, cast) = (playing.bookmark(), playing.cast.clone());
     let (Progress::Line(_), OpKind::Line(step)) =
         (&bookmark.progress, &director.story().op(bookmark.runner.at).kind)
