@@ -21,6 +21,8 @@ mod manual {
     struct BackEnds;
     #[doc = include_str!("../../docs/presenters.md")]
     struct Presenters;
+    #[doc = include_str!("../../docs/recipes.md")]
+    struct Recipes;
     #[doc = include_str!("../../docs/reload.md")]
     struct Reload;
     #[doc = include_str!("../../docs/testing.md")]

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use cueline::{AutoAdvance, Diagnostic, Errors, Events, Play, Stage};
-use cueline_presenters::Dialogue;
+use cueline::{Diagnostic, Errors, Events, Stage};
+use cueline_presenters::{Bark, Dialogue};
 use game_demo::{Game, Scene, Slot, Thing};
 use macroquad::input::{KeyCode, is_key_down, is_key_pressed};
 
@@ -12,10 +13,8 @@ use crate::hud::Hud;
 use crate::options::Options;
 use crate::paint::Painter;
 
-/// Where people talk among themselves.
-pub(crate) const AMBIENT: Stage = Stage(1);
-/// The seconds between two such talks.
-const LULL: f32 = 3.0;
+/// The time between two talks among bystanders.
+const LULL: Duration = Duration::from_secs(3);
 /// How far from someone the player stands to talk.
 const POLITE: f32 = 78.0;
 
@@ -40,8 +39,6 @@ pub(crate) struct Session {
     direction: f32,
     /// Where the player is stepping to, to face someone.
     goal: Option<f32>,
-    /// The seconds since anyone spoke.
-    silence: f32,
     painter: Painter,
     hud: Hud,
 }
@@ -49,8 +46,6 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) fn new(mut dialogue: Dialogue<Game>, options: &Options) -> Result<Self, Errors> {
         let (mut game, scene) = (Game::default(), Scene::of(dialogue.project())?);
-        let ambient = dialogue.controls_mut(AMBIENT);
-        (ambient.focused, ambient.auto_advance) = (false, AutoAdvance::WhenFinished);
         let new_game = Slot::of(&game, &mut dialogue);
         if let Some((place, x)) = options.start.as_ref().and_then(|talk| scene.home_of(talk)) {
             (game.place, game.x) = (place.id.clone(), x - POLITE);
@@ -66,7 +61,6 @@ impl Session {
             problems: BTreeMap::new(),
             direction: 0.0,
             goal: None,
-            silence: 0.0,
             painter: Painter::default(),
             hud: Hud::default(),
         })
@@ -82,11 +76,11 @@ impl Session {
         self.follow_edits();
         if self.game.is_over {
             self.new_game.restore(&mut self.game, &mut self.dialogue);
-            self.play(&self.scene.opening.clone(), Stage::MAIN);
+            self.play(&self.scene.opening.clone());
         }
         self.take_keys();
         self.walk(seconds);
-        self.chatter(seconds);
+        self.chatter();
         events
     }
 
@@ -101,8 +95,8 @@ impl Session {
     }
 
     /// A script that the game cannot serve is shown over it, like any other mistake.
-    fn play(&mut self, start: &str, stage: Stage) {
-        let _ = self.dialogue.play_with(start, Play::on(stage), &mut self.game);
+    fn play(&mut self, start: &str) {
+        let _ = self.dialogue.play(start, &mut self.game);
     }
 
     fn is_free(&self) -> bool {
@@ -126,6 +120,8 @@ impl Session {
         if is_key_pressed(KeyCode::F9) {
             let slot = Slot::read(&self.save_file);
             let loaded = slot.map(|slot| slot.restore(&mut self.game, &mut self.dialogue));
+            // A save of version 0.1 may have bystanders on this stage, who would wait for a key.
+            self.dialogue.stop(Stage(1));
             self.goal = None;
             self.tell("loaded", loaded);
         }
@@ -151,7 +147,7 @@ impl Session {
         let near = Thing::near(&things, self.game.x).map(|it| (it.talk.clone(), it.at[0]));
         if let Some((Some(start), x)) = near.filter(|_| self.is_free()) {
             self.goal = Some(x + POLITE.copysign(self.game.x - x));
-            self.play(&start, Stage::MAIN);
+            self.play(&start);
         }
     }
 
@@ -170,19 +166,16 @@ impl Session {
             self.goal = None;
         }
         if place != self.game.place {
-            self.dialogue.stop(AMBIENT);
+            self.dialogue.stop_barks();
         }
     }
 
     /// Bystanders talk whenever it has been quiet for a while, and hush for the player.
-    fn chatter(&mut self, seconds: f32) {
-        self.dialogue.controls_mut(AMBIENT).asleep = !self.is_free();
-        let is_quiet = self.is_free() && !self.dialogue.is_active(AMBIENT);
-        self.silence = if is_quiet { self.silence + seconds } else { 0.0 };
-        let ambient = self.scene.place(&self.game.place).ambient.as_ref();
-        if let Some(start) = ambient.filter(|_| self.silence > LULL).cloned() {
-            self.silence = 0.0;
-            self.play(&start, AMBIENT);
+    fn chatter(&mut self) {
+        if !self.is_free() {
+            self.dialogue.stop_barks();
+        } else if let Some(start) = &self.scene.place(&self.game.place).ambient {
+            let _ = self.dialogue.bark(Bark::node(start).cooldown(LULL), &mut self.game);
         }
     }
 

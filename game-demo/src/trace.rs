@@ -1,8 +1,6 @@
 //! What `--trace` prints. The window tests follow the game by it.
 
-use cueline::{Event, EventKind, Events};
-
-use crate::session::AMBIENT;
+use cueline::{Event, EventKind, Events, Stage};
 
 #[derive(Default)]
 pub(crate) struct Trace {
@@ -20,7 +18,7 @@ impl Trace {
 }
 
 fn event(event: &Event) {
-    let is_ambient = event.conversation.is_some_and(|id| id.stage() == AMBIENT);
+    let is_ambient = event.conversation.is_some_and(|id| id.stage() != Stage::MAIN);
     match &event.kind {
         EventKind::Diagnostic(problem) => println!("problem {}", problem.message),
         EventKind::Line(line) if is_ambient => println!("ambient {line}"),

@@ -31,16 +31,45 @@ impl Actors {
         camera: &dyn Camera,
         shown_in: Rect,
     ) {
-        let clip = camera.matrix().project_point3(at.into());
-        // A texture's first row is at the bottom of clip space, and a window's at the top.
-        let down = if camera.render_pass().is_some() { clip.y } else { -clip.y };
-        self.place(who, shown_in.point() + (vec2(clip.x, down) + 1.0) / 2.0 * shown_in.size());
+        self.place(who, project(at.into(), camera, shown_in));
+    }
+
+    /// Says where someone is as [`place_in_world`](Self::place_in_world) does, and has their bubbles
+    /// and labels live in the world too. One of the theme's units is `unit` long there, so they scale
+    /// with the camera, and [`Dialogue::draw_world`](crate::Dialogue::draw_world) draws them at `depth`.
+    ///
+    /// Someone behind a 3D camera is out of the scene.
+    pub fn place_at_depth<'a>(
+        &mut self,
+        who: impl Into<Who<'a>>,
+        at: impl Into<Vec3>,
+        camera: &dyn Camera,
+        shown_in: Rect,
+        depth: f32,
+        unit: f32,
+    ) {
+        let (at, matrix) = (at.into(), camera.matrix());
+        let distance = matrix.row(3).dot(at.extend(1.0));
+        if distance > 0.0 {
+            let pixels = matrix.row(0).truncate().length() / distance * shown_in.w.abs() / 2.0;
+            self.0.place_at_depth(who, project(at, camera, shown_in), depth, unit * pixels);
+        } else {
+            self.remove(who);
+        }
     }
 
     /// Says that someone has left the scene. A bubble of theirs stays where they last were.
     pub fn remove<'a>(&mut self, who: impl Into<Who<'a>>) {
         self.0.remove(who);
     }
+}
+
+/// The place in the window of a point of the world.
+fn project(at: Vec3, camera: &dyn Camera, shown_in: Rect) -> Vec2 {
+    let clip = camera.matrix().project_point3(at);
+    // A texture's first row is at the bottom of clip space, and a window's at the top.
+    let down = if camera.render_pass().is_some() { clip.y } else { -clip.y };
+    shown_in.point() + (vec2(clip.x, down) + 1.0) / 2.0 * shown_in.size()
 }
 
 impl Deref for Actors {

@@ -8,8 +8,12 @@ use std::time::Duration;
 
 use bytemuck::TransparentWrapper;
 use cueline::{Changes, ConversationId, Diagnostic, Director, Errors, Events, Play, Project};
+use macroquad::math::Vec2;
 
-use crate::{Canvas, Figure, Keys, Presenter, Presses, Viewport, Who};
+use crate::{
+    Bark, BarkOutcome, BarkRules, Canvas, Figure, Keys, Label, Labels, Presenter, Presses, Surface,
+    Viewport, Who,
+};
 
 /// A game's dialogue, ready to draw. The [crate's example](crate) shows a whole loop.
 ///
@@ -18,6 +22,10 @@ use crate::{Canvas, Figure, Keys, Presenter, Presses, Viewport, Who};
 pub struct Dialogue<G = ()> {
     inner: cueline_view::Dialogue<G>,
     keys: Option<Keys>,
+    /// Whether a text field had the keyboard when that was last looked at.
+    was_typing: bool,
+    /// How many layers of this frame `draw_world` has drawn. `None` until it has painted the frame.
+    drawn_layers: Option<usize>,
     #[cfg(feature = "gamepad")]
     gamepads: crate::gamepad::Gamepads,
 }
@@ -27,11 +35,13 @@ impl<G: Any> Dialogue<G> {
     ///
     /// Where there is nothing at `path`, it loads the pack `path.cuepack`. In a browser, and on
     /// Android and iOS, it always fetches that pack. So a game ships with the call that it was made with.
+    /// Where there is neither, it looks in the folder that was given to `set_pc_assets_folder`.
     ///
     /// # Errors
     /// The project cannot be read, or its scripts or its theme have errors.
     pub async fn load(path: impl AsRef<Path>) -> Result<Self, Errors> {
         let fetch = |url: String| async move { macroquad::file::load_file(&url).await.ok() };
+        let path = crate::files::locate(path.as_ref());
         cueline_view::Dialogue::load_with(path, fetch).await.map(Self::with_devices)
     }
 
@@ -48,6 +58,8 @@ impl<G: Any> Dialogue<G> {
         let mut dialogue = Self {
             inner,
             keys: Some(Keys::default()),
+            was_typing: false,
+            drawn_layers: None,
             #[cfg(feature = "gamepad")]
             gamepads: crate::gamepad::Gamepads::new(),
         };
@@ -139,6 +151,62 @@ impl<G: Any> Dialogue<G> {
         self.inner.play_with(start, play, game)
     }
 
+    /// Has someone say a line or play a node in passing, unless they are busy or cooling down, or
+    /// too many barks are playing.
+    ///
+    /// # Errors
+    /// The director refuses to start the node. While files are watched, that is also shown over the game.
+    pub fn bark(&mut self, bark: Bark<'_>, game: &mut G) -> Result<BarkOutcome, Errors> {
+        self.inner.bark(bark, game)
+    }
+
+    /// Whether a conversation is a bark that is still playing.
+    pub fn is_bark(&self, conversation: ConversationId) -> bool {
+        self.inner.is_bark(conversation)
+    }
+
+    /// Ends every bark, as when the scene changes. Their cooldowns start.
+    pub fn stop_barks(&mut self) {
+        self.inner.stop_barks();
+    }
+
+    /// The cap on barks, and how long their lines stay.
+    pub fn bark_rules_mut(&mut self) -> &mut BarkRules {
+        self.inner.bark_rules_mut()
+    }
+
+    /// The game's own text on screen: titles, tooltips, signs and damage numbers.
+    pub fn labels_mut(&mut self) -> &mut Labels {
+        self.inner.labels_mut()
+    }
+
+    /// The width and height that a label would have, in the theme's units.
+    pub fn measure_label(&mut self, label: &Label) -> Vec2 {
+        self.inner.measure_label(label)
+    }
+
+    /// Opens the backlog, whether or not a conversation is playing. Returns false, and does
+    /// nothing, without the [`Backlog`](cueline::Backlog) plugin.
+    pub fn open_backlog(&mut self) -> bool {
+        self.inner.open_backlog()
+    }
+
+    /// Closes the backlog. It also closes when a conversation under it stops, and when a save is restored.
+    pub fn close_backlog(&mut self) {
+        self.inner.close_backlog();
+    }
+
+    /// Switches locale as [`Director::set_locale`] does. The theme's fonts follow at once.
+    pub fn set_locale(&mut self, locale: Option<&str>) {
+        self.inner.set_locale(locale);
+    }
+
+    /// Lays dialogue out on a surface and draws it there, or with `None` over the whole window.
+    /// Call it before each update; the same surface again costs nothing.
+    pub fn set_surface(&mut self, surface: impl Into<Option<Surface>>) {
+        self.presenter_mut().set_surface(surface.into());
+    }
+
     /// From now on F1 opens the inspector, and play is recorded so that the
     /// inspector can step back and save a plan in the folder `plans`.
     ///
@@ -161,18 +229,30 @@ impl<G: Any> Dialogue<G> {
 
     /// Reloads what was saved, reads the keyboard and mouse, lets `seconds` pass, and returns what happened.
     pub fn update(&mut self, seconds: f32, game: &mut G) -> Events {
-        let is_typing = self.inner.is_typing();
-        let presses =
-            self.keys.as_ref().map(|keys| keys.read_devices(is_typing)).unwrap_or_default();
-        #[cfg(feature = "gamepad")]
-        let presses = self.gamepads.add_to(presses);
+        let presses = self.read_presses();
         let elapsed = Duration::try_from_secs_f32(seconds).unwrap_or_default();
         let events = self.update_with(elapsed, &presses, Viewport::window(), game);
-        // macroquad keeps every character that nobody has asked for, and none of those is an answer.
-        if !is_typing && self.keys.is_some() && self.inner.is_typing() {
-            macroquad::input::clear_input_queue();
-        }
+        self.follow_typing();
         events
+    }
+
+    /// Reads the keyboard, mouse, touches and gamepads as [`update`](Self::update) does, for a game
+    /// that changes the presses before it calls [`update_with`](Self::update_with). Call it once a frame.
+    pub fn read_presses(&mut self) -> Presses {
+        self.follow_typing();
+        let presses =
+            self.keys.as_ref().map(|keys| keys.read_devices(self.was_typing)).unwrap_or_default();
+        #[cfg(feature = "gamepad")]
+        let presses = self.gamepads.add_to(presses);
+        presses
+    }
+
+    /// Starts a text field that has just opened with no characters waiting.
+    fn follow_typing(&mut self) {
+        let is_typing = self.inner.is_typing();
+        if !std::mem::replace(&mut self.was_typing, is_typing) && is_typing && self.keys.is_some() {
+            crate::keys::discard_text();
+        }
     }
 
     /// Updates as [`update`](Self::update) does, but with the game's own presses and a window of
@@ -184,6 +264,7 @@ impl<G: Any> Dialogue<G> {
         window: Viewport,
         game: &mut G,
     ) -> Events {
+        self.drawn_layers = None;
         self.inner.update(elapsed, presses, window.into(), game)
     }
 
@@ -192,13 +273,35 @@ impl<G: Any> Dialogue<G> {
         self.inner.is_input_used()
     }
 
-    /// Draws every visible conversation over the whole window, and any problems above those.
+    /// Draws every visible conversation and label over the whole window or on the surface, and any
+    /// problems above those. On a render target, the problems wait for [`draw_overlay`](Self::draw_overlay).
     pub fn draw(&mut self) {
-        self.paint().draw();
+        match self.drawn_layers.take() {
+            Some(drawn) => self.presenter_mut().canvas_mut().draw_from(drawn),
+            None => self.paint().draw(),
+        }
+    }
+
+    /// Draws the bubbles and labels that were [placed](crate::Actors::place_at_depth) at this depth
+    /// or less, and have not been drawn in this frame. Call it between the game's sprites, with the
+    /// game's camera set. [`draw`](Self::draw) draws whatever is left.
+    pub fn draw_world(&mut self, up_to_depth: f32) {
+        let drawn = self.drawn_layers.unwrap_or_else(|| {
+            self.inner.paint();
+            0
+        });
+        self.drawn_layers = Some(self.presenter_mut().canvas_mut().draw_world(drawn, up_to_depth));
+    }
+
+    /// Draws the error overlay and the inspector at the window's resolution, for a game whose surface
+    /// is a render target. Call it last, once the target is on the window.
+    pub fn draw_overlay(&mut self) {
+        self.presenter_mut().canvas_mut().draw_overlay();
     }
 
     /// Paints what [`draw`](Self::draw) would show, for a [screenshot](Canvas::screenshot) or to add to.
     pub fn paint(&mut self) -> &mut Canvas {
+        self.drawn_layers = None;
         Canvas::wrap_mut(self.inner.paint())
     }
 }

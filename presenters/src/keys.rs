@@ -4,6 +4,8 @@ use cueline_view::Presses;
 use macroquad::input::{self, KeyCode, MouseButton, TouchPhase};
 
 /// Which keys or buttons do what. Any one of a list will do, and an empty list turns its action off.
+///
+/// It has serde's traits for a settings file, which holds each key by its name, such as `"Space"`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Keys<K = KeyCode> {
@@ -69,7 +71,7 @@ impl<K: Copy> Keys<K> {
 
 impl Keys {
     /// Reads the keyboard, the mouse and touches. While `is_typing`, keys are text and nothing else.
-    pub(crate) fn read_devices(&self, is_typing: bool) -> Presses {
+    pub fn read_devices(&self, is_typing: bool) -> Presses {
         let mut presses = Presses::default();
         if self.pointer {
             read_pointer(&mut presses);
@@ -87,9 +89,14 @@ impl Keys {
 fn read_pointer(presses: &mut Presses) {
     let tap = input::touches().into_iter().find(|touch| touch.phase == TouchPhase::Started);
     let tap = tap.map(|tap| tap.position / macroquad::window::screen_dpi_scale());
-    presses.moved = -(input::mouse_wheel().1.clamp(-1.0, 1.0).round() as i32);
+    presses.wheel = -(input::mouse_wheel().1.clamp(-1.0, 1.0).round() as i32);
     presses.pointer = Some(tap.unwrap_or_else(|| input::mouse_position().into()));
     presses.click = tap.is_some() || input::is_mouse_button_pressed(MouseButton::Left);
+}
+
+/// Drops the characters that macroquad has kept because nobody asked for them. None is an answer.
+pub(crate) fn discard_text() {
+    while input::get_char_pressed().is_some() {}
 }
 
 fn read_text(typed: &mut String) {

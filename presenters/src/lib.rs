@@ -39,11 +39,14 @@ mod audio;
 mod canvas;
 mod dialogue;
 mod draw;
+mod files;
 #[cfg(feature = "gamepad")]
 mod gamepad;
 mod geometry;
+mod key_names;
 mod keys;
 mod presenter;
+mod surface;
 
 pub use actors::Actors;
 pub use canvas::Canvas;
@@ -52,8 +55,9 @@ pub use cueline_view;
 #[cfg(feature = "check")]
 pub use cueline_view::check;
 pub use cueline_view::{
-    Align, Figure, Font, Part, Preferences, Presses, Screenshot, Shape, TextBlock, TextStyle,
-    Theme, Who,
+    Align, BacklogPiece, Bark, BarkOutcome, BarkRules, Figure, Font, Label, LabelId, Labels,
+    Measure, Measuring, Palette, Part, PartTheme, Preferences, Presses, Screenshot, Shape,
+    TextBlock, TextStyle, Theme, Who, Words,
 };
 pub use dialogue::Dialogue;
 #[cfg(feature = "gamepad")]
@@ -62,3 +66,4 @@ pub use geometry::{Quad, Viewport};
 pub use keys::Keys;
 pub use macroquad;
 pub use presenter::{Piece, Presenter};
+pub use surface::Surface;

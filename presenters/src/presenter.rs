@@ -10,7 +10,10 @@ use cueline::{Diagnostic, Director, Events, Line, Project, View};
 use macroquad::math::{Rect, Vec2};
 
 use crate::geometry::{from_view, to_view};
-use crate::{Actors, Canvas, Part, Preferences, Presses, Shape, Theme, Viewport};
+use crate::{
+    Actors, BacklogPiece, Canvas, Measure, Measuring, Part, PartTheme, Preferences, Presses, Shape,
+    Surface, Theme, Viewport,
+};
 
 /// Shows each of a director's conversations in a box or a bubble, and turns presses into its inputs.
 /// It dereferences to the [view's presenter](cueline_view::Presenter).
@@ -64,6 +67,13 @@ impl Presenter {
         self.0.set_window(window.into());
     }
 
+    /// Lays dialogue out on a surface and draws it there, or with `None` over the whole window.
+    /// Call it whenever the surface moves; the same surface again costs nothing.
+    pub fn set_surface(&mut self, surface: Option<Surface>) {
+        self.0.set_surface(surface.as_ref().map(Surface::to_view));
+        self.canvas_mut().set_surface(surface);
+    }
+
     /// Has the next update route and lay out what is on screen afresh. A line otherwise keeps its
     /// box or bubble, whoever enters or leaves the scene.
     pub fn lay_out_again(&mut self) {
@@ -80,7 +90,8 @@ impl Presenter {
         self.0.route(rule);
     }
 
-    /// Has the game paint one part of every panel. The other parts, and the layout, stay as they are.
+    /// Has the game paint one part of every panel. The other parts stay as they are, and so does
+    /// the layout unless the part is [measured](Self::measure).
     pub fn replace(
         &mut self,
         part: Part,
@@ -89,6 +100,27 @@ impl Presenter {
         self.0.replace(part, move |piece, canvas| {
             paint(&mut Piece::from_view(piece.reborrow()), Canvas::wrap_mut(canvas));
         });
+    }
+
+    /// Has the game say how much room a part needs, and lays each panel out round that.
+    ///
+    /// `measure` is called once for each line, menu or question, and again after the theme or the
+    /// surface has changed, or [`lay_out_again`](Self::lay_out_again). Any part can reserve an inset,
+    /// but only a [replaced](Self::replace) one has a size of its own.
+    pub fn measure(
+        &mut self,
+        part: Part,
+        mut measure: impl FnMut(&mut Measuring<'_>, &mut Canvas) -> Measure + 'static,
+    ) {
+        self.0.measure(part, move |measuring, canvas| measure(measuring, Canvas::wrap_mut(canvas)));
+    }
+
+    /// Has the game paint the backlog. Opening, scrolling and pausing stay as they are.
+    pub fn replace_backlog(
+        &mut self,
+        mut paint: impl FnMut(&mut BacklogPiece<'_>, &mut Canvas) + 'static,
+    ) {
+        self.0.replace_backlog(move |piece, canvas| paint(piece, Canvas::wrap_mut(canvas)));
     }
 
     /// For how long the skip button must be held. It is 0.4 seconds unless this is called; zero skips on the press.
@@ -161,22 +193,43 @@ pub struct Piece<'a> {
     pub area: Rect,
     /// Where a bubble's tail points.
     pub tail: Option<Vec2>,
-    inner: cueline_view::Piece<'a>,
+    /// The whole box or bubble. A part's inset lies along its edges.
+    pub frame: Rect,
+    /// Whether the panel is a box or a bubble.
+    pub shape: Shape,
+    /// Whether the panel is a bark's.
+    pub is_bark: bool,
+    /// The theme's styles, and a way to paint text as a line is painted.
+    pub theme: PartTheme<'a>,
+    options: cueline_view::OptionAreas<'a>,
 }
 
 impl<'a> Piece<'a> {
     fn from_view(inner: cueline_view::Piece<'a>) -> Self {
-        let cueline_view::Piece { view, line, area, tail, .. } = inner;
-        Self { view, line, area: from_view(area), tail, inner }
+        let cueline_view::Piece {
+            view,
+            line,
+            area,
+            tail,
+            frame,
+            shape,
+            is_bark,
+            theme,
+            options,
+            ..
+        } = inner;
+        let (area, frame) = (from_view(area), from_view(frame));
+        Self { view, line, area, tail, frame, shape, is_bark, theme, options }
     }
 
-    /// The options that are in view: each one's row in the menu, and its area.
+    /// The options that are in view: each one's row in the menu, and its area. A menu that the game
+    /// has [measured](Presenter::measure) has none until it [sets](Self::set_options) them.
     pub fn options(&self) -> impl Iterator<Item = (usize, Rect)> {
-        self.inner.options().map(|(row, area)| (row, from_view(area)))
+        self.options.iter().map(|(row, area)| (row, from_view(area)))
     }
 
     /// Says where the options were painted instead, so that the pointer finds them there.
     pub fn set_options(&mut self, options: impl IntoIterator<Item = (usize, Rect)>) {
-        self.inner.set_options(options.into_iter().map(|(row, area)| (row, to_view(area))));
+        self.options.set(options.into_iter().map(|(row, area)| (row, to_view(area))));
     }
 }

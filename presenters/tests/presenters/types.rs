@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use cueline::{Changes, Color, EventKind, Project};
-use cueline_presenters::{Dialogue, Part, Presses, Viewport};
+use cueline_presenters::{Bark, Dialogue, Keys, Part, Presses, Viewport};
 use macroquad::camera::Camera2D;
+use macroquad::input::KeyCode;
 use macroquad::math::{Rect, Vec2, vec2};
 
 fn playing(body: &str) -> Dialogue {
@@ -72,4 +73,51 @@ fn a_replaced_menu_is_painted_and_clicked_in_macroquad_s_rectangles() {
     let opaque = card.map(|quad| quad.bounds()).reduce(Rect::combine_with);
     assert_eq!(opaque, Some(Rect::new(10.5, 20.5, 29.0, 39.0)));
     assert_eq!(click(&mut dialogue, CARD.center(), Viewport::default()), [1]);
+}
+
+#[test]
+fn a_bubble_at_a_depth_scales_with_the_camera() {
+    let [far, near] = [480.0, 240.0].map(|half_width| {
+        let mut dialogue = playing("end");
+        let zoom = vec2(1.0, 16.0 / 9.0) / half_width;
+        let camera = Camera2D { zoom, rotation: 30.0, ..Camera2D::default() };
+        let window = Rect::new(0.0, 0.0, 960.0, 540.0);
+        let actors = dialogue.presenter_mut().actors_mut();
+        actors.place_at_depth("ida", Vec2::ZERO.extend(0.0), &camera, window, 0.0, 1.0);
+        dialogue.bark(Bark::say("ida", "H"), &mut ()).unwrap();
+        dialogue.update_with(
+            Duration::from_secs(1),
+            &Presses::default(),
+            Viewport::default(),
+            &mut (),
+        );
+        dialogue.paint().quads().find(|quad| quad.is_textured).unwrap().bounds().size()
+    });
+    assert!(far.y > 10.0 && far.y < 18.0 && near == 2.0 * far, "{far} {near}");
+}
+
+#[test]
+fn keys_are_stored_by_name() {
+    let mut keys: Keys = Keys::default();
+    (keys.advance, keys.skip, keys.pointer) = (vec![KeyCode::Z, KeyCode::Kp0], Vec::new(), false);
+    let json = serde_json::to_string(&keys).unwrap();
+    assert!(json.contains(r#""advance":["Z","Kp0"]"#), "{json}");
+    assert_eq!(serde_json::from_str::<Keys>(&json).unwrap(), keys);
+
+    let partial: Keys = serde_json::from_str(r#"{"up": ["pageup"]}"#).unwrap();
+    assert_eq!(
+        (partial.up, partial.down),
+        (vec![KeyCode::PageUp], Keys::<KeyCode>::default().down)
+    );
+    let refusal = serde_json::from_str::<Keys>(r#"{"up": ["Upp"]}"#).unwrap_err();
+    assert!(refusal.to_string().contains("`Upp`"), "{refusal}");
+}
+
+#[test]
+fn a_missing_project_is_an_error_with_no_window() {
+    let load = std::pin::pin!(Dialogue::<()>::load("no-such-folder"));
+    let loaded = load.poll(&mut std::task::Context::from_waker(std::task::Waker::noop()));
+    assert!(
+        matches!(loaded, std::task::Poll::Ready(Err(errors)) if errors.to_string().contains("no-such-folder"))
+    );
 }

@@ -1,11 +1,14 @@
 //! Where speakers are on screen, so that bubbles can follow them.
 
 use std::collections::HashMap;
+use std::fmt;
 
 use cueline::{ActorId, Avatar, AvatarKind, BeatKind, Code, Phase, Speaker, View};
+use serde::{Deserialize, Serialize};
 
 use crate::assets::Problems;
-use crate::math::Vec2;
+use crate::canvas::{Canvas, Transform};
+use crate::math::{Rect, Vec2};
 
 /// Someone in the scene: a speaker's id or name, or the game's own id from a conversation's cast.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,6 +32,41 @@ impl From<ActorId> for Who<'_> {
     }
 }
 
+impl fmt::Display for Who<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Speaker(name) => write!(f, "`{name}`"),
+            Self::Actor(ActorId(number)) => write!(f, "actor {number}"),
+        }
+    }
+}
+
+/// A [`Who`] that can be kept, and saved.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Someone {
+    Speaker(String),
+    Actor(ActorId),
+}
+
+impl Someone {
+    pub(crate) fn who(&self) -> Who<'_> {
+        match self {
+            Self::Speaker(name) => Who::Speaker(name),
+            Self::Actor(actor) => Who::Actor(*actor),
+        }
+    }
+}
+
+impl From<Who<'_>> for Someone {
+    fn from(who: Who<'_>) -> Self {
+        match who {
+            Who::Speaker(name) => Self::Speaker(name.to_owned()),
+            Who::Actor(actor) => Self::Actor(actor),
+        }
+    }
+}
+
 impl Who<'_> {
     fn is(self, speaker: &Speaker) -> bool {
         match self {
@@ -47,25 +85,72 @@ fn names(speaker: &Speaker) -> impl Iterator<Item = &str> {
     figure_of(speaker).map(|figure| figure.reference.as_str()).into_iter().chain(speaker.keys())
 }
 
+/// The point that a bubble or a label belongs to. [`Actors`] has it in the window's logical pixels,
+/// and panels have it in the theme's units.
 #[derive(Debug, Clone, Copy)]
-struct Position {
-    at: Vec2,
-    is_present: bool,
+pub(crate) struct Anchor {
+    pub(crate) at: Vec2,
+    /// The length of one of the theme's units here.
+    pub(crate) scale: f32,
+    /// `None` unless it is in the world.
+    pub(crate) depth: Option<f32>,
+    pub(crate) is_present: bool,
+}
+
+impl Anchor {
+    /// A point on the screen.
+    pub(crate) fn flat(at: Vec2) -> Self {
+        Self { at, scale: 1.0, depth: None, is_present: true }
+    }
+
+    /// Where an area ends up, once it is scaled about this point.
+    pub(crate) fn scaled(self, area: Rect) -> Rect {
+        if self.scale == 1.0 { area } else { self.transform().rect(area) }
+    }
+
+    /// The point that scaling takes to `point`.
+    pub(crate) fn unscaled(self, point: Vec2) -> Vec2 {
+        if self.scale == 1.0 { point } else { self.at + (point - self.at) / self.scale }
+    }
+
+    /// Scales the quads that were painted since a mark.
+    pub(crate) fn scale_quads(self, since: usize, canvas: &mut Canvas) {
+        if self.scale != 1.0 {
+            canvas.transform(since, self.transform());
+        }
+    }
+
+    fn transform(self) -> Transform {
+        Transform { pivot: self.at, scale: self.scale, ..Transform::NONE }
+    }
 }
 
 /// The point over each actor's head that a bubble's tail points at.
 #[derive(Debug, Default)]
 pub struct Actors {
-    speakers: HashMap<String, Position>,
-    actors: HashMap<ActorId, Position>,
+    speakers: HashMap<String, Anchor>,
+    actors: HashMap<ActorId, Anchor>,
 }
 
 impl Actors {
     /// Says where someone is, in the window's logical pixels. Call it whenever they or the camera move.
     pub fn place<'a>(&mut self, who: impl Into<Who<'a>>, at: Vec2) {
-        let (who, position) = (who.into(), Position { at, is_present: true });
+        self.set(who.into(), Anchor::flat(at));
+    }
+
+    /// Says where someone is as [`place`](Self::place) does, and puts their bubbles and labels in
+    /// the world. Those are in a [layer](crate::Frame::layers) at `depth`, in front of lesser
+    /// depths. One of the theme's units is `unit` logical pixels long there, so they scale with the camera.
+    pub fn place_at_depth<'a>(&mut self, who: impl Into<Who<'a>>, at: Vec2, depth: f32, unit: f32) {
+        self.set(who.into(), Anchor { at, scale: unit, depth: Some(depth), is_present: true });
+    }
+
+    fn set(&mut self, who: Who<'_>, position: Anchor) {
+        let is_usable = position.at.is_finite()
+            && position.scale.is_finite()
+            && !position.depth.is_some_and(f32::is_nan);
         match (self.position(who), who) {
-            _ if !at.is_finite() => {}
+            _ if !is_usable => {}
             (Some(known), _) => *known = position,
             (None, Who::Speaker(key)) => _ = self.speakers.insert(key.to_owned(), position),
             (None, Who::Actor(actor)) => _ = self.actors.insert(actor, position),
@@ -79,14 +164,22 @@ impl Actors {
         }
     }
 
-    fn position(&mut self, who: Who<'_>) -> Option<&mut Position> {
+    fn position(&mut self, who: Who<'_>) -> Option<&mut Anchor> {
         match who {
             Who::Speaker(key) => self.speakers.get_mut(key),
             Who::Actor(actor) => self.actors.get_mut(&actor),
         }
     }
 
-    fn of(&self, speaker: Option<&Speaker>) -> Option<Position> {
+    pub(crate) fn find(&self, who: Who<'_>) -> Option<Anchor> {
+        match who {
+            Who::Speaker(key) => self.speakers.get(key).copied(),
+            Who::Actor(actor) => self.actors.get(&actor).copied(),
+        }
+    }
+
+    /// Where a speaker is or last was.
+    pub(crate) fn of(&self, speaker: Option<&Speaker>) -> Option<Anchor> {
         let speaker = speaker?;
         let named = || names(speaker).find_map(|name| self.speakers.get(name));
         speaker.actor().and_then(|actor| self.actors.get(&actor)).or_else(named).copied()
@@ -94,11 +187,6 @@ impl Actors {
 
     pub(crate) fn is_present(&self, speaker: Option<&Speaker>) -> bool {
         self.of(speaker).is_some_and(|position| position.is_present)
-    }
-
-    /// Where a speaker is or last was.
-    pub(crate) fn last_place(&self, speaker: Option<&Speaker>) -> Option<Vec2> {
-        self.of(speaker).map(|position| position.at)
     }
 
     /// Reports that a speaker has a bubble but is not in the scene.

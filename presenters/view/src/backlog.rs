@@ -4,9 +4,30 @@ use cueline::{Backlog, Color, RichText, parse_markup};
 
 use crate::canvas::{Canvas, PaintParams};
 use crate::math::{Rect, Vec2, vec2};
-use crate::panel::{backdrop, faded};
+use crate::panel::{PanelContext, PartTheme, backdrop, faded};
 use crate::text::{TextBlock, TextStyle};
 use crate::theme::Look;
+
+/// What the game's own painter of the backlog is given. See
+/// [`Presenter::replace_backlog`](crate::Presenter::replace_backlog).
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct BacklogPiece<'a> {
+    /// What has been said and chosen.
+    pub backlog: &'a Backlog,
+    /// Each entry's words with their markup, oldest first.
+    pub texts: &'a [RichText],
+    /// The theme's title for it, in the locale that is playing.
+    pub title: &'a RichText,
+    /// The width and height of the surface, all of which the backlog may cover.
+    pub size: Vec2,
+    /// How many steps the player has scrolled towards older lines. Lower it where there are no more.
+    pub scrolled: usize,
+    /// The theme's styles, and a way to paint text as a line is painted.
+    pub theme: PartTheme<'a>,
+}
+
+pub(crate) type BacklogPainter = Box<dyn FnMut(&mut BacklogPiece<'_>, &mut Canvas)>;
 
 /// One row of text: the index of its block, and its index in that block.
 struct BacklogRow {
@@ -25,23 +46,32 @@ pub(crate) struct BacklogView {
     rows: Vec<BacklogRow>,
     /// How many rows it is scrolled up from the newest.
     scrolled: usize,
+    /// The title and the entries, for the game's own painter.
+    texts: Option<(RichText, Vec<RichText>)>,
+    /// The seconds since it opened.
+    pub(crate) age: f32,
 }
+
+/// The rows of text that one press scrolls by.
+const STEP: usize = 2;
 
 impl BacklogView {
     pub(crate) fn invalidate(&mut self) {
         self.rows.clear();
+        self.texts = None;
     }
 
     /// Negative is up, towards older lines.
     pub(crate) fn scroll(&mut self, rows: i32) {
-        self.scrolled = self.scrolled.saturating_add_signed(-2 * rows as isize);
+        self.scrolled = self.scrolled.saturating_add_signed(-(STEP as isize) * rows as isize);
     }
 
     fn lay_out(&mut self, backlog: &Backlog, width: f32, look: &Look, canvas: &mut Canvas) {
+        let own = &look.backlog;
         let body = TextStyle {
-            size: look.menu.size,
+            size: if own.size > 0.0 { own.size } else { look.menu.size },
             line_height: look.text.line_height,
-            font: canvas.font(&look.font.files),
+            font: canvas.font_of(&look.font.files),
             width: Some(width),
             ..TextStyle::default()
         };
@@ -61,12 +91,18 @@ impl BacklogView {
         // A nameplate's colours are made for its own background, if it has one.
         let heading =
             if look.name.background.is_some() { look.caret.color } else { look.name.color };
-        add(look.labels.backlog.as_str().into(), look.name.bold, heading, 0.0);
+        add(
+            look.labels.backlog.as_str().into(),
+            look.name.bold,
+            own.title_color.unwrap_or(heading),
+            0.0,
+        );
         for entry in backlog.entries() {
-            let lead = look.menu.size * 0.6;
+            let lead = body.size * own.gap;
             let named = entry
                 .color
                 .filter(|_| look.name.speaker_colors && look.name.background.is_none())
+                .or(own.name_color)
                 .unwrap_or(look.caret.color);
             entry
                 .speaker
@@ -76,33 +112,55 @@ impl BacklogView {
                 true => add(
                     parse_markup(&format!("> {}", entry.markup())).0,
                     false,
-                    look.menu.color,
+                    own.option_color.unwrap_or(look.menu.color),
                     lead,
                 ),
                 false => add(
                     parse_markup(&entry.markup()).0,
                     false,
-                    look.text.color,
+                    own.text_color.unwrap_or(look.text.color),
                     if entry.speaker.is_some() { 0.0 } else { lead },
                 ),
             }
         }
     }
 
-    pub(crate) fn paint(&mut self, backlog: &Backlog, look: &Look, canvas: &mut Canvas) {
-        let screen = canvas.viewport().size;
-        let size = vec2((screen.x * 0.9).min(look.frame.max_width * 0.7), screen.y * 0.88);
+    pub(crate) fn paint(
+        &mut self,
+        backlog: &Backlog,
+        own_painter: Option<&mut BacklogPainter>,
+        PanelContext { theme, canvas, blocks, .. }: &mut PanelContext,
+    ) {
+        let look = &theme.look;
+        canvas.drop_links(0);
+        let Some(paint) = own_painter else { return self.paint_themed(backlog, look, canvas) };
+        let (title, texts) = self.texts.get_or_insert_with(|| {
+            let texts = backlog.entries().map(|entry| parse_markup(&entry.markup()).0);
+            (look.labels.backlog.as_str().into(), texts.collect())
+        });
+        let mut piece = BacklogPiece {
+            backlog,
+            texts,
+            title,
+            size: canvas.viewport().size,
+            scrolled: self.scrolled / STEP,
+            theme: PartTheme { look, blocks, animator: &mut |_, _, _| false, time: self.age },
+        };
+        paint(&mut piece, canvas);
+        self.scrolled = piece.scrolled.saturating_mul(STEP);
+    }
+
+    fn paint_themed(&mut self, backlog: &Backlog, look: &Look, canvas: &mut Canvas) {
+        let (screen, own) = (canvas.viewport().size, &look.backlog);
+        let size =
+            vec2((screen.x * own.width).min(look.frame.max_width * 0.7), screen.y * own.height);
         let area = Rect::new((screen.x - size.x) / 2.0, (screen.y - size.y) / 2.0, size.x, size.y);
         let padding = look.frame.padding.min(size.min_element() / 8.0);
         if self.rows.is_empty() {
             self.lay_out(backlog, size.x - 3.0 * padding, look, canvas);
         }
-        canvas.fill(
-            Rect::new(-1.0, -1.0, screen.x + 2.0, screen.y + 2.0),
-            0.0,
-            Color([0, 0, 0, 150]),
-        );
-        backdrop(area, look.frame.corner_radius, None, look, canvas);
+        canvas.fill(Rect::new(-1.0, -1.0, screen.x + 2.0, screen.y + 2.0), 0.0, own.shade);
+        backdrop(area, look.frame.corner_radius, own.background, look, canvas);
 
         let (space, height) = (size.y - 2.0 * padding, |row: &BacklogRow| {
             row.lead + self.blocks[row.block].height_of(row.row..row.row + 1)

@@ -10,13 +10,18 @@ use cueline::{
     Changes, ConversationId, Diagnostic, Director, Errors, EventKind, Events, Play, Project, Stage,
 };
 
+use crate::barks::{self, Barks};
 #[cfg(feature = "inspector")]
 use crate::inspector::{Inspector, PressOutcome};
+use crate::math::Vec2;
 #[cfg(feature = "inspector")]
 use crate::origin::HAS_TOOLS;
 use crate::origin::Origin;
 use crate::overlay::Overlay;
-use crate::{AudioOutput, Canvas, Figure, Presenter, Presses, Sounds, Theme, Viewport, Who};
+use crate::{
+    AudioOutput, Bark, BarkOutcome, BarkRules, Canvas, Figure, Label, Labels, Presenter, Presses,
+    Sounds, Theme, Viewport, Who,
+};
 
 /// A game's dialogue, which takes presses and paints frames. The [crate's example](crate) shows a whole loop.
 ///
@@ -79,6 +84,7 @@ impl<G: Any> Dialogue<G> {
             is_inspecting: false,
             sounds: None,
         };
+        dialogue.director.add_plugin(Barks::default());
         Errors::among(dialogue.reload_theme())?.iter().for_each(|warning| log::warn!("{warning}"));
         Ok(dialogue)
     }
@@ -156,6 +162,7 @@ impl<G: Any> Dialogue<G> {
         let project = self.director.project();
         let found: Vec<_> =
             project.diagnostics().iter().cloned().chain(self.presenter.reload(project)).collect();
+        self.presenter.refresh_look(&self.director);
         if let Some(sounds) = &mut self.sounds {
             sounds.reload(&self.director, self.presenter.theme());
         }
@@ -217,6 +224,81 @@ impl<G: Any> Dialogue<G> {
         Ok(id)
     }
 
+    /// Has someone say a line or play a node in passing, unless they are busy or cooling down, or
+    /// too many barks are playing.
+    ///
+    /// # Errors
+    /// The director refuses to start the node. While files are watched, that is also shown over the game.
+    pub fn bark(&mut self, bark: Bark<'_>, game: &mut G) -> Result<BarkOutcome, Errors> {
+        let is_in_sight = bark.by.is_none() || self.presenter.is_in_sight(None, bark.by);
+        let mut mistakes = Vec::new();
+        let outcome = barks::start(bark, is_in_sight, &mut self.director, game, &mut mistakes);
+        mistakes.iter().for_each(|mistake| report_problem(mistake, &mut self.overlay));
+        if let Some((errors, overlay)) = outcome.as_ref().err().zip(self.overlay.as_mut()) {
+            errors.diagnostics().iter().for_each(|error| overlay.add(error));
+        }
+        outcome
+    }
+
+    /// Whether a conversation is a bark that is still playing.
+    pub fn is_bark(&self, conversation: ConversationId) -> bool {
+        self.director.plugin::<Barks>().is_some_and(|barks| barks.get(conversation).is_some())
+    }
+
+    /// Ends every bark, as when the scene changes. Their cooldowns start.
+    pub fn stop_barks(&mut self) {
+        barks::resume(&mut self.director);
+        while let Some(id) = barks::of(&mut self.director).playing.last().map(|bark| bark.id) {
+            barks::of(&mut self.director).end(id);
+            self.director.stop(id.stage());
+        }
+    }
+
+    /// The cap on barks, and how long their lines stay.
+    pub fn bark_rules_mut(&mut self) -> &mut BarkRules {
+        &mut barks::of(&mut self.director).rules
+    }
+
+    /// Notes which barks can be seen, and stops those that wait for an answer.
+    fn follow_barks(&mut self, events: &Events) {
+        let Self { director, presenter, overlay, .. } = self;
+        barks::stop_at_choices(events, director, |problem| report_problem(&problem, overlay));
+        let mut playing = std::mem::take(&mut barks::of(director).playing);
+        for bark in &mut playing {
+            if let Some((line, _)) = director.view(bark.id.stage()).and_then(|view| view.line()) {
+                bark.is_in_sight = presenter.is_in_sight(Some(line), bark.by());
+            }
+        }
+        barks::of(director).playing = playing;
+    }
+
+    /// The game's own text on screen: titles, tooltips, signs and damage numbers.
+    pub fn labels_mut(&mut self) -> &mut Labels {
+        self.presenter.labels_mut()
+    }
+
+    /// The width and height that a label would have, in the theme's units.
+    pub fn measure_label(&mut self, label: &Label) -> Vec2 {
+        self.presenter.measure_label(label, &self.director)
+    }
+
+    /// Opens the backlog, whether or not a conversation is playing. Returns false, and does
+    /// nothing, without the [`Backlog`](cueline::Backlog) plugin.
+    pub fn open_backlog(&mut self) -> bool {
+        self.presenter.open_backlog(&mut self.director)
+    }
+
+    /// Closes the backlog. It also closes when a conversation under it stops, and when a save is restored.
+    pub fn close_backlog(&mut self) {
+        self.presenter.close_backlog(&mut self.director);
+    }
+
+    /// Switches locale as [`Director::set_locale`] does. The theme's fonts follow at once.
+    pub fn set_locale(&mut self, locale: Option<&str>) {
+        self.director.set_locale(locale);
+        self.presenter.refresh_look(&self.director);
+    }
+
     /// Whether a text field has the keyboard. While one has, a back end gives keys as
     /// [`Presses::typed`], and as no other press but the inspector's.
     pub fn is_typing(&self) -> bool {
@@ -228,7 +310,7 @@ impl<G: Any> Dialogue<G> {
     }
 
     /// Reloads what was saved, acts on `presses`, lets `elapsed` pass, and returns what happened.
-    /// `window` is the area that the dialogue is laid out in, in logical pixels.
+    /// `window` is in logical pixels. Dialogue is laid out in it, unless the presenter has a surface.
     pub fn update(
         &mut self,
         elapsed: Duration,
@@ -249,7 +331,9 @@ impl<G: Any> Dialogue<G> {
         self.press_inspector(presses, game);
         let idle = Presses::default();
         let presses = if self.is_inspecting { &idle } else { presses };
+        barks::resume(&mut self.director);
         let events = self.presenter.update(&mut self.director, elapsed, presses, game);
+        self.follow_barks(&events);
         #[cfg(feature = "inspector")]
         if HAS_TOOLS && let Some(inspector) = &mut self.inspector {
             inspector.handle_events(
@@ -281,7 +365,7 @@ impl<G: Any> Dialogue<G> {
     }
 
     /// Paints every visible conversation, then the inspector and any problems above those. Returns
-    /// the canvas, to add to or to draw its [frame](Canvas::frame) over the whole window.
+    /// the canvas, to add to or to draw its [frame](Canvas::frame) over the window or the surface.
     pub fn paint(&mut self) -> &mut Canvas {
         let window = self.presenter.window();
         let canvas = self.presenter.paint(&mut self.director);

@@ -10,6 +10,8 @@ pub struct Presses {
     pub advance: bool,
     /// Rows to move the selection by. Negative is up.
     pub moved: i32,
+    /// Rows that the wheel turned by. They add to [`moved`](Self::moved) while the pointer is over the surface.
+    pub wheel: i32,
     /// The button that fast-forwards is down.
     pub fast_forward: bool,
     /// The button that skips is down.
@@ -42,6 +44,7 @@ impl Presses {
             || self.auto
             || self.backlog
             || self.moved != 0
+            || self.wheel != 0
             || !self.typed.is_empty()
     }
 }

@@ -32,6 +32,7 @@
 //! | Loads and reloads files | [`Dialogue::load_with`] and [`Dialogue::watch`], or [`Dialogue::new`] and [`Dialogue::apply`] |
 //! | Reads devices | [`Presses`] and [`Dialogue::is_typing`] |
 //! | Says where speakers are | [`Actors`] |
+//! | Gives dialogue a rectangle or a render target | [`Surface`] |
 //! | Draws | [`Frame`], which includes the error overlay and the inspector |
 //! | Plays sounds and voice | [`AudioOutput`] |
 //!
@@ -49,6 +50,7 @@
 mod actors;
 mod assets;
 mod backlog;
+mod barks;
 mod canvas;
 #[cfg(feature = "check")]
 pub mod check;
@@ -58,16 +60,21 @@ mod frame;
 mod input;
 #[cfg(feature = "inspector")]
 mod inspector;
+mod labels;
 pub mod math;
 mod origin;
 mod overlay;
 mod panel;
 mod presenter;
 mod sound;
+mod surface;
 mod text;
 mod theme;
+mod words;
 
 pub use actors::{Actors, Figure, Who};
+pub use backlog::BacklogPiece;
+pub use barks::{Bark, BarkOutcome, BarkRules};
 pub use canvas::{Canvas, Quad, Viewport};
 pub use cueline;
 pub use dialogue::Dialogue;
@@ -76,8 +83,11 @@ pub use frame::{
     Vertex,
 };
 pub use input::Presses;
-pub use panel::{Part, Piece, Shape};
+pub use labels::{Label, LabelId, Labels};
+pub use panel::{Measure, Measuring, OptionAreas, Palette, Part, PartTheme, Piece, Shape};
 pub use presenter::Presenter;
 pub use sound::{AudioOutput, Sound, SoundError, Sounds, Tone};
+pub use surface::Surface;
 pub use text::{Align, Font, TextBlock, TextStyle};
 pub use theme::{Preferences, Theme};
+pub use words::Words;

@@ -72,14 +72,14 @@ impl Rect {
 
     /// Whether two rectangles share a point, if only on their edges.
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.point().cmple(other.far_corner()).all() && other.point().cmple(self.far_corner()).all()
+        self.point().cmple(other.end()).all() && other.point().cmple(self.end()).all()
     }
 
     /// The smallest rectangle around both rectangles.
     #[must_use]
     pub fn combine_with(self, other: Self) -> Self {
         let corner = self.point().min(other.point());
-        let size = self.far_corner().max(other.far_corner()) - corner;
+        let size = self.end().max(other.end()) - corner;
         Self::new(corner.x, corner.y, size.x, size.y)
     }
 
@@ -89,7 +89,14 @@ impl Rect {
         Self { x: self.x + by.x, y: self.y + by.y, ..self }
     }
 
-    const fn far_corner(&self) -> Vec2 {
+    /// The rectangle with each side moved outwards.
+    #[must_use]
+    pub fn expanded(self, by: Vec2) -> Self {
+        Self::new(self.x - by.x, self.y - by.y, self.w + 2.0 * by.x, self.h + 2.0 * by.y)
+    }
+
+    /// The bottom right corner.
+    pub(crate) const fn end(&self) -> Vec2 {
         vec2(self.right(), self.bottom())
     }
 }

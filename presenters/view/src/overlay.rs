@@ -13,6 +13,10 @@ const WARNING_TIME: Duration = Duration::from_secs(8);
 /// Problems that are laid out. More than these would not fit any window.
 const MOST: usize = 12;
 const MARGIN: f32 = 12.0;
+/// In a window that is smaller than this, the overlay has small print and may cover everything.
+const ROOMY: Vec2 = vec2(480.0, 300.0);
+/// How long each page stays, of a problem that does not fit the window.
+const PAGE_TIME: Duration = Duration::from_secs(5);
 pub(crate) const BACKGROUND: Color = Color([0x16, 0x12, 0x18, 0xf2]);
 pub(crate) const ERROR: Color = Color::rgb(0xff6b6b);
 pub(crate) const WARNING: Color = Color::rgb(0xffc857);
@@ -23,14 +27,17 @@ pub(crate) struct Overlay {
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
     time_left: Duration,
-    laid_out: Option<(Viewport, TextBlock)>,
+    /// For how long these problems have been shown.
+    age: Duration,
+    /// The text for a window, and how many of its rows there are up to the end of the first problem.
+    laid_out: Option<(Viewport, TextBlock, usize)>,
 }
 
 impl Overlay {
     /// Replaces what is shown with what a reload found.
     pub(crate) fn show(&mut self, found: impl Iterator<Item = Diagnostic>) {
         let (errors, warnings) = found.partition(Diagnostic::is_error);
-        *self = Self { errors, warnings, time_left: WARNING_TIME, laid_out: None };
+        *self = Self { errors, warnings, time_left: WARNING_TIME, ..Self::default() };
     }
 
     /// Adds a problem that came in play.
@@ -39,11 +46,13 @@ impl Overlay {
             self.warnings.truncate(MOST);
             self.warnings.insert(0, problem.clone());
             self.time_left = WARNING_TIME;
+            self.age = if self.errors.is_empty() { Duration::ZERO } else { self.age };
             self.laid_out = None;
         }
     }
 
     pub(crate) fn elapse(&mut self, time: Duration) {
+        self.age = self.age.saturating_add(time);
         self.time_left = self.time_left.saturating_sub(time);
         if self.time_left.is_zero() && !self.warnings.is_empty() {
             self.warnings.clear();
@@ -59,21 +68,32 @@ impl Overlay {
             return;
         }
         let viewport = canvas.viewport();
-        let inset = Vec2::splat(2.0 * MARGIN);
-        self.laid_out.take_if(|(known, _)| *known != viewport);
-        let (_, block) = self.laid_out.get_or_insert_with(|| {
+        // A roomy window keeps its lower part for the dialogue, which plays on.
+        let (margin, size, share) =
+            if viewport.size.cmpge(ROOMY).all() { (MARGIN, 13.0, 0.55) } else { (3.0, 10.0, 1.0) };
+        let inset = Vec2::splat(2.0 * margin);
+        self.laid_out.take_if(|(known, ..)| *known != viewport);
+        let (_, block, first_problem) = self.laid_out.get_or_insert_with(|| {
             let style = TextStyle {
-                size: 13.0,
+                size,
                 font: Font::MONOSPACE,
                 width: Some(viewport.size.x - 2.0 * inset.x),
                 ..TextStyle::default()
             };
-            (viewport, canvas.lay_out(&report(problems, !self.errors.is_empty()), &style))
+            let text = |shown| report(problems, shown, !self.errors.is_empty());
+            let block = canvas.lay_out(&text(MOST), &style);
+            let first_problem = block.rows_of(0..text(1).len()).end;
+            (viewport, block, first_problem)
         });
-        // It leaves the lower part of the window to the dialogue, which plays on.
-        let rows = block.fit(0..block.rows.len(), viewport.size.y * 0.55 - inset.y);
-        let size = vec2(block.width(), block.height_of(rows.clone())) + 2.0 * MARGIN;
-        let area = Rect::new(MARGIN, MARGIN, size.x, size.y);
+        let height = (viewport.size.y * share - inset.y).min(viewport.size.y - 2.0 * inset.y);
+        let page = |start: usize| block.fit(start..block.rows.len(), height);
+        let pages = std::iter::successors(Some(page(0)), |last| {
+            (last.end < *first_problem).then(|| page(last.end))
+        });
+        let turns = (self.age.as_secs() / PAGE_TIME.as_secs()) as usize % pages.clone().count();
+        let rows = pages.take(turns + 1).last().unwrap_or_default();
+        let size = vec2(block.width(), block.height_of(rows.clone())) + 2.0 * margin;
+        let area = Rect::new(margin, margin, size.x, size.y);
         canvas.fill(area, 6.0, BACKGROUND);
         canvas.stroke(area, 6.0, 1.5, color);
         canvas.rows(block, rows, inset);
@@ -91,7 +111,8 @@ pub(crate) fn escaped(text: &str) -> String {
         .collect()
 }
 
-fn report(problems: &[Diagnostic], is_refused: bool) -> RichText {
+/// The count of the problems, and the first `shown` of them.
+fn report(problems: &[Diagnostic], shown: usize, is_refused: bool) -> RichText {
     let count =
         |noun| format!("{} {noun}{}", problems.len(), if problems.len() == 1 { "" } else { "s" });
     let title = if is_refused {
@@ -99,7 +120,7 @@ fn report(problems: &[Diagnostic], is_refused: bool) -> RichText {
     } else {
         format!("[color={WARNING}]{}[/color]", count("problem"))
     };
-    let entries = problems.iter().take(MOST).map(|problem| {
+    let entries = problems.iter().take(shown).map(|problem| {
         let color = if problem.severity == Severity::Error { ERROR } else { WARNING };
         let place = if problem.file.is_empty() { String::new() } else { format!("{}:{}:{}  ", escaped(&problem.file), problem.line, problem.column) };
         let excerpt = problem.excerpt.as_ref().map(|excerpt| {

@@ -10,6 +10,8 @@ use cueline::{Clip, ClipEnd, Code, Diagnostic, Director, EventKind, Events, Mode
 
 use crate::assets::Assets;
 use crate::assets::sounds::{ArchiveMembers, sound_paths, voice_folders};
+use crate::barks::Barks;
+use crate::theme::Role;
 use crate::theme::Theme;
 
 /// The least time from one blip to the next, so that fast text does not buzz.
@@ -126,7 +128,11 @@ impl Sounds {
         player.since_blip = player.since_blip.saturating_add(elapsed);
         for event in events.iter() {
             let view = event.conversation.and_then(|id| director.view(id.stage()));
-            player.handle_event(&event.kind, view);
+            let bark = event.conversation.and_then(|id| director.plugin::<Barks>()?.get(id));
+            let is_unseen = bark.is_some_and(|bark| !bark.is_in_sight);
+            if !(is_unseen && matches!(event.kind, EventKind::Tick(_))) {
+                player.handle_event(&event.kind, view, bark.is_some());
+            }
         }
     }
 
@@ -185,10 +191,11 @@ impl Player {
     }
 
     /// Plays what an event of the conversation `view` calls for.
-    fn handle_event(&mut self, event: &EventKind, view: Option<View<'_>>) {
+    fn handle_event(&mut self, event: &EventKind, view: Option<View<'_>>, is_bark: bool) {
         let line = view.and_then(View::line).map(|(line, _)| line);
         let settings = |theme: &Theme| {
-            let style = |(line, view): (_, View<'_>)| theme.style_of(line, view.id().stage());
+            let role = |view: View<'_>| if is_bark { Role::Bark } else { view.id().stage().into() };
+            let style = |(line, view)| theme.style_of(line, role(view));
             theme.styled(line.map(|line| &**line).zip(view).and_then(style)).sound.clone()
         };
         match event {

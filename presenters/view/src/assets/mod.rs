@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use cueline::{Asset, Code, Diagnostic, Project, Severity};
 pub(crate) use damage::damage;
-pub(crate) use picture::Picture;
+pub(crate) use picture::{Picture, bleed};
 
 use crate::text::SlotTexture;
 
@@ -130,6 +130,7 @@ impl Assets {
 
     fn load(&mut self, path: &str) -> Option<Picture> {
         Picture::decode(&self.bytes(path)?)
+            .map(Picture::bled)
             .map_err(|message| self.problems.add(Code::Unreadable, path, message))
             .ok()
     }

@@ -10,6 +10,29 @@ pub(super) fn oversize(info: &png::Info<'_>) -> Option<String> {
         .then(|| format!("the picture is larger than the limit of {LARGEST_SIDE} pixels a side"))
 }
 
+/// Gives each clear pixel the colour of the visible ones around it. Scaling blends neighbours, so
+/// a clear pixel's own colour would show as a fringe.
+pub(crate) fn bleed(pixels: &mut [[u8; 4]], width: usize) {
+    let height = pixels.len().checked_div(width).unwrap_or(0);
+    for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
+        if pixels[y * width + x][3] > 0 {
+            continue;
+        }
+        let mut sums = [0_u32; 4];
+        for row in y.saturating_sub(1)..(y + 2).min(height) {
+            for pixel in &pixels[row * width..][x.saturating_sub(1)..(x + 2).min(width)] {
+                let [red, green, blue, alpha] = pixel.map(u32::from);
+                let weighted = [red * alpha, green * alpha, blue * alpha, alpha];
+                sums = std::array::from_fn(|channel| sums[channel] + weighted[channel]);
+            }
+        }
+        if sums[3] > 0 {
+            let [red, green, blue, _] = sums.map(|sum| (sum / sums[3]) as u8);
+            pixels[y * width + x] = [red, green, blue, 0];
+        }
+    }
+}
+
 pub(crate) struct Picture {
     pub(crate) size: [usize; 2],
     pub(crate) pixels: Vec<[u8; 4]>,
@@ -26,6 +49,12 @@ impl Picture {
     /// Takes the pixels of another picture, for the quads that show this one.
     pub(super) fn replace(&mut self, other: Self) {
         *self = Self { is_texture: self.is_texture, ..other };
+    }
+
+    /// The picture with no [fringe](bleed) when it is scaled.
+    pub(super) fn bled(mut self) -> Self {
+        bleed(&mut self.pixels, self.size[0]);
+        self
     }
 
     pub(crate) fn extent(&self) -> Vec2 {
@@ -58,7 +87,7 @@ impl Picture {
                 _ => (four.iter().map(|it| it[channel] * (it[3] + 1)).sum::<u32>() / weight) as u8,
             })
         };
-        Self::new(size, (0..size[0] * size[1]).map(mean).collect())
+        Self::new(size, (0..size[0] * size[1]).map(mean).collect()).bled()
     }
 
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, String> {

@@ -28,13 +28,17 @@ pub(crate) struct PaintParams<'a> {
     pub(crate) reveal: Option<&'a Reveal>,
     /// Replaces the block's own colour.
     pub(crate) color: Option<Color>,
+    /// Whether glyphs come in by the look's way to appear even though they are not typed.
+    pub(crate) appears: bool,
+    /// How far the text has gone by the look's way to vanish, from 0 to 1.
+    pub(crate) vanished: Option<f32>,
     /// The look that gives the text its outline, shadow, formulas and way to appear.
     look: Option<&'a Look>,
 }
 
 impl<'a> PaintParams<'a> {
     pub(crate) fn new(at: Vec2, rows: Range<usize>, time: f32, look: Option<&'a Look>) -> Self {
-        Self { at, rows, time, reveal: None, color: None, look }
+        Self { at, rows, time, reveal: None, color: None, appears: false, vanished: None, look }
     }
 
     #[inline]
@@ -73,6 +77,9 @@ impl Canvas {
         });
         let all = first.glyphs.start..rows.last().unwrap_or(first).glyphs.end;
         self.typesetter.ink(block, params.rows.clone(), &mut self.atlas);
+        if !block.links.is_empty() {
+            self.note_links(block, all.start..all.end.min(revealed), at);
+        }
         // An outline goes under every glyph, so then they are all animated before any is written.
         let length = if params.backing().next().is_some() { all.len().max(1) } else { CHUNK };
         self.scratch.reserve(length);
@@ -84,7 +91,14 @@ impl Canvas {
                 aged
             };
             self.scratch.extend(block.glyphs[chunk.clone()].iter().map(aged));
-            animate(&mut self.scratch, block, chunk.clone(), params, animator);
+            animate(
+                &mut self.scratch,
+                block,
+                chunk.clone(),
+                params,
+                self.hovered_link.as_deref(),
+                animator,
+            );
             let inked = || {
                 self.scratch
                     .iter()
@@ -126,9 +140,10 @@ fn animate(
     block: &TextBlock,
     chunk: Range<usize>,
     params: &PaintParams<'_>,
+    hovered_link: Option<&str>,
     animator: &mut Animator<'_>,
 ) {
-    let Effects { appear, appear_time, strength } =
+    let Effects { appear, appear_time, vanish, strength, .. } =
         params.look.map_or_else(Effects::default, |look| look.effects.clone());
     let replaced = if params.look.is_none_or(|look| look.text.markup_colors) {
         Tint::Block
@@ -139,9 +154,19 @@ fn animate(
         let inked = glyphs.iter_mut().zip(&block.inks[chunk.clone()]);
         inked.filter(|(_, ink)| ink.tint <= replaced).for_each(|(it, _)| it.colors = [color.0; 4]);
     }
-    // The theme's way to appear is for text that is being typed, and that has no way of its own.
+    for (link, look) in block.links.iter().filter_map(|link| Some((link, params.look?))) {
+        let is_hovered = hovered_link == Some(&link.id);
+        let color = if is_hovered { look.text.link_hover_color } else { look.text.link_color };
+        // A colour from the markup gives way only to the pointer.
+        let replaced = if is_hovered { Tint::Markup } else { replaced };
+        let linked = link.glyphs.start.max(chunk.start)..link.glyphs.end.min(chunk.end);
+        for index in linked.filter(|index| block.inks[*index].tint <= replaced) {
+            glyphs[index - chunk.start].colors = [color.0; 4];
+        }
+    }
+    // The theme's way to appear is for text that has no way of its own.
     let enter = |glyphs: &mut [Glyph]| {
-        if params.reveal.is_some() {
+        if params.reveal.is_some() || params.appears {
             appear.appear(appear_time, glyphs);
         }
     };
@@ -170,4 +195,7 @@ fn animate(
         }
     }
     enter(&mut glyphs[entered..]);
+    if let Some(vanished) = params.vanished {
+        glyphs.iter_mut().for_each(|glyph| vanish.at(1.0 - vanished, glyph));
+    }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Canvas;
 use super::quads::StoredQuad;
 use crate::frame::Generation;
-use crate::math::Vec2;
+use crate::math::{Rect, Vec2};
 
 /// How to scale, move and fade quads that have been painted.
 #[derive(Debug, Clone, Copy)]
@@ -14,6 +14,20 @@ pub(crate) struct Transform {
     pub(crate) scale: f32,
     pub(crate) offset: Vec2,
     pub(crate) opacity: f32,
+}
+
+impl Transform {
+    /// Leaves quads as they are.
+    pub(crate) const NONE: Self =
+        Self { pivot: Vec2::ZERO, scale: 1.0, offset: Vec2::ZERO, opacity: 1.0 };
+
+    fn point(self, point: Vec2) -> Vec2 {
+        self.pivot + (point - self.pivot) * self.scale + self.offset
+    }
+
+    pub(crate) fn rect(self, area: Rect) -> Rect {
+        Rect::around([area.point(), area.end()].map(|corner| self.point(corner)))
+    }
 }
 
 /// Quads that outlive their frame, for as long as the atlas is not emptied.
@@ -29,13 +43,13 @@ impl Canvas {
         self.quads.stored.len()
     }
 
-    pub(crate) fn transform(
-        &mut self,
-        since: usize,
-        Transform { pivot, scale, offset, opacity }: Transform,
-    ) {
+    pub(crate) fn transform(&mut self, since: usize, transform: Transform) {
+        for link in self.links.iter_mut().filter(|link| link.mark >= since) {
+            link.area = transform.rect(link.area);
+        }
+        let opacity = transform.opacity;
         for StoredQuad { corners, colors, .. } in self.quads.stored.iter_mut().skip(since) {
-            *corners = corners.map(|it| (pivot + (Vec2::from(it) - pivot) * scale + offset).into());
+            *corners = corners.map(|it| transform.point(it.into()).into());
             colors.iter_mut().for_each(|color| color[3] = (f32::from(color[3]) * opacity) as u8);
         }
     }

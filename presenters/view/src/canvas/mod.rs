@@ -1,7 +1,9 @@
 //! Paints shapes, pictures and glyphs into a list of quads.
 
+mod clip;
 mod glyphs;
 mod group;
+mod links;
 mod pictures;
 mod pixel_shapes;
 mod quads;
@@ -10,13 +12,13 @@ mod shapes;
 use std::any::Any;
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use cueline::{Color, Diagnostic, Glyph, Project, RichText};
 pub(crate) use glyphs::{Animator, PaintParams};
 pub(crate) use group::{SavedQuads, Transform};
 pub use quads::Quad;
-use quads::QuadList;
-pub(crate) use quads::StoredQuad;
+pub(crate) use quads::{LayerEnd, QuadList, StoredQuad};
 
 use crate::assets::Assets;
 use crate::frame::{Frame, Screenshot};
@@ -78,8 +80,13 @@ pub struct Canvas {
     pub(crate) assets: Assets,
     /// Whether pictures keep hard pixels, and shapes hard edges, when they are scaled.
     pub(crate) is_pixel_art: bool,
+    /// Whether it covers less than the window, so that a writer's tools need a frame of their own.
+    pub(crate) has_surface: bool,
     atlas: Atlas,
     quads: QuadList,
+    links: Vec<links::LinkArea>,
+    /// The id of the link that the pointer is over.
+    pub(crate) hovered_link: Option<Arc<str>>,
     /// The glyphs that are being animated.
     scratch: Vec<Glyph>,
     /// See [`frame_and_state`](Self::frame_and_state).
@@ -94,8 +101,11 @@ impl Canvas {
             typesetter: Typesetter::new(),
             assets: Assets::new(),
             is_pixel_art: false,
+            has_surface: false,
             atlas: Atlas::new(),
             quads: QuadList::default(),
+            links: Vec::new(),
+            hovered_link: None,
             scratch: Vec::new(),
             back_end_state: Box::new(()),
         }
@@ -105,7 +115,8 @@ impl Canvas {
     pub fn begin(&mut self, viewport: Viewport) {
         self.set_viewport(viewport);
         self.atlas.begin_frame();
-        self.quads.stored.clear();
+        self.quads.clear();
+        self.links.clear();
     }
 
     pub(crate) fn set_viewport(&mut self, Viewport { size, scale }: Viewport) {
@@ -119,6 +130,21 @@ impl Canvas {
     /// The nearest length that is a whole number of pixels: the screen's, or those of pixel art.
     pub(crate) fn snap(&self, length: f32) -> f32 {
         if self.is_pixel_art { length.round() } else { self.viewport.snap(length) }
+    }
+
+    pub(crate) fn snap_point(&self, point: Vec2) -> Vec2 {
+        Vec2::new(self.snap(point.x), self.snap(point.y))
+    }
+
+    /// The length of the pixels that [`snap`](Self::snap) rounds to.
+    pub(crate) fn pixel(&self) -> f32 {
+        if self.is_pixel_art { 1.0 } else { self.viewport.scale.recip() }
+    }
+
+    /// Makes the quads since the last layer a layer of the world.
+    pub(crate) fn end_layer(&mut self, depth: f32) {
+        self.quads.layers.pop_if(|last| last.depth == depth);
+        self.quads.layers.push(LayerEnd { depth, end: self.quads.stored.len() });
     }
 
     /// The area that the canvas covers.
@@ -140,7 +166,11 @@ impl Canvas {
     /// A font, and the sprites in a block of text, belong to the canvas that made them.
     pub fn font(&mut self, paths: &[impl AsRef<str>]) -> Font {
         let paths = Vec::from_iter(paths.iter().map(|path| path.as_ref().to_owned()));
-        self.typesetter.fonts.of(&paths, &mut self.assets)
+        self.font_of(&paths)
+    }
+
+    pub(crate) fn font_of(&mut self, paths: &[String]) -> Font {
+        self.typesetter.fonts.of(paths, &mut self.assets)
     }
 
     /// The missing glyphs, fonts and pictures that have come up since the last call. Each comes once.
@@ -175,11 +205,13 @@ impl Canvas {
         let problems = std::mem::take(&mut self.assets.problems);
         self.set_viewport(window);
         paint(self);
-        let scale = self.viewport.scale / own.scale;
-        self.transform(
-            start,
-            Transform { pivot: Vec2::ZERO, scale, offset: Vec2::ZERO, opacity: 1.0 },
-        );
+        if self.has_surface {
+            self.quads.window = self.viewport;
+            self.quads.tools.extend(self.quads.stored.drain(start..));
+        } else {
+            let scale = self.viewport.scale / own.scale;
+            self.transform(start, Transform { scale, ..Transform::NONE });
+        }
         self.viewport = own;
         self.is_pixel_art = was_pixel_art;
         self.assets.problems = problems;
@@ -193,7 +225,7 @@ impl Canvas {
     /// What has been painted since [`begin`](Self::begin), as meshes and textures for a back end to draw.
     #[inline]
     pub fn frame(&self) -> Frame<'_> {
-        Frame::new(self.viewport, &self.quads.stored, &self.atlas, &self.assets, self.is_pixel_art)
+        Frame::new(self.viewport, &self.quads, &self.atlas, &self.assets, self.is_pixel_art)
     }
 
     /// The [frame](Self::frame), with a value of the back end's that lives as long as this canvas,
@@ -204,7 +236,7 @@ impl Canvas {
             *back_end_state = Box::<T>::default();
         }
         let state = back_end_state.downcast_mut().expect("the state has just been made a `T`");
-        (Frame::new(*viewport, &quads.stored, atlas, assets, *is_pixel_art), state)
+        (Frame::new(*viewport, quads, atlas, assets, *is_pixel_art), state)
     }
 
     /// Draws the frame in software over a plain background. It needs no window.

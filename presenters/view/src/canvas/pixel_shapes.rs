@@ -20,14 +20,16 @@ fn span(outline: &[Vec2], y: f32) -> Option<[f32; 2]> {
 impl Canvas {
     /// Fills the cells that are inside one convex outline and outside `hole`.
     pub(super) fn cells(&mut self, outline: &[Vec2], hole: &[Vec2], Color(color): Color) {
-        let heights = || outline.iter().map(|point| point.y.clamp(0.0, self.viewport.size.y));
-        let [top, bottom] = [heights().fold(f32::MAX, f32::min), heights().fold(0.0, f32::max)];
-        let row = |y: u32| {
+        // A bubble in the world may be scaled down from beyond the screen's edge.
+        let reach = self.viewport.size.y * 8.0;
+        let heights = || outline.iter().map(|point| point.y.clamp(-reach, reach));
+        let [top, bottom] = [heights().fold(reach, f32::min), heights().fold(-reach, f32::max)];
+        let row = |y: i32| {
             let [left, right] = span(outline, y as f32)?;
             let [from, to] = span(hole, y as f32).unwrap_or([right; 2]);
             Some([[left, from], [to, right]])
         };
-        let (mut y, end) = (top as u32, bottom.ceil() as u32);
+        let (mut y, end) = (top.floor() as i32, bottom.ceil() as i32);
         while y < end {
             // Rows that are alike are one quad.
             let (start, parts) = (y as f32, row(y));

@@ -1,5 +1,6 @@
 //! The quads that a canvas has painted.
 
+use super::Viewport;
 use crate::math::{Rect, Vec2};
 use crate::text::Slot;
 
@@ -33,19 +34,38 @@ pub(crate) struct StoredQuad {
 
 /// The quads of a frame, in the order in which they are drawn. The list keeps its capacity from
 /// frame to frame, so a frame like the last allocates nothing.
-pub(super) struct QuadList {
-    pub(super) stored: Vec<StoredQuad>,
+pub(crate) struct QuadList {
+    pub(crate) stored: Vec<StoredQuad>,
+    /// The first of the `stored` quads are in the world, from the least depth to the greatest.
+    pub(crate) layers: Vec<LayerEnd>,
+    /// The quads of a writer's tools, which cover `window`, while the others are on a surface.
+    pub(crate) tools: Vec<StoredQuad>,
+    pub(crate) window: Viewport,
+}
+
+/// The index at which the quads of one depth end.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct LayerEnd {
+    pub(crate) depth: f32,
+    pub(crate) end: usize,
 }
 
 impl Default for QuadList {
     fn default() -> Self {
         /// Enough for a box with a long line, so that typing it allocates nothing.
         const CAPACITY: usize = 800;
-        Self { stored: Vec::with_capacity(CAPACITY) }
+        let (layers, tools, window) = Default::default();
+        Self { stored: Vec::with_capacity(CAPACITY), layers, tools, window }
     }
 }
 
 impl QuadList {
+    pub(super) fn clear(&mut self) {
+        self.stored.clear();
+        self.layers.clear();
+        self.tools.clear();
+    }
+
     #[inline]
     pub(super) fn push(&mut self, corners: [[f32; 2]; 4], colors: [[u8; 4]; 4], slot: Slot) {
         self.stored.push(StoredQuad { corners, colors, slot });

@@ -67,6 +67,7 @@ impl Check<'_> {
         let (name, formulas) = (tag.name(), &self.look.formulas);
         // `<anim:none>` says that there is none.
         if name == "none"
+            || crate::text::link_id(tag).is_some()
             || BuiltIn::of(tag).is_some()
             || formulas.contains_key(name)
             || self.effects.contains(&name.to_lowercase())

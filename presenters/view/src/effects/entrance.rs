@@ -27,7 +27,7 @@ impl Entrance {
     }
 
     /// At a `progress` of 0 the glyph is invisible, and at 1 it rests.
-    pub(super) fn at(self, progress: f32, glyph: &mut Glyph) {
+    pub(crate) fn at(self, progress: f32, glyph: &mut Glyph) {
         let left = (1.0 - progress.clamp(0.0, 1.0)).powi(2);
         let (there, away) = (1.0 - left, left * glyph.size * 0.7);
         match self {

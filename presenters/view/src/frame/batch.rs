@@ -20,7 +20,10 @@ pub struct Vertex {
 
 /// Names a [`Batch`] from one frame of a canvas to the next. No two batches of a frame share one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BatchId(usize);
+pub struct BatchId {
+    layer: usize,
+    index: usize,
+}
 
 /// A mesh of quads that sample one texture.
 ///
@@ -93,7 +96,11 @@ impl<'a> Batch<'a> {
 
 /// Cuts `quads` where the texture changes, and after every `max_quads`.
 #[inline]
-pub(super) fn split(mut quads: &[StoredQuad], max_quads: usize) -> impl Iterator<Item = Batch<'_>> {
+pub(super) fn split(
+    mut quads: &[StoredQuad],
+    layer: usize,
+    max_quads: usize,
+) -> impl Iterator<Item = Batch<'_>> {
     (0..).map_while(move |index| {
         let mut texture = quads.first()?.slot.texture;
         let shares_texture = |quad: &&StoredQuad| match (texture, quad.slot.texture) {
@@ -111,6 +118,6 @@ pub(super) fn split(mut quads: &[StoredQuad], max_quads: usize) -> impl Iterator
             SlotTexture::Page(index) => TextureId::page(index),
             SlotTexture::Picture(id) => TextureId::picture(id),
         };
-        Some(Batch { id: BatchId(index), texture, quads: quads.split_off(..length)? })
+        Some(Batch { id: BatchId { layer, index }, texture, quads: quads.split_off(..length)? })
     })
 }

@@ -12,7 +12,7 @@ pub(crate) use texture::Generation;
 pub use texture::{Filter, Texture, TextureChange, TextureId, UploadedTextures};
 
 use crate::assets::Assets;
-use crate::canvas::{StoredQuad, Viewport};
+use crate::canvas::{LayerEnd, QuadList, StoredQuad, Viewport};
 use crate::text::Atlas;
 
 /// All that a [`Canvas`](crate::Canvas) has painted, as plain data for any engine to draw.
@@ -45,6 +45,10 @@ use crate::text::Atlas;
 pub struct Frame<'a> {
     viewport: Viewport,
     quads: &'a [StoredQuad],
+    /// Tells the ids of its batches from those of the frame's other parts.
+    layer: usize,
+    layers: &'a [LayerEnd],
+    tools: (Viewport, &'a [StoredQuad]),
     atlas: &'a Atlas,
     assets: &'a Assets,
     picture_filter: Filter,
@@ -54,13 +58,40 @@ impl<'a> Frame<'a> {
     #[inline]
     pub(crate) fn new(
         viewport: Viewport,
-        quads: &'a [StoredQuad],
+        list: &'a QuadList,
         atlas: &'a Atlas,
         assets: &'a Assets,
         is_pixel_art: bool,
     ) -> Self {
         let picture_filter = if is_pixel_art { Filter::Nearest } else { Filter::Linear };
-        Self { viewport, quads, atlas, assets, picture_filter }
+        let (quads, layers, tools) = (&list.stored, &list.layers, (list.window, &*list.tools));
+        Self { viewport, quads, layer: 0, layers, tools, atlas, assets, picture_filter }
+    }
+
+    /// The frame in parts, from the back to the front, for a back end that draws the game between them.
+    ///
+    /// Each [depth](crate::Actors::place_at_depth) in the world is one part. The last part has no
+    /// depth, and is all the rest.
+    pub fn layers(self) -> impl Iterator<Item = (Option<f32>, Self)> {
+        let ends = self.layers.iter().map(|layer| (Some(layer.depth), layer.end));
+        let mut start = 0;
+        ends.chain([(None, self.quads.len())]).map(move |(depth, end)| {
+            let quads = &self.quads[std::mem::replace(&mut start, end)..end];
+            let layer = depth.map_or(0, |_| end);
+            (depth, Self { quads, layer, layers: &[], ..self })
+        })
+    }
+
+    /// The error overlay and the inspector, to draw over the whole window while dialogue has a
+    /// [`Surface`](crate::Surface). With no surface this is empty, and they are in the frame itself.
+    pub fn tools(self) -> Self {
+        let (viewport, quads) = self.tools;
+        Self { viewport, quads, layer: usize::MAX, layers: &[], tools: (viewport, &[]), ..self }
+    }
+
+    /// Draws the frame in software over a plain background.
+    pub fn screenshot(self, background: cueline::Color) -> Screenshot {
+        Screenshot::of(self, background)
     }
 
     /// The area that the frame covers. A vertex at `0, 0` is at its top left corner, and one at
@@ -83,7 +114,7 @@ impl<'a> Frame<'a> {
     /// quads. It suits an engine that limits the size of a mesh.
     #[inline]
     pub fn batches_of(self, max_quads: usize) -> impl Iterator<Item = Batch<'a>> {
-        batch::split(self.quads, max_quads.clamp(1, Batch::MAX_QUADS))
+        batch::split(self.quads, self.layer, max_quads.clamp(1, Batch::MAX_QUADS))
     }
 
     /// Every texture that this frame or an earlier one may sample, and that is still kept.

@@ -129,7 +129,8 @@ impl Inspector {
         widget.pointer = presses.pointer.filter(|pointer| widget.area.contains(*pointer));
         let (is_pointed, was_typing) = (widget.pointer.is_some(), self.typing.is_some());
         if is_pointed {
-            widget.scrolled = widget.scrolled.saturating_add_signed(3 * presses.moved as isize);
+            widget.scrolled =
+                widget.scrolled.saturating_add_signed(3 * (presses.moved + presses.wheel) as isize);
         }
         let clicked = widget.pointer.filter(|_| presses.click).and_then(|at| widget.action_at(at));
         let clicked = clicked.cloned();
@@ -140,7 +141,9 @@ impl Inspector {
         self.take_typed(&presses.typed, director, game);
         match clicked {
             Some(action) => self.act(action, director, game),
-            None if was_typing || (is_pointed && (presses.click || presses.moved != 0)) => {
+            None if was_typing
+                || (is_pointed && (presses.click || presses.moved + presses.wheel != 0)) =>
+            {
                 PressOutcome::Presses
             }
             None => PressOutcome::Nothing,

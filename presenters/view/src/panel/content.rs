@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use cueline::{Line, Menu, MenuOption, RichText, Run, View, parse_markup};
 
-use super::radial;
 use super::room::{Arrangement, Room, face_path, portrait_key};
+use super::{Part, radial};
 use crate::actors::Figure;
 use crate::canvas::Canvas;
 use crate::overlay::escaped;
@@ -73,17 +73,7 @@ fn cached<K, V>(
 
 /// The style of a panel's own words, on which the others are based.
 pub(super) fn body_style(room: &Room<'_>, canvas: &mut Canvas) -> TextStyle {
-    let (text, font) = (&room.look.text, canvas.font(&room.look.font.files));
-    TextStyle {
-        size: text.size,
-        line_height: text.line_height,
-        color: text.color,
-        font,
-        bold: false,
-        width: Some(room.text_width),
-        align: text.align,
-        ..TextStyle::default()
-    }
+    TextStyle { width: Some(room.text_width), ..room.look.text_style(canvas) }
 }
 
 pub(super) fn name_style(room: &Room<'_>, body: TextStyle) -> TextStyle {
@@ -147,8 +137,9 @@ impl Content {
             || (name.to_owned(), canvas.lay_out(&name.into(), &name_style(room, body))),
         );
 
-        self.menu.take_if(|_| view.menu().is_none());
-        if let Some((menu, _)) = view.menu() {
+        let menu = view.menu().filter(|_| room.size_of(Part::Menu).is_none());
+        self.menu.take_if(|_| menu.is_none());
+        if let Some((menu, _)) = menu {
             cached(
                 &mut self.menu,
                 |known| Arc::ptr_eq(known, menu),

@@ -1,11 +1,11 @@
 //! What all the panels of a presenter have in common, and which shape each line gets.
 
-use cueline::{Line, Stage};
+use cueline::{Line, Speaker, Stage};
 
-use super::Replacements;
-use crate::actors::Actors;
+use super::{BlockCache, Measurers, Replacements};
+use crate::actors::{Actors, Anchor, Who};
 use crate::canvas::{Canvas, Viewport};
-use crate::math::vec2;
+use crate::math::{Rect, Vec2, vec2};
 use crate::theme::{Layout, Theme};
 
 /// What a line is shown in.
@@ -44,8 +44,10 @@ pub(crate) struct PanelContext {
     pub(crate) actors: Actors,
     pub(crate) router: Option<Router>,
     pub(crate) replacements: Replacements,
-    /// The window's logical pixels to one of the theme's units.
-    pub(crate) zoom: f32,
+    pub(crate) measurers: Measurers,
+    pub(crate) blocks: BlockCache,
+    /// The part of the window that the canvas covers, in logical pixels.
+    pub(crate) shown_in: Rect,
 }
 
 impl PanelContext {
@@ -55,14 +57,45 @@ impl PanelContext {
         self.theme = theme;
     }
 
-    /// Scales the theme's design size to a window.
+    /// Scales the theme's design size to a window, or to a surface.
     pub(crate) fn fit_window(&mut self, window: Viewport) {
         let (screen, dpi) = (&self.theme.look.screen, window.scale.max(0.01));
         let fitting = (window.size / vec2(screen.design_width, screen.design_height)).min_element();
         let zoom = fitting.max(screen.least_scale).max(0.05);
         // Pixel art has a whole number of the screen's pixels to each of its own.
-        self.zoom = if screen.pixel_art { (zoom * dpi).floor().max(1.0) / dpi } else { zoom };
-        self.canvas.set_viewport(window.zoomed(self.zoom));
+        let zoom = if screen.pixel_art { (zoom * dpi).floor().max(1.0) / dpi } else { zoom };
+        self.canvas.set_viewport(window.zoomed(zoom));
+    }
+
+    /// The window's logical pixels to one of the theme's units.
+    fn zoom(&self) -> Vec2 {
+        self.shown_in.size().max(Vec2::ONE) / self.canvas.viewport().size
+    }
+
+    /// A point of the window, in the theme's units.
+    pub(crate) fn to_units(&self, point: Vec2) -> Vec2 {
+        (point - self.shown_in.point()) / self.zoom()
+    }
+
+    /// Where a speaker is or last was, in the theme's units. For one who was never placed, it is where `otherwise` is.
+    pub(crate) fn anchor_of(
+        &self,
+        speaker: Option<&Speaker>,
+        otherwise: Option<Who<'_>>,
+    ) -> Option<Anchor> {
+        let anchor = self.actors.of(speaker).or_else(|| self.actors.find(otherwise?))?;
+        // Rounding keeps a scale that is meant to be whole from blurring text.
+        let scale = ((anchor.scale / self.zoom().x * 1024.0).round() / 1024.0).clamp(0.01, 64.0);
+        Some(Anchor {
+            at: self.to_units(anchor.at),
+            scale: anchor.depth.map_or(1.0, |_| scale),
+            ..anchor
+        })
+    }
+
+    pub(crate) fn is_in_sight(&self, anchor: Anchor) -> bool {
+        let size = self.canvas.viewport().size;
+        anchor.is_present && Rect::new(0.0, 0.0, size.x, size.y).contains(anchor.at)
     }
 
     pub(super) fn route(&self, line: &Line, stage: Stage) -> Shape {

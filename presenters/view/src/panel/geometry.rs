@@ -7,7 +7,8 @@ use cueline::{Side, View};
 use super::content::{Content, Heading};
 use super::list::List;
 use super::room::Room;
-use super::{Shape, radial};
+use super::{Part, Shape, radial};
+use crate::actors::Anchor;
 use crate::effects::named;
 use crate::math::{Rect, Vec2, vec2};
 use crate::text::TextBlock;
@@ -39,6 +40,8 @@ pub(super) struct Geometry {
     /// What the heading covers.
     pub(super) text_area: Rect,
     pub(super) heading: PlacedText,
+    /// The room of a menu that the game has measured.
+    pub(super) own_menu: Option<Rect>,
     /// The options that are in view.
     pub(super) rows: Vec<OptionRow>,
     /// The first option that is in view, in a list.
@@ -54,6 +57,8 @@ pub(super) struct Geometry {
 pub(super) struct HeightSplit {
     /// The rows of the heading that are shown.
     pub(super) page: Range<usize>,
+    /// The height of the heading.
+    for_text: f32,
     /// The space between the heading and a list.
     gap: f32,
     /// The most height that the list may have.
@@ -73,10 +78,16 @@ impl HeightSplit {
     ) -> Self {
         let (room, options) = (list.room, 0..list.labels.len());
         let for_wheel = if round.is_empty() { 0.0 } else { radial::extent(round, room) };
-        let most = room.area.h - for_wheel - room.head_room - room.padding;
-        let gap = if page.is_empty() || options.is_empty() { 0.0 } else { room.padding * 0.6 };
-        let page = heading.fit(page, (most - gap - list.height(options, most)).max(most / 3.0));
-        Self { for_list: most - heading.height_of(page.clone()) - gap, page, gap, for_wheel }
+        let most = room.area.h - for_wheel - room.head_room - room.foot_room;
+        let own_menu = room.size_of(Part::Menu);
+        let has_list = !options.is_empty() || own_menu.is_some();
+        let gap = if page.is_empty() || !has_list { 0.0 } else { room.padding * 0.6 };
+        let wanted = own_menu.map_or_else(|| list.height(options, most), |size| size.y);
+        let for_heading = (most - gap - wanted).max(most / 3.0);
+        let page = heading.fit(page, for_heading);
+        let own_text = room.size_of(Part::Text).map(|size| size.y.min(for_heading));
+        let for_text = own_text.unwrap_or(heading.height_of(page.clone()));
+        Self { for_list: most - for_text - gap, page, for_text, gap, for_wheel }
     }
 }
 
@@ -88,7 +99,7 @@ impl Geometry {
         heading: Heading<'_>,
         content: &Content,
         room: &Room<'_>,
-        actor: Option<Vec2>,
+        actor: Option<Anchor>,
     ) {
         *self = Self {
             rows: std::mem::take(&mut self.rows),
@@ -109,27 +120,38 @@ impl Geometry {
         } else {
             0..block.rows.len()
         };
-        let HeightSplit { page, gap, for_list, for_wheel } =
+        let HeightSplit { page, for_text, gap, for_list, for_wheel } =
             HeightSplit::of(block, page, &list, round);
-        let above = block.height_of(page.clone()) + gap;
+        let above = for_text + gap;
+        let own_menu = room.size_of(Part::Menu).map(|size| size.with_y(size.y.min(for_list)));
         let in_view =
             list.in_view(self.scrolled, view.menu().map_or(0, |(_, selected)| selected), for_list);
-        let height =
-            (room.head_room + above + list.height(in_view.clone(), for_list) + room.padding)
-                .min(room.area.h)
-                .max(room.least_height);
+        let height = (room.head_room
+            + above
+            + own_menu.map_or_else(|| list.height(in_view.clone(), for_list), |size| size.y)
+            + room.foot_room)
+            .min(room.area.h)
+            .max(room.least_height);
 
         // A box has its width, and a bubble takes what its words need.
         let is_box = room.arrangement.shape == Shape::Box;
+        let own_text = room.size_of(Part::Text);
         let labels = list.labels.iter().map(|label| label.width() + room.row_inset().x * 1.4);
         let needed = labels
-            .chain([block.width(), name.map_or(0.0, |name| name.width() + room.plate_height)])
+            .chain([
+                own_text.map_or(block.width(), |_| 0.0),
+                name.map_or(0.0, |name| {
+                    room.size_of(Part::Name).map_or(name.width() + room.plate_height, |size| size.x)
+                }),
+            ])
             .fold(0.0, f32::max);
         let around = room.width - room.text_width;
         let inner = if is_box || field.is_some() {
             room.text_width
         } else {
-            needed.max(room.look.bubble.min_width - around).min(room.text_width)
+            let least = room.size_of(Part::Frame).map_or(room.look.bubble.min_width, |size| size.x);
+            let own = own_menu.unwrap_or_default().max(own_text.unwrap_or_default()).x;
+            needed.max(least - around).min(room.text_width).max(own.min(room.most_inner_width()))
         };
         let frame = if is_box {
             place_box(height, view, heading, room)
@@ -139,11 +161,11 @@ impl Geometry {
         self.frame = Some(frame).filter(|_| round.is_empty() || !page.is_empty());
 
         let left = frame.x
-            + room.padding
+            + room.sides[0]
             + if room.arrangement.portrait == Some(Side::Left) { room.column } else { 0.0 };
         let position = if is_box { room.look.text.position } else { Position::Center };
-        let spare = (height - room.head_room - above - room.padding) * position.share();
-        let spare = if list.labels.is_empty() { spare } else { 0.0 };
+        let spare = (height - room.head_room - above - room.foot_room) * position.share();
+        let spare = if list.labels.is_empty() && own_menu.is_none() { spare } else { 0.0 };
         self.text_area = Rect::new(left, frame.y + room.head_room + spare, inner, above - gap);
         // Rows are aligned within the widest that a bubble can be, and this one may be narrower.
         let shift = |block: &TextBlock, width: f32| {
@@ -167,6 +189,7 @@ impl Geometry {
             .map(|(side, frame)| portrait(side, frame, room));
 
         let (start, mut y) = (self.text_area.y + above, self.text_area.y + above);
+        self.own_menu = own_menu.map(|size| Rect::new(left, y, inner, size.y));
         for index in in_view.clone() {
             let ((rows, height), label) = (list.row(index, for_list), &list.labels[index]);
             let at =
@@ -201,12 +224,13 @@ impl Geometry {
     }
 
     /// Above the actor if there is room, and else below; always on screen, with its tail on the actor.
-    fn place_bubble(&mut self, size: Vec2, actor: Option<Vec2>, room: &Room<'_>) -> Rect {
-        let (bubble, area) = (&room.look.bubble, room.area);
-        let tip = actor
-            .unwrap_or(room.screen * vec2(bubble.anchor_x, bubble.anchor_y))
-            .max(Vec2::ZERO)
-            .min(room.screen);
+    fn place_bubble(&mut self, size: Vec2, actor: Option<Anchor>, room: &Room<'_>) -> Rect {
+        let bubble = &room.look.bubble;
+        let actor =
+            actor.unwrap_or(Anchor::flat(room.screen * vec2(bubble.anchor_x, bubble.anchor_y)));
+        // A bubble in the world is scaled afterwards, so the screen is scaled the other way here.
+        let (tip, area) =
+            (actor.at, Anchor { scale: actor.scale.recip(), ..actor }.scaled(room.area));
         let (above, below) = (tip.y - bubble.tail_length - size.y, tip.y + bubble.tail_length);
         let wanted = vec2(
             tip.x - size.x / 2.0 + bubble.tail_lean,
@@ -214,6 +238,26 @@ impl Geometry {
         );
         let corner = wanted.min(area.point() + area.size() - size).max(area.point());
         let frame = Rect::new(corner.x, corner.y, size.x, size.y);
+        self.point_tail(frame, tip, room);
+        frame
+    }
+
+    /// Moves a bubble that has no menu, and keeps its tail on `tip`.
+    pub(super) fn move_bubble(&mut self, by: Vec2, tip: Vec2, room: &Room<'_>) {
+        let Some(frame) = self.frame.map(|frame| frame.offset(by)) else { return };
+        self.frame = Some(frame);
+        self.portrait = self.portrait.map(|portrait| portrait.offset(by));
+        self.text_area = self.text_area.offset(by);
+        self.heading.at += by;
+        if let Some((plate, name)) = &mut self.nameplate {
+            *plate = plate.offset(by);
+            name.at += by;
+        }
+        self.point_tail(frame, tip, room);
+    }
+
+    fn point_tail(&mut self, frame: Rect, tip: Vec2, room: &Room<'_>) {
+        let (bubble, size) = (&room.look.bubble, frame.size());
         let (half, clearance) = (
             bubble.tail_width.min(size.x / 3.0) / 2.0,
             bubble.corner_radius.min(size.min_element() / 2.0),
@@ -228,7 +272,6 @@ impl Geometry {
         self.tail = edge
             .filter(|_| half > 0.0)
             .map(|(y, _)| [vec2(base - half, y), tip, vec2(base + half, y)]);
-        frame
     }
 }
 
@@ -263,7 +306,7 @@ fn nameplate(name: &TextBlock, frame: Rect, left: f32, room: &Room<'_>) -> (Rect
     let plate = Rect::new(
         left,
         frame.y - room.plate_height / 2.0,
-        name.width() + 2.0 * sides,
+        room.size_of(Part::Name).map_or(name.width() + 2.0 * sides, |size| size.x),
         room.plate_height,
     );
     (
@@ -278,16 +321,14 @@ fn nameplate(name: &TextBlock, frame: Rect, left: f32, room: &Room<'_>) -> (Rect
 
 fn portrait(side: Side, frame: Rect, room: &Room<'_>) -> Rect {
     let (size, is_inside) = (room.portrait, room.column > 0.0);
-    let inset = if is_inside { room.padding } else { -room.padding * 0.8 - size };
-    let x = if side == Side::Left { frame.x + inset } else { frame.right() - inset - size };
-    Rect::new(
-        x,
-        if is_inside {
-            frame.y + (room.least_height - size) / 2.0
-        } else {
-            (frame.bottom() - size).max(room.area.y)
-        },
-        size,
-        size,
-    )
+    let edge = room.sides[usize::from(side == Side::Right)];
+    let inset = if is_inside { edge } else { -room.padding * 0.8 - size.x };
+    let x = if side == Side::Left { frame.x + inset } else { frame.right() - inset - size.x };
+    let y = if is_inside {
+        let [_, top, _, bottom] = room.arrangement.measures.inset;
+        frame.y + (room.least_height - size.y + top - bottom).max(0.0) / 2.0
+    } else {
+        (frame.bottom() - size.y).max(room.area.y)
+    };
+    Rect::new(x, y, size.x, size.y)
 }

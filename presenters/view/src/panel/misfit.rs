@@ -29,8 +29,11 @@ pub(crate) fn misfits(
     shape: Shape,
     PanelContext { theme, canvas, .. }: &mut PanelContext,
 ) -> Vec<Misfit> {
-    let room =
-        Room::new(Arrangement::new(line, Stage::MAIN, shape, theme), theme, canvas.viewport());
+    let room = Room::new(
+        Arrangement::new(line, Stage::MAIN.into(), shape, theme),
+        theme,
+        canvas.viewport(),
+    );
     let (body, mut found) = (body_style(&room, canvas), Vec::new());
     if let Some(speaker) = line.speaker().filter(|_| room.plate_height > 0.0) {
         let name = canvas.lay_out(&speaker.name().into(), &name_style(&room, body));

@@ -1,12 +1,15 @@
 //! A panel, as a box or a bubble: a nameplate, a portrait, a line, and a menu or a text field.
 
+mod bark;
 mod content;
 mod context;
 mod geometry;
 mod list;
+mod measure;
 #[cfg(feature = "check")]
 mod misfit;
 mod paint;
+mod part_theme;
 mod parts;
 mod radial;
 mod room;
@@ -14,14 +17,20 @@ mod room;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use bark::BarkPlace;
+use bark::BarkState;
 use content::{Content, Heading};
 pub(crate) use context::PanelContext;
 pub use context::Shape;
-use cueline::{Line, Stage, View};
+use cueline::{Line, Menu, Question, Stage, View};
 use geometry::Geometry;
+pub use measure::{Measure, Measuring};
+use measure::{Measurers, Measures};
 pub(crate) use paint::{backdrop, faded};
+pub(crate) use part_theme::BlockCache;
+pub use part_theme::{Palette, PartTheme};
 pub(crate) use parts::Replacements;
-pub use parts::{Part, Piece};
+pub use parts::{OptionAreas, Part, Piece};
 use room::{Arrangement, Room};
 #[cfg(feature = "check")]
 pub(crate) use {
@@ -29,19 +38,28 @@ pub(crate) use {
     room::{face_path, portrait_key},
 };
 
+use crate::actors::Anchor;
 use crate::canvas::Animator;
 use crate::math::{Rect, Vec2};
+use crate::theme::{MenuStyle, Role};
 
 /// The panel of one stage. It lays out only what has changed since the last frame.
 #[derive(Default)]
 pub(crate) struct Panel {
     content: Content,
+    arrangement: Arrangement,
     /// Where everything was last painted, which is also what a pointer hits.
     geometry: Geometry,
+    /// The speaker of a bubble. The geometry is scaled about them as it is painted.
+    anchor: Option<Anchor>,
     /// A line keeps the shape that it was paged for, even if its speaker leaves.
     routed: Option<(Arc<Line>, Shape)>,
+    measured: Option<(Subject, Measures)>,
+    bark: Option<BarkState>,
     /// Whether it has been said that the speaker of this bubble is not in the scene.
     is_absence_reported: bool,
+    /// Whether it has stepped aside for a blocking command.
+    pub(crate) is_aside: bool,
     /// What the player has typed in answer to the open question.
     pub(crate) typed: Option<String>,
     /// For how long it has been on screen.
@@ -50,28 +68,72 @@ pub(crate) struct Panel {
     pub(crate) painted: Range<usize>,
 }
 
+/// What the game's parts were measured for.
+struct Subject(Option<Arc<Line>>, Option<Arc<Menu>>, Option<Arc<Question>>);
+
+impl Subject {
+    fn of(heading: Heading<'_>, view: Option<View<'_>>) -> Self {
+        let line = if let Heading::Line(line) = heading { Some(line.clone()) } else { None };
+        let menu = view.and_then(View::menu).map(|(menu, _)| menu.clone());
+        Self(line, menu, view.and_then(View::question).cloned())
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        fn same<T>(one: &Option<Arc<T>>, other: &Option<Arc<T>>) -> bool {
+            one.as_ref().map(Arc::as_ptr) == other.as_ref().map(Arc::as_ptr)
+        }
+        same(&self.0, &other.0) && same(&self.1, &other.1) && same(&self.2, &other.2)
+    }
+}
+
 impl Panel {
     /// Forgets what is laid out, as when the theme or the window has changed.
     pub(crate) fn invalidate(&mut self) {
         self.content = Content::default();
         self.routed = None;
+        self.measured = None;
     }
 
-    fn arrangement(
-        &mut self,
-        heading: Heading<'_>,
-        stage: Stage,
-        context: &PanelContext,
-    ) -> Arrangement {
-        let shape = match (heading, &self.routed) {
+    /// Lets time pass for a conversation that has something to show.
+    pub(crate) fn elapse(&mut self, seconds: f32) {
+        self.age = if self.is_aside || self.is_unseen_bark() { 0.0 } else { self.age + seconds };
+        if let Some(bark) = &mut self.bark {
+            bark.wait -= seconds;
+        }
+    }
+
+    fn shape(&mut self, heading: Heading<'_>, role: Role, context: &PanelContext) -> Shape {
+        let Role::Stage(stage) = role else { return Shape::Bubble };
+        match (heading, &self.routed) {
             (Heading::Line(line), Some((known, shape))) if Arc::ptr_eq(known, line) => *shape,
             (Heading::Line(line), _) => {
                 self.is_absence_reported = false;
                 self.routed.insert((line.clone(), context.route(line, stage))).1
             }
             (Heading::Prompt(prompt), _) => context.route(prompt, stage),
-        };
-        Arrangement::new(heading.line(), stage, shape, &context.theme)
+        }
+    }
+
+    /// `view` is `None` for a line that is being paged, before it is on screen.
+    fn arrangement(
+        &mut self,
+        heading: Heading<'_>,
+        view: Option<View<'_>>,
+        role: Role,
+        context: &mut PanelContext,
+    ) -> Arrangement {
+        let (line, shape) = (heading.line(), self.shape(heading, role, context));
+        let plain = Arrangement::new(line, role, shape, &context.theme);
+        if context.measurers.is_empty() {
+            return plain;
+        }
+        let subject = Subject::of(heading, view);
+        self.measured.take_if(|(known, _)| !known.is(&subject));
+        let (_, measures) = self.measured.get_or_insert_with(|| {
+            let measures = Measures::of(line, subject.1.as_deref(), plain, context);
+            (subject, measures)
+        });
+        plain.measured(*measures, line, &context.theme)
     }
 
     /// Where the later pages of a line start.
@@ -81,53 +143,106 @@ impl Panel {
         stage: Stage,
         context: &mut PanelContext,
     ) -> Vec<usize> {
-        let room = Room::new(
-            self.arrangement(Heading::Line(line), stage, context),
-            &context.theme,
-            context.canvas.viewport(),
-        );
+        let arrangement = self.arrangement(Heading::Line(line), None, stage.into(), context);
+        // Text that the game has measured is as tall as the game says.
+        if arrangement.measures.size(Part::Text).is_some() {
+            return Vec::new();
+        }
+        let room = Room::new(arrangement, &context.theme, context.canvas.viewport());
         self.content.line(line, &room, &mut context.canvas).page_breaks(room.page_height)
     }
 
+    /// Works out where each part is in this frame.
+    pub(crate) fn arrange(&mut self, view: View<'_>, context: &mut PanelContext) {
+        self.bark = None;
+        let Some(heading) = Heading::of(view).filter(|_| !self.is_aside) else {
+            self.anchor = None;
+            return self.geometry = Geometry::default();
+        };
+        let speaker = heading.line().speaker();
+        let anchor = context.anchor_of(speaker, None);
+        self.arrange_at(view, heading, view.id().stage().into(), anchor, context);
+        if let Some(absent) = speaker.filter(|_| {
+            self.arrangement.shape == Shape::Bubble
+                && !anchor.is_some_and(|anchor| anchor.is_present)
+                && !std::mem::replace(&mut self.is_absence_reported, true)
+        }) {
+            context.actors.report_absent(absent, &mut context.canvas.assets.problems);
+        }
+    }
+
+    fn arrange_at(
+        &mut self,
+        view: View<'_>,
+        heading: Heading<'_>,
+        role: Role,
+        anchor: Option<Anchor>,
+        context: &mut PanelContext,
+    ) {
+        self.arrangement = self.arrangement(heading, Some(view), role, context);
+        let room = Room::new(self.arrangement, &context.theme, context.canvas.viewport());
+        self.content.update(view, heading, self.typed.as_deref(), &room, &mut context.canvas);
+        self.anchor = anchor.filter(|_| self.arrangement.shape == Shape::Bubble).map(|anchor| {
+            let at = anchor.at.max(Vec2::ZERO).min(room.screen);
+            // A radial menu has its place on the screen, and so cannot be scaled with the bubble.
+            let is_radial = !self.content.labels(MenuStyle::Radial).is_empty();
+            Anchor { at, scale: if is_radial { 1.0 } else { anchor.scale }, ..anchor }
+        });
+        self.geometry.arrange(view, heading, &self.content, &room, self.anchor);
+    }
+
+    /// Paints what was last arranged.
     pub(crate) fn paint(
         &mut self,
         view: View<'_>,
         context: &mut PanelContext,
         animator: &mut Animator<'_>,
     ) {
-        let Some(heading) = Heading::of(view) else { return self.geometry = Geometry::default() };
-        let (arrangement, speaker) =
-            (self.arrangement(heading, view.id().stage(), context), heading.line().speaker());
-        let PanelContext { theme, canvas, actors, replacements, zoom, .. } = context;
-        let room = Room::new(arrangement, theme, canvas.viewport());
-        if let Some(absent) = speaker.filter(|_| {
-            arrangement.shape == Shape::Bubble
-                && !actors.is_present(speaker)
-                && !std::mem::replace(&mut self.is_absence_reported, true)
-        }) {
-            actors.report_absent(absent, &mut canvas.assets.problems);
+        if let Some(speaker) = self.bark.and_then(|bark| bark.mark) {
+            return bark::paint_mark(view, speaker, context);
         }
-        self.content.update(view, heading, self.typed.as_deref(), &room, canvas);
-        self.geometry.arrange(
-            view,
-            heading,
-            &self.content,
-            &room,
-            actors.last_place(speaker).map(|place| place / *zoom),
-        );
-        paint::Painter { view, heading, room: &room, canvas, animator, replacements }
+        let Some(heading) = Heading::of(view).filter(|_| !self.is_aside) else { return };
+        let PanelContext { theme, canvas, replacements, blocks, .. } = context;
+        let (room, start) = (Room::new(self.arrangement, theme, canvas.viewport()), canvas.mark());
+        if let Some((frame, _)) = self.frame() {
+            canvas.cover_links(frame);
+        }
+        paint::Painter { view, heading, room: &room, canvas, animator, replacements, blocks }
             .panel(&mut self.content, &mut self.geometry);
+        if let Some(anchor) = self.anchor {
+            anchor.scale_quads(start, canvas);
+        }
+        if self.bark.is_some() {
+            canvas.drop_links(start);
+        }
+    }
+
+    fn scaled(&self, area: Rect) -> Rect {
+        self.anchor.map_or(area, |anchor| anchor.scaled(area))
     }
 
     /// The box or the bubble, and the point that it grows from.
     pub(crate) fn frame(&self) -> Option<(Rect, Vec2)> {
-        self.geometry
-            .frame
-            .map(|frame| (frame, self.geometry.tail.map_or(frame.center(), |[_, tip, _]| tip)))
+        let frame = self.scaled(self.geometry.frame?);
+        Some((frame, self.geometry.tail.map_or(frame.center(), |[_, tip, _]| tip)))
+    }
+
+    /// All that it covers, but for a tail.
+    pub(crate) fn footprint(&self) -> Option<Rect> {
+        let Geometry { frame, nameplate, portrait, rows, .. } = &self.geometry;
+        let parts = [*frame, nameplate.as_ref().map(|(plate, _)| *plate), *portrait];
+        let areas = parts.into_iter().flatten().chain(rows.iter().map(|row| row.area));
+        areas.reduce(Rect::combine_with).map(|area| self.scaled(area))
+    }
+
+    /// Its depth, if it is a bubble in the world.
+    pub(crate) fn depth(&self) -> Option<f32> {
+        self.anchor?.depth
     }
 
     /// The row of the open menu that is painted at `point`.
     pub(crate) fn row_at(&self, point: Vec2) -> Option<usize> {
+        let point = self.anchor.map_or(point, |anchor| anchor.unscaled(point));
         self.geometry.rows.iter().find(|row| row.area.contains(point)).map(|row| row.index)
     }
 }

@@ -7,7 +7,7 @@ use cueline::{Color, Phase, View};
 use super::content::{Content, Heading};
 use super::geometry::{Geometry, OptionRow, PlacedText};
 use super::room::Room;
-use super::{Part, Piece, Replacements, Shape};
+use super::{BlockCache, OptionAreas, Part, PartTheme, Piece, Replacements, Shape};
 use crate::canvas::{Animator, Canvas, PaintParams};
 use crate::math::{Rect, Vec2, vec2};
 use crate::text::TextBlock;
@@ -20,6 +20,7 @@ pub(super) struct Painter<'a, 'b> {
     pub(super) canvas: &'a mut Canvas,
     pub(super) animator: &'a mut Animator<'b>,
     pub(super) replacements: &'a mut Replacements,
+    pub(super) blocks: &'a mut BlockCache,
 }
 
 /// A colour at a part of its own opacity.
@@ -77,11 +78,10 @@ impl Painter<'_, '_> {
         if !self.is_replaced(Part::Text, geometry.text_area, geometry) {
             self.heading(content, &geometry.heading);
         }
-        let options = geometry.rows.iter().map(|row| row.area).reduce(Rect::combine_with);
-        if let Some((_, labels)) = content
-            .menu
-            .as_mut()
-            .filter(|_| options.is_some_and(|area| !self.is_replaced(Part::Menu, area, geometry)))
+        let rows = geometry.rows.iter().map(|row| row.area).reduce(Rect::combine_with);
+        if let Some(area) = geometry.own_menu.or(rows)
+            && !self.is_replaced(Part::Menu, area, geometry)
+            && let Some((_, labels)) = &mut content.menu
         {
             self.menu(&mut labels.blocks, geometry);
         }
@@ -89,24 +89,29 @@ impl Painter<'_, '_> {
             self.field(row, typed);
         }
         if let Some(frame) = geometry.frame.filter(|_| {
-            matches!(self.view.phase(), Phase::Revealed | Phase::Waiting) && look.caret.size > 0.0
+            matches!(self.view.phase(), Phase::Revealed | Phase::Waiting) && self.room.caret.x > 0.0
         }) {
-            let (caret, blink, right) =
-                (&look.caret, self.blink(), geometry.text_area.right() + look.caret.size * 0.75);
+            let (size, blink) = (self.room.caret, self.blink());
+            let foot = self.room.foot_room - self.room.padding * 0.4;
             let at = vec2(
-                right,
-                frame.bottom() - self.room.padding * 0.6 - caret.size * (0.65 - 0.15 * blink),
+                geometry.text_area.right() + size.x * 0.75,
+                frame.bottom() - foot - size.y * (0.65 - 0.15 * blink),
             );
-            let half = caret.size / 2.0;
-            let area = Rect::new(at.x - half, at.y - half, caret.size, caret.size);
+            let area = Rect::new(at.x, at.y, 0.0, 0.0).expanded(size / 2.0);
             if !self.is_replaced(Part::Caret, area, geometry) {
-                self.canvas.arrow(at, Vec2::Y, caret.size, faded(caret.color, 0.35 + 0.65 * blink));
+                self.canvas.arrow(
+                    at,
+                    Vec2::Y,
+                    size.x,
+                    faded(look.caret.color, 0.35 + 0.65 * blink),
+                );
             }
         }
     }
 
     /// Lets the game paint a part, if it has asked to.
     fn is_replaced(&mut self, part: Part, area: Rect, geometry: &mut Geometry) -> bool {
+        let time = self.time();
         let Some((_, paint)) = self.replacements.iter_mut().find(|(replaced, _)| *replaced == part)
         else {
             return false;
@@ -117,7 +122,16 @@ impl Painter<'_, '_> {
                 line: self.heading.line(),
                 area,
                 tail: geometry.tail.map(|[_, tip, _]| tip),
-                rows: &mut geometry.rows,
+                frame: geometry.frame.unwrap_or(area),
+                shape: self.room.arrangement.shape,
+                is_bark: self.room.arrangement.is_bark,
+                theme: PartTheme {
+                    look: self.room.look,
+                    blocks: self.blocks,
+                    animator: self.animator,
+                    time,
+                },
+                options: OptionAreas(&mut geometry.rows),
             },
             self.canvas,
         );

@@ -3,6 +3,7 @@
 use cueline::{Line, View};
 
 use super::geometry::{OptionRow, PlacedText};
+use super::{PartTheme, Shape};
 use crate::canvas::Canvas;
 use crate::math::{Rect, Vec2};
 
@@ -36,28 +37,41 @@ pub struct Piece<'a> {
     pub area: Rect,
     /// Where a bubble's tail points.
     pub tail: Option<Vec2>,
-    pub(super) rows: &'a mut Vec<OptionRow>,
+    /// The whole box or bubble. A part's inset lies along its edges.
+    pub frame: Rect,
+    /// Whether the panel is a box or a bubble.
+    pub shape: Shape,
+    /// Whether the panel is a bark's.
+    pub is_bark: bool,
+    /// The theme's styles, and a way to paint text as a line is painted.
+    pub theme: PartTheme<'a>,
+    /// Where the pointer finds the options.
+    pub options: OptionAreas<'a>,
 }
 
 impl Piece<'_> {
     /// This piece for a shorter time, so that a back end can keep it in a type of its own.
     pub fn reborrow(&mut self) -> Piece<'_> {
-        Piece { rows: self.rows, ..*self }
+        Piece { options: OptionAreas(self.options.0), theme: self.theme.reborrow(), ..*self }
     }
+}
 
-    /// The options that are in view: each one's row in the menu, and its area.
-    pub fn options(&self) -> impl Iterator<Item = (usize, Rect)> {
-        self.rows.iter().map(|row| (row.index, row.area))
+/// The options of a menu that are in view: each one's row in the menu, and its area.
+#[derive(Debug)]
+pub struct OptionAreas<'a>(pub(super) &'a mut Vec<OptionRow>);
+
+impl OptionAreas<'_> {
+    /// The options as the theme would place them. A menu that the game has
+    /// [measured](crate::Presenter::measure) has none until they are [set](Self::set).
+    pub fn iter(&self) -> impl Iterator<Item = (usize, Rect)> {
+        self.0.iter().map(|row| (row.index, row.area))
     }
 
     /// Says where the options were painted instead, so that the pointer finds them there.
-    pub fn set_options(&mut self, options: impl IntoIterator<Item = (usize, Rect)>) {
-        self.rows.clear();
-        self.rows.extend(options.into_iter().map(|(index, area)| OptionRow {
-            index,
-            area,
-            label: PlacedText::default(),
-        }));
+    pub fn set(&mut self, options: impl IntoIterator<Item = (usize, Rect)>) {
+        let row = |(index, area)| OptionRow { index, area, label: PlacedText::default() };
+        self.0.clear();
+        self.0.extend(options.into_iter().map(row));
     }
 }
 

@@ -1,39 +1,50 @@
 //! The measures of a panel that do not depend on its words, and so are known before those are laid out.
 
-use cueline::{AvatarKind, Line, Side, Stage};
+use cueline::{AvatarKind, Line, Side};
 
-use super::Shape;
+use super::{Measures, Part, Shape};
 use crate::assets::path_of;
 use crate::canvas::Viewport;
 use crate::effects::named;
 use crate::math::{Rect, Vec2, vec2};
-use crate::theme::{Look, Placement, Theme};
+use crate::theme::{Look, Placement, Role, Theme};
 
 /// All about a line that decides how much room its words have.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) struct Arrangement {
     pub(super) shape: Shape,
     style: Option<usize>,
     /// The side that its portrait is on, if it has one.
     pub(super) portrait: Option<Side>,
+    pub(super) is_bark: bool,
+    pub(super) measures: Measures,
 }
 
 impl Arrangement {
-    pub(super) fn new(line: &Line, stage: Stage, shape: Shape, theme: &Theme) -> Self {
-        let style = theme.style_of(line, stage);
+    pub(super) fn new(line: &Line, role: Role, shape: Shape, theme: &Theme) -> Self {
+        let style = theme.style_of(line, role);
         let look = theme.styled(style);
         let size = if shape == Shape::Box { look.portrait.size } else { look.portrait.bubble_size };
         let is_shown = size > 0.0
             && look.portrait.placement != Placement::None
             && line.meta().get("presence").is_none_or(|presence| presence.is_truthy());
-        let side = line
-            .meta()
-            .text("side")
-            .and_then(named)
-            .or_else(|| line.speaker()?.avatar()?.side)
-            .unwrap_or(look.portrait.side);
-        Self { shape, style, portrait: portrait_key(line, look).filter(|_| is_shown).map(|_| side) }
+        let portrait = portrait_key(line, look).filter(|_| is_shown).map(|_| side(line, look));
+        Self { shape, style, portrait, is_bark: role == Role::Bark, measures: Measures::default() }
     }
+
+    /// This arrangement with the room that the game's parts have asked for. A portrait that has a
+    /// size is there whether or not the line has a picture.
+    pub(super) fn measured(self, measures: Measures, line: &Line, theme: &Theme) -> Self {
+        let portrait = measures.size(Part::Portrait).map_or(self.portrait, |size| {
+            (size.min_element() > 0.0).then(|| side(line, theme.styled(self.style)))
+        });
+        Self { portrait, measures, ..self }
+    }
+}
+
+fn side(line: &Line, look: &Look) -> Side {
+    let asked = line.meta().text("side").and_then(named);
+    asked.or_else(|| line.speaker()?.avatar()?.side).unwrap_or(look.portrait.side)
 }
 
 /// The portrait of a line, whatever its expression: the line's own, its speaker's, or the theme's.
@@ -68,14 +79,19 @@ pub(super) struct Room<'a> {
     /// The most that the panel is wide, and a box always is.
     pub(super) width: f32,
     pub(super) least_height: f32,
-    /// From the panel's edge to its text, at the sides and the bottom.
+    /// The theme's space between the panel's edge and its text.
     pub(super) padding: f32,
+    /// From the panel's left and right edges to what is in it, with the insets of the game's parts.
+    pub(super) sides: [f32; 2],
+    /// From the panel's bottom edge to its text.
+    pub(super) foot_room: f32,
+    /// The size of the sign that a line waits. A bark has none.
+    pub(super) caret: Vec2,
     /// From the panel's top edge to its text, with room for the nameplate.
     pub(super) head_room: f32,
     /// The nameplate's height, or 0 where names are not shown.
     pub(super) plate_height: f32,
-    /// The side of the portrait's square.
-    pub(super) portrait: f32,
+    pub(super) portrait: Vec2,
     /// The width that a portrait inside the panel takes from its text.
     pub(super) column: f32,
     pub(super) text_width: f32,
@@ -91,37 +107,55 @@ impl<'a> Room<'a> {
     ) -> Self {
         let (look, is_box) = (theme.styled(arrangement.style), arrangement.shape == Shape::Box);
         let (frame, bubble) = (&look.frame, &look.bubble);
+        let measures = &arrangement.measures;
+        let own_frame = measures.size(Part::Frame);
         let plate_height = if is_box || bubble.show_name {
-            (look.name.size * 1.85).min(screen.y / 4.0)
+            measures
+                .size(Part::Name)
+                .map_or(look.name.size * 1.85, |size| size.y)
+                .min(screen.y / 4.0)
         } else {
             0.0
         };
         let margin = vec2(frame.margin_x.min(screen.x / 16.0), frame.margin_y.min(screen.y / 12.0))
             * if is_box { 1.0 } else { 0.4 };
         let (across, top) = (
-            (screen.x - 2.0 * margin.x).min(if is_box { frame.max_width } else { f32::MAX }),
+            (screen.x - 2.0 * margin.x).min(if is_box {
+                own_frame.map_or(frame.max_width, |size| size.x.max(1.0))
+            } else {
+                f32::MAX
+            }),
             margin.y + plate_height / 2.0,
         );
         let mut area = Rect::new((screen.x - across) / 2.0, top, across, screen.y - margin.y - top);
         let padding =
             if is_box { frame.padding } else { bubble.padding }.min(area.w / 8.0).min(area.h / 6.0);
-        let head_room = padding.max(plate_height / 2.0 + padding / 2.0);
-        let one_row = head_room + look.text.size * look.text.line_height + padding;
-        let tallest = if is_box { frame.height } else { bubble.max_height }
-            .min(area.h * 0.6)
-            .max(one_row)
-            .min(area.h);
+        let [left, top, right, bottom] = measures.inset;
+        let sides = [left, right].map(|inset| padding + inset.min(area.w / 3.0));
+        let head_room = (padding + top.min(area.h / 3.0)).max(plate_height / 2.0 + padding / 2.0);
+        let foot_room = padding + bottom.min(area.h / 3.0);
+        let one_row = head_room + look.text.size * look.text.line_height + foot_room;
 
         let is_beside = is_box && look.portrait.placement == Placement::Beside;
+        let own_portrait = measures.size(Part::Portrait).filter(|_| arrangement.portrait.is_some());
+        let round_portrait =
+            own_portrait.filter(|_| !is_beside).map_or(0.0, |size| head_room + size.y + foot_room);
+        let least_frame = own_frame.map_or(0.0, |size| size.y);
+        let tallest =
+            if is_box { own_frame.map_or(frame.height, |size| size.y) } else { bubble.max_height }
+                .min(area.h * 0.6)
+                .max(one_row.max(round_portrait).max(least_frame))
+                .min(area.h);
+
         let wanted = arrangement
             .portrait
             .map_or(0.0, |_| if is_box { look.portrait.size } else { look.portrait.bubble_size });
-        let portrait = wanted.min(area.w / 4.0).min(if is_beside {
-            area.h
-        } else {
-            tallest - head_room - padding
-        });
-        let taken = if portrait > 0.0 { portrait + padding * 0.8 } else { 0.0 };
+        let portrait_room = if is_beside { area.h } else { tallest - head_room - foot_room };
+        let portrait = own_portrait.map_or_else(
+            || Vec2::splat(wanted.min(area.w / 4.0).min(portrait_room)),
+            |size| size.min(vec2(area.w / 2.0, portrait_room)),
+        );
+        let taken = if portrait.x > 0.0 { portrait.x + padding * 0.8 } else { 0.0 };
         if is_beside {
             (area.x, area.w) = (
                 area.x + if arrangement.portrait == Some(Side::Left) { taken } else { 0.0 },
@@ -129,13 +163,25 @@ impl<'a> Room<'a> {
             );
         }
         let (width, column) = (
-            if is_box { area.w } else { area.w.min(bubble.max_width + taken) },
+            if is_box {
+                area.w
+            } else {
+                area.w.min(
+                    (bubble.max_width + taken + left + right)
+                        .max(own_frame.map_or(0.0, |size| size.x)),
+                )
+            },
             if is_beside { 0.0 } else { taken },
         );
         // The caret has a margin of its own, so that it never covers a word.
-        let text_width = (width - 2.0 * padding - column - look.caret.size).max(1.0);
-        let least_height =
-            if is_box { tallest } else { one_row.max(head_room + portrait + padding).min(area.h) };
+        let caret = measures.size(Part::Caret).unwrap_or(Vec2::splat(look.caret.size));
+        let caret = if arrangement.is_bark { Vec2::ZERO } else { caret };
+        let text_width = (width - (sides[0] + sides[1]) - column - caret.x).max(1.0);
+        let least_height = if is_box {
+            tallest
+        } else {
+            one_row.max(head_room + portrait.y + foot_room).max(least_frame).min(area.h)
+        };
         Self {
             look,
             arrangement,
@@ -144,13 +190,26 @@ impl<'a> Room<'a> {
             width,
             least_height,
             padding,
+            sides,
+            foot_room,
+            caret,
             head_room,
             plate_height,
             portrait,
             column,
             text_width,
-            page_height: tallest - head_room - padding,
+            page_height: tallest - head_room - foot_room,
         }
+    }
+
+    /// The size that the game has measured a part at.
+    pub(super) fn size_of(&self, part: Part) -> Option<Vec2> {
+        self.arrangement.measures.size(part)
+    }
+
+    /// The width that a part of the game's may have. A bubble grows for one as far as the screen allows.
+    pub(super) fn most_inner_width(&self) -> f32 {
+        self.text_width + (self.area.w - self.width)
     }
 
     /// From an option's highlight to its text: at its start, where the arrow is, and above and below.

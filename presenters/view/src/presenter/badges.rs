@@ -17,11 +17,17 @@ impl Badges {
     pub(super) fn paint(
         &mut self,
         view: View<'_>,
-        frame: Rect,
+        frame: Option<Rect>,
         skipping: Option<f32>,
         PanelContext { theme, canvas, .. }: &mut PanelContext,
     ) {
         let (look, controls) = (&theme.look, view.controls());
+        let screen = canvas.viewport().size;
+        // While no box is on screen, the sign that skip is held is in the corner.
+        let corner =
+            Rect::new(0.0, screen.y - look.frame.padding - look.name.size / 2.0, screen.x, 0.0);
+        let is_skipping_command = skipping.is_some() && view.blocking_command().is_some();
+        let Some(frame) = frame.or(is_skipping_command.then_some(corner)) else { return };
         let (cache, label) = match skipping {
             _ if !controls.focused => return,
             Some(_) if view.menu().is_none() => (&mut self.skip, &look.labels.skip),

@@ -1,12 +1,12 @@
 //! What the player's presses mean to each conversation.
 
 use std::any::Any;
+use std::sync::Arc;
 use std::time::Duration;
 
-use cueline::{AutoAdvance, Backlog, Director, Input, Phase, Stage, View};
+use cueline::{AutoAdvance, Director, Input, Phase, Stage, View};
 
 use super::Presenter;
-use crate::backlog::BacklogView;
 use crate::input::{Presses, type_into};
 use crate::math::Vec2;
 
@@ -16,11 +16,11 @@ pub(super) struct InputState {
     pub(super) skip_hold: Duration,
     skip: Hold,
     /// Where the pointer was. A pointer that rests over a menu does not undo a selection by key.
-    pointer: Option<Vec2>,
-    /// The stages that the held key is fast-forwarding, and those that the backlog has paused.
-    /// The game may set these controls too, so only those that were set here are reset.
+    pub(super) pointer: Option<Vec2>,
+    pub(super) clicked_link: Option<Arc<str>>,
+    /// The stages that the held key is fast-forwarding. The game may set that control too, so only
+    /// those that were set here are reset.
     fast_forwarded: Vec<Stage>,
-    paused: Vec<Stage>,
     /// The stages that take input in this frame. It is kept so that a frame allocates nothing.
     listening: Vec<Stage>,
 }
@@ -36,14 +36,14 @@ enum Hold {
 
 impl Default for InputState {
     fn default() -> Self {
-        let (pointer, fast_forwarded, paused, listening) = Default::default();
+        let (pointer, clicked_link, fast_forwarded, listening) = Default::default();
         Self {
             is_used: false,
             skip_hold: Duration::from_millis(400),
             skip: Hold::Released,
             pointer,
+            clicked_link,
             fast_forwarded,
-            paused,
             listening,
         }
     }
@@ -82,6 +82,17 @@ impl Presenter {
         elapsed: Duration,
         presses: &Presses,
     ) {
+        let pointer = presses.pointer.filter(|pointer| self.is_on_surface(*pointer));
+        let is_outside = presses.pointer != pointer;
+        let mut presses = Presses {
+            pointer,
+            click: presses.click && !is_outside,
+            moved: presses.moved.saturating_add(if is_outside { 0 } else { presses.wheel }),
+            wheel: 0,
+            ..presses.clone()
+        };
+        self.point_at_links(&mut presses);
+        let presses = &presses;
         let mut listening = std::mem::take(&mut self.input.listening);
         listening.clear();
         listening.extend(
@@ -91,7 +102,7 @@ impl Presenter {
                 .map(|view| view.id().stage()),
         );
         let skips = self.input.hold_skip(presses.skip, elapsed);
-        self.input.is_used = self.press_backlog(director, &listening, presses);
+        self.input.is_used = self.press_backlog(director, !listening.is_empty(), presses);
         for stage in listening.iter().copied().take(if self.input.is_used { 0 } else { usize::MAX })
         {
             let controls = director.controls_mut(stage);
@@ -117,40 +128,32 @@ impl Presenter {
                 .drain(..)
                 .for_each(|stage| director.controls_mut(stage).fast_forward = false);
         }
+        self.input.is_used |= self.input.clicked_link.is_some();
         self.input.pointer = presses.pointer;
         self.input.listening = listening;
     }
 
-    /// Opens, scrolls or closes the backlog. Returns whether that took the presses.
-    fn press_backlog<G: Any>(
-        &mut self,
-        director: &mut Director<G>,
-        listening: &[Stage],
-        presses: &Presses,
-    ) -> bool {
-        let has_backlog = director.plugin::<Backlog>().is_some();
-        match &mut self.backlog_view {
-            None if presses.backlog && has_backlog && !listening.is_empty() => {
-                self.backlog_view = Some(BacklogView::default());
-                listening.iter().for_each(|stage| director.controls_mut(*stage).paused = true);
-                self.input.paused.extend(listening);
-            }
-            None => return false,
-            Some(_) if presses.backlog || presses.advance || presses.click || !has_backlog => {
-                self.backlog_view = None;
-                self.input
-                    .paused
-                    .drain(..)
-                    .for_each(|stage| director.controls_mut(stage).paused = false);
-            }
-            Some(backlog_view) => backlog_view.scroll(presses.moved),
-        }
-        true
+    fn is_on_surface(&self, point: Vec2) -> bool {
+        self.surface.is_none() || self.context.shown_in.contains(point)
+    }
+
+    /// Finds the link under the pointer, and takes a click on it out of `presses`. A click on an
+    /// option chooses that, whatever links are in it.
+    fn point_at_links(&mut self, presses: &mut Presses) {
+        let pointer = presses.pointer.map(|pointer| self.context.to_units(pointer));
+        let hovered = pointer.and_then(|pointer| self.context.canvas.find_link(pointer)).cloned();
+        let is_on_option = || {
+            let is_hit = |pointer| self.panels.values().any(|it| it.row_at(pointer).is_some());
+            self.backlog.is_none() && pointer.is_some_and(is_hit)
+        };
+        self.input.clicked_link = hovered.clone().filter(|_| presses.click && !is_on_option());
+        presses.click &= self.input.clicked_link.is_none();
+        self.context.canvas.hovered_link = hovered;
     }
 
     /// What `presses` mean to one conversation: a move of the selection, and at most one transition.
     fn interpret(&mut self, view: View<'_>, presses: &Presses, skips: bool) -> [Option<Input>; 2] {
-        let pointer = presses.pointer.map(|pointer| pointer / self.context.zoom);
+        let pointer = presses.pointer.map(|pointer| self.context.to_units(pointer));
         let has_moved = self.input.pointer.is_some() && presses.pointer != self.input.pointer;
         let panel = self.panels.entry(view.id().stage()).or_default();
         // A conversation that has yet to show anything was started by this very press.
@@ -177,6 +180,7 @@ impl Presenter {
                     || (presses.advance && presses.typed.is_empty());
                 [None, is_submitted.then(|| Input::Answer(answer.clone()))]
             }
+            _ if skips && view.blocking_command().is_some() => [None, Some(Input::Skip)],
             _ if view.phase() == Phase::Busy => [None, None],
             _ if skips => [None, Some(Input::Skip)],
             _ => [None, (presses.advance || presses.click).then_some(Input::Advance)],

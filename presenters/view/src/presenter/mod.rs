@@ -1,7 +1,10 @@
 //! Joins a director to the panels that show its conversations. It needs no window.
 
 mod badges;
+mod crowd;
 mod input_state;
+mod open_backlog;
+mod scene;
 mod transition;
 
 use std::any::Any;
@@ -11,13 +14,22 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use badges::Badges;
-use cueline::{Backlog, Diagnostic, Director, EventKind, Events, Line, Pace, Project, Stage};
+pub(crate) use crowd::Bubble;
+use cueline::{Command, Diagnostic, Director, EventKind, Events, Line, Pace, Project, Stage};
 use input_state::InputState;
+use open_backlog::OpenBacklog;
+use scene::Scene;
 use transition::ClosingPanel;
 
-use crate::backlog::BacklogView;
+use crate::backlog::BacklogPainter;
+use crate::barks::Barks;
+use crate::labels::ShownLabel;
+use crate::math::{Rect, Vec2};
 use crate::panel::{Panel, PanelContext};
-use crate::{Actors, Canvas, Part, Piece, Preferences, Presses, Shape, Theme, Viewport};
+use crate::{
+    Actors, Canvas, Label, Labels, Measure, Measuring, Part, Piece, Preferences, Presses, Shape,
+    Surface, Theme, Viewport, Who,
+};
 
 /// A menu with more options than this is logged.
 const LONG_MENU: usize = 8;
@@ -30,20 +42,29 @@ pub struct Presenter {
     theme: Theme,
     theme_source: ThemeSource,
     preferences: Preferences,
-    /// The director's locale, and the pace that it was last given.
-    locale: String,
+    /// The director's chain of locales, and the pace that it was last given.
+    locales: Vec<String>,
     pace: Option<Pace>,
     window: Viewport,
+    surface: Option<Surface>,
     context: PanelContext,
     panels: BTreeMap<Stage, Panel>,
     closing: Vec<ClosingPanel>,
-    /// The backlog, while it is open.
-    backlog_view: Option<BacklogView>,
+    labels: Labels,
+    backlog: Option<OpenBacklog>,
+    backlog_painter: Option<BacklogPainter>,
+    /// The game's own rule for which blocking commands a panel steps aside for.
+    steps_aside: Option<CommandRule>,
+    /// The stages of barks, which are not split into pages.
+    bark_stages: Vec<Stage>,
+    scene: Scene,
     badges: Badges,
     input: InputState,
     /// What the next update has to work out again.
     outdated: Outdated,
 }
+
+type CommandRule = Box<dyn Fn(&Command) -> bool>;
 
 /// Where a reload takes the theme from.
 enum ThemeSource {
@@ -69,27 +90,39 @@ impl Presenter {
     pub fn new(theme: Theme) -> Self {
         let mut context = PanelContext::default();
         context.apply_theme(theme.clone());
-        context.fit_window(Viewport::default());
-        Self {
+        let mut presenter = Self {
             theme,
             theme_source: ThemeSource::Manifest,
             preferences: Preferences::default(),
-            locale: String::new(),
+            locales: Vec::new(),
+            surface: None,
             pace: None,
             window: Viewport::default(),
             context,
             panels: BTreeMap::new(),
             closing: Vec::new(),
-            backlog_view: None,
+            labels: Labels::default(),
+            backlog: None,
+            backlog_painter: None,
+            steps_aside: None,
+            bark_stages: Vec::new(),
+            scene: Scene::default(),
             badges: Badges::default(),
             input: InputState::default(),
             outdated: Outdated::Theme,
-        }
+        };
+        presenter.fit();
+        presenter
     }
 
     /// Takes a project's theme and assets as they are now, and returns what is wrong with the theme.
     /// A theme with errors is not applied.
     pub fn reload(&mut self, project: &Project) -> Vec<Diagnostic> {
+        if self.locales.is_empty() {
+            self.locales.push(project.manifest().locale().to_owned());
+        }
+        // The game's tags and the tables of translations may have changed.
+        self.labels.shown.iter_mut().for_each(ShownLabel::invalidate);
         if self.context.canvas.use_assets(project) {
             self.invalidate(Outdated::Layout);
         }
@@ -135,7 +168,12 @@ impl Presenter {
 
     /// The font files of the theme in the current locale, for a [`Canvas::font`] of the game's own.
     pub fn font_files(&self) -> &[String] {
-        &self.context.theme.look.font.files
+        &self.theme.in_locale(self.locales.iter().map(String::as_str)).look.font.files
+    }
+
+    /// The player's settings, as they were last set.
+    pub fn preferences(&self) -> Preferences {
+        self.preferences
     }
 
     /// Lays a player's settings over this theme and any later one.
@@ -147,9 +185,76 @@ impl Presenter {
 
     /// Says how large the window is. What is on screen is laid out again, and keeps its place.
     pub fn set_window(&mut self, window: Viewport) {
-        if std::mem::replace(&mut self.window, window) != window {
-            self.invalidate(Outdated::Layout);
+        self.move_to(window, self.surface);
+    }
+
+    /// Shows dialogue on a surface, or with `None` over the whole window. Call it whenever the
+    /// surface moves; the same surface again costs nothing.
+    pub fn set_surface(&mut self, surface: Option<Surface>) {
+        self.move_to(self.window, surface);
+    }
+
+    fn move_to(&mut self, window: Viewport, surface: Option<Surface>) {
+        if (self.window, self.surface) != (window, surface) {
+            let before = self.context.canvas.viewport();
+            self.window = window;
+            self.surface = surface;
+            self.fit();
+            if self.context.canvas.viewport() != before {
+                self.invalidate(Outdated::Layout);
+            }
         }
+    }
+
+    /// Scales the theme to the surface.
+    fn fit(&mut self) {
+        let Self { window, surface, context, .. } = self;
+        let whole = Rect::new(0.0, 0.0, window.size.x, window.size.y);
+        context.fit_window(surface.map_or(*window, |surface| surface.viewport(*window)));
+        context.shown_in = surface.map_or(whole, |surface| surface.area(*window));
+        context.canvas.has_surface = surface.is_some();
+    }
+
+    /// The rectangle of the window that the canvas covers, in logical pixels.
+    pub fn shown_in(&self) -> Rect {
+        self.context.shown_in
+    }
+
+    /// Where the pointer was at the last update, in the theme's units. `None` if it was off the surface.
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.input.pointer.map(|pointer| self.context.to_units(pointer))
+    }
+
+    /// The id of the `[link=ID]` span that the pointer is over, in a line, an option, a label or a part.
+    pub fn hovered_link(&self) -> Option<&str> {
+        self.context.canvas.hovered_link.as_deref()
+    }
+
+    /// The id of the `[link=ID]` span that was clicked or tapped in the last update. That click does nothing else.
+    pub fn clicked_link(&self) -> Option<&str> {
+        self.input.clicked_link.as_deref()
+    }
+
+    /// The game's own text on screen.
+    pub fn labels(&self) -> &Labels {
+        &self.labels
+    }
+
+    /// The game's own text on screen, to add to or to change.
+    pub fn labels_mut(&mut self) -> &mut Labels {
+        &mut self.labels
+    }
+
+    /// The width and height that a label would have, in the theme's units.
+    pub fn measure_label<G: Any>(&mut self, label: &Label, director: &Director<G>) -> Vec2 {
+        self.refresh_look(director);
+        ShownLabel::measure(label, director, &mut self.context)
+    }
+
+    /// Whether a line's speaker, or else `otherwise`, is in the scene and on the surface.
+    pub(crate) fn is_in_sight(&self, line: Option<&Line>, otherwise: Option<Who<'_>>) -> bool {
+        let anchor = self.context.anchor_of(line.and_then(Line::speaker), otherwise);
+        anchor.is_some_and(|anchor| self.context.is_in_sight(anchor))
     }
 
     #[cfg(feature = "inspector")]
@@ -178,7 +283,8 @@ impl Presenter {
         self.invalidate(Outdated::Layout);
     }
 
-    /// Has the game paint one part of every panel. The other parts, and the layout, stay as they are.
+    /// Has the game paint one part of every panel. The other parts stay as they are, and so does
+    /// the layout unless the part is [measured](Self::measure).
     pub fn replace(
         &mut self,
         part: Part,
@@ -186,6 +292,30 @@ impl Presenter {
     ) {
         self.context.replacements.retain(|(other, _)| *other != part);
         self.context.replacements.push((part, Box::new(paint)));
+        if self.context.measurers.iter().any(|(measured, _)| *measured == part) {
+            self.invalidate(Outdated::Layout);
+        }
+    }
+
+    /// Has the game say how much room a part needs, and lays each panel out round that.
+    ///
+    /// `measure` is called once for each line, menu or question, and again after the theme or the
+    /// surface has changed, or [`lay_out_again`](Self::lay_out_again). Any part can reserve an inset,
+    /// but only a [replaced](Self::replace) one has a size of its own.
+    pub fn measure(
+        &mut self,
+        part: Part,
+        measure: impl FnMut(&mut Measuring<'_>, &mut Canvas) -> Measure + 'static,
+    ) {
+        self.context.measurers.retain(|(other, _)| *other != part);
+        self.context.measurers.push((part, Box::new(measure)));
+        self.invalidate(Outdated::Layout);
+    }
+
+    /// Decides which blocking commands a panel leaves the screen for, in place of the theme's
+    /// `screen.step_aside`. It comes back when the command is over.
+    pub fn step_aside_for(&mut self, rule: impl Fn(&Command) -> bool + 'static) {
+        self.steps_aside = Some(Box::new(rule));
     }
 
     /// For how long the skip button must be held. It is 0.4 seconds unless this is called; zero skips on the press.
@@ -199,11 +329,6 @@ impl Presenter {
         self.input.is_used
     }
 
-    /// Whether the backlog is open. Conversations with the focus are paused meanwhile.
-    pub fn is_backlog_open(&self) -> bool {
-        self.backlog_view.is_some()
-    }
-
     /// The canvas as it was last painted, with the [problems](Canvas::take_problems) that came up.
     pub fn canvas_mut(&mut self) -> &mut Canvas {
         &mut self.context.canvas
@@ -215,29 +340,40 @@ impl Presenter {
     }
 
     /// Brings the look in line with the theme, the player's preferences and the director's locale.
-    fn refresh_look<G: Any>(&mut self, director: &mut Director<G>) {
-        if self.locale != director.locale() {
-            director.locale().clone_into(&mut self.locale);
+    pub(crate) fn refresh_look<G: Any>(&mut self, director: &Director<G>) {
+        if !director.locale_chain().eq(self.locales.iter().map(String::as_str)) {
+            self.locales = director.locale_chain().map(str::to_owned).collect();
             self.outdated = Outdated::Theme;
         }
         if self.outdated == Outdated::Theme {
-            let theme = self.preferences.over(self.theme.localized(director));
-            let pace = self.preferences.pace(&theme);
+            self.context.apply_theme(self.preferences.over(self.theme.localized(director)));
+            self.outdated = Outdated::Nothing;
+            self.invalidate(Outdated::Layout);
+        }
+    }
+
+    /// Gives the director the pace and the page breaks of the look as it is now.
+    fn refresh_director<G: Any>(&mut self, director: &mut Director<G>) {
+        self.refresh_look(director);
+        if std::mem::replace(&mut self.outdated, Outdated::Nothing) >= Outdated::Layout {
+            let pace = self.preferences.pace(&self.context.theme);
             if self.pace.replace(pace) != Some(pace) {
                 director.settings_mut().pace = pace;
             }
-            self.context.apply_theme(theme);
-            self.invalidate(Outdated::Layout);
-        }
-        if std::mem::replace(&mut self.outdated, Outdated::Nothing) >= Outdated::Layout {
             director.repaginate();
+        }
+        self.bark_stages.clear();
+        if let Some(barks) = director.plugin::<Barks>() {
+            self.bark_stages.extend(barks.playing.iter().map(|bark| bark.id.stage()));
         }
     }
 
     fn invalidate(&mut self, outdated: Outdated) {
-        self.context.fit_window(self.window);
+        self.fit();
         self.panels.values_mut().for_each(Panel::invalidate);
-        self.backlog_view.iter_mut().for_each(BacklogView::invalidate);
+        self.labels.shown.iter_mut().for_each(ShownLabel::invalidate);
+        self.backlog.iter_mut().for_each(|open| open.view.invalidate());
+        self.context.blocks = Default::default();
         self.badges = Badges::default();
         self.outdated = self.outdated.max(outdated);
         self.closing.clear();
@@ -251,21 +387,32 @@ impl Presenter {
         presses: &Presses,
         game: &mut G,
     ) -> Events {
-        self.refresh_look(director);
+        self.refresh_director(director);
+        self.follow_backlog(director);
         self.press(director, elapsed, presses);
         let mut paginator = |stage, line: &Arc<Line>| {
+            if self.bark_stages.contains(&stage) {
+                return Vec::new();
+            }
             self.panels.entry(stage).or_default().page_breaks(line, stage, &mut self.context)
         };
         let events = director.update_paged(elapsed, &mut paginator, game);
         // A table of translations may have new labels.
-        if events.iter().any(|event| event.kind == EventKind::Reloaded)
-            && self.preferences.over(self.theme.localized(director)) != self.context.theme
-        {
-            self.restyle();
+        if events.iter().any(|event| event.kind == EventKind::Reloaded) {
+            self.labels.shown.iter_mut().for_each(ShownLabel::invalidate);
+            if self.preferences.over(self.theme.localized(director)) != self.context.theme {
+                self.restyle();
+            }
         }
         for (id, event) in
             events.iter().filter_map(|event| Some((event.conversation?, &event.kind)))
         {
+            if let Some(open) = &mut self.backlog
+                && is_logged(event)
+                && !self.bark_stages.contains(&id.stage())
+            {
+                open.view.invalidate();
+            }
             match event {
                 EventKind::Question(_) => self.panels.entry(id.stage()).or_default().typed = None,
                 EventKind::Menu(menu) if menu.options.len() > LONG_MENU => {
@@ -274,59 +421,54 @@ impl Presenter {
                         "a menu in `{node}` has {count} options; a shorter one reads better"
                     );
                 }
-                EventKind::Line(_) | EventKind::LineChanged(_) => {
-                    self.backlog_view.iter_mut().for_each(BacklogView::invalidate);
-                }
                 _ => {}
             }
         }
+        self.labels.shown.retain_mut(|label| label.elapse(elapsed, &self.context.theme));
         self.age(director, elapsed.as_secs_f32());
         events
     }
 
-    /// Moves the transitions on, and starts one for each conversation that has just ended.
+    /// Moves the transitions on, and starts one for each conversation that has just ended or stepped aside.
     fn age<G: Any>(&mut self, director: &Director<G>, seconds: f32) {
+        self.scene.elapsed += seconds;
+        self.backlog.iter_mut().for_each(|open| open.view.age += seconds);
         self.closing.retain_mut(|closing| closing.elapse(seconds, &self.context.theme.look));
         let over = self.panels.extract_if(.., |stage, _| !director.is_active(*stage));
         self.closing.extend(over.filter_map(|(_, panel)| ClosingPanel::of(&panel, &self.context)));
         for view in director.views().filter(|view| {
             view.line().is_some() || view.menu().is_some() || view.question().is_some()
         }) {
-            self.panels.entry(view.id().stage()).or_default().age += seconds;
+            let (panel, theme) =
+                (self.panels.entry(view.id().stage()).or_default(), &self.context.theme);
+            let is_aside = view.blocking_command().is_some_and(|command| {
+                let style =
+                    view.line().and_then(|(line, _)| theme.style_of(line, view.id().stage()));
+                let by_theme = theme.styled(style).screen.step_aside;
+                self.steps_aside.as_ref().map_or(by_theme, |rule| rule(command))
+            });
+            if !std::mem::replace(&mut panel.is_aside, is_aside) && is_aside {
+                self.closing.extend(ClosingPanel::of(panel, &self.context));
+            }
+            panel.elapse(seconds);
         }
     }
 
-    /// Paints every visible conversation, and returns the canvas to [draw](Canvas::frame) or to add to.
+    /// Paints every visible conversation and label, and returns the canvas to [draw](Canvas::frame) or to add to.
     pub fn paint<G: Any>(&mut self, director: &mut Director<G>) -> &mut Canvas {
-        let Self { context, panels, badges, input, .. } = self;
-        context.canvas.begin(context.canvas.viewport());
-        for closing in &self.closing {
-            closing.paint(context);
-        }
-        // Focused conversations are painted last, so that they lie over the others.
-        for is_focused in [false, true] {
-            director.present(|view, animator| {
-                if view.controls().focused == is_focused {
-                    let (panel, start) =
-                        (panels.entry(view.id().stage()).or_default(), context.canvas.mark());
-                    if view.controls().is_visible() {
-                        panel.paint(view, context, animator);
-                        if let Some((frame, _)) = panel.frame() {
-                            badges.paint(view, frame, input.skip_progress(), context);
-                        }
-                        transition::open(panel, start, context);
-                    }
-                    panel.painted = start..context.canvas.mark();
-                }
-            });
-        }
-        if let Some((backlog_view, backlog)) =
-            self.backlog_view.as_mut().zip(director.plugin::<Backlog>())
-        {
-            backlog_view.paint(backlog, &context.theme.look, &mut context.canvas);
-        }
-        &mut context.canvas
+        self.follow_backlog(director);
+        self.paint_scene(director);
+        &mut self.context.canvas
     }
+}
+
+/// Whether an event may add to the backlog.
+fn is_logged(event: &EventKind) -> bool {
+    use EventKind::{Answered, Chosen, Line, LineChanged, Menu, Question};
+    matches!(
+        event,
+        Line(_) | LineChanged(_) | Menu(_) | Question(_) | Chosen { .. } | Answered { .. }
+    )
 }
 
 impl fmt::Debug for Presenter {

@@ -36,6 +36,7 @@ pub(super) fn open(panel: &Panel, start: usize, context: &mut PanelContext) {
 pub(super) struct ClosingPanel {
     picture: SavedQuads,
     frame: (Rect, Vec2),
+    pub(super) depth: Option<f32>,
     age: f32,
 }
 
@@ -43,7 +44,8 @@ impl ClosingPanel {
     pub(super) fn of(panel: &Panel, context: &PanelContext) -> Option<Self> {
         let frame =
             panel.frame().filter(|frame| transform(*frame, 0.0, &context.theme.look).is_some())?;
-        Some(Self { picture: context.canvas.copy(panel.painted.clone()), frame, age: 0.0 })
+        let picture = context.canvas.copy(panel.painted.clone());
+        Some(Self { picture, frame, depth: panel.depth(), age: 0.0 })
     }
 
     /// Lets time pass, and returns whether the panel is still closing.

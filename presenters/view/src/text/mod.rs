@@ -8,6 +8,7 @@ mod raster;
 mod shape;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 pub(crate) use atlas::{Atlas, PAGE_SIZE, Slot, SlotTexture};
 use cueline::{Color, Glyph, RichText, Tag};
@@ -21,6 +22,7 @@ use serde::Deserialize;
 use crate::assets::Assets;
 use crate::effects::BuiltIn;
 use crate::frame::Generation;
+use crate::math::Vec2;
 
 /// How a [`TextBlock`] looks where its markup does not say.
 ///
@@ -84,6 +86,7 @@ pub struct TextBlock {
     pub(crate) rows: Vec<TextRow>,
     /// The spans of glyphs that have effects.
     pub(crate) animated: Vec<EffectSpan>,
+    pub(crate) links: Vec<Link>,
     /// The fonts and sizes that `inks` refer to.
     strikes: Vec<Strike>,
     /// Physical pixels to the unit, as it was laid out.
@@ -99,6 +102,31 @@ pub struct TextBlock {
 pub(crate) struct EffectSpan {
     pub(crate) glyphs: Range<usize>,
     pub(crate) effects: Vec<(Tag, Option<BuiltIn>)>,
+}
+
+/// The glyphs of one `[link=ID]` span.
+#[derive(Debug)]
+pub(crate) struct Link {
+    pub(crate) glyphs: Range<usize>,
+    pub(crate) id: Arc<str>,
+}
+
+/// The id of a `[link=ID]` tag.
+pub(crate) fn link_id(tag: &Tag) -> Option<String> {
+    tag.name().eq_ignore_ascii_case("link").then(|| tag.value())?
+}
+
+/// The links among `spans`. A link with several styles inside is still one.
+fn links(spans: &[EffectSpan]) -> Vec<Link> {
+    let mut links: Vec<Link> = Vec::new();
+    for EffectSpan { glyphs, effects } in spans {
+        let Some(id) = effects.iter().rev().find_map(|(tag, _)| link_id(tag)) else { continue };
+        match links.last_mut().filter(|last| *last.id == id && last.glyphs.end == glyphs.start) {
+            Some(last) => last.glyphs.end = glyphs.end,
+            None => links.push(Link { glyphs: glyphs.clone(), id: id.into() }),
+        }
+    }
+    links
 }
 
 /// The pixels that a glyph shows, and how they are coloured.
@@ -132,6 +160,8 @@ pub(crate) enum Tint {
 pub(crate) struct TextRow {
     pub(crate) top: f32,
     pub(crate) bottom: f32,
+    /// From where its words start to where they end.
+    across: Range<f32>,
     pub(crate) graphemes: Range<usize>,
     pub(crate) glyphs: Range<usize>,
     /// The atlas generation that its slots are from.
@@ -147,6 +177,18 @@ impl TextBlock {
     /// The height of all its rows.
     pub fn height(&self) -> f32 {
         self.height_of(0..self.rows.len())
+    }
+
+    /// The index of the grapheme at a point, which is measured from the block's top left corner.
+    /// A space counts as the letter on its left.
+    pub fn grapheme_at(&self, point: Vec2) -> Option<usize> {
+        let is_hit = |row: &&TextRow| {
+            (row.top..row.bottom).contains(&point.y) && row.across.contains(&point.x)
+        };
+        let glyphs = self.glyphs[self.rows.iter().find(is_hit)?.glyphs.clone()].iter();
+        let before = glyphs.filter(|glyph| glyph.origin[0] <= point.x);
+        let nearest = before.max_by(|a, b| a.origin[0].total_cmp(&b.origin[0]))?;
+        Some(nearest.index as usize)
     }
 
     pub(crate) fn height_of(&self, rows: Range<usize>) -> f32 {
@@ -234,6 +276,7 @@ impl Typesetter {
                 }
             });
         block.animated = animated.collect();
+        block.links = links(&block.animated);
         block
     }
 

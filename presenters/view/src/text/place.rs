@@ -241,6 +241,7 @@ impl<'a> Placer<'a> {
         rows.push(TextRow {
             top,
             bottom: bottom / *scale,
+            across: left..right,
             graphemes: start..end.max(start),
             glyphs: first_glyph..glyphs.len(),
             inked: None,

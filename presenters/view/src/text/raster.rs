@@ -111,7 +111,11 @@ impl Rasterizer {
             Content::Mask => {
                 image.data.iter().map(|coverage| [u8::MAX, u8::MAX, u8::MAX, *coverage]).collect()
             }
-            Content::Color | Content::SubpixelMask => image.data.as_chunks().0.to_vec(),
+            Content::Color | Content::SubpixelMask => {
+                let mut pixels = image.data.as_chunks().0.to_vec();
+                crate::assets::bleed(&mut pixels, image.placement.width as usize);
+                pixels
+            }
         };
         let place = image.placement;
         Some(Bitmap {

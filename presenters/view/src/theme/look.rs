@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU8;
+use std::time::Duration;
 
-use cueline::{Color, Side};
+use cueline::{Color, Pace, Side};
 use serde::Deserialize;
 
 use super::read::within;
+use crate::canvas::Canvas;
 use crate::effects::{Entrance, Formula};
-use crate::text::Align;
+use crate::text::{Align, TextStyle};
 
 /// A theme as one speaker has it.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -26,9 +28,26 @@ pub(crate) struct Look {
     pub(crate) portrait: Portrait,
     pub(crate) effects: Effects,
     pub(crate) sound: Sound,
+    pub(crate) backlog: Backlog,
     pub(crate) labels: Labels,
     pub(crate) chrome: BTreeMap<String, Chrome>,
     pub(crate) formulas: BTreeMap<String, Formula>,
+}
+
+impl Look {
+    pub(crate) fn pace(&self) -> Pace {
+        let mut pace = Pace::new(self.text.rate);
+        pace.sentence_pause = Duration::from_secs_f32(self.text.sentence_pause);
+        pace.clause_pause = Duration::from_secs_f32(self.text.clause_pause);
+        pace
+    }
+
+    /// The style of a line, with no width to wrap at.
+    pub(crate) fn text_style(&self, canvas: &mut Canvas) -> TextStyle {
+        let Text { size, line_height, color, align, .. } = self.text;
+        let font = canvas.font_of(&self.font.files);
+        TextStyle { size, line_height, color, font, align, ..TextStyle::default() }
+    }
 }
 
 /// Declares a table: each key with its type, its range if it is a number, and its default.
@@ -58,6 +77,7 @@ table!(Screen {
     layout: Layout = Layout::Mixed;
     transition: Transition = Transition::Slide;
     transition_time: f32, "within::<_, 0, 10>" = 0.14;
+    step_aside: bool = false;
 });
 
 table!(BoxFrame {
@@ -88,6 +108,7 @@ table!(Bubble {
     show_name: bool = false;
     anchor_x: f32, "within::<_, 0, 1>" = 0.5;
     anchor_y: f32, "within::<_, 0, 1>" = 0.5;
+    out_of_sight: OutOfSight = OutOfSight::Hidden;
 });
 
 table!(Nameplate {
@@ -108,6 +129,8 @@ table!(Text {
     line_height: f32, "within::<_, 1, 4>" = 24.0 / 18.0;
     color: Color = Color::rgb(0xf0f0f0);
     markup_colors: bool = true;
+    link_color: Color = Color::rgb(0x7cc4ff);
+    link_hover_color: Color = Color::rgb(0xffd866);
     align: Align = Align::Start;
     position: Position = Position::Top;
     max_pages: NonZeroU8 = const { NonZeroU8::new(3).unwrap() };
@@ -152,6 +175,8 @@ table!(Portrait {
 table!(Effects {
     appear: Entrance = Entrance::Pop;
     appear_time: f32, "within::<_, 0, 10>" = 0.07;
+    vanish: Entrance = Entrance::Fade;
+    vanish_time: f32, "within::<_, 0, 10>" = 0.25;
     strength: f32, "within::<_, 0, 16>" = 1.0;
 });
 
@@ -162,6 +187,19 @@ table!(Sound {
     blip: Option<String> = None;
     blip_pitch: f32, "within::<_, 0, 8>" = 1.0;
     blip_volume: f32, "within::<_, 0, 4>" = 0.12;
+});
+
+table!(Backlog {
+    width: f32, "within::<_, 0, 1>" = 0.9;
+    height: f32, "within::<_, 0, 1>" = 0.88;
+    size: f32, "within::<_, 0, 256>" = 0.0;
+    gap: f32, "within::<_, 0, 16>" = 0.6;
+    shade: Color = Color([0, 0, 0, 150]);
+    background: Option<Color> = None;
+    title_color: Option<Color> = None;
+    name_color: Option<Color> = None;
+    text_color: Option<Color> = None;
+    option_color: Option<Color> = None;
 });
 
 table!(Labels {
@@ -201,6 +239,14 @@ pub(crate) enum Layout {
     Box,
     Bubble,
     Mixed,
+}
+
+/// What shows of a bark whose speaker is off the screen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum OutOfSight {
+    Hidden,
+    Mark,
 }
 
 /// How a conversation comes on screen and goes off it.

@@ -5,12 +5,13 @@ mod preferences;
 mod read;
 
 use std::any::Any;
-use std::time::Duration;
 
 use cueline::{
     Code, Diagnostic, Director, Errors, Line, Pace, Project, Severity, Source, Speaker, Stage,
 };
-pub(crate) use look::{Chrome, Effects, Layout, Look, MenuStyle, Placement, Position, Transition};
+pub(crate) use look::{
+    Chrome, Effects, Layout, Look, MenuStyle, OutOfSight, Placement, Position, Transition,
+};
 pub use preferences::Preferences;
 
 /// How dialogue looks. Every key of its TOML file is optional.
@@ -19,17 +20,32 @@ pub use preferences::Preferences;
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Theme {
     pub(crate) look: Look,
-    /// The whole look of each stage and each speaker that has a style, alone and together.
+    /// The whole look of each role and each speaker that has a style, alone and together; and each named style.
     styles: Vec<(StyleOwner, Look)>,
     /// The whole theme of each locale that has a style.
     locales: Vec<(String, Self)>,
 }
 
-/// Whose a style is. A speaker goes by id or name.
+/// Whose a style is.
 #[derive(Debug, Clone, PartialEq)]
-struct StyleOwner {
-    stage: Option<Stage>,
-    speaker: Option<String>,
+enum StyleOwner {
+    /// The lines of a role, of a speaker by id or name, or of both.
+    Lines { role: Option<Role>, speaker: Option<String> },
+    /// The labels that name it.
+    Labels(String),
+}
+
+/// What a conversation is to a theme.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Stage(Stage),
+    Bark,
+}
+
+impl From<Stage> for Role {
+    fn from(stage: Stage) -> Self {
+        Self::Stage(stage)
+    }
 }
 
 impl Theme {
@@ -80,11 +96,7 @@ impl Theme {
 
     /// How fast its text appears.
     pub fn pace(&self) -> Pace {
-        let text = &self.look.text;
-        let mut pace = Pace::new(text.rate);
-        pace.sentence_pause = Duration::from_secs_f32(text.sentence_pause);
-        pace.clause_pause = Duration::from_secs_f32(text.clause_pause);
-        pace
+        self.look.pace()
     }
 
     /// The words that the presenters show of their own, each with its id in a translation.
@@ -112,16 +124,23 @@ impl Theme {
         self.styles.iter_mut().map(|(_, look)| look).chain([&mut self.look])
     }
 
-    /// Which of the styles a line has on a stage, if any.
-    pub(crate) fn style_of(&self, line: &Line, stage: Stage) -> Option<usize> {
-        let find = |stage, speaker: Option<&str>| {
-            self.styles
-                .iter()
-                .position(|(it, _)| it.stage == stage && it.speaker.as_deref() == speaker)
+    /// Which of the styles a line has on a stage or in a bark, if any.
+    pub(crate) fn style_of(&self, line: &Line, role: impl Into<Role>) -> Option<usize> {
+        let role = role.into();
+        let find = |wanted, key: Option<&str>| {
+            self.styles.iter().position(|(owner, _)| {
+                matches!(owner, StyleOwner::Lines { role, speaker } if *role == wanted && speaker.as_deref() == key)
+            })
         };
-        let own = find(Some(stage), None);
+        let own = find(Some(role), None);
         let mut keys = line.speaker().into_iter().flat_map(Speaker::keys);
-        keys.find_map(|key| find(own.map(|_| stage), Some(key))).or(own)
+        keys.find_map(|key| find(own.map(|_| role), Some(key))).or(own)
+    }
+
+    /// Which of the styles is `[styles.NAME]`.
+    pub(crate) fn named_style(&self, name: &str) -> Option<usize> {
+        let is_named = |owner: &StyleOwner| matches!(owner, StyleOwner::Labels(own) if own == name);
+        self.styles.iter().position(|(owner, _)| is_named(owner))
     }
 
     pub(crate) fn styled(&self, style: Option<usize>) -> &Look {

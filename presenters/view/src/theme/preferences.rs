@@ -1,8 +1,9 @@
 //! What a player asks of any theme.
 
 use cueline::{Color, Pace};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
+use super::look::Backlog;
 use super::{Look, Theme, Transition};
 use crate::effects::Entrance;
 
@@ -12,13 +13,40 @@ use crate::effects::Entrance;
 #[non_exhaustive]
 pub struct Preferences {
     /// A multiple of the theme's pace. Infinity shows text at once.
+    #[serde(deserialize_with = "speed")]
     pub text_speed: f32,
     /// A multiple of the size of all text, from 0.5 to 4.
+    #[serde(deserialize_with = "scale")]
     pub text_scale: f32,
     /// Nothing moves: no glyph effects, transitions, blinking or bobbing.
     pub reduced_motion: bool,
     /// White text on solid black, with no pictures behind it.
     pub high_contrast: bool,
+}
+
+fn speed<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+    Ok(number(from)?.unwrap_or(f32::INFINITY))
+}
+
+fn scale<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+    Ok(number(from)?.unwrap_or(1.0))
+}
+
+/// A number, or the `null` that JSON writes for one that is not finite.
+fn number<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    /// An `Option` alone would make RON ask for `Some(…)`.
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a number")]
+    enum Stored {
+        Number(f32),
+        Null(()),
+    }
+
+    // A binary format holds any number as it is, and cannot say which type comes next.
+    if !from.is_human_readable() {
+        return f32::deserialize(from).map(Some);
+    }
+    Ok(if let Stored::Number(number) = Stored::deserialize(from)? { Some(number) } else { None })
 }
 
 impl Default for Preferences {
@@ -42,11 +70,12 @@ impl Preferences {
 
     fn change(self, look: &mut Look) {
         let scale = if self.text_scale.is_nan() { 1.0 } else { self.text_scale.clamp(0.5, 4.0) };
-        let Look { text, menu, name, frame, bubble, .. } = look;
+        let Look { text, menu, name, frame, bubble, backlog, .. } = look;
         for length in [
             &mut text.size,
             &mut menu.size,
             &mut name.size,
+            &mut backlog.size,
             &mut frame.height,
             &mut bubble.max_width,
             &mut bubble.max_height,
@@ -56,6 +85,7 @@ impl Preferences {
         if self.reduced_motion {
             look.effects.strength = 0.0;
             look.effects.appear = Entrance::None;
+            look.effects.vanish = Entrance::None;
             look.screen.transition = Transition::None;
             look.caret.blink = 0.0;
             look.portrait.bob = 0.0;
@@ -71,6 +101,10 @@ impl Preferences {
             look.text.markup_colors = false;
             look.text.outline_color.0[3] = 0;
             look.text.shadow_color.0[3] = 0;
+            look.text.link_color = Color::rgb(0x00ffff);
+            look.text.link_hover_color = yellow;
+            let Backlog { width, height, size, gap, .. } = look.backlog;
+            look.backlog = Backlog { width, height, size, gap, ..Backlog::default() };
             look.name.color = yellow;
             look.name.speaker_colors = false;
             look.name.background = None;

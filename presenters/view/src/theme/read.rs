@@ -6,12 +6,14 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::{Look, StyleOwner, Theme};
+use super::{Look, Role, StyleOwner, Theme};
 
 const FORMAT: &str = "cueline-format";
 const EXTENDS: &str = "extends";
 const SPEAKERS: &str = "speakers";
 const STAGES: &str = "stages";
+const BARKS: &str = "barks";
+const STYLES: &str = "styles";
 const LOCALES: &str = "locales";
 /// The most themes in a chain of `extends`.
 const CHAIN: usize = 16;
@@ -19,6 +21,7 @@ const CHAIN: usize = 16;
 const KEYS: usize = 1_000_000;
 
 type Key<'a> = Spanned<DeString<'a>>;
+type Entry<'a> = (Key<'a>, Spanned<DeValue<'a>>);
 
 /// A number from `LEAST` to `MOST`.
 pub(super) fn within<'de, D: Deserializer<'de>, const LEAST: u32, const MOST: u32>(
@@ -48,7 +51,11 @@ pub(super) fn theme(
         let mut root = parse(source)?;
         root.remove(EXTENDS);
         reader.check_stages(&root);
+        if let Some(barks) = root.remove_entry(BARKS) {
+            merge(&mut layers.stages, [reader.style(barks)].into_iter().collect());
+        }
         for (name, styles) in [
+            (STYLES, &mut layers.styles),
             (SPEAKERS, &mut layers.speakers),
             (STAGES, &mut layers.stages),
             (LOCALES, &mut layers.locales),
@@ -78,7 +85,9 @@ pub(super) fn theme(
 struct Layers<'a> {
     look: DeTable<'a>,
     locales: DeTable<'a>,
+    /// The style of barks is among these, under its table's name.
     stages: DeTable<'a>,
+    styles: DeTable<'a>,
     speakers: DeTable<'a>,
 }
 
@@ -95,7 +104,9 @@ impl<'a> Layers<'a> {
             keys = keys.saturating_mul(styles.len() + 1).saturating_add(own);
             looks = looks.saturating_mul(styles.len() + 1);
         }
-        keys
+        let named = (count(&self.look) + count(&self.locales)).saturating_mul(self.styles.len());
+        let named = named.saturating_add(count(&self.styles));
+        keys.saturating_add(named.saturating_mul(self.locales.len() + 1))
     }
 
     fn theme(&self) -> Result<Theme, toml::de::Error> {
@@ -109,16 +120,19 @@ impl<'a> Layers<'a> {
     }
 
     fn with_styles(&self, look: DeTable<'a>) -> Result<Theme, toml::de::Error> {
-        let stages =
-            self.stages.iter().map(|(number, style)| (stage(number), styled(&look, style)));
+        let role = |key| stage(key).map_or(Role::Bark, Role::Stage);
+        let stages = self.stages.iter().map(|(key, style)| (Some(role(key)), styled(&look, style)));
         let mut styles = Vec::new();
-        for (stage, look) in [(None, look.clone())].into_iter().chain(stages) {
+        for (name, style) in &self.styles {
+            styles.push((StyleOwner::Labels(name.to_string()), deserialize(styled(&look, style))?));
+        }
+        for (role, look) in [(None, look.clone())].into_iter().chain(stages) {
             for (name, style) in &self.speakers {
-                let owner = StyleOwner { stage, speaker: Some(name.to_string()) };
+                let owner = StyleOwner::Lines { role, speaker: Some(name.to_string()) };
                 styles.push((owner, deserialize(styled(&look, style))?));
             }
-            if stage.is_some() {
-                styles.push((StyleOwner { stage, speaker: None }, deserialize(look)?));
+            if role.is_some() {
+                styles.push((StyleOwner::Lines { role, speaker: None }, deserialize(look)?));
             }
         }
         Ok(Theme { look: deserialize(look)?, styles, locales: Vec::new() })
@@ -220,13 +234,14 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// `[speakers]`, `[stages]` or `[locales]`: any part of a look, under each one's name.
+    /// `[speakers]`, `[stages]`, `[styles]` or `[locales]`: any part of a look, under each one's name.
     fn styles(&mut self, styles: Spanned<DeValue<'a>>) -> DeTable<'a> {
-        let style = |(name, style): (Key<'a>, Spanned<DeValue<'a>>), reader: &mut Self| {
-            let (span, table) = (style.span(), reader.table(style));
-            (name, Spanned::new(span, DeValue::Table(reader.usable(table, &mut Vec::new()))))
-        };
-        self.table(styles).into_iter().map(|entry| style(entry, self)).collect()
+        self.table(styles).into_iter().map(|entry| self.style(entry)).collect()
+    }
+
+    fn style(&mut self, (name, style): Entry<'a>) -> Entry<'a> {
+        let (span, table) = (style.span(), self.table(style));
+        (name, Spanned::new(span, DeValue::Table(self.usable(table, &mut Vec::new()))))
     }
 
     fn table(&mut self, value: Spanned<DeValue<'a>>) -> DeTable<'a> {
@@ -308,8 +323,9 @@ impl<'a> Reader<'a> {
     fn unknown_key(&self, refusal: &toml::de::Error, path: &[Key<'a>]) -> Option<Diagnostic> {
         let key = path.last()?;
         let expected = refusal.message().strip_prefix(&format!("unknown field `{key}`"))?;
-        let at_root =
-            [FORMAT, EXTENDS, SPEAKERS, STAGES, LOCALES].into_iter().filter(|_| path.len() == 1);
+        let at_root = [FORMAT, EXTENDS, SPEAKERS, STAGES, BARKS, STYLES, LOCALES]
+            .into_iter()
+            .filter(|_| path.len() == 1);
         let known: Vec<_> = expected.split('`').skip(1).step_by(2).chain(at_root).collect();
         let help = match closest(key.get_ref(), known.iter().copied()) {
             Some(meant) if meant == key.get_ref() => "it belongs at the top of the theme".into(),

@@ -1,17 +1,25 @@
 //! The view, as one test binary. None of it needs a display.
 
+mod backlog;
+mod barks;
 mod bubbles;
 mod check;
+mod cutscenes;
 mod damage;
 mod effects;
 mod frame;
+mod game;
 mod input;
 mod inspector;
+mod labels;
 mod layout;
 mod looks;
+mod parts;
 mod pictures;
 mod portraits;
 mod scripts;
+mod settings;
 mod sound;
 mod stage;
+mod surface;
 mod theme;

@@ -109,7 +109,7 @@ fn a_menu_of_the_games_own_is_clicked_where_the_game_says() {
     let mut scene = sitting("? One\n? Two", "");
     scene
         .presenter
-        .replace(Part::Menu, |piece, _| piece.set_options([(1, Rect::new(0.0, 0.0, 9.0, 9.0))]));
+        .replace(Part::Menu, |piece, _| piece.options.set([(1, Rect::new(0.0, 0.0, 9.0, 9.0))]));
     scene.wait(1.0);
     scene.quads();
     scene.press(|presses| (presses.pointer, presses.click) = (Some(vec2(4.0, 4.0)), true));

@@ -1,10 +1,17 @@
 //! What needs a real window: cameras, textures, and the pointer. A process has only one window,
 //! so this is one test.
 
+mod pixel_game;
+mod surfaces;
+
 use cueline::{Changes, Color as Rgb, EventKind, Project};
 use cueline_presenters::Dialogue;
 use macroquad::prelude::*;
-use x11rb::protocol::xproto::{BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, MOTION_NOTIFY_EVENT};
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{
+    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, KEY_PRESS_EVENT,
+    KEY_RELEASE_EVENT, MOTION_NOTIFY_EVENT,
+};
 use x11rb::protocol::xtest::ConnectionExt as _;
 
 const GALLERY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/gallery");
@@ -27,6 +34,9 @@ fn in_a_real_window() {
         }
         reloads_leave_no_textures_behind(&mut dialogue).await;
         a_click_chooses_the_row_that_is_drawn(&mut dialogue).await;
+        a_question_takes_only_characters_from_the_game().await;
+        surfaces::all().await;
+        pixel_game::is_played_at_two_sizes().await;
     });
 }
 
@@ -49,12 +59,12 @@ async fn frame(camera: Option<&Camera2D>, draw: impl FnOnce()) -> (Vec<[u8; 4]>,
     draw();
     draw_rectangle(100.0, 100.0, 4.0, 4.0, Color::from_hex(0xff0000));
     set_default_camera();
-    let window = get_screen_data();
+    let (window, pixels) = (get_screen_data(), screen());
     let target = camera.and_then(|it| Some(it.render_target.as_ref()?.texture.get_texture_data()));
     let marked = target.as_ref().unwrap_or(&window).get_image_data().iter().enumerate();
     let mark = marked.filter(|(_, pixel)| pixel[..3] == [0xff, 0, 0]).map(|(at, _)| at).collect();
     next_frame().await;
-    (window.get_image_data().chunks(window.width()).rev().flatten().copied().collect(), mark)
+    (pixels, mark)
 }
 
 async fn is_upright_and_keeps_the_camera(dialogue: &mut Dialogue, camera: Option<&Camera2D>) {
@@ -87,14 +97,7 @@ async fn a_click_chooses_the_row_that_is_drawn(dialogue: &mut Dialogue) {
     let last = canvas.quads().filter(|quad| quad.is_textured).last().unwrap().bounds();
     let at = last.center() * SIZE / canvas.viewport().size;
     assert!(Rect::new(0.0, 0.0, SIZE.x, SIZE.y).contains(at));
-    let (display, _) = x11rb::connect(None).unwrap();
-    for (kind, button) in
-        [(MOTION_NOTIFY_EVENT, 0), (BUTTON_PRESS_EVENT, 1), (BUTTON_RELEASE_EVENT, 1)]
-    {
-        let faked =
-            display.xtest_fake_input(kind, button, 0, x11rb::NONE, at.x as i16, at.y as i16, 0);
-        faked.unwrap().check().unwrap();
-    }
+    click(at);
     for _ in 0..2000 {
         next_frame().await;
         for event in dialogue.update(0.0, &mut ()) {
@@ -105,4 +108,68 @@ async fn a_click_chooses_the_row_that_is_drawn(dialogue: &mut Dialogue) {
         dialogue.draw();
     }
     panic!("the click chose nothing");
+}
+
+async fn a_question_takes_only_characters_from_the_game() {
+    let script =
+        Changes::new().write("a.dlg", "declare name = \"\"\n:: a\nHm.\nset name = ask \"Who?\"\n");
+    let mut dialogue: Dialogue = Dialogue::new(Project::new(script).unwrap()).unwrap();
+    dialogue.play("a", &mut ()).unwrap();
+    dialogue.update(5.0, &mut ());
+    press(KeyCode::Q);
+    until("Q is pressed", || is_key_pressed(KeyCode::Q)).await;
+    click(SIZE / 2.0);
+    until("the click comes", || is_mouse_button_pressed(MouseButton::Left)).await;
+    assert!(
+        dialogue.update(0.0, &mut ()).any(|event| matches!(event.kind, EventKind::Question(_)))
+    );
+    assert!(is_mouse_button_pressed(MouseButton::Left));
+    press(KeyCode::Z);
+    until("Z is pressed", || is_key_pressed(KeyCode::Z)).await;
+    assert_eq!(dialogue.read_presses().typed, "z");
+}
+
+/// Lets frames pass until something holds.
+async fn until(what: &str, mut holds: impl FnMut() -> bool) {
+    for _ in 0..2000 {
+        next_frame().await;
+        if holds() {
+            return;
+        }
+    }
+    panic!("gave up waiting until {what}");
+}
+
+/// The window's pixels, from the top.
+fn screen() -> Vec<[u8; 4]> {
+    let window = get_screen_data();
+    window.get_image_data().chunks(window.width()).rev().flatten().copied().collect()
+}
+
+fn fake(events: &[(u8, u8)], at: Vec2) {
+    let (display, _) = x11rb::connect(None).unwrap();
+    for (kind, detail) in events {
+        let faked =
+            display.xtest_fake_input(*kind, *detail, 0, x11rb::NONE, at.x as i16, at.y as i16, 0);
+        faked.unwrap().check().unwrap();
+    }
+}
+
+fn point_at(at: Vec2) {
+    fake(&[(MOTION_NOTIFY_EVENT, 0)], at);
+}
+
+fn click(at: Vec2) {
+    fake(&[(MOTION_NOTIFY_EVENT, 0), (BUTTON_PRESS_EVENT, 1), (BUTTON_RELEASE_EVENT, 1)], at);
+}
+
+/// Presses the key of a letter or a digit.
+fn press(key: KeyCode) {
+    let (display, _) = x11rb::connect(None).unwrap();
+    let (first, last) = (display.setup().min_keycode, display.setup().max_keycode);
+    let keyboard = display.get_keyboard_mapping(first, last - first + 1).unwrap().reply().unwrap();
+    let symbol = u32::from((key as u8).to_ascii_lowercase());
+    let mut keys = keyboard.keysyms.chunks(keyboard.keysyms_per_keycode.into());
+    let code = first + keys.position(|symbols| symbols[0] == symbol).unwrap() as u8;
+    fake(&[(KEY_PRESS_EVENT, code), (KEY_RELEASE_EVENT, code)], Vec2::ZERO);
 }
