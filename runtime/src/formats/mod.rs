@@ -20,21 +20,25 @@ pub(crate) mod talks;
 #[cfg(feature = "yarn")]
 pub(crate) mod yarn;
 
+pub(crate) use canonical::speaker as read_speaker;
 use stamp::Stamp;
 use table::FORMATS;
 
 use crate::base::diagnostic::{Code, Diagnostic, Report, needs_feature};
 use crate::base::source::{Source, Span};
+use crate::base::value::Name;
 use crate::base::{limits, path};
 use crate::model::script::{Named, Script};
 
 /// What the manifest says about how scripts are compiled.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Options {
     /// A ChatMapper fork whose branches have no menu text is a menu.
     pub(crate) unlabelled_menus: bool,
     /// A ChatMapper conversation runs its root's script when it starts.
     pub(crate) root_scripts: bool,
+    /// The id and the name of each speaker in the project's cast.
+    pub(crate) cast: Vec<(Name, Name)>,
 }
 
 /// What a format made of one file. With errors, the script is whatever could be made of it.
@@ -70,7 +74,7 @@ enum Sniff {
 
 /// What becomes of a file's text.
 enum Reader {
-    Script(fn(Options, &mut Report<'_>) -> Option<Script>),
+    Script(for<'a> fn(&'a Options, &mut Report<'a>) -> Option<Script>),
     /// It is an error, since this build lacks a feature.
     Lacking {
         what: &'static str,
@@ -161,7 +165,7 @@ impl Format {
 }
 
 impl Reader {
-    fn read(&self, options: Options, report: &mut Report<'_>) -> Option<Script> {
+    fn read<'a>(&self, options: &'a Options, report: &mut Report<'a>) -> Option<Script> {
         let message = match self {
             Self::Script(read) => return read(options, report),
             Self::Lacking { what, feature } => needs_feature(what, feature),
@@ -182,7 +186,7 @@ pub(crate) fn parse(
     file: &str,
     bytes: &[u8],
     decode: impl FnOnce() -> Result<Source, Diagnostic>,
-    options: Options,
+    options: &Options,
 ) -> Result<Parsed, Diagnostic> {
     let format = Format::of(file).ok_or_else(|| unknown_ending(file))?;
     if let Reader::Refused { message, help } = format.reader {

@@ -9,7 +9,7 @@ pub(super) static FORMATS: [Format; 10] = [
     Format {
         comments: Some(Comments { sigil: "//", after_words: None }),
         stamp: Some(Stamp::Hashtag(compact::id_place)),
-        ..Format::new(&[".dlg"], Reader::Script(|_, report| compact::read(report)))
+        ..Format::new(&[".dlg"], Reader::Script(compact::read))
     },
     Format {
         sniff: Sniff::Words(&[&["\"nodes\"", "\"steps\""], &["\"Assets\"", "\"DialogNodes\""]]),
@@ -85,7 +85,7 @@ const CHATMAPPER: Reader = cfg_select! {
 };
 
 /// A canonical script or a ChatMapper export, told apart by content.
-fn read_json(options: super::Options, report: &mut Report<'_>) -> Option<Script> {
+fn read_json<'a>(options: &'a super::Options, report: &mut Report<'a>) -> Option<Script> {
     let data = data::json(report)?;
     if !data.has_key("Assets") {
         return canonical::read(&data, report);

@@ -160,7 +160,7 @@ impl Host<'_> {
                 ),
             }
         }
-        for entry in &game.entries {
+        for entry in game.starts() {
             let needs = self
                 .story
                 .start(&entry.name)

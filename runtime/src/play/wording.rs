@@ -11,7 +11,7 @@ use crate::base::value::{Name, Value};
 use crate::host::Host;
 use crate::model::line::{ActorId, Line, LineId, MenuOption, Speaker};
 use crate::model::markup::{Filled, Filler, Hole, Tags};
-use crate::model::script::{LineStep, Otherwise, Text, TextId};
+use crate::model::script::{LineStep, Otherwise, SpeakerDef, Text, TextId};
 use crate::play::runner::Candidate;
 use crate::story::locale::{FoundText, Lookup};
 use crate::story::{FileSpan, OpKind, Position, Story};
@@ -164,23 +164,35 @@ impl<'a> Wording<'a> {
     }
 
     fn speaker(&mut self, from: u32, id: &str, cast: &Cast, recall: &mut Recall) -> Speaker {
-        let mut speaker = match self.host.story.speaker(from, id) {
+        let story = self.host.story;
+        let mut speaker = match story.speaker(from, id) {
             None => Speaker::named(id),
             Some((unit, declared)) => {
-                let given = self.host.story.name_id(unit, declared);
-                let name = self
-                    .fill(
-                        unit,
-                        &declared.name,
-                        &LineId { given: Some(given), key: Key::default() },
-                        recall,
-                    )
-                    .text;
-                Speaker::declared(declared, name.as_str().into())
+                let actor = story.recast_actor(from, id);
+                // An actor keeps the translations of its name that its graph holds.
+                let is_translated = |actor: &&SpeakerDef| {
+                    self.lookup.chain.iter().any(|locale| actor.name.beside(locale).is_some())
+                };
+                let (unit, named) =
+                    actor.filter(is_translated).map_or((unit, declared), |actor| (from, actor));
+                let id = LineId { given: Some(story.name_id(unit, named)), key: Key::default() };
+                let name = self.fill(unit, &named.name, &id, recall).text;
+                let mut speaker = Speaker::declared(declared, name.as_str().into());
+                if let Some(actor) = actor {
+                    speaker.is_player = actor.is_player;
+                    let fields = actor.fields.iter().chain(declared.fields.iter());
+                    speaker.fields = fields.map(|(key, value)| (key, value.clone())).collect();
+                }
+                speaker
             }
         };
         if !cast.is_empty() {
-            speaker.actor = speaker.keys().iter().find_map(|key| cast.get(*key)).copied();
+            speaker.actor = speaker
+                .keys()
+                .iter()
+                .find_map(|key| cast.get(*key))
+                .or_else(|| cast.get(id))
+                .copied();
         }
         speaker
     }

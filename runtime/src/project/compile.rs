@@ -22,7 +22,7 @@ impl From<Parsed> for Compiled {
 }
 
 /// Compiles one file, without reading any other.
-pub(crate) fn compile(file: &str, content: &Content, options: Options) -> Compiled {
+pub(crate) fn compile(file: &str, content: &Content, options: &Options) -> Compiled {
     if let Content::Built(compiled) = content {
         return compiled.clone();
     }

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use crate::base::diagnostic::{Code, Diagnostic, Report};
 use crate::base::path;
-use crate::base::source::Source;
+use crate::base::source::{Source, Span};
 use crate::base::value::{Name, Type};
-use crate::formats::Options;
 use crate::formats::data::{self, Data, Table};
+use crate::formats::{self, Options};
 use crate::model::command::HandlerKind;
 use crate::model::markup::TagRule;
-use crate::model::script::Named;
+use crate::model::script::{Head, Named, Script};
 use crate::model::signature::Signature;
-use crate::story::{GameInterface, LocatedName, Provided};
+use crate::story::{self, GameInterface, LocatedName, Provided};
 
 /// A project's `cueline.toml`. A project without one has the default.
 #[derive(Debug, Clone, Default)]
@@ -23,7 +23,7 @@ pub struct Manifest {
     pub(super) theme: Option<LocatedName>,
     /// Folders of assets outside the project: the name that each has inside, and its path.
     pub(super) outside: Vec<(LocatedName, Name)>,
-    pub(super) options: Options,
+    pub(crate) options: Options,
     pub(crate) locale: Option<Name>,
     pub(crate) game: GameInterface,
     tags: Vec<(String, TagRule)>,
@@ -111,6 +111,7 @@ impl Manifest {
         {
             manifest.read_files(&mut table, &source, &mut report);
             manifest.read_provided(&mut table, &source, &mut report);
+            manifest.read_cast(&mut table, &mut report);
             manifest.read_options(&mut table, &mut report);
             manifest.read_locales(&mut table, &source, &mut report);
             manifest.read_checking(&mut table, &mut report);
@@ -189,6 +190,27 @@ impl Manifest {
         };
         list("effects").for_each(|effect| self.game.provide(effect, Provided::Effect));
         self.game.entries = list("entries").collect();
+        self.game.start = table.named("start", report).map(|it| LocatedName::new(it, source));
+    }
+
+    fn read_cast(&mut self, table: &mut Table<'_>, report: &mut Report<'_>) {
+        let mut head = Head { id: Named::new(Self::FILE, Span::default()), ..Head::default() };
+        for (id, data) in table.entries("speakers", report) {
+            if id.name.is_empty() || id.name.contains(|c: char| c == ':' || c.is_whitespace()) {
+                report
+                    .error(Code::BadValue, id.span, "a speaker's id is one word, without a colon")
+                    .help("the name that players see goes under it, as `name = \"Ines Marlowe\"`");
+            }
+            let speaker = formats::read_speaker(id, data, report);
+            self.options.cast.push((id.name.clone(), speaker.name.source.as_str().into()));
+            head.speakers.push(speaker);
+        }
+        if !head.speakers.is_empty() {
+            let script = Script { head, nodes: Vec::new() };
+            let source = Source::new(report.source.path(), report.source.text().to_owned());
+            let unit = story::compile(source, script, &mut report.found);
+            self.game.cast = Some(Arc::new(unit));
+        }
     }
 
     fn read_options(&mut self, table: &mut Table<'_>, report: &mut Report<'_>) {

@@ -117,14 +117,14 @@ impl Project {
         );
         // Compile each that has changed.
         let mut cached = std::mem::take(&mut self.compiled);
-        if std::mem::replace(&mut self.options, manifest.options) != manifest.options {
+        if std::mem::replace(&mut self.options, manifest.options.clone()) != manifest.options {
             cached.clear();
         }
         let mut units = Vec::with_capacity(scripts.len());
         for path in &scripts {
             let compiled = cached
                 .remove(path)
-                .unwrap_or_else(|| compile(path, &self.files[path], self.options));
+                .unwrap_or_else(|| compile(path, &self.files[path], &self.options));
             found.extend_from_slice(&compiled.found);
             units.extend(compiled.unit.clone());
             self.compiled.insert(path.clone(), compiled);
@@ -254,6 +254,6 @@ impl Project {
 
     /// The path of each script, in the order of play.
     pub fn script_paths(&self) -> impl Iterator<Item = &str> {
-        self.story.units.iter().map(|unit| unit.source.path())
+        self.story.script_units().iter().map(|unit| unit.source.path())
     }
 }

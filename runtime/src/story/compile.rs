@@ -41,7 +41,11 @@ pub(crate) fn compile(source: Source, script: Script, found: &mut Vec<Diagnostic
     };
     let entrances: Vec<u32> =
         nodes.into_iter().map(|node| compiler.node(node, &mut report)).collect();
-    let Compiler { ops, uses, .. } = compiler;
+    let Compiler { ops, mut uses, .. } = compiler;
+    // A name's values are needed where its speaker speaks, which for the cast is in other units.
+    if entrances.is_empty() {
+        head.speakers.iter().for_each(|speaker| uses.text(&speaker.name, &mut report));
+    }
     let heads = || {
         entrances.iter().filter_map(|at| match &ops[*at as usize].kind {
             OpKind::Enter(node) => Some((&node.head, *at)),

@@ -13,7 +13,11 @@ use crate::model::signature::Signature;
 /// What a game provides to its scripts, and where it starts them.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct GameInterface {
-    /// The starts that the game plays.
+    /// Where play begins when no start is named.
+    pub(crate) start: Option<LocatedName>,
+    /// The speakers that every script knows, as a unit without nodes.
+    pub(crate) cast: Option<Arc<super::Unit>>,
+    /// The other starts that the game plays.
     pub(crate) entries: Vec<LocatedName>,
     /// The game's functions and cues that come before Rhai's own of the same names.
     pub(crate) rhai_overrides: Vec<Name>,
@@ -50,6 +54,11 @@ pub(crate) enum Provided {
 }
 
 impl GameInterface {
+    /// Every start that the manifest names.
+    pub(crate) fn starts(&self) -> impl Iterator<Item = &LocatedName> {
+        self.start.iter().chain(&self.entries)
+    }
+
     pub(crate) fn function(&self, name: &Name) -> Option<&Signature> {
         self.functions.get(name)
     }

@@ -18,6 +18,8 @@ pub(crate) fn link(
     found: &mut Vec<Diagnostic>,
 ) -> Story {
     let mut story = Story { units: units.clone(), locale: locale.into(), ..Story::default() };
+    story.default_start = game.start.as_ref().map(|start| start.name.clone());
+    story.add_cast(game.cast.as_ref());
     // Gather what each unit exports.
     for (unit, index) in units.iter().zip(0..) {
         story.add_script(unit, index, found);
@@ -38,7 +40,7 @@ pub(crate) fn link(
             }),
         );
     }
-    for entry in &game.entries {
+    for entry in game.starts() {
         if let Err(unknown) = story.start(&entry.name) {
             found.push(entry.error(unknown.code, unknown.message).with_any_help(unknown.help));
         }
@@ -127,20 +129,6 @@ impl Story {
         }
     }
 
-    fn add_speakers(&mut self, unit: &Unit, index: u32) {
-        for (speaker, nth) in unit
-            .head
-            .speakers
-            .iter()
-            .zip(0..)
-            .filter(|_| unit.head.rules.speakers == Speakers::Shared)
-        {
-            for name in [speaker.id.name.as_str(), &speaker.name.source] {
-                self.speakers.entry(name.into()).or_insert((index, nth));
-            }
-        }
-    }
-
     fn add_variables(&mut self, unit: &Unit, index: u32, found: &mut Vec<Diagnostic>) {
         let rules = &unit.head.rules;
         for declaration in &unit.head.declarations {
@@ -225,7 +213,7 @@ impl Story {
             UseKind::Speaker
                 if rules.speakers == Speakers::Shared && !self.speakers.contains_key(name) =>
             {
-                let known = unit.speakers.keys().map(Name::as_str);
+                let known = self.speakers.keys().map(Name::as_str);
                 Some(
                     unit.diagnostic(
                         Severity::Error,

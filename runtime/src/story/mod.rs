@@ -1,6 +1,7 @@
 //! The story: every script of a project, compiled and linked. It is immutable and shared.
 
 pub(crate) mod anchor;
+mod cast;
 mod compile;
 mod infer;
 mod interface;
@@ -26,17 +27,21 @@ use crate::base::key::Key;
 use crate::base::source::Span;
 use crate::base::value::{Name, Value};
 use crate::model::expr::Expr;
-use crate::model::script::SpeakerDef;
 
 /// Every script of a project, ready to play. Its methods answer questions about its shape.
 #[derive(Debug, Default)]
 pub struct Story {
+    /// The scripts in the order of play, and then the manifest's cast if it has one.
     pub(crate) units: Vec<Arc<Unit>>,
+    /// The index of the cast among the units.
+    cast: Option<u32>,
+    /// The manifest's `start`.
+    default_start: Option<Name>,
     /// Units by script id.
     scripts: HashMap<Name, u32>,
     /// The nodes and groups whose names are known in every script.
     shared: HashMap<Name, Shared>,
-    /// The first declaration of each speaker, by id and by name.
+    /// The first declaration of each speaker, by id and by name. The cast's come first.
     speakers: HashMap<Name, (u32, usize)>,
     pub(crate) variables: BTreeMap<Name, Variable>,
     /// Few stories are asked for it, so linking does not wait for it.
@@ -129,6 +134,11 @@ pub(crate) enum Declared {
 }
 
 impl Story {
+    /// The units that are scripts: all but the cast.
+    pub(crate) fn script_units(&self) -> &[Arc<Unit>] {
+        &self.units[..self.cast.map_or(self.units.len(), |cast| cast as usize)]
+    }
+
     pub(crate) fn unit(&self, at: Position) -> &Unit {
         &self.units[at.unit as usize]
     }
@@ -242,6 +252,7 @@ impl Story {
     pub(crate) fn start(&self, name: &str) -> Result<Destination<'_>, Diagnostic> {
         let refuse = |message: String| Diagnostic::error(Code::UnknownNode, "", message);
         let units = 0..self.units.len() as u32;
+        let name = self.default_start.as_deref().filter(|_| name.is_empty()).unwrap_or(name);
         if name.is_empty() {
             let start = units.clone().find_map(|unit| self.unit_start(unit));
             let shared_start = || {
@@ -269,27 +280,6 @@ impl Story {
                 Err(refuse(format!("there is no script, node or conversation `{name}`"))
                     .with_suggestion(name, known))
             }
-        }
-    }
-
-    /// The speaker that `id` means in a script: its own, or else one that another script declares.
-    pub(crate) fn speaker(&self, from: u32, id: &str) -> Option<(u32, &SpeakerDef)> {
-        let own = self.units[from as usize].speakers.get(id).map(|index| (from, *index));
-        let (unit, index) = own.or_else(|| self.speakers.get(id).copied())?;
-        Some((unit, &self.units[unit as usize].head.speakers[index]))
-    }
-
-    /// The id under which a speaker's name is translated. Speakers who share an id and a name share it.
-    pub(crate) fn name_id(&self, unit: u32, speaker: &SpeakerDef) -> Name {
-        let id = &speaker.id.name;
-        let first =
-            self.speakers.get(id).map(|(unit, at)| &self.units[*unit as usize].head.speakers[*at]);
-        match speaker.name.own_id() {
-            Some(given) => given.clone(),
-            None if first.is_some_and(|first| first.name.source == speaker.name.source) => {
-                ecow::eco_format!("speaker:{id}")
-            }
-            None => ecow::eco_format!("speaker:{}/{id}", self.units[unit as usize].id()),
         }
     }
 

@@ -13,7 +13,7 @@ use crate::model::script::{LineStep, Role};
 impl Story {
     /// The id of each script, in the order of play.
     pub fn scripts(&self) -> impl Iterator<Item = &str> {
-        self.units.iter().map(|unit| unit.id().as_str())
+        self.script_units().iter().map(|unit| unit.id().as_str())
     }
 
     /// What a script says about itself, such as Yarn's file tags or an export's title.
@@ -38,9 +38,11 @@ impl Story {
         self.nodes().filter(|node| node.root().is_none() && node.successors().next().is_none())
     }
 
-    /// Every speaker that a script declares. A name is as written, with any `{holes}`.
+    /// Every speaker that the manifest or a script declares, the manifest's first. A name is as
+    /// written, with any `{holes}`.
     pub fn speakers(&self) -> impl Iterator<Item = Speaker> {
-        let declared = self.units.iter().flat_map(|unit| &unit.head.speakers);
+        let (scripts, cast) = self.units.split_at(self.script_units().len());
+        let declared = cast.iter().chain(scripts).flat_map(|unit| &unit.head.speakers);
         declared.map(|speaker| Speaker::declared(speaker, speaker.name.source.as_str().into()))
     }
 

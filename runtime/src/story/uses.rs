@@ -97,7 +97,7 @@ impl<'a> Uses<'a> {
         line.hints().actions.iter().for_each(|(_, action)| self.action(action, report));
     }
 
-    fn text(&mut self, text: &Text, report: &mut Report<'_>) {
+    pub(super) fn text(&mut self, text: &Text, report: &mut Report<'_>) {
         text.template.expressions(&mut |expr| self.expr(expr, report));
     }
 

@@ -104,20 +104,28 @@ pub(super) fn entrances(starts: &[String], story: &Story) -> Vec<Position> {
         .collect()
 }
 
-/// The conversations that the game starts: the manifest's `entries`, or else a guess at them.
+/// The conversations that the game starts: the manifest's `start`, and its `entries` or else a guess at them.
 ///
 /// The guess follows the [`Starts`] of each script.
 pub(super) fn starts(project: &Project) -> Vec<String> {
-    let (story, entries) = (project.story(), &project.manifest().game.entries);
-    if !entries.is_empty() {
-        return entries.iter().map(|entry| entry.name.to_string()).collect();
+    let (story, game) = (project.story(), &project.manifest().game);
+    let mut starts: Vec<_> = game.starts().map(|entry| entry.name.to_string()).collect();
+    if game.entries.is_empty() {
+        starts.extend(guessed_starts(story));
     }
+    // Two names may mean one node.
+    let mut seen = HashSet::new();
+    starts.retain(|start| story.start(start).is_ok_and(|to| seen.insert(to.first())));
+    starts
+}
+
+fn guessed_starts(story: &Story) -> Vec<String> {
     let uses = story.units.iter().flat_map(|unit| &unit.uses);
     let aimed: HashSet<_> =
         uses.filter(|it| it.kind == UseKind::Node).map(|it| it.named.name.as_str()).collect();
     let (mut starts, mut titles) = (Vec::new(), HashMap::new());
     let mut exists = |title| *titles.entry(title).or_insert_with(|| story.start(title).is_ok());
-    for unit in &story.units {
+    for unit in story.script_units() {
         let heads = unit.entrances.iter().map(|op| &unit.node(*op).head);
         match unit.head.rules.starts {
             Starts::Script => starts.push(unit.id().to_string()),
@@ -139,7 +147,5 @@ pub(super) fn starts(project: &Project) -> Vec<String> {
             }
         }
     }
-    let mut seen = HashSet::new();
-    starts.retain(|start| seen.insert(start.clone()));
     starts
 }

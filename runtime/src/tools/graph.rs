@@ -43,7 +43,7 @@ pub fn map(project: &Project, format: MapFormat) -> String {
         .flat_map(|at| edges(at, story))
         .collect();
     let mut out = String::from(format.opening());
-    for (unit, index) in story.units.iter().zip(0..) {
+    for (unit, index) in story.script_units().iter().zip(0..) {
         let nodes = unit.entrances.iter().map(|op| Position { unit: index, op: *op });
         let nodes = nodes
             .filter(|at| !story.is_idle_root(*at))

@@ -38,7 +38,8 @@ pub(super) struct Passage<'a> {
 pub(super) fn all(story: &Story) -> Vec<Passage<'_>> {
     let mut all = Vec::new();
     for (unit, index) in story.units.iter().zip(0..) {
-        all.extend(unit.head.speakers.iter().map(|speaker| Passage {
+        let speakers = unit.head.speakers.iter().filter(|it| story.cast_as(index, it).is_none());
+        all.extend(speakers.map(|speaker| Passage {
             id: story.name_id(index, speaker).into(),
             kind: Kind::Name,
             text: &speaker.name,

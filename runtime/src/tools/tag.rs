@@ -65,7 +65,7 @@ fn tag_script(
     }
     insertions.sort();
     let bytes = original.with_insertions(&insertions);
-    verify(unit, &bytes, bare)?;
+    verify(unit, &project.manifest().options, &bytes, bare)?;
     Ok(Some(Tagged { draft: Draft::in_project(project, path, bytes), added: bare.len() }))
 }
 
@@ -89,12 +89,14 @@ fn refusal(passage: &Passage<'_>) -> Diagnostic {
 }
 
 /// Compiles the tagged script, to see that each step says what it did and now has an id.
-fn verify(old: &Unit, bytes: &[u8], bare: &[Passage<'_>]) -> Result<(), Diagnostic> {
-    let compiled = crate::project::compile(
-        old.source.path(),
-        &Content::Bytes(bytes.into()),
-        Options::default(),
-    );
+fn verify(
+    old: &Unit,
+    options: &Options,
+    bytes: &[u8],
+    bare: &[Passage<'_>],
+) -> Result<(), Diagnostic> {
+    let compiled =
+        crate::project::compile(old.source.path(), &Content::Bytes(bytes.into()), options);
     let is_sound = !compiled.found.iter().any(Diagnostic::is_error);
     let new = compiled.unit.filter(|new| is_sound && new.ops.len() == old.ops.len());
     let is_kept = |passage: &&Passage<'_>| {

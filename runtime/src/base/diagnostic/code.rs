@@ -103,6 +103,10 @@ pub enum Code {
     NoWayOut,
     /// A conversion cannot carry this over.
     Lossy,
+    /// Two declarations of one speaker disagree.
+    SpeakersDiffer,
+    /// Play begins at the first script, which is plainly not where the story starts.
+    DefaultStart,
 }
 
 impl fmt::Display for Code {

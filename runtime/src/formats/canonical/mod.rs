@@ -79,7 +79,8 @@ fn node(id: &Named, data: &Data, report: &mut Report<'_>) -> Node {
     node
 }
 
-fn speaker(id: &Named, data: &Data, report: &mut Report<'_>) -> SpeakerDef {
+/// Reads the keys of a speaker, in a script or in the manifest.
+pub(crate) fn speaker(id: &Named, data: &Data, report: &mut Report<'_>) -> SpeakerDef {
     let mut speaker = SpeakerDef {
         id: id.clone(),
         name: Text::spoken(&id.name, id.span, report),

@@ -44,7 +44,7 @@ fn exact(text: &str) -> Value {
 }
 
 /// XML, or the export inside an archive, which may be JSON.
-pub(super) fn read_export(options: Options, report: &mut Report<'_>) -> Option<Script> {
+pub(super) fn read_export(options: &Options, report: &mut Report<'_>) -> Option<Script> {
     read_json(&read_tree(report)?, options, report)
 }
 
@@ -56,7 +56,7 @@ fn read_tree(report: &mut Report<'_>) -> Option<Data> {
     }
 }
 
-pub(super) fn read_json(data: &Data, options: Options, report: &mut Report<'_>) -> Option<Script> {
+pub(super) fn read_json(data: &Data, options: &Options, report: &mut Report<'_>) -> Option<Script> {
     let mut project = data.table("an export", report)?;
     let mut assets = at_path("Assets", report, |report| {
         project.require("Assets", report)?.table("the assets", report)
@@ -66,7 +66,7 @@ pub(super) fn read_json(data: &Data, options: Options, report: &mut Report<'_>) 
     read_assets(&mut assets, &mut head, report);
     let mut reader = Reader {
         script: head.id.name.clone(),
-        options,
+        options: options.clone(),
         actors: Actors::new(&head.speakers),
         locales: BTreeSet::new(),
         lua_missing: false,

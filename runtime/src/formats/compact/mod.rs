@@ -11,6 +11,7 @@ mod statement;
 
 use rows::{Cast, CompactKind, CompactRow, RawRow, RowRole, Tagged};
 
+use super::Options;
 use super::piece::Piece;
 use super::stamp::TextPlace;
 use crate::base::diagnostic::{Code, Report};
@@ -23,6 +24,7 @@ struct Lowering<'a, 'r> {
     report: &'r mut Report<'a>,
     head: Head,
     cast: Cast<'a>,
+    options: &'a Options,
     /// The rows of nodes that are still to be parsed.
     body: &'r mut dyn Iterator<Item = RawRow<'a>>,
     /// The next of those rows, parsed already.
@@ -31,13 +33,14 @@ struct Lowering<'a, 'r> {
     variant: Option<block::VariantStart>,
 }
 
-pub(super) fn read(report: &mut Report<'_>) -> Option<Script> {
+pub(super) fn read<'a>(options: &'a Options, report: &mut Report<'a>) -> Option<Script> {
     version::accepts_comment(report).then_some(())?;
     let (text, id) = (report.source.text(), super::default_id(report.source));
     let mut lowering = Lowering {
         report,
         head: Head { id, ..Head::default() },
-        cast: Cast::default(),
+        cast: options.cast.iter().map(|(id, _)| id.as_str()).collect(),
+        options,
         body: &mut rows::split(text).filter(|row| row.role == RowRole::Body),
         ahead: None,
         variant: None,

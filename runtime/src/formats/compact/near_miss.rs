@@ -29,14 +29,7 @@ impl Lowering<'_, '_> {
 
     /// `id` stands before a colon, and is no declared speaker.
     pub(super) fn check_speaker(&mut self, id: Piece<'_>, is_alone: bool) {
-        let by_name = || {
-            self.head
-                .speakers
-                .iter()
-                .take(500)
-                .find(|it| it.name.source == id.text)
-                .map(|it| it.id.name.as_str())
-        };
+        let by_name = || self.speaker_named(id.text);
         let meant = closest(id.text, self.cast.iter().copied()).or_else(by_name).map(str::to_owned);
         let help = match &meant {
             Some(meant) => format!("did you mean `{meant}`? Or, {ESCAPE}"),
@@ -58,11 +51,15 @@ impl Lowering<'_, '_> {
         }
     }
 
+    /// The id of the speaker who is shown with this name, in the script or the project's cast.
+    fn speaker_named(&self, name: &str) -> Option<&str> {
+        let own = self.head.speakers.iter().map(|it| (&it.id.name, it.name.source.as_str()));
+        let shared = self.options.cast.iter().map(|(id, name)| (id, name.as_str()));
+        own.chain(shared).take(500).find(|(_, it)| *it == name).map(|(id, _)| id.as_str())
+    }
+
     pub(super) fn check_display_name(&mut self, header: Piece<'_>) {
-        if let Some(speaker) =
-            self.head.speakers.iter().take(500).find(|it| it.name.source == header.text)
-        {
-            let id = speaker.id.name.clone();
+        if let Some(id) = self.speaker_named(header.text).map(str::to_owned) {
             let help = format!("lines go by the speaker's id: `{id}`");
             self.near_miss(header, "this is a speaker's name, so the line is narration", help);
             self.report.fix_last(header.span(), &id);

@@ -3,6 +3,7 @@
 mod reach;
 #[cfg(feature = "rhai")]
 mod shadowed;
+mod speakers;
 mod translations;
 mod variables;
 
@@ -27,6 +28,7 @@ pub fn check(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic> {
     }
     translations::check(project, labels, &mut found);
     reach::check(project, &mut found);
+    speakers::check(project.story(), &mut found);
     variables::check(project, &mut found);
     #[cfg(feature = "rhai")]
     shadowed::check(project, &mut found);

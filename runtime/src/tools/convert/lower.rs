@@ -181,7 +181,10 @@ impl<'a> Lowering<'a> {
         self.document.meta = self.meta(&unit.head.fields);
         self.declare(unit, index);
         self.lose_head(unit);
-        unit.head.speakers.iter().for_each(|speaker| _ = self.declared_speaker(index, speaker));
+        for speaker in &unit.head.speakers {
+            let (home, speaker) = story.cast_as(index, speaker).unwrap_or((index, speaker));
+            self.declared_speaker(home, speaker);
+        }
         let start = story.unit_start(index).map(|to| to.first());
         let mut nodes: Vec<_> =
             unit.entrances.iter().map(|op| Position { unit: index, op: *op }).collect();

@@ -24,7 +24,7 @@ pub(super) fn verify(
         let compiled = crate::project::compile(
             &draft.path,
             &Content::Bytes(draft.bytes[..].into()),
-            Options::default(),
+            &Options::default(),
         );
         units.extend(compiled.unit);
         found.extend(compiled.found);

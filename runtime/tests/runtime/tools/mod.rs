@@ -1,5 +1,6 @@
 //! The writers' tools, as library calls.
 
+mod cast;
 mod check;
 mod convert;
 mod explore;

@@ -119,6 +119,9 @@ fn prepare(options: &Options, director: &mut Director, root: &Root) -> Result<()
     if director.is_active(Stage::MAIN) {
         return Ok(());
     }
+    if options.start.is_none() {
+        root.show(&cueline::tools::check_default_start(director.project()));
+    }
     match director.play(options.start.as_deref().unwrap_or_default(), &mut ()) {
         Ok(_) => Ok(()),
         Err(errors) => match errors.diagnostics() {

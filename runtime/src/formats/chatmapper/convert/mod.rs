@@ -29,7 +29,7 @@ pub fn from_chatmapper(name: &str, bytes: &[u8]) -> Result<(Database, Vec<Diagno
     let (mut check, mut report) = (Report::new(&source), Report::new(&source));
     let tree = super::read_tree(&mut check);
     if let Some(tree) = &tree {
-        _ = super::read_json(tree, Options::default(), &mut check);
+        _ = super::read_json(tree, &Options::default(), &mut check);
     }
     Errors::among(check.found)?;
     let database = tree.and_then(|tree| database(&tree, &mut report)).unwrap_or_default();

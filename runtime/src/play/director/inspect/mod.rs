@@ -98,7 +98,7 @@ pub fn play_from<G: Any>(
 }
 
 fn shown_at(file: &str, line: u32, story: &Story) -> Result<Position, Diagnostic> {
-    let paths = || story.units.iter().map(|unit| unit.source.path());
+    let paths = || story.script_units().iter().map(|unit| unit.source.path());
     if !paths().any(|path| path == file) {
         let namesake = paths().find(|path| crate::base::path::file_name(path) == file);
         let in_folder = || namesake.map(|path| format!("did you mean `{path}`?"));
