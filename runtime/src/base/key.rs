@@ -33,6 +33,11 @@ impl Key {
         self.and(other.0.to_le_bytes())
     }
 
+    /// A few of its bits, where a rare collision does no harm.
+    pub(crate) fn short(self) -> u16 {
+        self.0 as u16
+    }
+
     pub(crate) fn and_shown(self, shown: impl fmt::Display) -> Self {
         let mut text = ecow::EcoString::new();
         let _ = write!(text, "{shown}");
@@ -56,7 +61,15 @@ impl TryFrom<String> for Key {
     type Error = std::num::ParseIntError;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        u64::from_str_radix(&text, 16).map(Self)
+        text.parse()
+    }
+}
+
+impl std::str::FromStr for Key {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        u64::from_str_radix(text, 16).map(Self)
     }
 }
 

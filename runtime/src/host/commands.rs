@@ -74,8 +74,13 @@ impl Host<'_> {
             return None;
         }
         command.is_blocking = step.is_blocking || command.name == WAIT;
+        self.issue(command, self.own(step.span))
+    }
+
+    /// Tells the game of a command and hands it over. Returns it if the conversation must wait for it.
+    pub(crate) fn issue(&mut self, command: Command, span: FileSpan) -> Option<Box<Blocking>> {
         self.emit(EventKind::Command(command.clone()));
-        let wait = self.perform(HandlerKind::Command, &command, self.own(step.span))?;
+        let wait = self.perform(HandlerKind::Command, &command, span)?;
         command.is_blocking.then(|| Box::new(Blocking::new(command, wait)))
     }
 

@@ -45,6 +45,41 @@ impl State {
         let count = which(self.counts.entry(key).or_default());
         *count = count.saturating_add(1);
     }
+
+    /// Whether play has come to the node, or has run the command, with this key.
+    pub(crate) fn was_played(&self, key: Key) -> bool {
+        let counts = self.counts(key);
+        counts.displayed > 0 || counts.visited > 0
+    }
+
+    /// Has play pass over a command once: it has run, and an edit has put it ahead again.
+    pub(crate) fn mark_ran_early(&mut self, key: Key) {
+        self.counts.entry(key).or_default().ran_early = true;
+    }
+
+    /// Counts a run of a command or call, and says whether it is to run.
+    pub(crate) fn start_action(&mut self, key: Key) -> bool {
+        let counts = self.counts.entry(key).or_default();
+        let is_due = !std::mem::take(&mut counts.ran_early);
+        counts.displayed = counts.displayed.saturating_add(is_due.into());
+        is_due
+    }
+
+    /// Moves what foreign logic has kept for each script to that script's new id.
+    pub(crate) fn rename_tables<'a>(
+        &mut self,
+        scripts: impl Iterator<Item = (&'a Name, &'a Name)>,
+    ) {
+        for (old, new) in scripts {
+            let prefix = format!("{old}/");
+            let moved =
+                Vec::from_iter(self.tables.extract_if(.., |path, _| path.starts_with(&prefix)));
+            let renamed = moved
+                .into_iter()
+                .map(|(path, value)| (ecow::eco_format!("{new}{}", &path[old.len()..]), value));
+            self.tables.extend(renamed);
+        }
+    }
 }
 
 /// How often play has come to a node, line or option.
@@ -61,6 +96,9 @@ pub struct Counts {
     /// The times that the node was left, which is what `visited_count` gives.
     #[serde(skip_serializing_if = "is_zero")]
     pub visited: u32,
+    /// For a command: whether play is to pass over it the next time.
+    #[serde(skip)]
+    pub(crate) ran_early: bool,
 }
 
 fn is_zero(count: &u32) -> bool {

@@ -1,12 +1,15 @@
 //! Commands and cues as the game gets them, and how long they last.
 
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use ecow::EcoVec;
 use serde::{Deserialize, Serialize};
 
+use crate::base::key::Key;
 use crate::base::time::{Micros, duration};
 use crate::base::value::{Fields, Name, Value};
 
@@ -22,6 +25,7 @@ pub struct Command {
     /// As its script has it, where it is written as words.
     pub(crate) written: Option<Name>,
     pub(crate) is_blocking: bool,
+    pub(crate) is_resumed: bool,
     pub(crate) mode: Mode,
     pub(crate) ticket: Ticket,
 }
@@ -29,7 +33,16 @@ pub struct Command {
 impl Command {
     pub(crate) fn new(name: Name, mode: Mode) -> Self {
         let (named, positional, written) = Default::default();
-        Self { name, named, positional, written, is_blocking: true, mode, ticket: Ticket::new() }
+        Self {
+            name,
+            named,
+            positional,
+            written,
+            is_blocking: true,
+            is_resumed: false,
+            mode,
+            ticket: Ticket::new(),
+        }
     }
 
     /// Its name.
@@ -55,6 +68,13 @@ impl Command {
     /// Whether dialogue waits for as long as the handler says that it lasts.
     pub fn is_blocking(&self) -> bool {
         self.is_blocking
+    }
+
+    /// Whether it was still running when the save was made that has just been restored. The handler
+    /// should then take up what lasts, such as a walk, and not do again what is done, such as a gift.
+    /// See [`Settings::resumes_commands`](crate::Settings::resumes_commands).
+    pub fn is_resumed(&self) -> bool {
+        self.is_resumed
     }
 
     /// Whether the player is skipping past it.
@@ -127,14 +147,24 @@ impl fmt::Display for HandlerKind {
     }
 }
 
-/// Names one run of a command or cue. No two are equal, so finishing a stale one does nothing.
+/// Names one run of a command or cue. No two are equal, so finishing a stale one does nothing, even
+/// if it was stored by an earlier run of the game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Ticket(u64);
 
+/// The number of the next ticket. Each process starts at a random one.
+static NEXT_TICKET: LazyLock<AtomicU64> = LazyLock::new(|| RandomState::new().hash_one(()).into());
+
 impl Ticket {
     fn new() -> Self {
-        static ISSUED: AtomicU64 = AtomicU64::new(0);
-        Self(ISSUED.fetch_add(1, Ordering::Relaxed))
+        // Every serde format holds a number of 53 bits. The first release's tickets start from 0.
+        Self(NEXT_TICKET.fetch_add(1, Ordering::Relaxed) % (1 << 52) + (1 << 52))
+    }
+
+    /// Moves the numbers on by an amount that a save decides. A browser has no randomness to start
+    /// from, so this is what keeps new tickets there from those that were stored beside the save.
+    pub(crate) fn skip_ahead(save: Key) {
+        NEXT_TICKET.fetch_add((u64::from(save.short()) + 1) << 24, Ordering::Relaxed);
     }
 }
 

@@ -30,6 +30,10 @@ pub struct Settings {
     pub default_sequence: DefaultSequence,
     /// How one of several lines or nodes is picked.
     pub saliency: Saliency,
+    /// Whether a blocking command that was running at a save is issued again after a
+    /// [restore](crate::Director::restore), [marked as resumed](crate::Command::is_resumed), and
+    /// waited for. It is off by default, and then the conversation goes on past the command.
+    pub resumes_commands: bool,
     /// Where texts are looked up when a [locale](crate::Director::set_locale) is set.
     pub translator: Option<Arc<dyn Translator>>,
     /// What play does when a condition or a step fails. By default it goes on.
@@ -46,6 +50,7 @@ impl Default for Settings {
             least_reading_time: Duration::from_secs(1),
             default_sequence: DefaultSequence::ReadingTime,
             saliency: Saliency::BestLeastRecentlySeen,
+            resumes_commands: false,
             translator: None,
             on_failure: OnFailure::default(),
         }

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use super::asset::OnDisk;
 use super::walk::{has_known_ending, is_ignored, meant_name, walk};
-use super::{Asset, Changes, Content, Manifest, pack};
+use super::{Asset, Changes, Content, Manifest, migrations, pack};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::key::Key;
 use crate::base::limits::{self, ARCHIVE_BYTES};
@@ -119,6 +119,7 @@ impl Folder {
         let name = file.to_string_lossy().replace('\\', "/");
         let is_known = has_known_ending(&name) || meant_name(&name).is_some();
         self.focus() == Some(&name)
+            || !self.is_pack() && name == migrations::FILE
             || (self.is_recursive() && is_known && !name.split('/').any(is_ignored))
     }
 
@@ -209,6 +210,8 @@ impl Folder {
             .filter(|(_, file)| file.exists());
         let mut files: Vec<_> = focus.map(|(name, file)| (name, Ok(file))).collect();
         if !self.is_recursive() {
+            let patches = Some(self.root.join(migrations::FILE)).filter(|file| file.is_file());
+            files.extend(patches.map(|file| (migrations::FILE.to_owned(), Ok(file))));
             return files;
         }
         let mut folders = Vec::new();

@@ -12,6 +12,7 @@ use crate::model::command::HandlerKind;
 use crate::model::markup::TagRule;
 use crate::model::script::{Head, Named, Script};
 use crate::model::signature::Signature;
+use crate::story::identity::Migrations;
 use crate::story::{self, GameInterface, LocatedName, Provided};
 
 /// A project's `cueline.toml`. A project without one has the default.
@@ -32,6 +33,9 @@ pub struct Manifest {
     pub(crate) locales: Vec<super::locales::Declared>,
     /// The game's own texts, each with its id.
     pub(crate) labels: Vec<(String, LocatedName)>,
+    pub(super) migrations: Migrations,
+    /// Where `[migrate]` has saves go on.
+    pub(super) resumes: Vec<LocatedName>,
     pub(super) checking: super::checking::Checking,
 }
 
@@ -115,6 +119,10 @@ impl Manifest {
             manifest.read_options(&mut table, &mut report);
             manifest.read_locales(&mut table, &source, &mut report);
             manifest.read_checking(&mut table, &mut report);
+            let (migrations, resumes) = super::migrations::read_migrate(&mut table, &mut report);
+            manifest.migrations = migrations;
+            manifest.resumes =
+                resumes.into_iter().map(|it| LocatedName::new(it, &source)).collect();
             table.finish(&mut report);
         }
         found.append(&mut report.found);

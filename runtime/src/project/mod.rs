@@ -7,6 +7,7 @@ mod compile;
 mod folder;
 pub(crate) mod locales;
 mod manifest;
+pub(crate) mod migrations;
 mod pack;
 mod select;
 mod walk;
@@ -45,6 +46,7 @@ pub struct Project {
     compiled: HashMap<String, Compiled>,
     options: Options,
     tables: locales::Tables,
+    patches: migrations::Patches,
     manifest: Arc<Manifest>,
     story: Arc<Story>,
     diagnostics: Vec<Diagnostic>,
@@ -90,6 +92,7 @@ impl Project {
                 && content.is_some()
                 && self.files.contains_key(&path);
             self.tables.forget(&path);
+            self.patches.forget(&path);
             matters |= self.compiled.remove(&path).is_some()
                 || matches!(self.files.get(&path), Some(Content::Misnamed(_)))
                 || (!is_theme_edit && select::may_matter(&path, content.as_ref(), &self.manifest));
@@ -142,6 +145,13 @@ impl Project {
         let mut story = self.add_plugins(story, &manifest, &mut found);
         story.translations = self.tables.locales(&self.files, &manifest, &mut found);
         story.provided = manifest.variables().map(|(name, _)| name.into()).collect();
+        story.migrations = manifest.migrations.clone();
+        story.migrations.patches = self.patches.get(&self.files, &mut found);
+        for start in manifest.resumes.iter().filter(|_| is_whole) {
+            if let Err(unknown) = story.start(&start.name) {
+                found.push(start.error(unknown.code, unknown.message).with_any_help(unknown.help));
+            }
+        }
         manifest.sift(&mut found);
         found.dedup();
         if !found.iter().any(Diagnostic::is_error) {

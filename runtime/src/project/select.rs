@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Content, Files, Manifest};
+use super::{Content, Files, Manifest, migrations};
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::path;
 use crate::formats::Format;
@@ -19,6 +19,7 @@ pub(super) fn may_matter(file: &str, content: Option<&Content>, manifest: &Manif
             .any(|entry| path::Glob::new("", &entry.name).is_ok_and(|glob| glob.is_match(file)))
     };
     let is_setup = file.eq_ignore_ascii_case(Manifest::FILE)
+        || file == migrations::FILE
         || [".yarnproject", ".ysls.json", "/"].iter().any(|ending| path::ends_with(file, ending));
     is_named
         || is_outside
@@ -34,6 +35,7 @@ pub(super) fn may_matter(file: &str, content: Option<&Content>, manifest: &Manif
 fn is_dialogue(file: &str, content: &Content) -> bool {
     match (content, Format::of(file)) {
         (Content::Built(_), _) => true,
+        _ if path::file_name(file) == migrations::FILE => false,
         (_, None) | (Content::OnDisk(_), _) => false,
         (_, Some(format)) => format.recognises(file, content.held().unwrap_or_default()),
     }
@@ -130,6 +132,7 @@ fn listed<'a>(
         };
         let is_setup = |file: &str| {
             path::file_name(file).eq_ignore_ascii_case(Manifest::FILE)
+                || path::file_name(file) == migrations::FILE
                 || manifest.theme() == Some(file)
         };
         let before = scripts.len();

@@ -17,6 +17,11 @@ use crate::model::script::{
 /// The key of the node or group called `name` in this script.
 pub(crate) fn node_key(head: &Head, name: &str) -> Key {
     let script = if head.rules.scope == Scope::Script { head.id.name.as_str() } else { "" };
+    key_of_node(script, name)
+}
+
+/// The key of a node of this script, or with no script that of a node which every script knows.
+pub(crate) fn key_of_node(script: &str, name: &str) -> Key {
     Key::of("node").and(script).and(name)
 }
 

@@ -1,8 +1,9 @@
 //! The story: every script of a project, compiled and linked. It is immutable and shared.
 
-pub(crate) mod anchor;
 mod cast;
 mod compile;
+pub(crate) mod foreign;
+pub(crate) mod identity;
 mod infer;
 mod interface;
 mod link;
@@ -10,17 +11,19 @@ pub(crate) mod locale;
 mod query;
 mod unit;
 mod uses;
+mod variable_uses;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
-pub(crate) use compile::{action_fingerprint, compile, node_key};
+pub(crate) use compile::{action_fingerprint, compile, key_of_node, node_key};
 pub(crate) use interface::{GameInterface, LocatedName, Provided};
 pub(crate) use link::link;
 pub use query::{Node, Walk};
-pub(crate) use unit::{ForkOp, Kind, NodeOp, Op, OpKind, Unit, Use, UseKind};
+pub(crate) use unit::{BranchOp, ForkOp, Kind, NodeOp, Op, OpKind, Unit, Use, UseKind};
+pub(crate) use variable_uses::VariableUses;
 
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::key::Key;
@@ -56,6 +59,9 @@ pub struct Story {
     pub(crate) provided: Vec<Name>,
     /// The names under which Rhai in a script calls the game's function, and not its own.
     pub(crate) rhai_overrides: Vec<Name>,
+    /// How saves from earlier releases carry over.
+    pub(crate) migrations: identity::Migrations,
+    index: identity::StoryIndex,
     /// The `.rhai` files that the manifest lists as plugins.
     #[cfg(feature = "rhai")]
     pub(crate) plugins: Vec<Arc<crate::formats::logic::rhai::RhaiFile>>,

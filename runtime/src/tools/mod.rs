@@ -4,9 +4,9 @@
 
 mod check;
 mod convert;
+mod diff;
 mod explore;
 mod flow;
-mod foreign;
 mod graph;
 mod passage;
 mod proof;
@@ -20,6 +20,7 @@ mod voice;
 
 pub use check::check;
 pub use convert::{Converted, ScriptFormat, convert};
+pub use diff::{Diff, Fate, PlaceChange, diff};
 pub use explore::{
     Coverage, Ending, Exploration, Exploring, Finding, Progress, Route, Tally, explore,
 };

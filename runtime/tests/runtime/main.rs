@@ -21,6 +21,8 @@ mod limits;
 mod locales;
 mod markup;
 mod pasted;
+#[cfg(all(feature = "tools", feature = "talks"))]
+mod patches;
 mod plans;
 mod plugins;
 mod properties;

@@ -200,8 +200,8 @@ fn a_damaged_or_newer_save_is_refused_by_name() {
     (0..good.len()).for_each(|length| assert!(refusal(&good[..length]).contains("damaged")));
     assert!(refusal(&good.replace("\"counts\"", "\"cuonts\"")).contains("damaged"));
     assert!(refusal(&good.replace("cueline-save", "other")).contains("not a Cueline save"));
-    let newer = good.replace("\"version\":1", "\"version\":2");
-    assert!(refusal(&newer).contains("version 2"));
+    let newer = good.replace("\"version\":2", "\"version\":3");
+    assert!(refusal(&newer).contains("version 3"));
     assert!(serde_json::from_value::<Save>(newer.into()).is_err());
 }
 

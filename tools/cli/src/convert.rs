@@ -38,7 +38,7 @@ enum Format {
 }
 
 pub(crate) fn run(options: &Options) -> Result<(), Exit> {
-    let Workspace { root, project, .. } = Workspace::load(&options.path)?;
+    let Workspace { root, project, folder: source } = Workspace::load(&options.path)?;
     let format = match options.to {
         Format::Compact => ScriptFormat::Compact,
         Format::Json => ScriptFormat::Json,
@@ -61,9 +61,22 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
         (Some(folder), _) => {
             if !options.force {
                 check_free(folder, drafts)?;
+                // The project's own file of patches is only added to.
+                if folder.canonicalize().ok() != source.root().canonicalize().ok() {
+                    check_free(folder, converted.record.as_slice())?;
+                }
             }
-            drafts.iter().try_for_each(|draft| write_in(folder, draft))?;
+            drafts.iter().chain(&converted.record).try_for_each(|draft| write_in(folder, draft))?;
         }
+    }
+    match (&converted.record, &options.out) {
+        (Some(record), Some(_)) => {
+            note(format_args!("{} carries saves over; keep it beside the manifest", record.path))
+        }
+        (Some(_), None) => {
+            note("to carry saves over, give --out DIR, which records the conversion")
+        }
+        (None, _) => {}
     }
     let lost = converted.losses.iter().filter(|it| it.severity != Severity::Note).count();
     note(format_args!("converted {scripts}, with {} not carried over", counted(lost, "thing")));

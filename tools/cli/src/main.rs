@@ -2,6 +2,7 @@
 
 mod check;
 mod convert;
+mod diff;
 mod exit;
 mod explore;
 mod graph;
@@ -59,6 +60,8 @@ enum Command {
     Graph(graph::Options),
     /// Check a project, and write it with its assets as one file to ship
     Pack(pack::Options),
+    /// Tell what a patch does to saves, translations and recordings, and record it
+    Diff(diff::Options),
 }
 
 fn main() -> ExitCode {
@@ -76,6 +79,7 @@ fn main() -> ExitCode {
         Command::Words(options) => translate::words(&options),
         Command::Convert(options) => convert::run(&options),
         Command::Graph(options) => graph::run(&options),
+        Command::Diff(options) => diff::run(&options),
         Command::Pack(options) => pack::run(&options),
     };
     outcome.map_or_else(exit::Exit::report, |()| ExitCode::SUCCESS)

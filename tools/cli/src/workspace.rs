@@ -71,14 +71,19 @@ impl Workspace {
         }
     }
 
-    /// The same for a command that writes into the project.
+    /// Loads a project that the command writes into.
     pub(crate) fn load_to_change(path: &Path) -> Result<Self, Exit> {
         let workspace = Self::load(path)?;
-        if workspace.folder.is_pack() {
-            let pack = workspace.folder.root().display();
+        workspace.check_changeable()?;
+        Ok(workspace)
+    }
+
+    pub(crate) fn check_changeable(&self) -> Result<(), Exit> {
+        if self.folder.is_pack() {
+            let pack = self.folder.root().display();
             return Err(Exit::Usage(format!("{pack} is a pack; name the folder that it is from")));
         }
-        Ok(workspace)
+        Ok(())
     }
 
     /// Refuses to put an output in the place of a writer's own file, as a slip in completing a name

@@ -107,6 +107,24 @@ pub enum Code {
     SpeakersDiffer,
     /// Play begins at the first script, which is plainly not where the story starts.
     DefaultStart,
+    /// The place of a conversation is in another node or order, or where `[migrate]` sends it.
+    PlaceMoved,
+    /// The place of a conversation was found by a guess.
+    PlaceUnsure,
+    /// A command has changed places with the step that a conversation was at.
+    CommandMoved,
+    /// Visits, a once flag or a variant's turn belong to something that is gone.
+    CountLost,
+    /// Visits, a once flag or a variant's turn were placed by a guess.
+    CountUnsure,
+    /// A graph's entry has another number.
+    EntryRenumbered,
+    /// No script uses a saved variable any more.
+    VariableUnused,
+    /// A variable is declared with another type than it had.
+    VariableRetyped,
+    /// The words of a line with a voice clip have changed.
+    StaleRecording,
 }
 
 impl fmt::Display for Code {

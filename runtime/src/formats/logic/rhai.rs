@@ -128,6 +128,10 @@ impl RhaiFile {
         self.source.path()
     }
 
+    pub(crate) fn text(&self) -> &str {
+        self.source.text()
+    }
+
     pub(crate) fn is_compiled_from(&self, source: &Source) -> bool {
         self.path() == source.path() && self.source.text() == source.text()
     }

@@ -222,3 +222,21 @@ pub(crate) struct Ask {
     pub(crate) variable: Named,
     pub(crate) prompt: LineStep,
 }
+
+/// The name and the arguments, with each expression as it prints.
+impl std::fmt::Display for CommandStep {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.invocation {
+            Invocation::Named(name, arguments) => {
+                f.write_str(name)?;
+                arguments.iter().try_for_each(|(name, value)| write!(f, " {name}={value}"))
+            }
+            Invocation::Words(words) => words.iter().try_for_each(|word| match word {
+                Word::Gap(_) => f.write_str(" "),
+                Word::Quote => f.write_str("\""),
+                Word::Text(written, _) => f.write_str(written),
+                Word::Hole(value) => write!(f, "{{{value}}}"),
+            }),
+        }
+    }
+}

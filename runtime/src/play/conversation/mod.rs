@@ -2,6 +2,7 @@
 
 mod choosing;
 mod input;
+mod interrupted;
 mod remark;
 mod resume;
 mod shown;
@@ -11,6 +12,7 @@ mod view;
 use std::sync::Arc;
 
 use choosing::Choosing;
+pub(crate) use interrupted::Interrupted;
 pub(crate) use resume::{Bookmark, Progress};
 use shown::Shown;
 pub(crate) use speaking::LineProgress;
@@ -54,6 +56,8 @@ pub(crate) struct Conversation {
     clock: Micros,
     /// The step that it last showed or did, where the runner has gone past that.
     pub(crate) passed: Option<Position>,
+    /// The blocking command of the save that it is about to resume from.
+    interrupted: Option<Box<Interrupted>>,
 }
 
 #[derive(Debug)]
@@ -107,6 +111,7 @@ impl Conversation {
             rush: 0,
             clock: Micros::ZERO,
             passed: None,
+            interrupted: None,
         }
     }
 
@@ -203,7 +208,10 @@ impl Conversation {
     ) -> Flow {
         match &mut self.activity {
             Activity::Running => self.run(paginator, playback),
-            Activity::Resuming(_) => self.resume(paginator, playback),
+            Activity::Resuming(_) => {
+                self.resume(paginator, playback);
+                self.reissue(playback);
+            }
             Activity::Speaking(speaking) => match speaking.step(controls, playback) {
                 Some(flow) => return flow,
                 None => self.end_line(playback),

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::choosing::Choosing;
+use super::interrupted::Interrupted;
 use super::shown::Shown;
 use super::speaking::{Attention, LineProgress, Speaking};
 use super::{Activity, Conversation, Paginator, Placement};
-use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::key::Key;
 use crate::base::time::Micros;
 use crate::model::command::Mode;
@@ -17,9 +18,10 @@ use crate::model::event::EventKind;
 use crate::model::line::Menu;
 use crate::play::playback::Playback;
 use crate::play::runner::{Decision, Runner};
+use crate::play::save::reload::Edit;
 use crate::play::wording::{Cast, Memo};
-use crate::story::anchor::{Carry, Landing};
-use crate::story::{OpKind, Position, Story};
+use crate::story::identity::{Arrival, Doubt, Landing, Spot};
+use crate::story::{Kind, OpKind, Position, Story};
 
 /// How far the step that a conversation stands at has got. Saves hold this.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -42,25 +44,27 @@ pub(crate) struct Bookmark {
     pub(crate) progress: Progress,
     /// The line that is on screen above it.
     pub(crate) previous: Option<(Position, Memo)>,
+    /// The blocking command that it waits for.
+    pub(crate) command: Option<Box<Interrupted>>,
 }
 
 impl Bookmark {
-    /// Moves it to where its place has gone, and returns what to say if that is not the same step.
-    pub(crate) fn land(&mut self, landing: Landing, story: &Story) -> Option<Diagnostic> {
-        let (at, progress) = match landing {
-            Landing::Same(at) => {
-                self.runner.at = at;
-                return None;
-            }
-            Landing::Before(at) => (at, Progress::Before),
-            Landing::Again(at) => match &story.op(at).kind {
-                OpKind::Line(step) => (at, Progress::Line(LineProgress::spent(step))),
-                _ => (at, Progress::Before),
-            },
+    /// Moves it to where its place has gone.
+    pub(crate) fn arrive(&mut self, Arrival { landing, stack, .. }: Arrival, story: &Story) {
+        self.runner.at = landing.at();
+        self.runner.stack = stack;
+        self.runner.is_at_group = match landing {
+            Landing::Same(at) => self.runner.is_at_group && story.op(at).class() == Kind::Node,
+            other => matches!(other, Landing::AtGroup(_)),
         };
-        (self.runner.at, self.runner.is_at_group, self.progress) = (at, false, progress);
-        let message = "the step that a conversation was at is gone, so it goes on from here";
-        Some(story.diagnostic(Severity::Note, Code::PlaceLost, at, message))
+        self.progress = match (landing, std::mem::replace(&mut self.progress, Progress::Before)) {
+            (Landing::Same(_), progress) => progress,
+            // It may be the same line after all, so a command of the old one does not fire again.
+            (Landing::Instead(_), Progress::Line(old)) if !old.fired.is_empty() => {
+                Progress::Line(LineProgress { fired: old.fired, ..LineProgress::default() })
+            }
+            _ => Progress::Before,
+        };
     }
 }
 
@@ -103,12 +107,35 @@ impl Conversation {
             runner: self.runner.clone(),
             previous: previous.filter(|_| !matches!(progress, Progress::Line(_))),
             progress,
+            command: self
+                .blocking()
+                .map(Interrupted::of)
+                .map(Box::new)
+                .or(self.interrupted.clone()),
         }
+    }
+
+    /// Where it stands. While a command lasts, that is past the command, whatever comes to follow it.
+    pub(crate) fn spot(&self, story: &Story) -> Spot<Position> {
+        let is_command =
+            |at: &Position| at.next() == self.runner.at && story.op(*at).class() == Kind::Action;
+        self.passed.filter(is_command).map_or_else(|| Spot::of(self.runner.at, story), Spot::Past)
+    }
+
+    /// Every position that [`carry`](Self::carry) will ask about.
+    pub(crate) fn positions(&self, story: &Story) -> impl Iterator<Item = Position> {
+        let waiting = self.pending.iter().filter_map(|work| match work {
+            Pending::ShowPrevious(at, _) => Some(*at),
+            _ => None,
+        });
+        let shown = self.previous.iter().map(|shown| shown.at).chain(waiting);
+        shown.chain(self.runner.stack.iter().copied()).chain([self.spot(story).step()])
     }
 
     pub(crate) fn from_bookmark(id: ConversationId, bookmark: Bookmark, cast: Cast) -> Self {
         let mut conversation = Self::new(id, bookmark.runner, cast);
         conversation.activity = Activity::Resuming(Box::new(bookmark.progress));
+        conversation.interrupted = bookmark.command;
         conversation
             .pending
             .extend(bookmark.previous.map(|(at, memo)| Pending::ShowPrevious(at, memo)));
@@ -138,55 +165,51 @@ impl Conversation {
     }
 
     /// Moves it into an edited story. Returns false if it has nowhere to go.
-    pub(crate) fn carry(&mut self, carry: &Carry<'_>, story: &Story) -> bool {
+    pub(crate) fn carry(&mut self, edit: &mut Edit<'_>) -> bool {
         if !self.is_scripted() {
             return true;
         }
-        let selected = self.selected_key().and_then(|key| carry.key(key));
+        let (story, spot) = (edit.new, self.spot(edit.old));
+        let Some((arrival, note)) = edit.arrival(spot, &self.runner.stack) else { return false };
+        let selected = self.selected_key().and_then(|key| edit.key(key));
+        let (landing, is_lost) = (arrival.landing, arrival.doubt == Some(Doubt::Lost));
         let mut bookmark = self.bookmark();
-        let runner = &mut bookmark.runner;
-        runner.spent = runner.spent.iter().filter_map(|key| carry.key(*key)).collect();
-        runner.stack = runner
-            .stack
-            .iter()
-            .filter_map(|call| carry.landing(*call))
-            .map(Landing::as_call)
-            .collect();
-        let caller =
-            |runner: &mut Runner| runner.stack.pop().map(|call| Landing::Before(call.next()));
-        let Some(landing) = carry.landing(runner.at).or_else(|| caller(runner)) else {
-            return false;
-        };
-        // Between two steps nothing is on screen to lose, and no line is to be shown again.
-        let is_between = matches!(self.activity, Activity::Running | Activity::Blocked(_));
-        let landing = match landing {
-            Landing::Again(line) if is_between => Landing::Before(line.next()),
-            other => other,
-        };
-        let notice = bookmark.land(landing, story).filter(|_| !is_between);
+        bookmark.runner.spent = self.runner.spent.iter().filter_map(|key| edit.key(*key)).collect();
+        bookmark.arrive(arrival, story);
+        // A writer who deletes a last line goes on working, so the line before it is shown again.
+        let is_ending = matches!(story.op(landing.at()).kind, OpKind::Return | OpKind::End);
+        if is_lost
+            && is_ending
+            && matches!(self.activity, Activity::Speaking(_))
+            && let Some(before) = edit.position(self.runner.at.with(self.runner.at.op - 1))
+            && let OpKind::Line(step) = &story.op(before).kind
+        {
+            bookmark.runner.at = before;
+            bookmark.progress = Progress::Line(LineProgress::spent(step));
+        }
 
-        (self.runner, self.passed) = (bookmark.runner, None);
+        self.runner = bookmark.runner;
+        self.passed = if let Spot::Past(at) = spot { edit.position(at) } else { None };
         self.previous = self
             .previous
             .take()
-            .and_then(|shown| Some(Shown { at: carry.position(shown.at)?, ..shown }));
+            .and_then(|shown| Some(Shown { at: edit.position(shown.at)?, ..shown }));
         self.pending.retain_mut(|work| match work {
-            Pending::ShowPrevious(at, _) => carry.position(*at).map(|now| *at = now).is_some(),
+            Pending::ShowPrevious(at, _) => edit.position(*at).map(|now| *at = now).is_some(),
             other => !matches!(other, Pending::Refresh(_)),
         });
-        match (notice, &mut self.activity) {
-            (None, Activity::Speaking(speaking)) => speaking.move_to(self.runner.at, story),
-            (None, _) => {}
-            (Some(notice), activity) => {
-                self.pending.push(Pending::Report(notice));
-                if let Activity::Speaking(speaking) =
-                    std::mem::replace(activity, Activity::Resuming(Box::new(bookmark.progress)))
-                {
+        self.pending.extend(note.map(Pending::Report));
+        match (landing, &mut self.activity) {
+            (Landing::Same(at), Activity::Speaking(speaking)) => speaking.move_to(at, story),
+            // Between two steps nothing is on screen to lose.
+            (Landing::Same(_), _) | (_, Activity::Running | Activity::Blocked(_)) => {}
+            (_, activity) => {
+                let resuming = Activity::Resuming(Box::new(bookmark.progress));
+                if let Activity::Speaking(speaking) = std::mem::replace(activity, resuming) {
                     // A blocking command that the line began is still awaited.
-                    speaking
-                        .blocked()
-                        .into_iter()
-                        .for_each(|wait| *activity = Activity::Blocked(wait));
+                    if let Some(blocking) = speaking.blocked() {
+                        *activity = Activity::Blocked(blocking);
+                    }
                     self.pending.push(Pending::Abandon(speaking));
                 }
             }

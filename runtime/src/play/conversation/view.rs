@@ -108,11 +108,7 @@ impl<'a> View<'a> {
     /// The blocking command that it waits for, whether that is a step of its own or a line's.
     /// A presenter can step aside while there is one.
     pub fn blocking_command(self) -> Option<&'a Command> {
-        match &self.conversation.activity {
-            Activity::Blocked(blocking) => Some(&blocking.command),
-            Activity::Speaking(speaking) => Some(&speaking.blocked.as_ref()?.command),
-            _ => None,
-        }
+        Some(&self.conversation.blocking()?.command)
     }
 
     /// The open menu, and the row that is selected.

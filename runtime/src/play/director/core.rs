@@ -19,7 +19,8 @@ use crate::play::conversation::{Conversation, Paginator, View};
 use crate::play::playback::{Playback, Tempo};
 use crate::play::reveal::Pace;
 use crate::play::runner::Runner;
-use crate::play::save::Record;
+use crate::play::save::reload::RecentNodes;
+use crate::play::save::{Contents, Strays};
 use crate::play::settings::Settings;
 use crate::play::wording::{Cast, TextSetup};
 use crate::project::Project;
@@ -33,9 +34,10 @@ pub(super) struct Core {
     pub(super) stages: BTreeMap<Stage, Slot>,
     /// Conversations that were stopped, and have yet to say so.
     pub(super) retired: Vec<Conversation>,
-    /// Counts whose steps the story lacks. They are saved, and placed if their steps come back.
-    pub(super) strays: Vec<Record>,
-    pub(super) arrivals: crate::story::anchor::Arrivals,
+    pub(super) strays: Strays,
+    pub(super) recent_nodes: RecentNodes,
+    /// The saves that were laid over the state before there was any story to find their steps in.
+    pub(super) waiting: Vec<Contents>,
     pub(super) own_tags: Vec<(String, TagRule)>,
     /// What the next update starts by saying.
     pub(super) news: Vec<EventKind>,

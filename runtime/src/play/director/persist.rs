@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use super::core::Core;
-use crate::base::diagnostic::{Code, Diagnostic, Errors, Severity};
+use crate::base::diagnostic::{Code, Diagnostic, Errors};
+use crate::host::logic::Engines;
 use crate::host::state::State;
+use crate::model::command::Ticket;
 use crate::model::event::EventKind;
 use crate::play::conversation::Conversation;
-use crate::play::save::{Contents, Place, Record, Save};
+use crate::play::save::reload::Reload;
+use crate::play::save::{Contents, Loaded, Places, Save, Strays};
 use crate::project::Changes;
 use crate::story::Story;
-use crate::story::anchor::{Carry, Locator};
 
 impl Core {
     pub(super) fn apply(&mut self, changes: Changes) -> Result<(), Errors> {
@@ -41,35 +43,21 @@ impl Core {
     }
 
     fn carry(&mut self, old: &Story, new: &Story) {
-        let carry = Carry::between(old, new).or_to_copies(&mut self.arrivals);
-        let counts = &mut self.services.state.counts;
-        let gone = Record::carry(counts, &carry, old);
-        if !self.strays.is_empty() {
-            // A step that carried counts over has newer ones than any stray's.
-            let fresh = carry.fresh_units().into_iter().flat_map(|unit| new.positions_in(unit));
-            let locator =
-                Locator::over(new, fresh.filter(|at| !counts.contains_key(&new.op(*at).key)));
-            self.strays = Record::settle(std::mem::take(&mut self.strays), &locator, new, counts);
-        }
-        self.strays.extend(gone);
-        for slot in self.stages.values_mut() {
-            if let Some(lost) =
-                slot.conversation.take_if(|conversation| !conversation.carry(&carry, new))
-            {
-                let message = format!(
-                    "the node `{}`, which was playing, is gone",
-                    old.node_op(lost.runner.at).head.id.name
-                );
-                let file = old.unit(lost.runner.at).source.path();
-                self.news.push(EventKind::Diagnostic(Diagnostic::new(
-                    Severity::Note,
-                    Code::PlaceLost,
-                    file,
-                    message,
-                )));
-                self.retired.push(lost);
+        let reload = Reload {
+            state: &mut self.services.state,
+            strays: &mut self.strays,
+            recent: &mut self.recent_nodes,
+            conversations: self.stages.values_mut().map(|slot| &mut slot.conversation).collect(),
+        };
+        let (mut notes, stopped) = reload.run(old, new);
+        self.retired.extend(stopped);
+        if !new.units.is_empty() && !self.waiting.is_empty() {
+            self.strays = Strays::default();
+            for save in std::mem::take(&mut self.waiting) {
+                notes.extend(save.catch_up(&mut self.services.state, &mut self.strays, new));
             }
         }
+        self.news.extend(notes.into_iter().map(EventKind::Diagnostic));
     }
 
     /// Brings the plugins that are files of the project in line with the story.
@@ -98,23 +86,18 @@ impl Core {
     }
 
     pub(super) fn save(&mut self) -> Save {
-        let (story, state) = (self.project.story(), &self.services.state);
         let (plugins, failures) = self.services.plugins.save();
         failures.iter().for_each(|failure| log::error!("{failure}"));
         self.news.extend(failures.into_iter().map(EventKind::Diagnostic));
-        let playing = self.stages.values().filter_map(|slot| slot.conversation.as_ref());
-        let playing = playing.filter(|it| it.is_scripted());
-        Save(Contents {
-            variables: state.variables.clone(),
-            counts: Record::all(&state.counts, story)
-                .into_iter()
-                .chain(self.strays.iter().cloned())
-                .collect(),
-            tables: state.tables.clone(),
-            random: Some(state.rng.get_seed()),
-            plugins,
-            conversations: playing.map(|conversation| Place::of(conversation, story)).collect(),
-        })
+        let playing = self
+            .stages
+            .values()
+            .filter_map(|slot| Some((slot.conversation.as_ref()?, slot.controls)))
+            .filter(|(it, _)| it.is_scripted());
+        let mut contents =
+            Contents::of(&self.services.state, &self.strays, playing, self.project.story());
+        contents.plugins = plugins;
+        Save(contents)
     }
 
     pub(super) fn restore(&mut self, save: &Contents) -> Vec<Diagnostic> {
@@ -122,40 +105,38 @@ impl Core {
         self.restores += 1;
         // Their required cues belong to the state that is being replaced.
         self.retired.iter_mut().for_each(Conversation::forget_cues);
-        (self.services.state, self.services.engines, self.strays) =
-            (State::default(), Default::default(), Vec::new());
-        let story = self.project.shared_story();
-        let locator = Locator::new(&story);
-        self.lay_over(save, &locator);
-        let mut notes =
-            self.services.plugins.restore(save.plugins.clone(), Some(&serde_json::Value::Null));
-        for place in &save.conversations {
-            if let Some(bookmark) = place.find(&locator, &story, &mut notes) {
-                let id = self.next_id(place.stage);
-                self.install(Conversation::from_bookmark(id, bookmark, place.cast()));
-            }
+        self.services.state = State::default();
+        self.services.engines = Engines::default();
+        self.strays = Strays::default();
+        self.waiting.clear();
+        let Loaded { mut notes, conversations } = self.lay_over(save, Places::Resume);
+        notes.extend(
+            self.services.plugins.restore(save.plugins.clone(), Some(&serde_json::Value::Null)),
+        );
+        for (place, bookmark) in conversations {
+            let id = self.next_id(place.stage);
+            self.install(place.conversation(id, bookmark));
+            place.set_controls(&mut self.stages.entry(place.stage).or_default().controls);
         }
         notes
     }
 
     pub(super) fn merge(&mut self, save: &Contents) -> Vec<Diagnostic> {
-        self.lay_over(save, &Locator::new(&self.project.shared_story()));
-        self.services.plugins.restore(save.plugins.clone(), None)
+        let mut notes = self.lay_over(save, Places::Ignore).notes;
+        notes.extend(self.services.plugins.restore(save.plugins.clone(), None));
+        notes
     }
 
-    fn lay_over(&mut self, save: &Contents, locator: &Locator<'_>) {
-        let state = &mut self.services.state;
-        state.variables.extend(save.variables.clone());
-        state.tables.extend(save.tables.clone());
-        if let Some(seed) = save.random {
-            state.rng.seed(seed);
+    fn lay_over(&mut self, save: &Contents, places: Places) -> Loaded {
+        let story = self.project.story();
+        let mut loaded = save.lay_over(&mut self.services.state, &mut self.strays, story, places);
+        if story.units.is_empty() {
+            // Nothing can be told yet of what is lost, except for the conversations.
+            loaded.notes.retain(|note| note.code == Code::PlaceLost);
+            self.waiting.push(save.clone());
         }
-        let unplaced =
-            Record::settle(save.counts.clone(), locator, self.project.story(), &mut state.counts);
-        let replaced: std::collections::HashSet<_> =
-            unplaced.iter().map(Record::subject_key).collect();
-        self.strays.retain(|stray| !replaced.contains(&stray.subject_key()));
-        self.strays.extend(unplaced);
+        Ticket::skip_ahead(save.hash());
         self.needs_seeding = true;
+        loaded
     }
 }

@@ -34,8 +34,10 @@ impl<G: std::any::Any> Director<G> {
         (core.services.state, core.services.engines) = (to.state.clone(), Default::default());
         core.services.plugins.restore(to.plugins.clone(), Some(&serde_json::Value::Null));
         if let Some((runner, progress)) = to.conversation.clone() {
-            let (id, bookmark) =
-                (core.next_id(Stage::MAIN), Bookmark { runner, progress, previous: None });
+            let (id, bookmark) = (
+                core.next_id(Stage::MAIN),
+                Bookmark { runner, progress, previous: None, command: None },
+            );
             core.install(Conversation::from_bookmark(id, bookmark, Cast::new()));
         }
     }

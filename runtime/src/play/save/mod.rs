@@ -1,26 +1,37 @@
 //! Saves: the state and the place of each conversation, in terms that survive a patch.
 
+mod load;
+mod memory;
+mod notes;
 mod place;
-mod records;
+pub(crate) mod reload;
+mod strays;
 #[cfg(feature = "talks")]
 pub(crate) mod talks;
+mod variables;
+mod version1;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub(crate) use load::{Loaded, Places};
+use memory::Memory;
 pub(crate) use place::Place;
-pub(crate) use records::Record;
+pub(crate) use strays::Strays;
+use variables::Standing;
+use version1::{AnchoredPlace, Record};
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::Source;
 use crate::base::value::{Name, Value};
 use crate::base::version::too_new;
+use crate::model::expr::variable_name;
 
 /// What the `format` key of every save says.
 const FORMAT: &str = "cueline-save";
 /// The format version that this release writes.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// Everything that dialogue remembers, as one versioned value.
 ///
@@ -32,12 +43,26 @@ pub struct Save(pub(crate) Contents);
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Contents {
     pub(crate) variables: BTreeMap<Name, Value>,
-    pub(crate) counts: Vec<Record>,
+    /// The counts that are tied to no outline, which in format 1 is all of them.
+    counts: Vec<Record>,
     pub(crate) tables: BTreeMap<Name, Value>,
     /// The state of the random generator. An imported save has none.
     pub(crate) random: Option<u64>,
     pub(crate) plugins: BTreeMap<String, serde_json::Value>,
-    pub(crate) conversations: Vec<Place>,
+    /// The conversations of format 1.
+    conversations: Vec<AnchoredPlace>,
+    /// What format 2 adds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    story: Option<Remembered>,
+}
+
+/// What a save knows of the story that it was made in.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Remembered {
+    memory: Memory,
+    places: Vec<Place>,
+    strays: Strays,
+    variables: Standing,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,11 +72,18 @@ struct Header {
 }
 
 impl Save {
-    /// The same save without the place of any conversation, as between conversations.
+    /// This save without the place of any conversation, as between conversations.
     #[must_use]
     pub fn without_conversations(mut self) -> Self {
         self.0.conversations.clear();
+        self.0.story.iter_mut().for_each(|story| story.places.clear());
         self
+    }
+
+    /// The value of a variable as it was saved, whatever the story has since made of that variable.
+    /// With the notes of [`restore`](crate::Director::restore), a game can run a migration of its own.
+    pub fn variable(&self, name: &str) -> Option<&Value> {
+        self.0.variables.get(&variable_name(name))
     }
 
     /// The text of a save file. The same state always gives the same text.
@@ -63,7 +95,9 @@ impl Save {
             #[serde(flatten)]
             contents: &'a Contents,
         }
-        serde_json::to_string(&File { format: FORMAT, version: VERSION, contents: &self.0 })
+        // One that was read in format 1, and has not been restored, is written as it was.
+        let version = if self.0.story.is_some() { VERSION } else { 1 };
+        serde_json::to_string(&File { format: FORMAT, version, contents: &self.0 })
             .expect("every map in a save has text keys")
     }
 
@@ -84,8 +118,14 @@ impl Save {
             Header { format, .. } if format != FORMAT => {
                 Err(refuse("this is not a Cueline save".into()))
             }
-            Header { version: VERSION, .. } => {
-                serde_json::from_str(source.text()).map(Self).map_err(damaged)
+            Header { version: version @ 1..=VERSION, .. } => {
+                let contents: Contents = serde_json::from_str(source.text()).map_err(damaged)?;
+                if contents.story.is_some() != (version == VERSION) {
+                    return Err(refuse(format!(
+                        "the save is damaged: it is not of format version {version}"
+                    )));
+                }
+                Ok(Self(contents))
             }
             Header { version: 0, .. } => {
                 Err(refuse("the save is damaged: there is no format version 0".into()))

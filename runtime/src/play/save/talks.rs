@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::records::Subject;
+use super::version1::Subject;
 use super::{Contents, Record, Save};
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::source::Source;
@@ -44,7 +44,7 @@ pub fn import_save(name: &str, bytes: &[u8]) -> Result<Save, Diagnostic> {
         })?;
     let record =
         |((conversation, entry), VisitCount { offered, displayed }): ((i32, i32), _)| Record {
-            counts: Counts { offered, displayed, visited: displayed },
+            counts: Counts { offered, displayed, visited: displayed, ran_early: false },
             of: Subject::Entry(graph::node_name((conversation.into(), entry.into())).into()),
         };
     let variables =

@@ -5,7 +5,7 @@ use crate::model::command::HandlerKind;
 use crate::model::script::Program;
 use crate::project::Project;
 use crate::story::Provided;
-use crate::tools::foreign;
+use crate::story::foreign;
 
 pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
     let story = project.story();

@@ -6,8 +6,8 @@ use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::source::{Source, Span};
 use crate::model::expr::{Expr, ExprKind};
 use crate::project::Project;
+use crate::story::foreign::{self, Concordance, Mention};
 use crate::story::{Declared, Story, Unit, UseKind};
-use crate::tools::foreign::{self, Concordance, Mention};
 
 /// What is known of one variable.
 struct Life<'a> {

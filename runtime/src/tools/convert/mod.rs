@@ -37,6 +37,8 @@ pub struct Converted {
     pub drafts: Vec<Draft>,
     /// A warning at each thing that is left out or plays differently, and a note at each that is only renamed or rearranged.
     pub losses: Vec<Diagnostic>,
+    /// The project's file of patches with one more, by which saves carry over to the new scripts.
+    pub record: Option<Draft>,
 }
 
 impl Converted {
@@ -63,10 +65,13 @@ pub fn convert(project: &Project, format: ScriptFormat) -> Result<Converted, Err
     };
     let drafts = documents.iter().map(draft).collect::<Result<Vec<_>, Diagnostic>>()?;
     // Read them again, so that what a format cannot hold is named even where nobody foresaw it.
-    verify::verify(&documents, &drafts, story, format, &mut losses);
+    let converted = verify::verify(&documents, &drafts, story, format, &mut losses);
     losses.sort_by_cached_key(|it| (it.file.clone(), it.line, it.column, it.message.clone()));
     losses.dedup();
-    Ok(Converted { drafts, losses })
+    let record = super::diff::record_conversion(project, &converted)?;
+    // Like the scripts, it goes wherever the caller writes them.
+    let record = record.map(|record| Draft::new(record.path, record.bytes));
+    Ok(Converted { drafts, losses, record })
 }
 
 impl ScriptFormat {

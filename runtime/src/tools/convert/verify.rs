@@ -12,13 +12,14 @@ use crate::story::locale::table::TableRow;
 use crate::story::{self, Position, Story};
 use crate::tools::{Draft, passage};
 
+/// Returns the story that the drafts make.
 pub(super) fn verify(
     meant: &[Document],
     drafts: &[Draft],
     story: &Story,
     format: ScriptFormat,
     losses: &mut Vec<Diagnostic>,
-) {
+) -> Story {
     let (mut units, mut found) = (Vec::new(), Vec::new());
     for draft in drafts {
         let compiled = crate::project::compile(
@@ -56,6 +57,7 @@ pub(super) fn verify(
             None => differs(None, "this script"),
         }
     }
+    converted
 }
 
 /// Warns of each text whose row in a table would no longer fit it, since it is spelt anew.

@@ -9,8 +9,8 @@ use crate::model::expr::{Binary, Expr, ExprKind};
 use crate::model::script::{Action, Logic, Once, Rule, Target};
 use crate::play::director::Snapshot;
 use crate::project::Project;
+use crate::story::foreign::{self, Mention};
 use crate::story::{Declared, Destination, FileSpan, OpKind, Position, Story};
-use crate::tools::foreign::{self, Mention};
 
 /// How far apart two variants' counts may be before a larger gap is taken to make no difference.
 const GAP: u32 = 2;
@@ -192,7 +192,10 @@ impl Relevance {
             let most = if is_read(COUNT_WORDS[0]) { 1 } else { u32::MAX };
             let entries = story.entrances().filter(|at| story.node_op(*at).head.is_entry);
             self.caps.extend(entries.map(|at| {
-                (story.op(at).key, Counts { offered: most, displayed: most, visited: 0 })
+                (
+                    story.op(at).key,
+                    Counts { offered: most, displayed: most, visited: 0, ran_early: false },
+                )
             }));
         }
     }

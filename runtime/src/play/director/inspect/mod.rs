@@ -69,6 +69,7 @@ pub fn replay<G: Any>(director: &mut Director<G>, stage: Stage) -> bool {
         return false;
     };
     bookmark.progress = Progress::Line(LineProgress::spent(step));
+    bookmark.command = None;
     let (old, core) = (playing.id, &mut director.core);
     let id = core.next_id(stage);
     if let Some(handlers) = core.services.handlers.unbind(old) {

@@ -6,13 +6,13 @@ use crate::model::script::{Action, Foreign, Logic, Sequence};
 use crate::story::{Op, OpKind, Story};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mention {
+pub(crate) enum Mention {
     Read,
     Set,
 }
 
 /// The source of every foreign condition, script and sequence.
-pub(super) fn sources(story: &Story) -> Vec<&str> {
+pub(crate) fn sources(story: &Story) -> Vec<&str> {
     let setups =
         story.units.iter().filter_map(|unit| Some(unit.head.setup.as_ref()?.source.as_str()));
     setups
@@ -20,7 +20,7 @@ pub(super) fn sources(story: &Story) -> Vec<&str> {
         .collect()
 }
 
-pub(super) fn logic_of(op: &Op) -> Option<&Foreign> {
+pub(crate) fn logic_of(op: &Op) -> Option<&Foreign> {
     let logic = match &op.kind {
         OpKind::Act(action) if let Action::Run(logic) = &**action => logic,
         OpKind::Line(line) if let Some(Sequence::Foreign(it)) = &line.hints().sequence => {
@@ -40,13 +40,13 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Pieces of code by the words in them, so that a name is looked for only where it can be.
-pub(super) struct Concordance<'a> {
+pub(crate) struct Concordance<'a> {
     all: Vec<&'a str>,
     by_word: HashMap<&'a str, Vec<&'a str>>,
 }
 
 impl<'a> Concordance<'a> {
-    pub(super) fn new(all: Vec<&'a str>) -> Self {
+    pub(crate) fn new(all: Vec<&'a str>) -> Self {
         let mut by_word = HashMap::<_, Vec<&str>>::new();
         for (code, word) in all.iter().flat_map(|code| words(code).map(|word| (*code, word))) {
             let known = by_word.entry(word).or_default();
@@ -57,7 +57,7 @@ impl<'a> Concordance<'a> {
         Self { all, by_word }
     }
 
-    pub(super) fn mentions<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Mention> + 's {
+    pub(crate) fn mentions<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Mention> + 's {
         let places = words(name).map(|word| self.by_word.get(word).map_or(&[][..], Vec::as_slice));
         let rarest = places.min_by_key(|codes| codes.len()).unwrap_or(&self.all);
         rarest.iter().flat_map(move |code| mentions(code, name))
@@ -65,7 +65,7 @@ impl<'a> Concordance<'a> {
 }
 
 /// Each place where `code` has `name` as a whole word, and whether an assignment follows it.
-pub(super) fn mentions<'a>(code: &'a str, name: &'a str) -> impl Iterator<Item = Mention> + 'a {
+pub(crate) fn mentions<'a>(code: &'a str, name: &'a str) -> impl Iterator<Item = Mention> + 'a {
     code.match_indices(name).filter_map(move |(at, _)| {
         let after = &code[at + name.len()..];
         if code[..at].ends_with(is_inside) || after.starts_with(is_inside) {
@@ -83,7 +83,7 @@ pub(super) fn mentions<'a>(code: &'a str, name: &'a str) -> impl Iterator<Item =
 }
 
 /// Whether `code` has `name(`, and not as a method.
-pub(super) fn calls(code: &str, name: &str) -> bool {
+pub(crate) fn calls(code: &str, name: &str) -> bool {
     code.match_indices(name).any(|(at, _)| {
         !code[..at].ends_with(|c| is_inside(c) || c == '.')
             && code[at + name.len()..].trim_start().starts_with('(')
@@ -91,7 +91,7 @@ pub(super) fn calls(code: &str, name: &str) -> bool {
 }
 
 /// The constants that `code` compares `name` with, as in `vars["gold"] >= 10`.
-pub(super) fn compared(code: &str, name: &str) -> Vec<crate::base::value::Value> {
+pub(crate) fn compared(code: &str, name: &str) -> Vec<crate::base::value::Value> {
     let constant = |(at, _): (usize, &str)| {
         let next = code[at + name.len()..].trim_start_matches(['"', '\'', ']', ' ']);
         let operators = ["==", "!=", "~=", "<=", ">=", "<", ">"];
