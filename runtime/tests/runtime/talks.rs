@@ -406,6 +406,74 @@ fn a_document_survives_writing_with_its_unknown_keys() {
 }
 
 #[test]
+fn a_comment_between_any_two_tokens_survives_writing_once() {
+    let tokens = "#![enable(implicit_some)] ( version : \"// no\" , variables : [ ] , actors : [ \
+        Actor ( id : 0 , name : \"/* no\" , is_player : true ) ] , conversations : [ ( id : 1 , \
+        title : \"\" , actor : 0 , conversant : 0 , entries : [ ( id : 0 , actor : 0 , conversant : 0 , \
+        condition : \"\" , menu_text : \"\" , dialogue_text : \"\" , is_root : true , is_group : false , \
+        odd : ( 1 , 2 ) , links : [ ( dest_conversation : 1 , dest_entry : 0 ) , ] , \
+        fields : [ ( title : \"n\" , value : Number ( 1 ) ) ] , ) , ] ) ] )";
+    let tokens = tokens.replace(" no", "_no");
+    let tokens = Vec::from_iter(tokens.split(' '));
+    let forms =
+        ["// note\n", "\n// note\n", "/* note */", "/* a /* note */\n b */\n", "// note\r\n"];
+    for (gap, comment) in (0..=tokens.len()).flat_map(|gap| forms.map(|it| (gap, it))) {
+        let text = format!("{} {comment} {}", tokens[..gap].join(" "), tokens[gap..].join(" "));
+        let database = Database::parse(FILE, text.as_bytes()).unwrap();
+        let written = database.to_string();
+        assert_eq!(written.matches(comment.trim()).count(), 1, "{text}\n{written}");
+        assert_eq!(Database::parse(FILE, written.as_bytes()).unwrap(), database, "{text}");
+    }
+    let everywhere =
+        Vec::from_iter(tokens.iter().zip(0..).map(|(it, n)| format!("{it} // {n}.\n")));
+    let written = Database::parse(FILE, everywhere.concat().as_bytes()).unwrap().to_string();
+    assert!(
+        (0..tokens.len()).all(|n| written.matches(&format!("// {n}.")).count() == 1),
+        "{written}"
+    );
+    assert_eq!(Database::parse(FILE, written.as_bytes()).unwrap().to_string(), written);
+}
+
+#[test]
+fn comments_stay_where_they_stand_and_move_with_their_records() {
+    let text = r#"// The inn.
+(
+    version: "1", // Never read.
+    variables: [
+        // None yet.
+    ],
+    actors: [
+        // The guest.
+        (
+            id: 0,
+            // Asked for at the start.
+            name: "You",
+            is_player: true,
+            fields: [
+                (title: "age", value: Number(30.0)), // A guess.
+            ],
+            // Needs a portrait.
+        ),
+        (
+            id: 1,
+            name: "Oda",
+            is_player: false,
+            fields: [],
+        ), /* The host. */
+    ],
+    conversations: [],
+)
+// The end.
+"#;
+    let mut database = Database::parse(FILE, text.as_bytes()).unwrap();
+    assert_eq!(database.to_string(), text);
+    database.actors.reverse();
+    assert!(
+        database.to_string().contains("), /* The host. */\n        // The guest.\n        (\n")
+    );
+}
+
+#[test]
 fn an_edited_document_plays() {
     let text = database(&[&[root(&[1]), says(1, ODA, "Old.", &[])]]);
     let mut database = Database::parse(FILE, text.as_bytes()).unwrap();

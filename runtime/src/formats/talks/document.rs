@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::comments::Comments;
 use crate::base::diagnostic::{Errors, Report};
 use crate::base::source::{Source, Span};
 use crate::base::value::Value;
@@ -9,7 +10,8 @@ use crate::base::value::Value;
 /// The content of a `.dialogue.ron` file. `Display` writes it.
 ///
 /// Every value survives reading and writing, those under keys that Cueline does not know included.
-/// Comments and layout do not: the same database is always written the same way.
+/// So does every comment, as a part of the record that it stands in or beside. Layout does not: the
+/// same database is always written the same way.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Database {
     /// The version of the format, which nothing checks.
@@ -34,7 +36,10 @@ impl Database {
         let source = Source::decode(name, bytes)?;
         let mut report = Report::new(&source);
         let database = super::read::database(&mut report);
-        Errors::among(report.found).map(|_| database.unwrap_or_default())
+        Errors::among(report.found)?;
+        let mut database = database.unwrap_or_default();
+        super::comments::attach(&mut database, source.text());
+        Ok(database)
     }
 }
 
@@ -194,9 +199,12 @@ impl From<&FieldValue> for Value {
 pub(in crate::formats) struct Extra {
     /// The keys that Cueline does not know, each with its value as written.
     pub(super) unknown: Vec<(String, String)>,
+    pub(super) comments: Comments,
     /// Where the record and each of its values stood, if it was read from a file.
     pub(super) span: Span,
     pub(super) spans: Vec<(&'static str, Span)>,
+    /// Where each of the `unknown` values stood.
+    pub(super) unknown_spans: Vec<Span>,
 }
 
 impl Extra {
@@ -208,6 +216,6 @@ impl Extra {
 /// Where something stood is no part of what it is.
 impl PartialEq for Extra {
     fn eq(&self, other: &Self) -> bool {
-        self.unknown == other.unknown
+        self.unknown == other.unknown && self.comments == other.comments
     }
 }

@@ -1,7 +1,9 @@
 //! bevy_talks databases (`.dialogue.ron`).
 
+mod comments;
 mod document;
 mod lower;
+mod pieces;
 mod read;
 mod split;
 mod write;

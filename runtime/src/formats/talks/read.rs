@@ -269,6 +269,7 @@ impl<'a> Record<'a> {
                 .iter()
                 .map(|(key, value)| (key.clone(), (*value).to_owned()))
                 .collect(),
+            unknown_spans: self.values.iter().map(|(_, value)| span_of(value, report)).collect(),
             ..self.extra
         }
     }
