@@ -156,13 +156,12 @@ impl Inspector {
         match field {
             Field::Search => self.search.clone_from(text),
             Field::Variable(name) if is_submitted && !text.is_empty() => {
-                let mut variables = director.variables(game);
-                let value = match variables.get(name) {
-                    Some(Value::Text(_)) => text.as_str().into(),
-                    _ => Value::from_word(text),
-                };
-                self.notice = variables.set(name, value.clone()).err().map(|error| error.message);
-                if self.notice.is_none() {
+                let outcome = typed_value(name, text, director, game).and_then(|value| {
+                    let set = director.variables(game).set(name, value.clone());
+                    set.map(|()| value).map_err(|error| error.message)
+                });
+                self.notice = outcome.as_ref().err().cloned();
+                if let Ok(value) = outcome {
                     self.journal.record(|plan| plan.set(name, &value));
                     // An open menu tests its conditions again.
                     director.repaginate();
@@ -255,6 +254,25 @@ impl Inspector {
             canvas.over_window(window, |canvas| widget.paint(canvas));
         }
     }
+}
+
+/// What was typed for a variable, as a value of the type that it has, or why it is none.
+fn typed_value<G: Any>(
+    name: &str,
+    typed: &str,
+    director: &mut Director<G>,
+    game: &mut G,
+) -> Result<Value, String> {
+    let held = director.variables(game).get(name).filter(|value| *value != Value::Null);
+    let provided = director.project().manifest().variables().find(|(it, _)| *it == name);
+    let wanted =
+        match (held.or(provided.map(|(_, kind)| kind.zero())), Value::from_word(typed.trim())) {
+            (Some(Value::Text(_)), _) => return Ok(typed.into()),
+            (Some(Value::Number(_)), value) if !matches!(value, Value::Number(_)) => "a number",
+            (Some(Value::Bool(_)), value) if !matches!(value, Value::Bool(_)) => "true or false",
+            (_, value) => return Ok(value),
+        };
+    Err(format!("`{name}` takes {wanted}, not `{typed}`."))
 }
 
 /// Writes a plan under the first name that no file in `folder` has.

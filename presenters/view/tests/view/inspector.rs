@@ -200,6 +200,28 @@ fn an_edited_variable_opens_an_option_of_the_menu_on_screen() {
 }
 
 #[test]
+fn a_value_of_another_type_is_refused() {
+    let mut desk = Desk::new();
+    desk.dialogue.variables(&mut ()).set("met", false).unwrap();
+    for (row, name, typed, kept) in [
+        (1, "gold", "lots", Value::from(4)),
+        (1, "gold", "true", 4.into()),
+        (1, "gold", "null", 4.into()),
+        (1, "gold", "1,5", 4.into()),
+        (1, "gold", " 7 ", 7.into()),
+        (2, "met", "yes", false.into()),
+        (2, "met", "1", false.into()),
+        (2, "met", "true", true.into()),
+        (3, "name", "12", "12".into()),
+    ] {
+        desk.tab("Variables");
+        desk.row(row);
+        desk.press(|presses| presses.typed = format!("{typed}\n"));
+        assert_eq!(desk.dialogue.variables(&mut ()).get(name), Some(kept), "{typed}");
+    }
+}
+
+#[test]
 fn stepping_back_restores_variables_once_flags_and_plugins() {
     let mut desk = Desk::new();
     desk.input(Input::Advance);
