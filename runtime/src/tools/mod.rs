@@ -8,6 +8,9 @@ mod diff;
 mod explore;
 mod flow;
 mod graph;
+// For Cueline's own editor, and no part of the stable API.
+#[doc(hidden)]
+pub mod outline;
 mod passage;
 mod proof;
 mod rewrite;

@@ -7,6 +7,7 @@
 //! | `file` | Saving it, and keeping drafts |
 //! | `session` | One open file, compiled with its project as it changes |
 //! | `preview` | The real director and presenter |
+//! | `text_editor` | Opening a file at a line in another program |
 //! | `ui` | Panels, which only read and issue actions |
 //! | `editor` | One frame: the panels, then their actions |
 //! | `window` | egui's input and meshes, through macroquad |
@@ -16,6 +17,7 @@ mod editor;
 mod file;
 mod preview;
 mod session;
+mod text_editor;
 mod ui;
 mod window;
 

@@ -17,6 +17,9 @@ struct Arguments {
     /// Where unsaved work is kept in case of a crash [default: in the user's state folder]
     #[arg(long, value_name = "FOLDER")]
     drafts: Option<PathBuf>,
+    /// What opens a card's file, as in "code" or "myeditor {file}:{line}" [default: VISUAL, EDITOR or code]
+    #[arg(long, value_name = "COMMAND")]
+    text_editor: Option<String>,
 }
 
 fn size(text: &str) -> Result<(u16, u16), &'static str> {
@@ -32,7 +35,7 @@ fn default_drafts() -> PathBuf {
 }
 
 fn main() {
-    let Arguments { path, size, drafts } = Arguments::parse();
+    let Arguments { path, size, drafts, text_editor } = Arguments::parse();
     let refuse = |why: String| Arguments::command().error(ErrorKind::Io, why).exit();
     if let Some(path) = path.as_ref().filter(|it| !it.exists() && !cueline_editor::is_database(it))
     {
@@ -45,5 +48,9 @@ fn main() {
         refuse("there is no display".into());
     }
     let drafts = drafts.unwrap_or_else(default_drafts);
-    cueline_editor::run(cueline_editor::Editor::new(path.as_deref(), drafts), size);
+    let mut editor = cueline_editor::Editor::new(path.as_deref(), drafts);
+    if let Some(command) = text_editor {
+        editor.set_text_editor(command);
+    }
+    cueline_editor::run(editor, size);
 }

@@ -33,6 +33,15 @@ pub(crate) fn positions(conversation: &Conversation) -> Vec<Pos2> {
 
 /// A position for each entry, such that no two overlap and only links that go back lead left.
 pub(super) fn arranged(conversation: &Conversation) -> Vec<Pos2> {
+    in_columns(conversation, PITCH.x, |_| PITCH.y)
+}
+
+/// Arranges cards in columns that are `pitch` apart. `room` is the height that the entry at an index takes.
+pub(crate) fn in_columns(
+    conversation: &Conversation,
+    pitch: f32,
+    room: impl Fn(usize) -> f32,
+) -> Vec<Pos2> {
     let Walk { entered, left, onward, .. } = Walk::of(conversation);
     let mut columns = vec![0; entered.len()];
     for from in left.into_iter().rev() {
@@ -40,18 +49,18 @@ pub(super) fn arranged(conversation: &Conversation) -> Vec<Pos2> {
             columns[*to] = columns[*to].max(columns[from] + 1);
         }
     }
-    // An entry takes the first row, from its parent's on, that is free from there to its column.
-    let (mut rows, mut free) = (vec![0; entered.len()], vec![0; entered.len()]);
-    let mut height = 0;
+    // An entry takes the first height, from its parent's on, that is free from there to its column.
+    let (mut tops, mut free) = (vec![0.0; entered.len()], vec![0.0; entered.len()]);
+    let mut bottom = 0.0f32;
     for (entry, parent) in entered {
-        let (first, least) = parent.map_or((0, height), |it| (columns[it] + 1, rows[it]));
+        let (first, least) = parent.map_or((0, bottom), |it| (columns[it] + 1, tops[it]));
         let spanned = &mut free[first..=columns[entry]];
-        rows[entry] = spanned.iter().copied().fold(least, usize::max);
-        spanned.fill(rows[entry] + 1);
-        height = height.max(rows[entry] + 1);
+        tops[entry] = spanned.iter().copied().fold(least, f32::max);
+        spanned.fill(tops[entry] + room(entry));
+        bottom = bottom.max(tops[entry] + room(entry));
     }
-    let at = |(column, row)| (vec2(column as f32, row as f32) * PITCH).to_pos2();
-    columns.into_iter().zip(rows).map(at).collect()
+    let at = |(column, top)| Pos2::new(column as f32 * pitch, top);
+    columns.into_iter().zip(tops).map(at).collect()
 }
 
 /// The first spot from `wanted` down where a card touches no other.

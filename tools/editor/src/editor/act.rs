@@ -1,5 +1,7 @@
 //! Does what the panels and the shortcuts ask.
 
+use std::path::Path;
+
 use cueline::talks::Database;
 use egui::Context;
 
@@ -25,6 +27,8 @@ impl Editor {
                 Err(_) => self.view.tell(Refusal::NothingCopied.to_string(), self.now),
             },
             Action::Open(path) => self.leave_for(Next::Open(path)),
+            Action::OpenText(path, line) => self.open_text(&path, line),
+            Action::Refuse(why) => self.view.tell(why, self.now),
             Action::TakeTheirs => _ = self.session.take_theirs(),
             Action::KeepMine => self.session.keep_mine(),
         }
@@ -74,7 +78,15 @@ impl Editor {
             Verb::Paste => context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
             Verb::Duplicate => self.copied().into_iter().for_each(|copied| self.paste(copied)),
             Verb::SelectAll => self.select_all(),
-            Verb::Write => self.view.wants_text = true,
+            Verb::Write if self.session.is_editable() => self.view.wants_text = true,
+            Verb::Write | Verb::OpenText => {
+                match self.view.entry().and_then(|at| self.session.source_of(at, self.view.step)) {
+                    Some((path, line)) => self.open_text(&path, line),
+                    None => {
+                        self.view.tell("This entry is not in the file yet. Save first.", self.now)
+                    }
+                }
+            }
             Verb::Find => self.view.search.wants_focus = true,
             Verb::Fit => self.view.reveal = Some(Reveal::Everything),
             Verb::Back => self.view.go_back(),
@@ -93,6 +105,12 @@ impl Editor {
                 self.command_for(verb).into_iter().for_each(|command| self.edit(command, None));
             }
         }
+    }
+
+    fn open_text(&mut self, path: &Path, line: u32) {
+        let opened = self.text_editor.open(path, line);
+        let told = opened.map(|()| format!("Opening {}:{line}", crate::file::name(path)));
+        self.view.tell(told.unwrap_or_else(|why| why), self.now);
     }
 
     /// The command that a verb means for what is selected.
@@ -125,6 +143,10 @@ impl Editor {
 
     fn root(&self) -> Option<Address> {
         let conversation = self.session.database().conversation(self.view.conversation?)?;
+        let start = self.session.legend().and_then(|it| it.card(it.outline.start?));
+        if start.is_some_and(|start| start.conversation == conversation.id) {
+            return start;
+        }
         let root =
             conversation.entries.iter().find(|it| it.is_root).or(conversation.entries.first())?;
         Some(Address::new(conversation.id, root.id))
@@ -161,8 +183,10 @@ impl Editor {
     }
 
     fn next_problem(&mut self) {
-        let mut places = Vec::from_iter(self.session.problems.iter().filter_map(|it| it.place));
-        places.dedup();
+        let mut places =
+            Vec::from_iter(self.session.problems.iter().flat_map(|it| it.places.clone()));
+        let mut seen = std::collections::HashSet::new();
+        places.retain(|place| seen.insert(*place));
         let current = places.iter().position(|it| Subject::from(*it) == self.view.selection);
         if let Some(next) = places.get(current.map_or(0, |index| (index + 1) % places.len())) {
             self.view.go_to((*next).into());

@@ -14,6 +14,7 @@ use crate::document::{self, Lookup};
 use crate::file::drafts::Drafts;
 use crate::preview::{Audition, Preview};
 use crate::session::{Build, Problem, Session};
+use crate::text_editor::TextEditor;
 use crate::ui::canvas::Canvas;
 use crate::ui::fonts::Fonts;
 use crate::ui::{self, Panel, View};
@@ -28,6 +29,7 @@ pub struct Editor {
     view: View,
     canvas: Canvas,
     fonts: Fonts,
+    text_editor: TextEditor,
     dialog: Option<Dialog>,
     drafts: Drafts,
     drafts_folder: PathBuf,
@@ -48,6 +50,7 @@ impl Editor {
             view: View::default(),
             canvas: Canvas::default(),
             fonts: Fonts::default(),
+            text_editor: TextEditor::from_environment(),
             dialog: None,
             drafts: Drafts::new(drafts.clone()),
             drafts_folder: drafts,
@@ -61,10 +64,17 @@ impl Editor {
         editor
     }
 
+    /// Sets what opens a card's file: a program and its arguments, perhaps with `{file}` and `{line}`.
+    pub fn set_text_editor(&mut self, command: String) {
+        self.text_editor = TextEditor::new(command);
+    }
+
     /// Shows one frame.
     pub fn frame(&mut self, context: &Context) {
         self.now = context.input(|input| input.time);
         self.take_news(context);
+        self.view.conversation =
+            self.view.conversation.or(self.session.legend().and_then(|it| it.opening));
         self.view.settle(self.session.database());
         self.preview.follow(self.audition());
         let place = self.preview.place().filter(|_| self.preview.is_playing());
@@ -132,6 +142,9 @@ impl Editor {
             if self.session.follow_file() {
                 self.view.tell("The file changed on disk, and has been read again.", self.now);
             }
+        }
+        if let Some(failure) = self.text_editor.failure() {
+            self.view.tell(failure, self.now);
         }
         if let Some(error) = self.drafts.failure() {
             let folder = self.drafts_folder.display();

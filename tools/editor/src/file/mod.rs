@@ -9,8 +9,10 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use cueline::talks::Database;
-use cueline::tools::write_atomically;
-use cueline::{Code, Diagnostic, Errors, Severity, Source, TextFile};
+use cueline::tools::{outline, write_atomically};
+use cueline::{Changes, Code, Diagnostic, Errors, Project, Severity, Source, TextFile};
+
+use crate::document::Address;
 
 pub(crate) const ENDING: &str = ".dialogue.ron";
 
@@ -111,6 +113,14 @@ impl DatabaseFile {
 
     pub(crate) fn known(&self) -> &Version {
         &self.known
+    }
+
+    /// The line on which an entry starts in the version that was last read or saved.
+    pub(crate) fn line_of(&self, at: Address) -> Option<u32> {
+        let file = Changes::new().write(&name(&self.path), self.known.bytes.clone()?);
+        let nodes = outline::of(&Project::new(file).ok()?).nodes;
+        let title = format!("{}:{}", at.conversation, at.entry);
+        nodes.iter().find(|node| node.title == title).map(|node| *node.lines.start())
     }
 
     /// Notes that the document is now `database`, which was read from `version`.

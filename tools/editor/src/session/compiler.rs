@@ -8,6 +8,7 @@ use std::time::Duration;
 use cueline::talks::{Database, Place, Written};
 use cueline::{Changes, Code, Diagnostic, Folder, Manifest, Project, Severity};
 use cueline_hotreload::Watcher;
+use cueline_presenters::{Theme, check};
 
 use super::map::{self, Legend};
 use crate::document::Revision;
@@ -19,13 +20,29 @@ const GLANCE: Duration = Duration::from_millis(50);
 #[derive(Debug, Clone)]
 pub(crate) struct Problem {
     pub(crate) diagnostic: Diagnostic,
-    /// The record of the open database that it is about.
-    pub(crate) place: Option<Place>,
+    /// The records that it is about. One cause may be in many.
+    pub(crate) places: Vec<Place>,
+    /// The file that its line is in, unless that is a line of unsaved work.
+    pub(crate) path: Option<PathBuf>,
+}
+
+impl Problem {
+    /// The record that it is reported at.
+    pub(crate) fn place(&self) -> Option<Place> {
+        self.places.first().copied()
+    }
+}
+
+/// The file and line of a diagnostic, and then of each place that is related to it.
+pub(super) fn lines(diagnostic: &Diagnostic) -> impl Iterator<Item = (&str, u32)> {
+    let related =
+        diagnostic.related().iter().map(|it| (it.location.file.as_str(), it.location.line));
+    [(diagnostic.file.as_str(), diagnostic.line)].into_iter().chain(related)
 }
 
 impl From<Diagnostic> for Problem {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic, place: None }
+        Self { diagnostic, places: Vec::new(), path: None }
     }
 }
 
@@ -129,6 +146,23 @@ impl Tracked {
         script.map(|(_, id)| id.to_owned())
     }
 
+    /// What `cueline check` finds, but for damaged media. The preview tells of a theme that does not load.
+    fn check(&self) -> Vec<Diagnostic> {
+        let theme = Theme::of(&self.project).map(|(theme, _)| theme).ok();
+        let labels = Vec::from_iter(theme.iter().flat_map(Theme::labels));
+        let mut found = cueline::tools::check(&self.project, &labels);
+        if let Some(theme) = theme.as_ref().filter(|_| !found.iter().any(Diagnostic::is_error)) {
+            found.extend(check::references(&self.project, theme));
+            self.project.manifest().sift(&mut found);
+        }
+        found
+    }
+
+    fn problem(&self, diagnostic: Diagnostic) -> Problem {
+        let path = (!diagnostic.file.is_empty()).then(|| self.root.join(&diagnostic.file));
+        Problem { path, ..diagnostic.into() }
+    }
+
     fn is_own(&self, diagnostic: &Diagnostic) -> bool {
         self.name.as_ref() == Some(&diagnostic.file)
     }
@@ -141,6 +175,8 @@ struct Worker {
     /// The file by itself, for when that project lacks it or has errors.
     alone: Tracked,
     document: Option<(Revision, Written)>,
+    /// Whether the whole project has been mapped. That map then stays while the project has errors.
+    has_mapped_whole: bool,
 }
 
 impl Worker {
@@ -157,7 +193,7 @@ impl Worker {
             Input::Document => Tracked { name: Some(name), ..Tracked::default() },
             Input::Disk => Tracked::watching(path, Some(name).filter(|_| !is_project)),
         };
-        Self { input, whole, alone, document: None }
+        Self { input, whole, alone, document: None, has_mapped_whole: false }
     }
 
     fn run(mut self, orders: &Receiver<Order>, builds: &Sender<Build>) {
@@ -189,8 +225,10 @@ impl Worker {
     fn build(&mut self, is_disk_new: bool) -> Build {
         let written = self.document.as_ref().map(|(_, written)| written);
         let in_whole = self.whole.as_mut().and_then(|whole| whole.update(written));
+        self.has_mapped_whole |= in_whole.is_some() && self.input == Input::Disk;
         let (used, script) = match (&self.whole, in_whole) {
             (Some(whole), Some(script)) => (whole, Some(script)),
+            (Some(whole), None) if self.has_mapped_whole => (whole, None),
             _ => {
                 let script = self.alone.update(written);
                 (&self.alone, script)
@@ -201,7 +239,8 @@ impl Worker {
             project: around.project.clone(),
             scripts: around.project.script_paths().map(|it| around.root.join(it)).collect(),
         };
-        let map = |script: &str| map::of(used.project.story(), used.name.as_ref().map(|_| script));
+        let map =
+            |script: &str| map::of(&used.project, &used.root, used.name.as_ref().map(|_| script));
         Build {
             revision: self.document.as_ref().map(|(revision, _)| *revision),
             problems: self.problems(used),
@@ -211,19 +250,30 @@ impl Worker {
         }
     }
 
-    /// The file's own problems, and the errors elsewhere that would keep a game from loading it.
+    /// All of a map's problems. A database has its own, and the errors that would keep a game from loading it.
     fn problems(&self, used: &Tracked) -> Vec<Problem> {
         let written = self.document.as_ref().map(|(_, written)| written);
-        let own =
-            used.project.diagnostics().iter().filter(|it| used.name.is_none() || used.is_own(it));
-        let mut problems = Vec::from_iter(own.map(|diagnostic| Problem {
-            place: written.and_then(|written| written.place(diagnostic.line)),
-            diagnostic: diagnostic.clone(),
-        }));
+        let own = |diagnostic: Diagnostic| match written {
+            None => Some(used.problem(diagnostic)),
+            Some(written) => {
+                let here =
+                    lines(&diagnostic).filter(|(file, _)| used.name.as_deref() == Some(file));
+                let places = Vec::from_iter(here.filter_map(|(_, line)| written.place(line)));
+                (used.is_own(&diagnostic) || !places.is_empty()).then_some(Problem {
+                    diagnostic,
+                    places,
+                    path: None,
+                })
+            }
+        };
+        let mut problems = Vec::from_iter(used.check().into_iter().filter_map(own));
         let mut others = Vec::from_iter(self.alone.failure.clone());
         if let Some(whole) = &self.whole {
             let found = whole.project.diagnostics();
-            others.extend(found.iter().filter(|it| it.is_error() && !whole.is_own(it)).cloned());
+            if !std::ptr::eq(used, whole) {
+                let errors = found.iter().filter(|it| it.is_error() && !whole.is_own(it));
+                problems.extend(errors.map(|it| whole.problem(it.clone())));
+            }
             others.extend(whole.failure.clone());
             if !std::ptr::eq(used, whole) && !found.iter().any(Diagnostic::is_error) {
                 let message = "its `scripts` do not list this file, so a game will not load it";

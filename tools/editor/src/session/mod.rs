@@ -10,7 +10,7 @@ pub(crate) use compiler::{Build, Problem};
 use compiler::{Compiler, Input};
 use cueline::talks::Database;
 use cueline::{Errors, Project};
-use map::Legend;
+pub(crate) use map::{Face, Legend, Look, Row};
 use snapshots::{Snapshots, Stale};
 
 use crate::document::{Address, Command, Document, Gesture, Lookup, Refusal, Revision, Subject};
@@ -23,7 +23,7 @@ enum Kind {
     /// A database, and its file once it has one.
     Database(Option<DatabaseFile>),
     /// Any other format, or a whole project.
-    Map(PathBuf, Legend),
+    Map(PathBuf, Box<Legend>),
     /// A database that does not parse. It opens as soon as it does.
     Broken(DatabaseFile),
 }
@@ -96,7 +96,7 @@ impl Session {
     pub(crate) fn open(path: &Path) -> Self {
         let path = file::resolve(path);
         if !file::is_database(&path) {
-            return Self::new(Kind::Map(path, Legend::default()), Document::default());
+            return Self::new(Kind::Map(path, Box::default()), Document::default());
         }
         let mut file = DatabaseFile::new(path.clone());
         file.note_stamp();
@@ -108,7 +108,9 @@ impl Session {
                 Self::new(Kind::Database(Some(file)), Document::new(database))
             }
             Err::<_, Errors>(errors) => Self {
-                problems: errors.diagnostics().iter().cloned().map(Problem::from).collect(),
+                problems: (errors.diagnostics().iter())
+                    .map(|it| Problem { path: Some(path.clone()), ..it.clone().into() })
+                    .collect(),
                 ..Self::new(Kind::Broken(file), Document::default())
             },
         }
@@ -146,14 +148,31 @@ impl Session {
         matches!(self.kind, Kind::Database(_))
     }
 
+    /// What the cards stand for, if it is a map.
+    pub(crate) fn legend(&self) -> Option<&Legend> {
+        if let Kind::Map(_, legend) = &self.kind { Some(legend) } else { None }
+    }
+
+    /// The file and line at which an entry, or a step of its node, is saved.
+    pub(crate) fn source_of(&self, at: Address, step: Option<usize>) -> Option<(PathBuf, u32)> {
+        match &self.kind {
+            Kind::Map(_, legend) => {
+                let node = legend.node(at)?;
+                let step = step.and_then(|step| node.steps.get(step));
+                Some((legend.root.join(&node.file), step.map_or(*node.lines.start(), |it| it.line)))
+            }
+            Kind::Database(Some(file)) => Some((file.path().to_owned(), file.line_of(at)?)),
+            _ => None,
+        }
+    }
+
     /// Whether it is a map of a ChatMapper export.
     pub(crate) fn is_export(&self) -> bool {
-        let has_entries = |legend: &Legend| legend.cards.keys().any(|name| name.contains(':'));
         let has_ending = |path: &Path| {
             let ending = path.extension().unwrap_or_default();
             ["json", "xml", "cmpkg"].iter().any(|it| ending.eq_ignore_ascii_case(it))
         };
-        matches!(&self.kind, Kind::Map(path, legend) if has_ending(path) && has_entries(legend))
+        matches!(&self.kind, Kind::Map(path, legend) if has_ending(path) && legend.is_graph(path))
     }
 
     pub(crate) fn is_dirty(&self) -> bool {
@@ -172,7 +191,7 @@ impl Session {
     /// The name to play an entry by. A root stands for its conversation.
     pub(crate) fn start_name(&self, at: Address) -> Option<String> {
         if let Kind::Map(_, legend) = &self.kind {
-            return legend.starts.get(&at).or(legend.nodes.get(&at)).cloned();
+            return legend.start_name(at).map(String::from);
         }
         let (script, Address { conversation, entry }) = (&self.script, at);
         let root = self.database().conversation(conversation)?.entries.iter().find(|it| it.is_root);
@@ -185,7 +204,7 @@ impl Session {
     /// The entry that a node of the story is.
     pub(crate) fn address(&self, script: &str, node: &str) -> Option<Address> {
         if let Kind::Map(_, legend) = &self.kind {
-            return legend.cards.get(&format!("{script}/{node}")).copied();
+            return legend.card_named(script, node);
         }
         let (conversation, entry) = node.split_once(':').filter(|_| script == self.script)?;
         Some(Address::new(conversation.parse().ok()?, entry.parse().ok()?))
@@ -254,8 +273,15 @@ impl Session {
         }
         if let (Some((database, fresh)), Kind::Map(_, legend)) = (fresh.map.take(), &mut self.kind)
         {
-            *legend = fresh;
+            **legend = fresh;
             *self.changing() = Document::new(database);
+        }
+        if let Kind::Map(_, legend) = &self.kind {
+            for Problem { diagnostic, places, .. } in &mut self.problems {
+                let lines = compiler::lines(diagnostic);
+                *places =
+                    lines.filter_map(|(file, line)| legend.place_of_line(file, line)).collect();
+            }
         }
         build
     }

@@ -32,6 +32,7 @@ pub(crate) fn status(ui: &mut Ui, panel: &mut Panel<'_>) {
     ui.horizontal(|ui| {
         let problems = &panel.session.problems;
         let count = match problems.len() {
+            0 if !panel.session.is_built() => "Checking…".to_owned(),
             0 => "No problems".to_owned(),
             1 => "1 problem".to_owned(),
             count => format!("{count} problems"),
@@ -42,7 +43,9 @@ pub(crate) fn status(ui: &mut Ui, panel: &mut Panel<'_>) {
         if let Some(open) = panel.view.conversation.and_then(|id| panel.database().conversation(id))
         {
             let count = open.entries.len();
-            ui.label(format!("{count} {}", if count == 1 { "entry" } else { "entries" }));
+            let is_text = panel.session.legend().is_some_and(|it| it.faces(open.id).is_some());
+            let (one, many) = if is_text { ("node", "nodes") } else { ("entry", "entries") };
+            ui.label(format!("{count} {}", if count == 1 { one } else { many }));
             ui.separator();
         }
         let now = ui.input(|input| input.time);

@@ -33,6 +33,10 @@ pub(crate) enum Action {
     Do(Verb),
     Paste(String),
     Open(PathBuf),
+    /// Opens a text editor at this line of a file.
+    OpenText(PathBuf, u32),
+    /// Tells why something that was typed or picked was not taken.
+    Refuse(String),
     TakeTheirs,
     KeepMine,
 }

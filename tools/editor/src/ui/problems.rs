@@ -5,7 +5,7 @@ use cueline::{Code, Diagnostic, Severity};
 use egui::{Context, RichText, ScrollArea, TopBottomPanel, Ui};
 
 use super::verbs::Verb;
-use super::{Panel, style, widgets};
+use super::{Action, Panel, style, widgets};
 use crate::document::Subject;
 use crate::session::Problem;
 
@@ -22,7 +22,7 @@ pub(super) fn message(diagnostic: &Diagnostic) -> String {
 }
 
 fn location(problem: &Problem, panel: &Panel<'_>) -> String {
-    match (problem.place, &problem.diagnostic) {
+    match (problem.place().filter(|_| problem.path.is_none()), &problem.diagnostic) {
         (Some(Place::Entry(conversation, entry)), _) => format!("Entry {conversation}:{entry}"),
         (Some(Place::Conversation(id)), _) => format!("Conversation {id}"),
         (Some(Place::Actor(id)), _) => widgets::actor_name(panel.database(), id),
@@ -44,11 +44,13 @@ pub(crate) fn show(context: &Context, panel: &mut Panel<'_>) {
                 for problem in &problems[rows] {
                     let text =
                         format!("{}: {}", location(problem, panel), message(&problem.diagnostic));
-                    let subject = problem.place.map(Subject::from);
+                    let subject = problem.place().map(Subject::from);
                     let is_selected = subject.as_ref() == Some(&panel.view.selection);
                     let color = style::severity(problem.diagnostic.severity);
                     let row = widgets::item(ui, is_selected, &text, color).on_hover_text(&text);
-                    if let Some(subject) = subject.filter(|_| row.clicked()) {
+                    if row.double_clicked() {
+                        open(problem, panel);
+                    } else if let Some(subject) = subject.filter(|_| row.clicked()) {
                         panel.view.go_to(subject);
                     }
                 }
@@ -57,23 +59,31 @@ pub(crate) fn show(context: &Context, panel: &mut Panel<'_>) {
     });
 }
 
+fn open(problem: &Problem, panel: &mut Panel<'_>) {
+    let line = problem.diagnostic.line;
+    panel.actions.extend(problem.path.clone().map(|path| Action::OpenText(path, line)));
+}
+
 /// The problems of one record, in full.
 pub(super) fn of(ui: &mut Ui, place: Place, panel: &mut Panel<'_>) {
     for Problem { diagnostic, .. } in
-        panel.session.problems.iter().filter(|it| it.place == Some(place))
+        panel.session.problems.iter().filter(|it| it.places.contains(&place))
     {
         ui.colored_label(
             style::severity(diagnostic.severity),
             format!("⚠ {}", message(diagnostic)),
         );
-        if diagnostic.code == Code::Duplicate && !matches!(place, Place::Variable(_)) {
+        if panel.session.is_editable()
+            && diagnostic.code == Code::Duplicate
+            && !matches!(place, Place::Variable(_))
+        {
             Verb::Renumber.item(ui, panel);
         }
     }
 }
 
 /// Why a file cannot be shown, with its lines.
-pub(super) fn instead_of_canvas(ui: &mut Ui, panel: &Panel<'_>) {
+pub(super) fn instead_of_canvas(ui: &mut Ui, panel: &mut Panel<'_>) {
     ui.heading(format!("{} cannot be shown", panel.session.name()));
     ui.label("It opens as soon as it is mended and saved.");
     ScrollArea::vertical().show(ui, |ui| {
@@ -86,6 +96,9 @@ pub(super) fn instead_of_canvas(ui: &mut Ui, panel: &Panel<'_>) {
                     RichText::new(format!("{}{}{}", line.before, line.marked, line.after).trim())
                         .monospace(),
                 );
+            }
+            if problem.path.is_some() && ui.button("Open in a text editor").clicked() {
+                open(problem, panel);
             }
         }
     });

@@ -32,7 +32,7 @@ pub(crate) fn show(ui: &mut Ui, preview: &mut Preview, panel: &mut Panel<'_>) {
 
     ui.painter().rect_filled(screen.rect, 4.0, style::STAGE);
     if !preview.is_active() {
-        let (hint, font) = ("Select an entry to see it here", FontId::proportional(14.0));
+        let (hint, font) = ("Select a card to see it here", FontId::proportional(14.0));
         ui.painter().text(screen.rect.center(), Align2::CENTER_CENTER, hint, font, style::FAINT);
     }
     // The window draws the presenter's meshes in place of this.

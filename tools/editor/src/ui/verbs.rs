@@ -24,6 +24,7 @@ pub(crate) enum Verb {
     SelectAll,
     Renumber,
     Write,
+    OpenText,
     Reply,
     Continue,
     Alternative,
@@ -77,6 +78,7 @@ const MENUS: [(&str, &[Row]); 6] = {
         ]),
         ("Entry", &[
             Row(Verb::Write, "Edit its text", Some((NONE, Key::Enter, Canvas))),
+            Row(Verb::OpenText, "Open in a text editor", Some((COMMAND, Key::E, Anywhere))),
             Row(Verb::Reply, "Add a reply", Some((COMMAND, Key::Enter, Anywhere))),
             Row(Verb::Continue, "Add a line by the same speaker", Some((Modifiers::ALT, Key::Enter, Anywhere))),
             Row(Verb::Alternative, "Add an alternative", Some((SHIFTED, Key::Enter, Anywhere))),
@@ -113,7 +115,7 @@ const GESTURES: [(&str, &str); 11] = [
     ("Add a reply there", "Drag from the dot to the background"),
     ("Add an unlinked entry", "Double-click the background"),
     ("Unlink", "Click a wire, then Delete; or right-click it"),
-    ("Follow a link", "Click its tag beside the card"),
+    ("Follow a link", "Click its tag"),
     ("Leave a field", "Escape"),
     ("While playing", "Space, the arrow keys, or the mouse; Escape stops"),
 ];
@@ -132,13 +134,15 @@ impl Verb {
             Self::Convert => session.is_export(),
             Self::Undo => session.document().can_undo(),
             Self::Redo => session.document().can_redo(),
-            Self::Copy => has_entries,
+            Self::Copy => {
+                has_entries
+                    && view.conversation.and_then(|id| session.legend()?.faces(id)).is_none()
+            }
             Self::Cut | Self::Duplicate => is_editable && has_entries,
             Self::Delete => is_editable && (has_entries || view.wire.is_some()),
             Self::Paste | Self::Reply | Self::Arrange => is_editable && view.conversation.is_some(),
-            Self::Write | Self::Continue | Self::Alternative => {
-                is_editable && view.entry().is_some()
-            }
+            Self::Write | Self::OpenText => view.entry().is_some(),
+            Self::Continue | Self::Alternative => is_editable && view.entry().is_some(),
             Self::Play | Self::PlayFromStart => view.conversation.is_some(),
             _ => true,
         }

@@ -27,6 +27,10 @@ pub(crate) struct View {
     /// The conversation on the canvas.
     pub(crate) conversation: Option<i32>,
     pub(crate) selection: Subject,
+    /// The selected step of the selected node, in a map.
+    pub(crate) step: Option<usize>,
+    /// The inspector is to scroll to that step.
+    pub(crate) wants_step: bool,
     /// The selected link: the entry that it leaves, and its index there.
     pub(crate) wire: Option<(Address, usize)>,
     /// The entry that is being played.
@@ -65,6 +69,7 @@ impl View {
         }
         if subject != self.selection {
             (self.wire, self.is_on_menu_text) = (None, false);
+            self.step = None;
         }
         self.selection = subject;
     }
@@ -75,6 +80,13 @@ impl View {
             self.trail.push(self.selection.clone());
         }
         self.show(subject);
+    }
+
+    /// Goes to a node of a map, and to one of its steps.
+    pub(crate) fn go_to_step(&mut self, subject: Subject, step: Option<usize>) {
+        self.go_to(subject);
+        self.step = step;
+        self.wants_step = true;
     }
 
     pub(crate) fn go_back(&mut self) {

@@ -1,10 +1,14 @@
 //! Controls that several panels use.
 
+use std::cell::Cell;
+use std::sync::Arc;
+
 use cueline::talks::{Database, Entry};
+use egui::emath::Numeric;
 use egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
 use egui::{
-    Align, Color32, ComboBox, Id, Layout, Response, RichText, SelectableLabel, TextEdit, TextStyle,
-    Ui, WidgetText,
+    Align, Color32, ComboBox, DragValue, Galley, Id, Layout, Response, RichText, SelectableLabel,
+    Sense, TextEdit, TextStyle, Ui, WidgetText,
 };
 
 use super::{bidi, style};
@@ -108,10 +112,14 @@ pub(super) fn heading(ui: &mut Ui, title: &str, button: Option<(&str, &str)>) ->
 
 /// A user's text on one row, cut to a width.
 pub(super) fn one_row(ui: &Ui, text: &str, color: Color32, width: f32) -> WidgetText {
+    cut(ui, text, &TextStyle::Body, color, width).into()
+}
+
+fn cut(ui: &Ui, text: &str, font: &TextStyle, color: Color32, width: f32) -> Arc<Galley> {
     let shown = text.chars().take(200).map(|c| if c == '\n' { ' ' } else { c }).collect();
-    let mut job = LayoutJob::simple_singleline(shown, TextStyle::Body.resolve(ui.style()), color);
+    let mut job = LayoutJob::simple_singleline(shown, font.resolve(ui.style()), color);
     job.wrap = TextWrapping::truncate_at_width(width.max(8.0));
-    bidi::lay_out(ui.ctx(), job).into()
+    bidi::lay_out(ui.ctx(), job)
 }
 
 /// A row of a list, as wide as there is room.
@@ -120,6 +128,71 @@ pub(super) fn item(ui: &mut Ui, is_selected: bool, text: &str, color: Color32) -
         one_row(ui, text, color, ui.available_width() - 2.0 * ui.spacing().button_padding.x - 2.0);
     let layout = Layout::top_down_justified(Align::LEFT);
     ui.with_layout(layout, |ui| ui.add(SelectableLabel::new(is_selected, text))).inner
+}
+
+/// The height of a [`result`].
+const RESULT: f32 = 34.0;
+
+/// A list of [`result`]s in a scrolled area. Those out of sight cost nothing.
+pub(super) fn results(ui: &mut Ui, count: usize, mut show: impl FnMut(&mut Ui, usize)) {
+    let (pitch, top) = (RESULT + ui.spacing().item_spacing.y, ui.cursor().top());
+    let row_at = |y: f32| (((y - top) / pitch) as usize).min(count);
+    let (first, end) = (row_at(ui.clip_rect().top()), row_at(ui.clip_rect().bottom() + pitch));
+    ui.add_space(first as f32 * pitch);
+    (first..end).for_each(|row| _ = ui.push_id(row, |ui| show(ui, row)));
+    ui.add_space(count.saturating_sub(end) as f32 * pitch);
+}
+
+/// A row of a list that has a text, and above that where it is.
+pub(super) fn result(ui: &mut Ui, is_selected: bool, place: &str, text: &str) -> Response {
+    let (rect, response) =
+        ui.allocate_exact_size(egui::vec2(ui.available_width(), RESULT), Sense::CLICK);
+    if is_selected || response.hovered() {
+        let fill = if is_selected { ui.visuals().selection.bg_fill } else { style::CARD };
+        ui.painter().rect_filled(rect, 2.0, fill);
+    }
+    for (text, font, color, y) in
+        [(place, TextStyle::Small, style::FAINT, 2.0), (text, TextStyle::Body, style::TEXT, 15.0)]
+    {
+        let galley = cut(ui, text, &font, color, rect.width() - 8.0);
+        ui.painter().galley(rect.min + egui::vec2(4.0, y), galley, color);
+    }
+    response
+}
+
+/// A number to drag or type. Text that is no such number leaves it as it was before the typing
+/// began, and comes back as a message for the user.
+pub(super) fn number<N: Numeric>(ui: &mut Ui, number: &mut N) -> (Response, Option<String>) {
+    let (id, now) = (ui.next_auto_id(), number.to_f64());
+    let is_typed = ui.memory(|memory| memory.has_focus(id));
+    let before = ui.data_mut(|data| {
+        let before = data.get_temp_mut_or(id.with("before"), now);
+        *before = if is_typed { *before } else { now };
+        *before
+    });
+    let refusal = Cell::new(None);
+    let parse = |text: &str| {
+        let fits = |it: &f64| {
+            N::from_f64(*it).to_f64().is_finite()
+                && (!N::INTEGRAL || N::from_f64(*it).to_f64() == *it)
+        };
+        let parsed = text.trim().parse().ok().filter(fits);
+        if parsed.is_none() && !matches!(text.trim(), "" | "-" | "." | "-.") {
+            let whole = if N::INTEGRAL { "whole " } else { "" };
+            refusal.set(Some(format!(
+                "`{text}` is not a {whole}number, so the value stays as it was."
+            )));
+        }
+        parsed.or(Some(before))
+    };
+    // A number of 32 bits is shown with no more digits than it has.
+    let shown = |it: f64, _| {
+        if size_of::<N>() == 4 && !N::INTEGRAL { (it as f32).to_string() } else { it.to_string() }
+    };
+    let speed = if N::INTEGRAL { 0.05 } else { 0.1 };
+    let response =
+        ui.add(DragValue::new(number).speed(speed).custom_parser(parse).custom_formatter(shown));
+    (response, refusal.take())
 }
 
 pub(super) fn actor_name(database: &Database, id: i32) -> String {

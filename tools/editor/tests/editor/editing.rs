@@ -1,6 +1,6 @@
 //! The canvas, the inspector, the problems and the preview.
 
-use cueline::talks::{Entry, FieldValue};
+use cueline::talks::{Database, Entry, FieldValue, Link};
 use egui::{Event, Key, Modifiers, vec2};
 
 use crate::rig::{CTRL, CTRL_SHIFT, Desk, NONE, Rig};
@@ -9,6 +9,14 @@ fn gate() -> (Desk, Rig) {
     let desk = Desk::new();
     let mut rig = desk.open();
     rig.write_the_gate();
+    (desk, rig)
+}
+
+/// The gate, with nothing for `cueline check` to find.
+fn sound_gate() -> (Desk, Rig) {
+    let (desk, mut rig) = gate();
+    rig.click_at(rig.card("Move along.").center());
+    rig.fill("Script", "vars[\"pass\"] = true");
     (desk, rig)
 }
 
@@ -81,7 +89,7 @@ fn a_link_to_another_conversation_is_made_and_followed_and_search_finds_the_way_
 
 #[test]
 fn a_mistake_in_rhai_is_counted_marked_and_jumped_to() {
-    let (_desk, mut rig) = gate();
+    let (_desk, mut rig) = sound_gate();
     assert!(rig.shows("No problems") && !rig.texts().contains(&"!"), "{:#?}", rig.texts());
     rig.click_at(rig.card("Nobody.").center());
     rig.fill("Script", "let = ;");
@@ -92,6 +100,51 @@ fn a_mistake_in_rhai_is_counted_marked_and_jumped_to() {
     let row = rig.texts().into_iter().find(|it| it.starts_with("Entry 1:")).unwrap().to_owned();
     rig.click(&row);
     assert!(rig.texts().contains(&"let = ;"));
+}
+
+#[test]
+fn a_number_field_refuses_what_is_no_number_and_so_does_a_change_of_kind() {
+    let desk = Desk::new();
+    desk.write(
+        r#"(version: "1", actors: [], conversations: [], variables: [
+        (name: "gold", initial: Number(55)), (name: "mood", initial: Text("glum"))])"#,
+    );
+    desk.write(Database::parse("", desk.text().as_bytes()).unwrap().to_string());
+    let (mut rig, before) = (desk.open(), desk.text());
+    rig.click("gold");
+    for typed in [&["lots"][..], &["NaN"], &["1e99"], &["1", ",5"]] {
+        rig.click("55");
+        typed.iter().for_each(|part| rig.write(part));
+        rig.press(NONE, Key::Enter);
+        assert!(rig.shows(&format!("`{}` is not a number", typed.concat())), "{:#?}", rig.texts());
+    }
+    rig.click("mood");
+    rig.click("Text");
+    rig.click("Number");
+    assert!(rig.shows("`glum` is no Number"), "{:#?}", rig.texts());
+    rig.press(CTRL, Key::S);
+    assert_eq!(desk.text(), before);
+
+    rig.click("gold");
+    rig.click("55");
+    rig.write("2.5");
+    rig.press(CTRL, Key::S);
+    assert_eq!(desk.text(), before.replace("55.0", "2.5"));
+}
+
+#[test]
+fn a_tag_stops_short_of_the_next_card() {
+    let (desk, _) = gate();
+    let mut database = Database::parse("", desk.text().as_bytes()).unwrap();
+    let mut other = database.conversations[0].clone();
+    (other.id, other.title) = (2, "The yard behind the gatehouse".into());
+    database.conversations[0].entries[0].links.push(Link::new(2, other.entries[0].id));
+    database.conversations.push(other);
+    desk.write(database.to_string());
+    let mut rig = desk.open();
+    rig.press(NONE, Key::F);
+    let tag = rig.find("→ The yard behind the gatehouse");
+    assert!(tag.right() < rig.card("Who goes there?").left());
 }
 
 #[test]

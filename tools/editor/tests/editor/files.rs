@@ -39,16 +39,33 @@ fn one_changed_word_changes_nothing_else_down_to_the_encoding() {
 }
 
 #[test]
-fn a_comment_is_not_dropped_without_a_warning() {
+fn comments_are_kept_without_a_question_and_so_is_one_added_outside() {
     let desk = desk();
-    desk.write(format!("// Ask about the tone.\n{}", desk.text()));
+    let before = format!(
+        "// Ask about the tone.\n{}",
+        desk.text().replace("\"Halt.\",", "\"Halt.\", // Loud.")
+    );
+    desk.write(&before);
+    let mut rig = desk.open();
+    let before = before + "// Recorded in May.\n";
+    desk.write(&before);
+    rig.until("read again", |rig| rig.shows("has been read again"));
+    extend(&mut rig);
+    rig.press(CTRL, Key::S);
+    assert!(before.contains("// Loud."));
+    assert_eq!(desk.text(), before.replace("Halt.", "Halt. Now."));
+}
+
+#[test]
+fn another_layout_is_not_dropped_without_a_warning() {
+    let desk = desk();
+    desk.write(desk.text().replace("is_root: false,\n", "is_root: false, /* Really. */"));
     let mut rig = desk.open();
     extend(&mut rig);
     rig.press(CTRL, Key::S);
-    assert!(rig.shows("Line 1: the comment // Ask about the tone."));
-    assert!(desk.text().starts_with("// Ask"));
+    assert!(rig.shows("Its layout") && !rig.shows("Really") && !desk.text().contains("Now."));
     rig.click("Save anyway");
-    assert!(desk.text().contains("Halt. Now."));
+    assert!(desk.text().contains("Halt. Now.") && desk.text().contains("/* Really. */"));
 }
 
 #[test]

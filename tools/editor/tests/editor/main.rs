@@ -2,6 +2,7 @@
 
 mod editing;
 mod files;
+mod map;
 mod rig;
 #[cfg(target_os = "linux")]
 mod window;

@@ -15,6 +15,7 @@ pub(crate) const SIZE: Vec2 = vec2(1280.0, 720.0);
 pub(crate) const NONE: Modifiers = Modifiers::NONE;
 pub(crate) const CTRL: Modifiers = Modifiers::COMMAND;
 pub(crate) const CTRL_SHIFT: Modifiers = CTRL.plus(Modifiers::SHIFT);
+const NODE_CARD: egui::Color32 = egui::Color32::from_rgb(0x2b, 0x2f, 0x38);
 /// How long a test waits before it gives up. It is no measure of speed.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -154,6 +155,15 @@ impl Rig {
         self.stroke(NONE, &[at]);
     }
 
+    pub(crate) fn double_click(&mut self, pos: Pos2) {
+        self.frame(NONE, vec![Event::PointerMoved(pos)]);
+        for pressed in [true, false, true, false] {
+            let button = PointerButton::Primary;
+            self.frame(NONE, vec![Event::PointerButton { pos, button, pressed, modifiers: NONE }]);
+        }
+        self.settle();
+    }
+
     pub(crate) fn click(&mut self, text: &str) {
         self.click_at(self.find(text).center());
     }
@@ -191,7 +201,7 @@ impl Rig {
         self.labels().any(|(text, _)| text.contains(part))
     }
 
-    fn places(&self, wanted: &str) -> impl Iterator<Item = Rect> {
+    pub(crate) fn places(&self, wanted: &str) -> impl Iterator<Item = Rect> {
         self.labels().filter(move |(text, _)| *text == wanted).map(|(_, place)| place)
     }
 
@@ -210,6 +220,30 @@ impl Rig {
         });
         let found = cards.find(|card| self.places(text).any(|it| card.contains(it.center())));
         found.unwrap_or_else(|| panic!("no card says `{text}`: {:#?}", self.texts()))
+    }
+
+    /// The card of the node with this title.
+    pub(crate) fn node(&self, title: &str) -> Rect {
+        let found = self.nodes().find(|card| {
+            self.places(title).any(|it| card.contains(it.center()) && it.top() < card.top() + 16.0)
+        });
+        found.unwrap_or_else(|| panic!("no node is `{title}`: {:#?}", self.texts()))
+    }
+
+    /// The card of each node that is in sight.
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = Rect> {
+        self.shapes.iter().filter_map(|shape| match shape {
+            Shape::Rect(it) if it.fill == NODE_CARD && it.corner_radius.nw > 2 => Some(it.rect),
+            _ => None,
+        })
+    }
+
+    /// The two ends of each wire.
+    pub(crate) fn wires(&self) -> impl Iterator<Item = (Pos2, Pos2)> {
+        self.shapes.iter().filter_map(|shape| match shape {
+            Shape::Path(it) if it.points.len() > 8 => Some((it.points[0], *it.points.last()?)),
+            _ => None,
+        })
     }
 
     /// Writes a greeting with two answers, each with a reply. The second needs a pass, and its

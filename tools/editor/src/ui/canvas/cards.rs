@@ -11,10 +11,12 @@ use egui::{
 
 use super::camera::LEGIBLE;
 use super::gestures::Hit;
-use super::{Scene, wires};
+use super::{Scene, nodes, wires};
 use crate::document::{Address, Lookup, fields};
 use crate::ui::{Panel, bidi, style, widgets};
 
+/// Down to this zoom, the card of a node has room for its title.
+const TITLED: f32 = 0.16;
 const HEADER: f32 = 20.0;
 const PADDING: f32 = 7.0;
 /// No card has room for more characters, so no more are laid out.
@@ -56,15 +58,27 @@ impl Kind {
 
 pub(super) fn paint(painter: &Painter, scene: &Scene<'_>, hovered: Hit, panel: &mut Panel<'_>) {
     let (id, zoom) = (scene.conversation.id, scene.lens.zoom);
-    let found = panel.view.search.found(panel.session).iter().filter(|it| it.conversation == id);
+    let found = panel
+        .view
+        .search
+        .found(panel.session)
+        .iter()
+        .map(|it| it.at)
+        .filter(|it| it.conversation == id);
     let found: HashSet<_> = found.map(|it| it.entry).collect();
     let marks: HashMap<_, _> = (panel.session.problems.iter())
-        .filter_map(|it| match it.place? {
-            Place::Entry(of, entry) if of == id => Some((entry, it.diagnostic.severity)),
+        .flat_map(|it| it.places.iter().map(|place| (*place, it.diagnostic.severity)))
+        .filter_map(|(place, severity)| match place {
+            Place::Entry(of, entry) if of == id => Some((entry, severity)),
             _ => None,
         })
         .collect();
-    let mut distant = Mesh::default();
+    // A card that was dragged onto a tag covers it. The tags of a node are on its own card.
+    let has_tags_below = scene.faces.is_none() && zoom >= LEGIBLE;
+    if has_tags_below {
+        scene.visible().for_each(|index| wires::paint_tags(painter, scene, index, hovered, panel));
+    }
+    let (mut distant, mut titles) = (Mesh::default(), Vec::new());
     for index in scene.visible() {
         let (entry, rect) = (&scene.conversation.entries[index], scene.card(index));
         let ring = match () {
@@ -76,7 +90,14 @@ pub(super) fn paint(painter: &Painter, scene: &Scene<'_>, hovered: Hit, panel: &
         let (kind, mark) = (Kind::of(entry, panel.database()), marks.get(&entry.id).copied());
         let card = Card { entry, kind, rect, zoom, ring, mark };
         if zoom < LEGIBLE {
-            card.paint_distant(&mut distant);
+            let face = scene.face(index);
+            let color = face.map_or(kind.colors(entry), |it| nodes::colors(it, entry.is_root)).0;
+            card.paint_distant(color, &mut distant);
+            titles.extend(face.filter(|_| zoom >= TITLED).map(|face| (rect, &face.title)));
+        } else if scene.faces.is_some() {
+            let step = panel.view.step.filter(|_| scene.selected[index]);
+            nodes::paint(painter, scene, index, &card, step);
+            wires::paint_tags(painter, scene, index, hovered, panel);
         } else if rect.expand(12.0).intersects(scene.lens.screen) {
             card.paint(painter, panel);
             if panel.session.is_editable() {
@@ -86,17 +107,18 @@ pub(super) fn paint(painter: &Painter, scene: &Scene<'_>, hovered: Hit, panel: &
         }
     }
     painter.add(distant);
-    if zoom >= LEGIBLE {
-        scene.visible().for_each(|index| wires::paint_tags(painter, scene, index, hovered, panel));
+    for (rect, title) in titles {
+        write(painter, rect.shrink2(vec2(3.0, 0.0)), title, font(11.0, 1.0), Color32::WHITE, 1);
     }
 }
 
-struct Card<'a> {
-    entry: &'a Entry,
+#[derive(Clone, Copy)]
+pub(super) struct Card<'a> {
+    pub(super) entry: &'a Entry,
     kind: Kind,
-    rect: Rect,
-    zoom: f32,
-    ring: Option<Color32>,
+    pub(super) rect: Rect,
+    pub(super) zoom: f32,
+    pub(super) ring: Option<Color32>,
     mark: Option<Severity>,
 }
 
@@ -108,11 +130,11 @@ impl Card<'_> {
         all.into_iter().filter(|(_, rhai)| !rhai.is_empty())
     }
 
-    fn paint_distant(&self, mesh: &mut Mesh) {
+    fn paint_distant(&self, color: Color32, mesh: &mut Mesh) {
         if let Some(color) = self.ring.or(self.mark.map(style::severity)) {
             mesh.add_colored_rect(self.rect.expand(2.0), color);
         }
-        mesh.add_colored_rect(self.rect, self.kind.colors(self.entry).0);
+        mesh.add_colored_rect(self.rect, color);
         if self.logic().next().is_some() {
             mesh.add_colored_rect(self.rect.split_top_bottom_at_fraction(0.85).1, style::LOGIC);
         }
@@ -135,6 +157,11 @@ impl Card<'_> {
         }
         self.paint_header(painter, header.shrink2(vec2(PADDING * zoom, 0.0)), panel);
         self.paint_body(painter, body.shrink2(vec2(PADDING, 3.0) * zoom), panel);
+        self.paint_mark(painter);
+    }
+
+    pub(super) fn paint_mark(&self, painter: &Painter) {
+        let Self { rect, zoom, .. } = *self;
         if let Some(severity) = self.mark {
             let at = rect.left_top() - vec2(2.0, 2.0) * zoom;
             painter.circle_filled(at, 9.0 * zoom, style::severity(severity));
@@ -197,7 +224,14 @@ impl Card<'_> {
 }
 
 /// Text from the top left of an area, cut to so many rows.
-fn write(painter: &Painter, area: Rect, text: &str, font: FontId, color: Color32, rows: usize) {
+pub(super) fn write(
+    painter: &Painter,
+    area: Rect,
+    text: &str,
+    font: FontId,
+    color: Color32,
+    rows: usize,
+) {
     let mut job = LayoutJob::simple(text.chars().take(LONGEST).collect(), font, color, 0.0);
     let max_width = area.width().round().max(1.0);
     job.wrap = TextWrapping {

@@ -36,6 +36,9 @@ impl Scene<'_> {
     fn hit(&self, point: Pos2) -> Hit {
         let reach = (13.0 * self.lens.zoom).min(14.0);
         let on_card = self.visible().rev().find_map(|index| match self.card(index) {
+            card if self.faces.is_some() => card
+                .contains(point)
+                .then(|| wires::hit_tag(self, index, point).unwrap_or(Hit::Card(index))),
             card if card.right_center().distance(point) < reach => Some(Hit::Port(index)),
             card => card.contains(point).then_some(Hit::Card(index)),
         });
@@ -187,8 +190,16 @@ fn click(
             scene.select(|scene, other| scene.selected[other] != (other == index), panel);
         }
         Hit::Card(index) | Hit::Port(index) => {
-            panel.view.wants_text = is_double && is_editable && scene.selected[index];
+            if is_double && scene.selected[index] {
+                panel.perform(Verb::Write);
+            }
             scene.select(|_, other| other == index, panel);
+            if let Some(face) = scene.face(index) {
+                let y = point.y - face.rect.top();
+                let row = face.rows.iter().find(|row| (row.top..row.bottom()).contains(&y));
+                panel.view.step = row.and_then(|row| row.step);
+                panel.view.wants_step = true;
+            }
         }
         Hit::Wire(from, link) => {
             scene.select(|_, other| other == from, panel);
@@ -214,8 +225,10 @@ fn click(
 fn show_menu(ui: &mut Ui, hit: Hit, point: Pos2, scene: &Scene<'_>, panel: &mut Panel<'_>) {
     use Verb::*;
     let (command, verbs): (_, &[Verb]) = match hit {
+        Hit::Card(_) | Hit::Port(_) if !panel.session.is_editable() => (None, &[Play, OpenText]),
+        _ if !panel.session.is_editable() => (None, &[Fit]),
         Hit::Card(_) | Hit::Port(_) => {
-            (None, &[Play, Reply, Continue, Alternative, Cut, Copy, Duplicate, Delete])
+            (None, &[Play, OpenText, Reply, Continue, Alternative, Cut, Copy, Duplicate, Delete])
         }
         Hit::Wire(from, link) | Hit::Tag(from, link) if from < scene.selected.len() => {
             (Some(("Unlink", Command::Unlink { from: scene.address(from), link })), &[])
@@ -226,7 +239,7 @@ fn show_menu(ui: &mut Ui, hit: Hit, point: Pos2, scene: &Scene<'_>, panel: &mut 
         }
     };
     if let Some((label, command)) = command
-        && ui.add_enabled(panel.session.is_editable(), egui::Button::new(label)).clicked()
+        && ui.button(label).clicked()
     {
         panel.edit(command);
         ui.close_menu();

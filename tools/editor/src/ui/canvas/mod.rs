@@ -7,6 +7,7 @@ mod camera;
 mod cards;
 mod gestures;
 mod graph;
+mod nodes;
 mod wires;
 
 use std::collections::HashMap;
@@ -19,6 +20,7 @@ use graph::Graph;
 
 use super::{Panel, Reveal, problems, style};
 use crate::document::{Lookup, Subject, layout};
+use crate::session::Face;
 
 #[derive(Default)]
 pub(crate) struct Canvas {
@@ -36,6 +38,8 @@ pub(crate) struct Canvas {
 struct Scene<'a> {
     conversation: &'a Conversation,
     graph: &'a Graph,
+    /// The face of each entry, if they are the nodes of a text script.
+    faces: Option<&'a [Face]>,
     lens: Lens,
     /// Whether each entry is selected.
     selected: Vec<bool>,
@@ -47,7 +51,7 @@ impl Scene<'_> {
     /// An entry's card, on the screen.
     fn card(&self, index: usize) -> Rect {
         let offset = if self.selected[index] { self.dragged } else { Vec2::ZERO };
-        self.lens.rect(layout::card(self.graph.positions[index] + offset))
+        self.lens.rect(self.graph.cards[index].translate(offset))
     }
 
     /// The indexes of the entries that are in sight, or whose tags may be.
@@ -74,8 +78,9 @@ impl Canvas {
             return;
         };
         let graph_of = Some((conversation.id, panel.session.shape_generation()));
+        let faces = panel.session.legend().and_then(|legend| legend.faces(conversation.id));
         if std::mem::replace(&mut self.graph_of, graph_of) != graph_of {
-            self.graph = Graph::of(conversation);
+            self.graph = Graph::of(conversation, faces);
         }
         let response = ui.allocate_rect(screen, Sense::CLICK | Sense::DRAG);
         let graph = &self.graph;
@@ -84,8 +89,8 @@ impl Canvas {
         match panel.view.reveal.take() {
             Some(Reveal::Everything) => *camera = Camera::fitting(graph.bounds, screen),
             Some(Reveal::Entry(id)) => {
-                if let Some(card) = graph.card(id) {
-                    camera.reveal(card, screen);
+                if let Some(part) = graph.part_to_show(id, faces, panel.view.step) {
+                    camera.reveal(part, screen);
                 }
             }
             None => {}
@@ -96,7 +101,7 @@ impl Canvas {
         self.drop_point = lens.to_graph(response.hover_pos().unwrap_or(middle));
 
         let selected = selected(conversation, graph, &panel.view.selection);
-        let mut scene = Scene { conversation, graph, lens, selected, dragged: Vec2::ZERO };
+        let mut scene = Scene { conversation, graph, faces, lens, selected, dragged: Vec2::ZERO };
         let hovered =
             gestures::handle(&response, &mut scene, &mut self.drag, &mut self.menu, panel);
         grid(&painter, lens);
@@ -139,7 +144,7 @@ fn selected(conversation: &Conversation, graph: &Graph, selection: &Subject) -> 
     selected
 }
 
-fn empty(ui: &mut Ui, panel: &Panel<'_>) {
+fn empty(ui: &mut Ui, panel: &mut Panel<'_>) {
     match (panel.session.is_editable(), panel.session.is_built(), &panel.session.problems[..]) {
         (true, ..) => _ = ui.label("Add a conversation with the + on the left."),
         (_, false, _) => _ = ui.spinner(),

@@ -11,6 +11,7 @@ use super::cards::font;
 use super::gestures::Hit;
 use super::graph::Route;
 use crate::document::{Address, Lookup};
+use crate::session::Face;
 use crate::ui::{Panel, bidi, style};
 
 /// The height of a tag, and the widths of one that loops back and of one that leaves.
@@ -30,8 +31,16 @@ fn points(curve: [Pos2; 4]) -> impl Iterator<Item = Pos2> {
 }
 
 impl Scene<'_> {
-    fn curve(&self, from: usize, to: usize) -> [Pos2; 4] {
-        curve(self.card(from).right_center(), self.card(to).left_center(), self.lens.zoom)
+    /// Between nodes, a wire goes from the row of its option or jump to the title.
+    fn curve(&self, from: usize, link: usize, to: usize) -> [Pos2; 4] {
+        let (zoom, to) = (self.lens.zoom, self.card(to));
+        match self.face(from).and_then(|face| face.row_of_link(link)) {
+            Some(row) => {
+                let title = to.left_top() + Vec2::Y * Face::HEADER / 2.0 * zoom;
+                curve(self.row(from, row).right_center(), title, zoom)
+            }
+            None => curve(self.card(from).right_center(), to.left_center(), zoom),
+        }
     }
 
     /// Each link within the conversation that passes through `area`: its entry, its index, and its route.
@@ -41,35 +50,57 @@ impl Scene<'_> {
         });
         links.filter_map(move |(from, link, route)| {
             let (Route::Onward(to) | Route::Back(to)) = route else { return None };
-            let curve = self.curve(from, to);
+            let curve = self.curve(from, link, to);
             Rect::from_points(&curve).intersects(area).then_some((from, link, route, curve))
         })
     }
 
-    /// The tags of an entry, which hang below its port.
-    fn tags(&self, from: usize) -> impl Iterator<Item = (usize, Route, Rect)> {
+    /// The tags of an entry that are in sight, each with its link.
+    fn tags(&self, from: usize) -> Vec<(usize, Route, Rect)> {
+        let is_in_sight = |(.., tag): &(_, _, Rect)| tag.intersects(self.lens.screen);
+        match self.face(from) {
+            _ if self.lens.zoom < LEGIBLE => Vec::new(),
+            Some(face) => face
+                .rows
+                .iter()
+                .filter_map(|row| self.row_tag(from, row))
+                .filter(is_in_sight)
+                .collect(),
+            None => self.hanging_tags(from).filter(is_in_sight).map(|it| self.fitted(it)).collect(),
+        }
+    }
+
+    /// The tags that hang below an entry's port.
+    fn hanging_tags(&self, from: usize) -> impl Iterator<Item = (usize, Route, Rect)> {
         let (zoom, routes) = (self.lens.zoom, self.graph.routes[from].iter().copied().enumerate());
         let top = self.card(from).right_center() + vec2(6.0, 9.0) * zoom;
-        let tagged =
-            routes.filter(move |(_, route)| zoom >= LEGIBLE && !matches!(route, Route::Onward(_)));
+        let tagged = routes.filter(|(_, route)| !matches!(route, Route::Onward(_)));
         tagged.enumerate().map(move |(row, (link, route))| {
             let size = vec2(if route == Route::Away { TAG.2 } else { TAG.1 }, TAG.0) * zoom;
-            (
-                link,
-                route,
-                Rect::from_min_size(top + Vec2::Y * row as f32 * (size.y + 2.0 * zoom), size),
-            )
+            let corner = top + Vec2::Y * row as f32 * (size.y + 2.0 * zoom);
+            (link, route, Rect::from_min_size(corner, size))
         })
+    }
+
+    /// A wide tag, cut short of the first card in its way. A narrow one fits between two columns.
+    fn fitted(&self, (link, route, tag): (usize, Route, Rect)) -> (usize, Route, Rect) {
+        if route != Route::Away {
+            return (link, route, tag);
+        }
+        let area = Rect::from_min_max(self.lens.to_graph(tag.min), self.lens.to_graph(tag.max));
+        let in_way = self.graph.cards.iter().filter(|card| card.intersects(area));
+        let right = in_way.map(|card| card.left() - 4.0).fold(area.right(), f32::min);
+        (link, route, self.lens.rect(area.with_max_x(right.max(area.left() + TAG.0))))
     }
 }
 
+pub(super) fn hit_tag(scene: &Scene<'_>, from: usize, point: Pos2) -> Option<Hit> {
+    let tag = scene.tags(from).into_iter().find(|(.., tag)| tag.contains(point));
+    tag.map(|(link, ..)| Hit::Tag(from, link))
+}
+
 pub(super) fn hit(scene: &Scene<'_>, point: Pos2) -> Option<Hit> {
-    let tag = scene.visible().find_map(|from| {
-        scene
-            .tags(from)
-            .find(|(.., tag)| tag.contains(point))
-            .map(|(link, ..)| Hit::Tag(from, link))
-    });
+    let tag = scene.visible().find_map(|from| hit_tag(scene, from, point));
     let near = scene
         .crossing(Rect::from_pos(point).expand(6.0))
         .filter(|it| matches!(it.2, Route::Onward(_)));
@@ -101,7 +132,7 @@ pub(super) fn paint(painter: &Painter, scene: &Scene<'_>, hovered: Hit, panel: &
         let is_related = scene.selected[from] || scene.selected[to];
         let (width, color) = match route {
             _ if is_picked => (3.0, Color32::WHITE),
-            Route::Back(_) if !is_related => continue,
+            Route::Back(_) if !is_related || scene.faces.is_some() => continue,
             Route::Back(_) => (1.0, style::SELECTED.gamma_multiply(0.3)),
             _ if is_related => (2.0, style::SELECTED),
             _ => (1.5, style::WIRE),
@@ -114,7 +145,11 @@ pub(super) fn paint(painter: &Painter, scene: &Scene<'_>, hovered: Hit, panel: &
             points(curve).collect(),
             Stroke::new(width * zoom.clamp(0.7, 1.3), color),
         ));
-        if entry.links.len() > 1 && zoom >= LEGIBLE && matches!(route, Route::Onward(_)) {
+        if scene.faces.is_none()
+            && entry.links.len() > 1
+            && zoom >= LEGIBLE
+            && matches!(route, Route::Onward(_))
+        {
             let at = points(curve).nth(PIECES * 3 / 4).unwrap_or(curve[3]);
             if scene.lens.screen.contains(at) {
                 painter.circle_filled(at, 8.0 * zoom, style::CANVAS);
@@ -150,13 +185,15 @@ pub(super) fn paint_tags(
     hovered: Hit,
     panel: &Panel<'_>,
 ) {
-    for (link, route, tag) in
-        scene.tags(from).take_while(|it| it.2.top() < scene.lens.screen.bottom())
-    {
+    for (link, route, tag) in scene.tags(from) {
         let to = Address::of(&scene.conversation.entries[from].links[link]);
         let other =
             || panel.database().entry(to).and(panel.database().conversation(to.conversation));
+        let node = scene.face(from).and_then(|face| face.row_of_link(link)).map(|it| &it.target);
         let (text, color) = match route {
+            Route::Back(_) if let Some(node) = node => (format!("↩ {node}"), style::PORT),
+            Route::Onward(_) if let Some(node) = node => (format!("→ {node}"), style::PORT),
+            Route::Away if let Some(node) = node => (format!("↗ {node}"), style::SELECTED),
             Route::Back(_) => (format!("↩ {}", to.entry), style::PORT),
             _ => match other() {
                 Some(other) => (format!("→ {}", other.title), style::SELECTED),
@@ -167,6 +204,10 @@ pub(super) fn paint_tags(
             },
         };
         let color = if hovered == Hit::Tag(from, link) { Color32::WHITE } else { color };
+        if hovered == Hit::Tag(from, link) {
+            let (context, layer) = (painter.ctx(), painter.layer_id());
+            egui::show_tooltip_text(context, layer, "tag".into(), text.as_str());
+        }
         let edge = Stroke::new(1.0, color.gamma_multiply(0.5));
         painter.rect(tag, tag.height() / 2.0, style::PANEL, edge, egui::StrokeKind::Inside);
         let mut job = LayoutJob::simple_singleline(text, font(12.0, scene.lens.zoom), color);

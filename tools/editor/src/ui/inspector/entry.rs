@@ -1,9 +1,9 @@
 //! The form of an entry.
 
 use cueline::talks::{Entry, Place};
-use egui::{DragValue, Ui};
+use egui::Ui;
 
-use super::{Form, fields, links};
+use super::{Form, fields, links, node};
 use crate::document::fields::{is_managed, number, set_number};
 use crate::document::{Address, Command, Lookup};
 use crate::ui::widgets::{self, Shape};
@@ -15,13 +15,28 @@ const LINE: &str = "Line";
 pub(super) fn show(ui: &mut Ui, at: Address, panel: &mut Panel<'_>) {
     let Some(mut entry) = panel.database().entry(at).cloned() else { return };
     let mut form = Form::new(at, panel);
-    if form.is_editable {
+    if let Some(legend) = panel.session.legend() {
+        let is_node = legend.faces(at.conversation).is_some();
+        let name = match legend.node(at).filter(|_| is_node) {
+            Some(node) => node.title.clone(),
+            None => widgets::actor_name(form.database, entry.actor),
+        };
+        ui.strong(name);
+        node::source(ui, at, legend, panel);
+        problems::of(ui, Place::Entry(at.conversation, at.entry), panel);
+        if is_node {
+            node::show(ui, at, legend, panel);
+            if !entry.fields.is_empty() {
+                fields::show(ui, &mut entry.fields, |_| false, &mut form);
+            }
+            return;
+        }
+        read_only(ui, &entry, &mut form);
+    } else {
         texts(ui, &mut entry, &mut form, panel);
         logic(ui, &mut entry, &mut form);
         problems::of(ui, Place::Entry(at.conversation, at.entry), panel);
         flags(ui, &mut entry, &mut form);
-    } else {
-        read_only(ui, &entry, &mut form);
     }
     links::show(ui, at, &mut entry, &mut form, panel);
     let links = entry.links.clone();
@@ -61,11 +76,8 @@ fn logic(ui: &mut Ui, entry: &mut Entry, form: &mut Form<'_>) {
 fn flags(ui: &mut Ui, entry: &mut Entry, form: &mut Form<'_>) {
     widgets::row(ui, "Priority", |ui| {
         let mut priority = number(entry, Entry::PRIORITY).unwrap_or(0.0) as i32;
-        let drag = ui.add(DragValue::new(&mut priority).speed(0.05));
-        if form
-            .gradual(drag.on_hover_text("Of the open entries of a fork, only the highest stay"))
-            .changed()
-        {
+        let drag = form.number(ui, &mut priority);
+        if drag.on_hover_text("Of the open entries of a fork, only the highest stay").changed() {
             set_number(entry, Entry::PRIORITY, (priority != 0).then_some(priority as f32));
         }
         ui.add_space(12.0);
@@ -83,11 +95,11 @@ fn flags(ui: &mut Ui, entry: &mut Entry, form: &mut Form<'_>) {
 }
 
 fn read_only(ui: &mut Ui, entry: &Entry, form: &mut Form<'_>) {
-    ui.strong(widgets::actor_name(form.database, entry.actor));
     for (label, shape, text) in [
         (MENU, Shape::Prose(1), &entry.menu_text),
         ("Text", Shape::Prose(1), &entry.dialogue_text),
         ("Condition", Shape::Code, &entry.condition),
+        ("Script", Shape::Code, &entry.script),
     ] {
         if !text.is_empty() {
             form.text(ui, label, shape, "", &mut text.clone());

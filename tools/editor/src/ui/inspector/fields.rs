@@ -1,8 +1,8 @@
 //! Custom fields, and values of every kind.
 
 use cueline::Value;
-use cueline::talks::{Field, FieldValue};
-use egui::{ComboBox, DragValue, Id, Ui, vec2};
+use cueline::talks::{Database, Field, FieldValue};
+use egui::{ComboBox, Id, Ui, vec2};
 
 use super::Form;
 use crate::ui::widgets::{self, Shape, TextField};
@@ -58,29 +58,57 @@ fn kind(value: &FieldValue) -> &'static str {
     }
 }
 
-/// The value as each kind, as nearly as that can hold it.
-fn conversions(value: &FieldValue, first_actor: i32) -> [FieldValue; 5] {
+/// A value of each kind that can be picked.
+const KINDS: [FieldValue; 5] = [
+    FieldValue::Text(String::new()),
+    FieldValue::Number(0.0),
+    FieldValue::Boolean(false),
+    FieldValue::Localization(String::new()),
+    FieldValue::Actor(0),
+];
+
+/// A value as the kind that `like` has. `None` if it is text that the kind cannot hold.
+fn converted(value: &FieldValue, like: &FieldValue, database: &Database) -> Option<FieldValue> {
     let plain = Value::from(value);
-    let number = plain.as_number().unwrap_or(f64::from(plain == Value::Bool(true)));
-    [
-        FieldValue::Text(plain.to_string()),
-        FieldValue::Number(number as f32),
-        FieldValue::Boolean(plain.is_truthy()),
-        FieldValue::Localization(plain.to_string()),
-        FieldValue::Actor(first_actor),
-    ]
+    let text = plain.as_str().map(str::trim).filter(|text| !text.is_empty());
+    let (word, actors) = (text.map(Value::from_word), &database.actors);
+    Some(match like {
+        FieldValue::Number(_) => FieldValue::Number(match word {
+            Some(Value::Number(number)) => Some(number as f32).filter(|it| it.is_finite())?,
+            Some(_) => return None,
+            None => plain.as_number().unwrap_or(f64::from(plain == Value::Bool(true))) as f32,
+        }),
+        FieldValue::Boolean(_) => FieldValue::Boolean(match word {
+            Some(word) => word.as_bool()?,
+            None => plain.is_truthy(),
+        }),
+        FieldValue::Actor(_) => FieldValue::Actor(match text {
+            Some(name) => actors.iter().find(|it| it.name == name)?.id,
+            None => actors.first().map_or(0, |it| it.id),
+        }),
+        FieldValue::Localization(_) => FieldValue::Localization(plain.to_string()),
+        _ => FieldValue::Text(plain.to_string()),
+    })
 }
 
 /// A value's kind, and the value.
 pub(super) fn value(ui: &mut Ui, id: Id, value: &mut FieldValue, form: &mut Form<'_>) {
     let own = kind(value);
     ComboBox::from_id_salt(id.with("kind")).width(80.0).selected_text(own).show_ui(ui, |ui| {
-        for other in conversions(value, form.database.actors.first().map_or(0, |it| it.id)) {
-            if form.once(
-                ui.selectable_label(kind(&other) == own, kind(&other)).clicked()
-                    && kind(&other) != own,
-            ) {
-                *value = other;
+        for other in KINDS {
+            let name = kind(&other);
+            if ui.selectable_label(name == own, name).clicked() && name != own {
+                match converted(value, &other, form.database) {
+                    Some(new) => {
+                        *value = new;
+                        form.once(true);
+                    }
+                    None => {
+                        let text = Value::from(&*value);
+                        form.refusal =
+                            Some(format!("`{text}` is no {name}. Change or clear it first."));
+                    }
+                }
             }
         }
     });
@@ -88,11 +116,7 @@ pub(super) fn value(ui: &mut Ui, id: Id, value: &mut FieldValue, form: &mut Form
         FieldValue::Text(text) | FieldValue::Localization(text) => {
             form.gradual(TextField { id, shape: Shape::Prose(1), hint: "" }.show(ui, text));
         }
-        FieldValue::Number(number) => {
-            let drag =
-                DragValue::new(number).speed(0.1).custom_formatter(|it, _| (it as f32).to_string());
-            form.gradual(ui.add(drag));
-        }
+        FieldValue::Number(number) => _ = form.number(ui, number),
         FieldValue::Boolean(flag) => _ = form.once(ui.checkbox(flag, flag.to_string()).changed()),
         FieldValue::Actor(actor) => {
             form.once(widgets::actor_picker(

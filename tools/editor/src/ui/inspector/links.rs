@@ -1,7 +1,7 @@
 //! An entry's links: their order, their priorities, and a way to link to any entry at all.
 
 use cueline::talks::{Database, Entry};
-use egui::{Align, Button, DragValue, Key, Layout, ScrollArea, Ui};
+use egui::{Align, Button, Key, Layout, ScrollArea, Ui};
 
 use super::Form;
 use crate::document::fields::{number, set_number};
@@ -66,9 +66,7 @@ fn priority(ui: &mut Ui, link: usize, entry: &mut Entry, form: &mut Form<'_>) {
     let inherited =
         form.database.entry(to).and_then(|it| number(it, Entry::PRIORITY)).unwrap_or(0.0);
     let mut priority = number(entry, &title).unwrap_or(inherited) as i32;
-    let drag =
-        ui.add(DragValue::new(&mut priority).speed(0.05)).on_hover_text("This link's priority");
-    if form.gradual(drag).changed() {
+    if form.number(ui, &mut priority).on_hover_text("This link's priority").changed() {
         set_number(entry, &title, Some(priority as f32).filter(|it| *it != inherited));
     }
 }
@@ -87,8 +85,10 @@ fn picker(ui: &mut Ui, from: Address, is_asked: bool, panel: &mut Panel<'_>) {
     let pressed = |key| response.lost_focus() && ui.input(|input| input.key_pressed(key));
     let (is_entered, is_cancelled, database) =
         (pressed(Key::Enter), pressed(Key::Escape), panel.database());
-    let found =
-        if query.trim().is_empty() { roots(database) } else { search::find(database, &query) };
+    let found = match query.trim() {
+        "" => roots(database),
+        query => search::find(database, None, query).into_iter().map(|it| it.at).collect(),
+    };
     let mut picked = found.first().filter(|_| is_entered).copied();
     let list = ScrollArea::vertical().id_salt(id).min_scrolled_height(110.0).max_height(110.0);
     list.show_rows(ui, ui.spacing().interact_size.y, found.len(), |ui, rows| {

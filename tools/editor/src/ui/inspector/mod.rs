@@ -5,8 +5,10 @@
 mod entry;
 mod fields;
 mod links;
+mod node;
 mod records;
 mod state;
+mod uses;
 
 use cueline::talks::Database;
 use egui::{Id, Response, ScrollArea, Ui};
@@ -22,24 +24,35 @@ pub(crate) fn show(ui: &mut Ui, preview: &mut Preview, panel: &mut Panel<'_>) {
     if panel.view.wants_text {
         panel.view.tab = Tab::Inspector;
     }
-    ScrollArea::vertical().id_salt(panel.view.tab as u8).auto_shrink(false).show(ui, |ui| {
-        if panel.view.tab == Tab::State {
-            return state::show(ui, preview);
-        }
-        match (panel.view.entry(), &panel.view.selection) {
-            (Some(at), _) => entry::show(ui, at, panel),
-            (_, Subject::Entries(_, entries)) => {
-                ui.label(format!("{} entries are selected.", entries.len()));
-                [Verb::Copy, Verb::Duplicate, Verb::Delete]
-                    .iter()
-                    .for_each(|it| it.item(ui, panel));
+    // Each node of a map is read from its top, wherever the last one was left.
+    let node = panel.view.entry().filter(|_| !panel.session.is_editable());
+    ScrollArea::vertical().id_salt((panel.view.tab as u8, node)).auto_shrink(false).show(
+        ui,
+        |ui| {
+            if panel.view.tab == Tab::State {
+                return state::show(ui, preview, panel);
             }
-            (_, Subject::Conversation(id)) => records::conversation(ui, *id, panel),
-            (_, Subject::Actor(id)) => records::actor(ui, *id, panel),
-            (_, Subject::Variable(index)) => records::variable(ui, *index, panel),
-            (_, Subject::Nothing) => {}
-        }
-    });
+            match (panel.view.entry(), &panel.view.selection) {
+                (Some(at), _) => entry::show(ui, at, panel),
+                (_, Subject::Entries(_, entries)) => {
+                    ui.label(format!("{} entries are selected.", entries.len()));
+                    [Verb::Copy, Verb::Duplicate, Verb::Delete]
+                        .iter()
+                        .for_each(|it| it.item(ui, panel));
+                }
+                (_, Subject::Conversation(id)) => records::conversation(ui, *id, panel),
+                (_, Subject::Actor(id)) if let Some(legend) = panel.session.legend() => {
+                    uses::speaker(ui, *id as usize, legend, panel);
+                }
+                (_, Subject::Variable(index)) if let Some(legend) = panel.session.legend() => {
+                    uses::variable(ui, *index, legend, panel);
+                }
+                (_, Subject::Actor(id)) => records::actor(ui, *id, panel),
+                (_, Subject::Variable(index)) => records::variable(ui, *index, panel),
+                (_, Subject::Nothing) => {}
+            }
+        },
+    );
 }
 
 /// How a form's record was changed in this frame.
@@ -57,12 +70,20 @@ struct Form<'a> {
     database: &'a Database,
     is_editable: bool,
     change: Option<Change>,
+    /// Why something that was typed or picked in this frame was not taken.
+    refusal: Option<String>,
 }
 
 impl<'a> Form<'a> {
     fn new(record: impl std::hash::Hash, panel: &Panel<'a>) -> Self {
         let is_editable = panel.session.is_editable();
-        Self { id: Id::new(record), database: panel.database(), is_editable, change: None }
+        Self {
+            id: Id::new(record),
+            database: panel.database(),
+            is_editable,
+            change: None,
+            refusal: None,
+        }
     }
 
     fn field<'h>(&self, key: impl std::hash::Hash, shape: Shape, hint: &'h str) -> TextField<'h> {
@@ -74,6 +95,12 @@ impl<'a> Form<'a> {
             self.change = Some(Change::Gradual(response.id));
         }
         response
+    }
+
+    fn number(&mut self, ui: &mut Ui, number: &mut impl egui::emath::Numeric) -> Response {
+        let (response, refusal) = widgets::number(ui, number);
+        self.refusal = refusal.or(self.refusal.take());
+        self.gradual(response)
     }
 
     fn once(&mut self, has_changed: bool) -> bool {
@@ -134,6 +161,7 @@ impl<'a> Form<'a> {
     }
 
     fn submit(self, command: impl FnOnce() -> Command, panel: &mut Panel<'_>) {
+        panel.actions.extend(self.refusal.map(Action::Refuse));
         panel.actions.extend(self.change.map(|change| match change {
             Change::Once => Action::Edit(command()),
             Change::Gradual(id) => Action::Amend(command(), Gesture(id.with(self.id).value())),

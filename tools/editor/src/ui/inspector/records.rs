@@ -12,6 +12,8 @@ pub(super) fn conversation(ui: &mut Ui, id: i32, panel: &mut Panel<'_>) {
     let mut form = Form::new(("conversation", id), panel);
     if !form.is_editable {
         ui.strong(&heading.title);
+        problems::of(ui, Place::Conversation(id), panel);
+        ui.label("Click a card to read all of it. Double-click one to open it in a text editor.");
         return;
     }
     form.name(ui, "Title", &mut heading.title, panel);

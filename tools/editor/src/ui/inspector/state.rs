@@ -1,13 +1,13 @@
 //! The preview's variables, the game's answers, and what has happened. None of it is in the file.
 
 use cueline::Value;
-use egui::{DragValue, Id, Ui};
+use egui::{Id, Ui};
 
 use crate::preview::Preview;
 use crate::ui::widgets::{self, TextField};
-use crate::ui::{problems, style};
+use crate::ui::{Action, Panel, problems, style};
 
-pub(super) fn show(ui: &mut Ui, preview: &mut Preview) {
+pub(super) fn show(ui: &mut Ui, preview: &mut Preview, panel: &mut Panel<'_>) {
     ui.horizontal(|ui| {
         ui.checkbox(&mut preview.remembers, "Remember between plays")
             .on_hover_text("Each play starts with the variables and visits that the last one left");
@@ -17,14 +17,14 @@ pub(super) fn show(ui: &mut Ui, preview: &mut Preview) {
     });
     widgets::heading(ui, "Variables", None);
     for (name, mut value) in preview.variables() {
-        if edit(ui, &name, &mut value) {
+        if edit(ui, &name, &mut value, panel) {
             preview.set_variable(&name, value);
         }
     }
     if !preview.game.answers.is_empty() {
         widgets::heading(ui, "The game answers", None);
         let answers = preview.game.answers.iter_mut();
-        if answers.fold(false, |changed, (call, value)| edit(ui, call, value) | changed) {
+        if answers.fold(false, |changed, (call, value)| edit(ui, call, value, panel) | changed) {
             preview.reconsider();
         }
     }
@@ -39,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, preview: &mut Preview) {
 }
 
 /// Returns whether the value was changed.
-fn edit(ui: &mut Ui, name: &str, value: &mut Value) -> bool {
+fn edit(ui: &mut Ui, name: &str, value: &mut Value, panel: &mut Panel<'_>) -> bool {
     let row = ui.horizontal(|ui| {
         let label = widgets::one_row(ui, name, style::TEXT, ui.available_width() * 0.6);
         if let Value::Bool(flag) = value {
@@ -47,7 +47,11 @@ fn edit(ui: &mut Ui, name: &str, value: &mut Value) -> bool {
         }
         let label = ui.label(label);
         match value {
-            Value::Number(number) => ui.add(DragValue::new(number).speed(0.1)),
+            Value::Number(number) => {
+                let (response, refusal) = widgets::number(ui, number);
+                panel.actions.extend(refusal.map(Action::Refuse));
+                response
+            }
             Value::Text(text) => TextField::line(Id::new(("state", name))).show(ui, text),
             _ => label,
         }
