@@ -7,6 +7,7 @@ use ron::value::RawValue;
 use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, Visitor};
 
 use super::document::{Actor, Conversation, Database, Entry, Extra, Field, Link, Variable};
+use super::pieces::pieces;
 use super::split;
 use crate::base::diagnostic::{Code, Report, closest};
 use crate::base::limits;
@@ -31,18 +32,9 @@ pub(super) fn database(report: &mut Report<'_>) -> Option<Database> {
 }
 
 /// The attributes at the top of a file.
-fn attributes(mut text: &str) -> Vec<String> {
-    let mut attributes = Vec::new();
-    loop {
-        text = text.trim_start();
-        let kinds = [("//", "\n"), ("/*", "*/"), ("#", "]")];
-        let kind = kinds.into_iter().find(|(start, _)| text.starts_with(start));
-        let Some(end) = kind.and_then(|(_, end)| Some(text.find(end)? + end.len())) else {
-            return attributes;
-        };
-        attributes.extend(text.starts_with('#').then(|| text[..end].to_owned()));
-        text = &text[end..];
-    }
+fn attributes(text: &str) -> Vec<String> {
+    let head = pieces(text).map(|(_, piece)| piece).take_while(|piece| *piece != "(");
+    head.filter(|piece| piece.starts_with('#')).map(String::from).collect()
 }
 
 fn variable(mut record: Record<'_>, report: &mut Report<'_>) -> Variable {
