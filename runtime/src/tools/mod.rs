@@ -19,6 +19,7 @@ mod stand_in;
 mod starts;
 mod tables;
 mod tag;
+mod trial;
 mod voice;
 
 pub use check::check;
@@ -37,4 +38,6 @@ pub use tag::{Tagged, tag};
 pub use voice::{WordCount, recording_scripts, word_counts};
 // For Cueline's own crates, and no part of the stable API.
 #[doc(hidden)]
-pub use {rewrite::write_atomically, scaffold::new_game, stand_in::stand_in};
+pub use {
+    rewrite::write_atomically, scaffold::new_game, stand_in::stand_in, trial::failing_conditions,
+};

@@ -28,7 +28,7 @@ pub(crate) struct Engines {
 }
 
 impl Host<'_> {
-    pub(super) fn test_foreign(&mut self, condition: &Foreign) -> Result<bool, Fault> {
+    pub(crate) fn test_foreign(&mut self, condition: &Foreign) -> Result<bool, Fault> {
         let outcome: Result<bool, String> = match &condition.program {
             #[cfg(feature = "rhai")]
             Program::Rhai(ast) => self::rhai::test(ast, condition, self),
@@ -40,7 +40,7 @@ impl Host<'_> {
     }
 
     /// Runs a script. If it fails, what it wrote until then stays.
-    pub(super) fn run_foreign(&mut self, script: &Foreign) -> Result<(), Fault> {
+    pub(crate) fn run_foreign(&mut self, script: &Foreign) -> Result<(), Fault> {
         let outcome: Result<(), String> = match &script.program {
             #[cfg(feature = "rhai")]
             Program::Rhai(ast) => self::rhai::run(ast, script, None, self).map(drop),

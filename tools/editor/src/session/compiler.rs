@@ -146,13 +146,15 @@ impl Tracked {
         script.map(|(_, id)| id.to_owned())
     }
 
-    /// What `cueline check` finds, but for damaged media. The preview tells of a theme that does not load.
+    /// What `cueline check` finds, but for damaged media, and the conditions that fail when they run.
+    /// The preview tells of a theme that does not load.
     fn check(&self) -> Vec<Diagnostic> {
         let theme = Theme::of(&self.project).map(|(theme, _)| theme).ok();
         let labels = Vec::from_iter(theme.iter().flat_map(Theme::labels));
         let mut found = cueline::tools::check(&self.project, &labels);
-        if let Some(theme) = theme.as_ref().filter(|_| !found.iter().any(Diagnostic::is_error)) {
-            found.extend(check::references(&self.project, theme));
+        if !found.iter().any(Diagnostic::is_error) {
+            found.extend(cueline::tools::failing_conditions(&self.project, &found));
+            found.extend(theme.iter().flat_map(|theme| check::references(&self.project, theme)));
             self.project.manifest().sift(&mut found);
         }
         found

@@ -103,6 +103,38 @@ fn a_mistake_in_rhai_is_counted_marked_and_jumped_to() {
 }
 
 #[test]
+fn a_condition_that_cannot_run_is_one_problem_on_its_card() {
+    let (_desk, mut rig) = sound_gate();
+    rig.click_at(rig.card("Nobody.").center());
+    let mut write = |condition: &str| {
+        rig.fill("Condition", "");
+        rig.press(CTRL, Key::A);
+        rig.write(condition);
+        let mark = rig.places("!").next().map(|it| it.center());
+        let is_marked = mark.is_some_and(|it| it.distance(rig.card("Nobody.").left_top()) < 10.0);
+        let counts = rig.texts().into_iter().filter(|it| it.contains(" problem"));
+        (counts.collect::<String>(), is_marked)
+    };
+    for wrong in ["vars[\"pas\"]", "pass", "has_pass()", "1 + 1", "vars[\"pass\"].len() > 1", "1 >"]
+    {
+        assert_eq!(write(wrong), ("1 problem".into(), true), "{wrong}");
+    }
+    for right in ["!vars[\"pass\"]", "dice(6) > 3", "displayed() == 0"] {
+        assert_eq!(write(right), ("No problems".into(), false), "{right}");
+    }
+}
+
+#[test]
+fn a_condition_may_read_what_only_a_script_makes() {
+    let (_desk, mut rig) = sound_gate();
+    rig.click_at(rig.card("Nobody.").center());
+    rig.fill("Script", "vars[\"lied\"] = true");
+    rig.click_at(rig.card("Welcome.").center());
+    rig.fill("Condition", "vars[\"lied\"]");
+    assert!(rig.shows("No problems"), "{:#?}", rig.texts());
+}
+
+#[test]
 fn a_number_field_refuses_what_is_no_number_and_so_does_a_change_of_kind() {
     let desk = Desk::new();
     desk.write(
