@@ -6,7 +6,6 @@ use std::ops::RangeInclusive;
 use foldhash::HashMap;
 
 use super::flow;
-use super::foreign::{self, Mention};
 use crate::base::source::Span;
 use crate::base::value::{Type, Value};
 use crate::model::line::Speaker;
@@ -15,6 +14,7 @@ use crate::model::script::{
     Action, CommandStep, Gate, Invocation, LineStep, Rule, Target, Text, Word,
 };
 use crate::project::Project;
+use crate::story::foreign::{self, Mention};
 use crate::story::{Declared, OpKind, Position, Story, Unit, UseKind};
 
 /// What an editor shows of a story. Nodes and speakers are given by their index here.

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{foreign, stand_in};
+use super::stand_in;
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::value::Type;
 use crate::model::script::{Action, Foreign, Logic, Program};
 use crate::project::Project;
-use crate::story::{OpKind, Position, Story};
+use crate::story::{OpKind, Position, Story, foreign};
 
 /// The conditions that fail in a new game, and still do after every script has run once.
 ///
