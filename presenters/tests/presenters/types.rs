@@ -93,7 +93,7 @@ fn a_bubble_at_a_depth_scales_with_the_camera() {
         );
         dialogue.paint().quads().find(|quad| quad.is_textured).unwrap().bounds().size()
     });
-    assert!(far.y > 10.0 && far.y < 18.0 && near == 2.0 * far, "{far} {near}");
+    assert!(far.y > 10.0 && far.y < 18.0 && near.abs_diff_eq(2.0 * far, 3.0), "{far} {near}");
 }
 
 #[test]

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::assets::Problems;
 use crate::canvas::{Canvas, Transform};
 use crate::math::{Rect, Vec2};
+use crate::text::is_bitmap;
+use crate::theme::Look;
 
 /// Someone in the scene: a speaker's id or name, or the game's own id from a conversation's cast.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -117,6 +119,19 @@ impl Anchor {
     pub(crate) fn scale_quads(self, since: usize, canvas: &mut Canvas) {
         if self.scale != 1.0 {
             canvas.transform(since, self.transform());
+        }
+    }
+
+    /// How many times finer than the screen's its pixels have to be, to stay sharp once it is
+    /// scaled. It goes by whole steps, so that a camera that zooms seldom causes a new layout.
+    pub(crate) fn oversampling(self, look: &Look) -> f32 {
+        if self.scale <= 1.1
+            || look.screen.pixel_art
+            || look.font.files.iter().any(|it| is_bitmap(it))
+        {
+            1.0
+        } else {
+            (self.scale - 0.1).ceil().min(4.0)
         }
     }
 

@@ -141,6 +141,15 @@ impl Canvas {
         if self.is_pixel_art { 1.0 } else { self.viewport.scale.recip() }
     }
 
+    /// Lays out and paints with pixels that are so many times finer, for what will be scaled up.
+    pub(crate) fn oversampled<T>(&mut self, times: f32, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = self.viewport.scale;
+        self.viewport.scale = own * times;
+        let result = work(self);
+        self.viewport.scale = own;
+        result
+    }
+
     /// Makes the quads since the last layer a layer of the world.
     pub(crate) fn end_layer(&mut self, depth: f32) {
         self.quads.layers.pop_if(|last| last.depth == depth);

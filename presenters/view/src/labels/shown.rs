@@ -32,6 +32,8 @@ struct LaidOut {
     /// Which of the theme's styles it has.
     style: Option<usize>,
     padding: f32,
+    /// See [`Anchor::oversampling`].
+    oversampling: f32,
 }
 
 impl LaidOut {
@@ -78,7 +80,7 @@ impl ShownLabel {
         director: &Director<G>,
         context: &mut PanelContext,
     ) -> Vec2 {
-        lay_out(label, director, context).size()
+        lay_out(label, Anchor::flat(Vec2::ZERO), director, context).size()
     }
 
     /// Forgets its text and layout, as when the theme or the locale has changed.
@@ -117,8 +119,10 @@ impl ShownLabel {
             None => Some(Anchor::flat(screen * label.anchor)),
         };
         let Some(anchor) = anchor.filter(|anchor| anchor.is_present) else { return };
+        let theme = &context.theme;
+        self.laid_out.take_if(|it| it.oversampling != anchor.oversampling(theme.styled(it.style)));
         let laid_out = self.laid_out.get_or_insert_with(|| {
-            let mut laid_out = lay_out(label, director, context);
+            let mut laid_out = lay_out(label, anchor, director, context);
             if let Some(reveal) = &mut laid_out.reveal {
                 type_for(reveal, self.age - self.typed_from);
             }
@@ -192,7 +196,12 @@ impl ShownLabel {
     }
 }
 
-fn lay_out<G: Any>(label: &Label, director: &Director<G>, context: &mut PanelContext) -> LaidOut {
+fn lay_out<G: Any>(
+    label: &Label,
+    anchor: Anchor,
+    director: &Director<G>,
+    context: &mut PanelContext,
+) -> LaidOut {
     let PanelContext { theme, canvas, .. } = context;
     let (text, mistakes) = label.words.read(director);
     for mistake in mistakes {
@@ -208,9 +217,10 @@ fn lay_out<G: Any>(label: &Label, director: &Director<G>, context: &mut PanelCon
     let padding = if label.is_framed { look.bubble.padding } else { 0.0 };
     let width = label.width.unwrap_or(canvas.viewport().size.x - 2.0 * padding).max(1.0);
     let text_style = TextStyle { width: Some(width), ..look.text_style(canvas) };
-    let block = canvas.lay_out(&text, &text_style);
+    let oversampling = anchor.oversampling(look);
+    let block = canvas.oversampled(oversampling, |canvas| canvas.lay_out(&text, &text_style));
     let mut pace = look.pace();
     pace.speed = director.settings().pace.speed;
     let reveal = label.is_typed.then(|| Reveal::new(&text, pace));
-    LaidOut { block, reveal, style, padding }
+    LaidOut { block, reveal, style, padding, oversampling }
 }

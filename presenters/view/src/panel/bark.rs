@@ -115,5 +115,8 @@ pub(super) fn paint_mark(view: View<'_>, speaker: Vec2, context: &mut PanelConte
     let middle = canvas.snap_point(speaker.min(canvas.viewport().size - inset).max(inset));
     let disc = Rect::new(middle.x, middle.y, 0.0, 0.0).expanded(Vec2::splat(radius));
     backdrop(disc, radius, None, look, canvas);
-    canvas.arrow(middle, (speaker - middle).normalize_or(Vec2::X), radius, look.text.color);
+    // It is narrow, so that it shows which of its corners is the point.
+    let towards = (speaker - middle).normalize_or(Vec2::X) * radius;
+    let needle = [vec2(0.75, 0.0), vec2(-0.5, 0.35), vec2(-0.5, -0.35)];
+    canvas.triangle(needle.map(|corner| middle + towards.rotate(corner)), look.text.color);
 }

@@ -180,9 +180,15 @@ impl Panel {
         context: &mut PanelContext,
     ) {
         self.arrangement = self.arrangement(heading, Some(view), role, context);
-        let room = Room::new(self.arrangement, &context.theme, context.canvas.viewport());
-        self.content.update(view, heading, self.typed.as_deref(), &room, &mut context.canvas);
-        self.anchor = anchor.filter(|_| self.arrangement.shape == Shape::Bubble).map(|anchor| {
+        let PanelContext { theme, canvas, .. } = context;
+        let anchor = anchor.filter(|_| self.arrangement.shape == Shape::Bubble);
+        self.arrangement.oversampling =
+            anchor.map_or(1.0, |it| it.oversampling(self.arrangement.look(theme)));
+        let room = Room::new(self.arrangement, theme, canvas.viewport());
+        canvas.oversampled(self.arrangement.oversampling, |canvas| {
+            self.content.update(view, heading, self.typed.as_deref(), &room, canvas);
+        });
+        self.anchor = anchor.map(|anchor| {
             let at = anchor.at.max(Vec2::ZERO).min(room.screen);
             // A radial menu has its place on the screen, and so cannot be scaled with the bubble.
             let is_radial = !self.content.labels(MenuStyle::Radial).is_empty();
@@ -207,8 +213,10 @@ impl Panel {
         if let Some((frame, _)) = self.frame() {
             canvas.cover_links(frame);
         }
-        paint::Painter { view, heading, room: &room, canvas, animator, replacements, blocks }
-            .panel(&mut self.content, &mut self.geometry);
+        canvas.oversampled(self.arrangement.oversampling, |canvas| {
+            paint::Painter { view, heading, room: &room, canvas, animator, replacements, blocks }
+                .panel(&mut self.content, &mut self.geometry);
+        });
         if let Some(anchor) = self.anchor {
             anchor.scale_quads(start, canvas);
         }

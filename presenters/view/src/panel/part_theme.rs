@@ -143,6 +143,7 @@ pub(crate) struct BlockCache(Vec<CachedBlock>);
 struct CachedBlock {
     text: RichText,
     style: TextStyle,
+    scale: f32,
     block: TextBlock,
     is_used: bool,
 }
@@ -151,12 +152,20 @@ impl BlockCache {
     fn get(&mut self, text: &RichText, style: &TextStyle, canvas: &mut Canvas) -> &mut TextBlock {
         // The colour is given when the text is painted, so a highlight needs no new layout.
         let style = TextStyle { color: Color([u8::MAX; 4]), ..*style };
-        let known = self.0.iter().position(|it| it.style == style && it.text == *text);
+        let scale = canvas.viewport().scale;
+        let known =
+            self.0.iter().position(|it| (it.style, it.scale) == (style, scale) && it.text == *text);
         let cached = match known {
             Some(index) => &mut self.0[index],
             None => {
                 let block = canvas.lay_out(text, &style);
-                self.0.push_mut(CachedBlock { text: text.clone(), style, block, is_used: true })
+                self.0.push_mut(CachedBlock {
+                    text: text.clone(),
+                    style,
+                    scale,
+                    block,
+                    is_used: true,
+                })
             }
         };
         cached.is_used = true;

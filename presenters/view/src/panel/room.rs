@@ -17,6 +17,8 @@ pub(super) struct Arrangement {
     /// The side that its portrait is on, if it has one.
     pub(super) portrait: Option<Side>,
     pub(super) is_bark: bool,
+    /// See [`Anchor::oversampling`](crate::actors::Anchor::oversampling).
+    pub(super) oversampling: f32,
     pub(super) measures: Measures,
 }
 
@@ -29,14 +31,25 @@ impl Arrangement {
             && look.portrait.placement != Placement::None
             && line.meta().get("presence").is_none_or(|presence| presence.is_truthy());
         let portrait = portrait_key(line, look).filter(|_| is_shown).map(|_| side(line, look));
-        Self { shape, style, portrait, is_bark: role == Role::Bark, measures: Measures::default() }
+        Self {
+            shape,
+            style,
+            portrait,
+            is_bark: role == Role::Bark,
+            oversampling: 1.0,
+            measures: Measures::default(),
+        }
+    }
+
+    pub(super) fn look(self, theme: &Theme) -> &Look {
+        theme.styled(self.style)
     }
 
     /// This arrangement with the room that the game's parts have asked for. A portrait that has a
     /// size is there whether or not the line has a picture.
     pub(super) fn measured(self, measures: Measures, line: &Line, theme: &Theme) -> Self {
         let portrait = measures.size(Part::Portrait).map_or(self.portrait, |size| {
-            (size.min_element() > 0.0).then(|| side(line, theme.styled(self.style)))
+            (size.min_element() > 0.0).then(|| side(line, self.look(theme)))
         });
         Self { portrait, measures, ..self }
     }

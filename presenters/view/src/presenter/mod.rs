@@ -2,8 +2,10 @@
 
 mod badges;
 mod crowd;
+mod hooks;
 mod input_state;
 mod open_backlog;
+mod placement;
 mod scene;
 mod transition;
 
@@ -24,12 +26,9 @@ use transition::ClosingPanel;
 use crate::backlog::BacklogPainter;
 use crate::barks::Barks;
 use crate::labels::ShownLabel;
-use crate::math::{Rect, Vec2};
+use crate::math::Vec2;
 use crate::panel::{Panel, PanelContext};
-use crate::{
-    Actors, Canvas, Label, Labels, Measure, Measuring, Part, Piece, Preferences, Presses, Shape,
-    Surface, Theme, Viewport, Who,
-};
+use crate::{Actors, Canvas, Label, Labels, Preferences, Presses, Surface, Theme, Viewport};
 
 /// A menu with more options than this is logged.
 const LONG_MENU: usize = 8;
@@ -183,58 +182,6 @@ impl Presenter {
         }
     }
 
-    /// Says how large the window is. What is on screen is laid out again, and keeps its place.
-    pub fn set_window(&mut self, window: Viewport) {
-        self.move_to(window, self.surface);
-    }
-
-    /// Shows dialogue on a surface, or with `None` over the whole window. Call it whenever the
-    /// surface moves; the same surface again costs nothing.
-    pub fn set_surface(&mut self, surface: Option<Surface>) {
-        self.move_to(self.window, surface);
-    }
-
-    fn move_to(&mut self, window: Viewport, surface: Option<Surface>) {
-        if (self.window, self.surface) != (window, surface) {
-            let before = self.context.canvas.viewport();
-            self.window = window;
-            self.surface = surface;
-            self.fit();
-            if self.context.canvas.viewport() != before {
-                self.invalidate(Outdated::Layout);
-            }
-        }
-    }
-
-    /// Scales the theme to the surface.
-    fn fit(&mut self) {
-        let Self { window, surface, context, .. } = self;
-        let whole = Rect::new(0.0, 0.0, window.size.x, window.size.y);
-        context.fit_window(surface.map_or(*window, |surface| surface.viewport(*window)));
-        context.shown_in = surface.map_or(whole, |surface| surface.area(*window));
-        context.canvas.has_surface = surface.is_some();
-    }
-
-    /// The rectangle of the window that the canvas covers, in logical pixels.
-    pub fn shown_in(&self) -> Rect {
-        self.context.shown_in
-    }
-
-    /// Where the pointer was at the last update, in the theme's units. `None` if it was off the surface.
-    pub fn pointer(&self) -> Option<Vec2> {
-        self.input.pointer.map(|pointer| self.context.to_units(pointer))
-    }
-
-    /// The id of the `[link=ID]` span that the pointer is over, in a line, an option, a label or a part.
-    pub fn hovered_link(&self) -> Option<&str> {
-        self.context.canvas.hovered_link.as_deref()
-    }
-
-    /// The id of the `[link=ID]` span that was clicked or tapped in the last update. That click does nothing else.
-    pub fn clicked_link(&self) -> Option<&str> {
-        self.input.clicked_link.as_deref()
-    }
-
     /// The game's own text on screen.
     pub fn labels(&self) -> &Labels {
         &self.labels
@@ -251,19 +198,9 @@ impl Presenter {
         ShownLabel::measure(label, director, &mut self.context)
     }
 
-    /// Whether a line's speaker, or else `otherwise`, is in the scene and on the surface.
-    pub(crate) fn is_in_sight(&self, line: Option<&Line>, otherwise: Option<Who<'_>>) -> bool {
-        let anchor = self.context.anchor_of(line.and_then(Line::speaker), otherwise);
-        anchor.is_some_and(|anchor| self.context.is_in_sight(anchor))
-    }
-
     #[cfg(feature = "inspector")]
     pub(crate) fn theme_file(&self) -> Option<&str> {
         if let ThemeSource::File(file) = &self.theme_source { Some(file) } else { None }
-    }
-
-    pub(crate) fn window(&self) -> Viewport {
-        self.window
     }
 
     /// Has the next update route and lay out what is on screen afresh. A line otherwise keeps its
@@ -275,47 +212,6 @@ impl Presenter {
     /// Where speakers are, for their bubbles.
     pub fn actors_mut(&mut self) -> &mut Actors {
         &mut self.context.actors
-    }
-
-    /// Decides what each line is shown in. Where `rule` gives `None`, the theme decides.
-    pub fn route(&mut self, rule: impl Fn(&Line) -> Option<Shape> + 'static) {
-        self.context.router = Some(Box::new(rule));
-        self.invalidate(Outdated::Layout);
-    }
-
-    /// Has the game paint one part of every panel. The other parts stay as they are, and so does
-    /// the layout unless the part is [measured](Self::measure).
-    pub fn replace(
-        &mut self,
-        part: Part,
-        paint: impl FnMut(&mut Piece<'_>, &mut Canvas) + 'static,
-    ) {
-        self.context.replacements.retain(|(other, _)| *other != part);
-        self.context.replacements.push((part, Box::new(paint)));
-        if self.context.measurers.iter().any(|(measured, _)| *measured == part) {
-            self.invalidate(Outdated::Layout);
-        }
-    }
-
-    /// Has the game say how much room a part needs, and lays each panel out round that.
-    ///
-    /// `measure` is called once for each line, menu or question, and again after the theme or the
-    /// surface has changed, or [`lay_out_again`](Self::lay_out_again). Any part can reserve an inset,
-    /// but only a [replaced](Self::replace) one has a size of its own.
-    pub fn measure(
-        &mut self,
-        part: Part,
-        measure: impl FnMut(&mut Measuring<'_>, &mut Canvas) -> Measure + 'static,
-    ) {
-        self.context.measurers.retain(|(other, _)| *other != part);
-        self.context.measurers.push((part, Box::new(measure)));
-        self.invalidate(Outdated::Layout);
-    }
-
-    /// Decides which blocking commands a panel leaves the screen for, in place of the theme's
-    /// `screen.step_aside`. It comes back when the command is over.
-    pub fn step_aside_for(&mut self, rule: impl Fn(&Command) -> bool + 'static) {
-        self.steps_aside = Some(Box::new(rule));
     }
 
     /// For how long the skip button must be held. It is 0.4 seconds unless this is called; zero skips on the press.

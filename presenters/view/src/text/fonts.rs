@@ -32,6 +32,11 @@ impl Font {
     pub const MONOSPACE: Self = Self(1);
 }
 
+/// Whether the file at a path is a bitmap font.
+pub(crate) fn is_bitmap(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("fnt"))
+}
+
 #[derive(Default)]
 pub(super) struct Stack {
     paths: Vec<String>,
@@ -88,8 +93,7 @@ impl Fonts {
     }
 
     fn stack(&mut self, paths: &[String], assets: &mut Assets) -> Stack {
-        let (bitmaps, outlines): (Vec<_>, Vec<_>) =
-            paths.iter().partition(|path| path.to_ascii_lowercase().ends_with(".fnt"));
+        let (bitmaps, outlines): (Vec<_>, Vec<_>) = paths.iter().partition(|path| is_bitmap(path));
         outlines.iter().for_each(|path| self.register(path, assets));
         let families = |colour_only: bool| {
             outlines

@@ -14,6 +14,7 @@ pub(crate) use atlas::{Atlas, PAGE_SIZE, Slot, SlotTexture};
 use cueline::{Color, Glyph, RichText, Tag};
 pub use fonts::Font;
 use fonts::Fonts;
+pub(crate) use fonts::is_bitmap;
 use parley::{Layout, LayoutContext};
 use place::Placer;
 use raster::{Outline, Rasterizer, Strike};

@@ -172,8 +172,14 @@ fn a_bubble_in_the_world_scales_about_its_tail_and_is_in_a_layer() {
     actors.place_at_depth("ida", vec2(200.0, 300.0), 9.0, 2.0);
     actors.place_at_depth("bo", vec2(700.0, 300.0), 4.0, 0.5);
     let near = game.area(TEXT).unwrap();
-    assert!(near.size().abs_diff_eq(2.0 * plain.size(), 0.1), "{near:?} {plain:?}");
-    assert!((300.0 - near.y - 2.0 * (300.0 - plain.y)).abs() < 0.1);
+    // Its glyphs are rasterised again, so each of their edges rounds to another pixel.
+    assert!(near.size().abs_diff_eq(2.0 * plain.size(), 4.0), "{near:?} {plain:?}");
+    assert!((300.0 - near.y - 2.0 * (300.0 - plain.y)).abs() < 4.0);
+    let frame = game.dialogue.paint().frame();
+    let [first, _, far, _] = frame.batches().flat_map(|it| it.quads()).last().unwrap();
+    let (pixels, texels) =
+        (far.position[0] - first.position[0], (far.uv[0] - first.uv[0]) * 1024.0);
+    assert!(pixels > 1.0 && (pixels - texels).abs() < 0.01, "{pixels} {texels}");
 
     game.dialogue.labels_mut().add(Label::new("Flat"));
     game.dialogue.play("a", &mut ()).unwrap();

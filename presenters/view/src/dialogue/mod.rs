@@ -1,5 +1,7 @@
 //! All of a game's dialogue that needs no engine: a director, its presenter, sounds and live reload.
 
+mod barking;
+
 use std::any::Any;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
@@ -19,8 +21,7 @@ use crate::origin::HAS_TOOLS;
 use crate::origin::Origin;
 use crate::overlay::Overlay;
 use crate::{
-    AudioOutput, Bark, BarkOutcome, BarkRules, Canvas, Figure, Label, Labels, Presenter, Presses,
-    Sounds, Theme, Viewport, Who,
+    AudioOutput, Canvas, Figure, Label, Labels, Presenter, Presses, Sounds, Theme, Viewport, Who,
 };
 
 /// A game's dialogue, which takes presses and paints frames. The [crate's example](crate) shows a whole loop.
@@ -222,54 +223,6 @@ impl<G: Any> Dialogue<G> {
             inspector.note_start(start, &mut self.director, game);
         }
         Ok(id)
-    }
-
-    /// Has someone say a line or play a node in passing, unless they are busy or cooling down, or
-    /// too many barks are playing.
-    ///
-    /// # Errors
-    /// The director refuses to start the node. While files are watched, that is also shown over the game.
-    pub fn bark(&mut self, bark: Bark<'_>, game: &mut G) -> Result<BarkOutcome, Errors> {
-        let is_in_sight = bark.by.is_none() || self.presenter.is_in_sight(None, bark.by);
-        let mut mistakes = Vec::new();
-        let outcome = barks::start(bark, is_in_sight, &mut self.director, game, &mut mistakes);
-        mistakes.iter().for_each(|mistake| report_problem(mistake, &mut self.overlay));
-        if let Some((errors, overlay)) = outcome.as_ref().err().zip(self.overlay.as_mut()) {
-            errors.diagnostics().iter().for_each(|error| overlay.add(error));
-        }
-        outcome
-    }
-
-    /// Whether a conversation is a bark that is still playing.
-    pub fn is_bark(&self, conversation: ConversationId) -> bool {
-        self.director.plugin::<Barks>().is_some_and(|barks| barks.get(conversation).is_some())
-    }
-
-    /// Ends every bark, as when the scene changes. Their cooldowns start.
-    pub fn stop_barks(&mut self) {
-        barks::resume(&mut self.director);
-        while let Some(id) = barks::of(&mut self.director).playing.last().map(|bark| bark.id) {
-            barks::of(&mut self.director).end(id);
-            self.director.stop(id.stage());
-        }
-    }
-
-    /// The cap on barks, and how long their lines stay.
-    pub fn bark_rules_mut(&mut self) -> &mut BarkRules {
-        &mut barks::of(&mut self.director).rules
-    }
-
-    /// Notes which barks can be seen, and stops those that wait for an answer.
-    fn follow_barks(&mut self, events: &Events) {
-        let Self { director, presenter, overlay, .. } = self;
-        barks::stop_at_choices(events, director, |problem| report_problem(&problem, overlay));
-        let mut playing = std::mem::take(&mut barks::of(director).playing);
-        for bark in &mut playing {
-            if let Some((line, _)) = director.view(bark.id.stage()).and_then(|view| view.line()) {
-                bark.is_in_sight = presenter.is_in_sight(Some(line), bark.by());
-            }
-        }
-        barks::of(director).playing = playing;
     }
 
     /// The game's own text on screen: titles, tooltips, signs and damage numbers.
