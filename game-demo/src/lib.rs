@@ -27,6 +27,8 @@ mod manual {
     struct Reload;
     #[doc = include_str!("../../docs/testing.md")]
     struct Testing;
+    #[doc = include_str!("../../docs/patches.md")]
+    struct Patches;
     #[doc = include_str!("../../docs/shipping.md")]
     struct Shipping;
 }

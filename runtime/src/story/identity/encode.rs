@@ -9,6 +9,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Label, Step};
 
+/// No script nests its blocks this deep, so a save that says so is damaged.
+const DEEPEST: u16 = 1024;
+
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} +{}", self.label.name(), self.offset)?;
@@ -46,7 +49,7 @@ fn parse(text: &str) -> Option<Step> {
         let (sign, value) = field.split_at_checked(1)?;
         match sign {
             "+" => step.offset = value.parse().ok()?,
-            ">" => step.depth = value.parse().ok()?,
+            ">" => step.depth = value.parse().ok().filter(|depth| *depth <= DEEPEST)?,
             "*" => step.repeat = value.parse().ok()?,
             "#" => step.id = Some(value.parse().ok()?),
             "@" => step.name = u16::from_str_radix(value, 16).ok()?,

@@ -89,9 +89,9 @@ mod tests {
     #[test]
     fn a_rewording_is_alike_and_another_sentence_is_not() {
         let likeness = |one, other| Sketch::of(one).likeness(Sketch::of(other));
-        assert!(likeness("Take this swrod, stranger.", "Take this sword, stranger!") > 0.6);
+        assert!(likeness("Keep my old lantren, friend.", "Keep my old lantern, friend!") > 0.6);
         assert!(likeness("あしたは雨が降るでしょう。", "あしたは雪が降るでしょう。") > 0.6);
-        assert!(likeness("The mill needs flour.", "The gate is shut for the night.") < 0.3);
+        assert!(likeness("The mill needs flour.", "The bridge is closed for the night.") < 0.3);
         assert_eq!(likeness("...", "..."), 0.0);
         assert!(Sketch::of("Go on. The tide will not wait.").contains(Sketch::of("Go on.")));
     }

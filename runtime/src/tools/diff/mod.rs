@@ -40,7 +40,7 @@ impl Diff {
 /// use cueline::{Changes, Code, Project, tools};
 ///
 /// let release = |script| Project::new(Changes::new().write("inn.dlg", script));
-/// let old = release(":: hall\nWelcome.\n-> cellar\n:: cellar\nIt is dark down here.\n")?;
+/// let old = release(":: hall\nWelcome.\n-> cellar\n:: cellar\nBarrels line every wall.\n")?;
 /// let diff = tools::diff(&old, &release(":: hall\nWelcome.\n")?)?;
 /// let lost = diff.findings.iter().find(|finding| finding.code == Code::PlaceLost);
 /// assert_eq!(lost.and_then(|finding| finding.subject()), Some("inn/cellar"));

@@ -15,15 +15,14 @@ fn exact(transcript: &str) -> (Vec<Code>, String) {
     (Vec::new(), transcript.into())
 }
 
-const GIFT: &str =
-    ":: top\nonce:\n    Take this swrod, stranger.\n        do give\n        Use it well.\nBye.\n";
+const GIFT: &str = ":: top\nonce:\n    Keep my old lantren, friend.\n        do give\n        Use it well.\nBye.\n";
 
 #[test]
 fn a_once_block_is_known_by_all_that_is_in_it() {
     let save = saved_after(1, &[], &[("a.dlg", GIFT)]);
     for patched in [
-        GIFT.replace("swrod", "sword"),
-        GIFT.replace("Take this swrod, stranger", "A blade for the road"),
+        GIFT.replace("lantren", "lantern"),
+        GIFT.replace("Keep my old lantren, friend", "A light for the road"),
         GIFT.replace("once:\n", "once:\n  Wait a moment, will you?\n"),
         GIFT.replace("        do give", "once:\n    do give"),
         GIFT.replace("\n    ", "\n        ").replace("once:", "if: true\n    once:"),
@@ -41,12 +40,12 @@ fn a_once_block_with_nothing_left_of_it_is_a_guess() {
 
 #[test]
 fn a_new_variant_joins_the_round() {
-    let script = node("cycle:\n    Mind the step.\n    Mind the eels.");
+    let script = node("cycle:\n    Mind the step.\n    Mind the gulls.");
     let save = saved_after(7, &[], &[("a.dlg", &script)]);
-    let mut rig = Rig::load(&script.replace("eels.", "eels.\n    Lovely weather."));
+    let mut rig = Rig::load(&script.replace("gulls.", "gulls.\n    Lovely weather."));
     assert_eq!(rig.director.restore(&save), []);
     let next = [(); 4].map(|()| rig.play("").map(|()| rig.transcript(&[]).remove(0)).unwrap());
-    assert_eq!(next, ["Mind the eels.", "Lovely weather.", "Mind the step.", "Mind the eels."]);
+    assert_eq!(next, ["Mind the gulls.", "Lovely weather.", "Mind the step.", "Mind the gulls."]);
 }
 
 #[test]
@@ -63,17 +62,17 @@ fn two_different_ids_are_never_the_same_step() {
 fn the_place_between_the_same_neighbours_beats_a_twin() {
     for twin in ["...", "There is nothing more to be said."] {
         let old = format!(
-            ":: inn\nThe soup is cold.\n{twin}\nShe takes the bowl.\n:: finale\nThe king is dead.\n{twin}\ndo credits\n"
+            ":: inn\nThe stew is burnt.\n{twin}\nShe wipes the table.\n:: finale\nThe fleet has come home.\n{twin}\ndo credits\n"
         );
         let new = old.replacen(twin, "You hold your tongue.", 1);
         assert_eq!(
             across(1, &old, &new),
-            exact("You hold your tongue. / She takes the bowl. / END")
+            exact("You hold your tongue. / She wipes the table. / END")
         );
         let cut = old.replacen(&format!("{twin}\n"), "", 1);
         assert_eq!(
             across(1, &old, &cut),
-            (vec![Code::PlaceLost], "She takes the bowl. / END".into())
+            (vec![Code::PlaceLost], "She wipes the table. / END".into())
         );
     }
 }
@@ -81,28 +80,28 @@ fn the_place_between_the_same_neighbours_beats_a_twin() {
 #[test]
 fn a_line_that_is_cut_is_not_followed_into_a_copy() {
     let scene =
-        "The soup is cold tonight.\nWe have run out of firewood.\nShe takes the bowl away.\n";
+        "The stew is burnt tonight.\nWe have run out of firewood.\nShe wipes down the table.\n";
     let new = format!(
         ":: inn\n{}:: copy\n{scene}do credits\n",
         scene.replace("We have run out of firewood.\n", "")
     );
     assert_eq!(
         across(1, &format!(":: inn\n{scene}"), &new),
-        (vec![Code::PlaceLost], "She takes the bowl away. / END".into())
+        (vec![Code::PlaceLost], "She wipes down the table. / END".into())
     );
 }
 
-const CHAPTER: &str = ":: intro\ndo inherit\nHere is your inheritance.\n-> cellar\n:: cellar\nIt is dark down here.\n-> hub\n:: hub\nYou are in the yard.\n";
+const CHAPTER: &str = ":: intro\ndo inherit\nYour aunt has left you the mill.\n-> cellar\n:: cellar\nBarrels line every wall.\n-> hub\n:: hub\nYou are in the yard.\n";
 
 #[test]
 fn a_cut_node_goes_forward_and_never_back_to_the_opening() {
     let cut = CHAPTER
-        .replace(":: cellar\nIt is dark down here.\n-> hub\n", "")
+        .replace(":: cellar\nBarrels line every wall.\n-> hub\n", "")
         .replace("-> cellar", "-> hub");
     let (notes, played) = across(1, CHAPTER, &cut);
     assert_eq!((notes, played.as_str()), (vec![Code::PlaceLost], "You are in the yard. / END"));
 
-    let mut rig = Rig::load(":: intro\ndo inherit\nHere is your inheritance.\n");
+    let mut rig = Rig::load(":: intro\ndo inherit\nYour aunt has left you the mill.\n");
     let notes = rig.director.restore(&saved_on_line(1, &[("a.dlg", CHAPTER)]));
     assert_eq!(
         (codes(&notes), notes[0].subject(), rig.phase()),
@@ -143,10 +142,11 @@ fn a_scene_can_be_moved_into_a_call_and_written_out_again() {
 
 #[test]
 fn a_command_that_has_run_and_is_moved_ahead_is_passed_over_once() {
-    let old = ":: top\ndo give id=sword\nGood morning to you.\n-> yard\n:: yard\nOff you go now.\n";
+    let old =
+        ":: top\ndo give id=lantern\nGood morning to you.\n-> yard\n:: yard\nOff you go now.\n";
     for new in [
-        ":: top\nGood morning to you.\ndo give id=sword\n-> yard\n:: yard\nOff you go now.\n",
-        ":: top\nGood morning to you.\n-> yard\n:: yard\nOff you go now.\ndo give id=sword\n",
+        ":: top\nGood morning to you.\ndo give id=lantern\n-> yard\n:: yard\nOff you go now.\n",
+        ":: top\nGood morning to you.\n-> yard\n:: yard\nOff you go now.\ndo give id=lantern\n",
     ] {
         let mut rig = Rig::load(new);
         assert_eq!(
@@ -160,7 +160,7 @@ fn a_command_that_has_run_and_is_moved_ahead_is_passed_over_once() {
         assert_eq!(rig.transcript(&[]), ["Good morning to you.", "Off you go now.", "END"]);
         rig.play("").unwrap();
         rig.transcript(&[]);
-        assert_eq!(rig.game.done, ["give id=sword"]);
+        assert_eq!(rig.game.done, ["give id=lantern"]);
     }
 }
 
@@ -354,4 +354,32 @@ fn a_lines_command_resumes_with_the_time_that_was_left() {
     rig.run(300);
     assert_eq!((rig.typed(), rig.view().blocking_command()), ("Hi", None));
     assert_eq!(rig.press(Input::Leave), "left, END");
+}
+
+#[test]
+fn no_damage_to_a_save_makes_a_patched_game_panic() {
+    let script = format!(
+        "{CHAPTER}<-> top\n{}? Beg -> top #once\n? Go\n",
+        GIFT.replace("Bye.", "cycle:\n    A.\n    B.")
+    );
+    let good = saved_after(1, &["1"], &[("a.dlg", &script)]).to_json();
+    let patched =
+        script.replace("lantren", "lantern").replace("cellar", "vault").replace("? Go", "? Leave");
+    let (mut rng, mut rigs) =
+        (fastrand::Rng::with_seed(3), [&script, &patched].map(|it| Rig::load(it)));
+    let digits = Vec::from_iter(good.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at));
+    let mut opened = 0;
+    for _ in 0..1500 {
+        let mut damaged = good.clone().into_bytes();
+        (0..rng.usize(1..12))
+            .for_each(|_| damaged[digits[rng.usize(..digits.len())]] = rng.u8(b'0'..=b'9'));
+        let Ok(save) = Save::from_json("", &damaged) else { continue };
+        opened += 1;
+        for rig in &mut rigs {
+            rig.director.restore(&save);
+            rig.transcript(&["1"]);
+            assert!(Save::from_json("", rig.director.save().to_json().as_bytes()).is_ok());
+        }
+    }
+    assert!(opened > 500, "{opened}");
 }

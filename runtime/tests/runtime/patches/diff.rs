@@ -28,7 +28,7 @@ fn mended(diff: &Diff, code: Code) -> String {
     format!("[migrate]\n{}\n", help.split('`').nth(1).unwrap())
 }
 
-const INN: &str = ":: hall\nWelcome to the inn.\nMind the low beam.\n-> cellar\n:: cellar\nIt is dark down here.\n-> yard\n:: yard\nThe hens are asleep.\n? Wake them\n? Go\n";
+const INN: &str = ":: hall\nWelcome to the inn.\nMind the low beam.\n-> cellar\n:: cellar\nBarrels line every wall.\n-> yard\n:: yard\nThe hens are asleep.\n? Wake them\n? Go\n";
 
 #[test]
 fn every_place_is_kept_moved_or_lost() {
@@ -82,7 +82,7 @@ fn each_loss_comes_with_the_line_that_mends_it() {
 #[test]
 fn a_cut_node_is_a_warning_until_the_manifest_says_where_it_resumes() {
     let cut =
-        INN.replace(":: cellar\nIt is dark down here.\n-> yard\n", "").replace("cellar", "yard");
+        INN.replace(":: cellar\nBarrels line every wall.\n-> yard\n", "").replace("cellar", "yard");
     let first = diff(&[("a.dlg", INN)], &[("a.dlg", &cut)]);
     let manifest = mended(&first, Code::PlaceLost);
     assert_eq!(manifest, "[migrate]\nresume = { \"a/cellar\" = \"a/yard\" }\n");
@@ -140,13 +140,13 @@ fn a_record_lists_only_what_changed() {
 #[test]
 fn a_writers_correction_is_followed_and_kept() {
     let (old, new) = (
-        node("Hello.\nThe gate is shut.\nBye."),
-        node("Hello.\nRain again.\nNobody may pass.\nBye."),
+        node("Hello.\nThe bridge is closed.\nBye."),
+        node("Hello.\nRain again.\nNothing gets across.\nBye."),
     );
     let guess = record(&[("a.dlg", &old)], &[("a.dlg", &new)]);
     let corrected = guess.replace(
         "{ to = \"line: Rain again.\", unsure = true }",
-        "\"line: Nobody may pass.\" # mine",
+        "\"line: Nothing gets across.\" # mine",
     );
     let save = saved_on_line(1, &[("a.dlg", &old)]);
     let load = |script: &str, patches: &str| {
@@ -154,18 +154,22 @@ fn a_writers_correction_is_followed_and_kept() {
     };
     assert_eq!(
         load(&new, &guess),
-        (vec![Code::PlaceUnsure], "Rain again. / Nobody may pass. / Bye. / END".into())
+        (vec![Code::PlaceUnsure], "Rain again. / Nothing gets across. / Bye. / END".into())
     );
-    assert_eq!(load(&new, &corrected), (vec![], "Nobody may pass. / Bye. / END".into()));
+    assert_eq!(load(&new, &corrected), (vec![], "Nothing gets across. / Bye. / END".into()));
 
     // It holds for later edits too, whether or not those are recorded.
-    let later =
-        new.replace("Nobody may pass", "Nobody at all may pass").replace("Hello", "Good day");
-    assert_eq!(load(&later, &corrected), (vec![], "Nobody at all may pass. / Bye. / END".into()));
+    let later = new
+        .replace("Nothing gets across", "Nothing at all gets across")
+        .replace("Hello", "Good day");
+    assert_eq!(
+        load(&later, &corrected),
+        (vec![], "Nothing at all gets across. / Bye. / END".into())
+    );
     assert_eq!(diff(&[("a.dlg", &old)], &[("a.dlg", &new), (PATCHES, &corrected)]).record, None);
     let both = record(&[("a.dlg", &new)], &[("a.dlg", &later), (PATCHES, &corrected)]);
     assert!(both.starts_with(&corrected));
-    assert_eq!(load(&later, &both), (vec![], "Nobody at all may pass. / Bye. / END".into()));
+    assert_eq!(load(&later, &both), (vec![], "Nothing at all gets across. / Bye. / END".into()));
 }
 
 #[test]

@@ -15,18 +15,18 @@ fn inn(script: &str) -> Changes {
     Changes::new().write("inn.dlg", script)
 }
 
-const REST: &str = "She takes the bowl away. / Mind the step as you go. / ? Eat | Leave";
+const REST: &str = "She wipes down the table. / Mind the step as you go. / ? Eat | Leave";
 
 #[test]
 fn it_opens_whole_and_follows_small_patches() {
     for (old, new) in [
         ("", ""),
-        ("swrod", "sword"),
-        ("Take this swrod, stranger", "A blade for the road"),
+        ("lantren", "lantern"),
+        ("Keep my old lantren, friend", "A light for the road"),
         ("Beg for a coin", "Beg for a copper coin"),
         ("supper", "dinner"),
         ("hall", "porch"),
-        ("The soup is cold.", "A new line.\nThe soup is stone cold."),
+        ("The stew is burnt.", "A new line.\nThe stew is badly burnt."),
     ] {
         assert_eq!(load(inn(&INN.replace(old, new))), (vec![], format!("... / {REST}")), "{new}");
     }
@@ -36,8 +36,8 @@ fn it_opens_whole_and_follows_small_patches() {
 #[test]
 fn it_does_not_resume_at_a_twin() {
     assert_eq!(
-        load(inn(&INN.replacen("...", "You say nothing.", 1))),
-        (vec![], format!("You say nothing. / {REST}"))
+        load(inn(&INN.replacen("...", "You only shrug.", 1))),
+        (vec![], format!("You only shrug. / {REST}"))
     );
     assert_eq!(load(inn(&INN.replacen("...\n", "", 1))), (vec![Code::PlaceLost], REST.into()));
 }
@@ -45,7 +45,7 @@ fn it_does_not_resume_at_a_twin() {
 #[test]
 fn a_cut_node_goes_on_where_it_led() {
     let cut = INN
-        .replace("The soup is cold.\n...\nShe takes the bowl away.\n-> hall\n", "")
+        .replace("The stew is burnt.\n...\nShe wipes down the table.\n-> hall\n", "")
         .replace(":: supper\n", "")
         .replace("-> supper", "-> hall");
     let (notes, played) = load(inn(&cut));
@@ -55,14 +55,14 @@ fn a_cut_node_goes_on_where_it_led() {
 
 #[test]
 fn it_follows_recorded_patches() {
-    let first = INN.replacen("...", "You say nothing.", 1);
+    let first = INN.replacen("...", "You only shrug.", 1);
     let second = first
-        .replace("The soup is cold", "Rain again.\nNo fire tonight")
-        .replace("She takes the bowl away", "The table is cleared");
+        .replace("The stew is burnt", "Rain again.\nNo fire tonight")
+        .replace("She wipes down the table", "Everyone goes to bed");
     let patches = recorded(&inn(&first), recorded(&inn(INN), inn(&first)).and(inn(&second)));
     let (notes, played) = load(patches);
     assert!(
-        notes.is_empty() && played.starts_with("You say nothing. / The table is cleared."),
+        notes.is_empty() && played.starts_with("You only shrug. / Everyone goes to bed."),
         "{notes:?} {played}"
     );
 }

@@ -1,6 +1,7 @@
 //! Drives the real `cueline`, as one test binary.
 
 mod check;
+mod diff;
 #[cfg(target_os = "linux")]
 mod mishaps;
 mod pack;

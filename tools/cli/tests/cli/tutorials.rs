@@ -40,3 +40,8 @@ fn a_writer_sees_what_the_page_says() {
 fn a_programmer_sees_what_the_page_says() {
     assert!(follow("for-programmers.md") >= 2);
 }
+
+#[test]
+fn a_team_that_ships_a_patch_sees_what_the_page_says() {
+    assert!(follow("patches.md") >= 6);
+}
