@@ -4,7 +4,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Arrival, Doubt, WasPlayed};
 use crate::base::value::Name;
-use crate::story::identity::Carry;
+use crate::story::identity::matching::{Evidence, Side};
+use crate::story::identity::{Carry, Label};
 use crate::story::{Destination, Kind, Node, Position};
 
 /// Entries that one search follows. A conversation is far smaller.
@@ -27,7 +28,15 @@ impl Carry<'_> {
     /// that misses any. Round a loop an entry does both, and is meant to run again.
     pub(super) fn check_links(&self, arrival: &mut Arrival, was_played: WasPlayed<'_>) {
         let (story, old) = (self.story, &self.matching.old);
-        if old.roots().is_empty() || !story.node_op(arrival.landing.at()).head.is_entry {
+        let is_relinked = |side: &Side| {
+            let is_kept = |link: usize| {
+                side.pairs[link].is_some_and(|pair| pair.evidence >= Evidence::Content)
+            };
+            side.all().any(|step| side.label(step) == Label::Link && !is_kept(step))
+        };
+        if !(is_relinked(old) || is_relinked(&self.matching.new))
+            || !story.node_op(arrival.landing.at()).head.is_entry
+        {
             return;
         }
         let address = |node: Position| story.address(Destination::Node(node));
