@@ -18,6 +18,8 @@ pub(crate) struct State {
     /// What foreign logic has changed beside the variables, by script and path.
     pub(crate) tables: BTreeMap<Name, Value>,
     pub(crate) rng: Rng,
+    /// The key of every count that is changed, while a tool wants to know.
+    pub(crate) journal: Option<Vec<Key>>,
 }
 
 impl Default for State {
@@ -27,6 +29,7 @@ impl Default for State {
             counts: KeyMap::default(),
             tables: BTreeMap::new(),
             rng: Rng::with_seed(0),
+            journal: None,
         }
     }
 }
@@ -41,8 +44,15 @@ impl State {
         story.start(node).map(|node| self.counts(story.visit_key(node))).unwrap_or_default()
     }
 
+    pub(crate) fn counts_mut(&mut self, key: Key) -> &mut Counts {
+        if let Some(journal) = &mut self.journal {
+            journal.push(key);
+        }
+        self.counts.entry(key).or_default()
+    }
+
     pub(crate) fn count(&mut self, key: Key, which: fn(&mut Counts) -> &mut u32) {
-        let count = which(self.counts.entry(key).or_default());
+        let count = which(self.counts_mut(key));
         *count = count.saturating_add(1);
     }
 

@@ -57,10 +57,14 @@ impl<'a> Concordance<'a> {
         Self { all, by_word }
     }
 
-    pub(crate) fn mentions<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Mention> + 's {
+    /// The pieces that may have `name`.
+    pub(crate) fn pieces(&self, name: &str) -> &[&'a str] {
         let places = words(name).map(|word| self.by_word.get(word).map_or(&[][..], Vec::as_slice));
-        let rarest = places.min_by_key(|codes| codes.len()).unwrap_or(&self.all);
-        rarest.iter().flat_map(move |code| mentions(code, name))
+        places.min_by_key(|codes| codes.len()).unwrap_or(&self.all)
+    }
+
+    pub(crate) fn mentions<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Mention> + 's {
+        self.pieces(name).iter().flat_map(move |code| mentions(code, name))
     }
 }
 

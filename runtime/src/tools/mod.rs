@@ -26,7 +26,7 @@ pub use check::check;
 pub use convert::{Converted, ScriptFormat, convert};
 pub use diff::{Diff, Fate, PlaceChange, diff};
 pub use explore::{
-    Coverage, Ending, Exploration, Exploring, Finding, Progress, Route, Tally, explore,
+    Coverage, Ending, Exploration, Exploring, Finding, Limit, Progress, Route, Tally, explore,
 };
 pub use graph::{MapFormat, map};
 pub use proof::{Proof, Shown, proofs};

@@ -41,7 +41,7 @@ impl Exit {
 
 /// Writes a line to standard error. If that is closed, there is nobody left to tell.
 pub(crate) fn note(line: impl std::fmt::Display) {
-    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+    let _ = crate::progress::aside(|| io::stderr().write_all(format!("{line}\n").as_bytes()));
 }
 
 /// `1 error`, `2 errors`.

@@ -17,8 +17,11 @@ impl FromStr for Assignment {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (name, value) = text
-            .split_once('=')
+        // The arguments of a stub for one call may hold `=` too.
+        let is_call = text.find('(').is_some_and(|opening| !text[..opening].contains('='));
+        let end = text.find(")=").filter(|_| is_call).map(|at| at + 1).or_else(|| text.find('='));
+        let (name, value) = end
+            .map(|end| (&text[..end], &text[end + 1..]))
             .filter(|(name, _)| !name.is_empty())
             .ok_or("write it as NAME=VALUE")?;
         let value = Some(Value::from_word(value))
@@ -39,7 +42,8 @@ pub(crate) fn director(project: Project, stubs: &[Assignment]) -> Director {
 pub(crate) fn equip(director: &mut Director, stubs: &[Assignment]) {
     director.bind(Bindings::new().fallback_command(|_, _| ()).fallback_cue(|_, _| ()));
     stand_in(director);
-    stubs.iter().for_each(|stub| self::stub(director, &stub.name, stub.value.clone()));
+    director
+        .bind(Bindings::new().stubs(stubs.iter().map(|it| (it.name.clone(), it.value.clone()))));
 }
 
 pub(crate) fn assign(director: &mut Director, assignments: &[Assignment]) -> Result<(), Exit> {
@@ -65,10 +69,6 @@ pub(crate) fn choose_locale(director: &mut Director, wanted: &str) -> Result<(),
     director.story().check_locale(wanted).map_err(|unknown| Exit::usage(&unknown))?;
     director.set_locale(Some(wanted));
     Ok(())
-}
-
-fn stub(director: &mut Director, function: &str, value: Value) {
-    director.bind(Bindings::new().untyped_function(function, move |_, _| value.clone()));
 }
 
 /// Provides whatever the manifest declares and nothing provides yet.

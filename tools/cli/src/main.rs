@@ -11,6 +11,7 @@ mod json;
 mod new;
 mod pack;
 mod play;
+mod progress;
 mod test;
 mod translate;
 mod view;

@@ -6,6 +6,7 @@ use cueline::tools::{self, Draft};
 use cueline::{Diagnostic, Errors, Folder, Project};
 
 use crate::exit::{Exit, note};
+use crate::progress;
 
 /// Where a project is, so that its diagnostics can name files as the user would.
 #[derive(Debug, Clone)]
@@ -51,7 +52,7 @@ impl Workspace {
     pub(crate) fn read(path: &Path) -> Result<Self, Exit> {
         let mut folder = Folder::open(path).map_err(|error| Exit::usage(&error))?;
         let mut project = Project::default();
-        if project.apply(folder.scan()).is_ok()
+        if progress::during("reading", || project.apply(folder.scan())).is_ok()
             && project.story().scripts().next().is_none()
             && project.diagnostics().is_empty()
         {

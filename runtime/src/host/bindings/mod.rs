@@ -3,6 +3,7 @@
 mod access;
 mod handlers;
 mod storage;
+pub(crate) mod stubs;
 mod typed;
 
 use std::any::Any;

@@ -18,7 +18,7 @@ use std::time::Duration;
 
 use core::{Core, Order};
 #[cfg(feature = "tools")]
-pub(crate) use rewind::Snapshot;
+pub(crate) use rewind::{ForeignState, Snapshot};
 
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::host::Variables;

@@ -44,9 +44,7 @@ impl Recorder {
 
     /// Notes that the game set a variable.
     pub fn set(&mut self, variable: &str, value: &Value) {
-        let name = format!("${}", crate::model::expr::variable_name(variable));
-        let is_word = !name.contains(|c: char| c.is_whitespace() || matches!(c, '=' | '#'));
-        self.assign("set", &if is_word { name } else { Quoted(&name).to_string() }, value);
+        self.assign("set", &format!("${}", crate::model::expr::variable_name(variable)), value);
     }
 
     /// Notes that a function always gives this value.
@@ -89,10 +87,10 @@ impl Recorder {
     }
 
     fn assign(&mut self, step: &str, name: &str, value: &Value) {
+        let is_word = !name.contains(|c: char| c.is_whitespace() || "=#`\"".contains(c));
+        let name = if is_word { name.to_owned() } else { Quoted(name).to_string() };
         match value {
-            Value::Text(text) => {
-                self.step(format_args!("{step}: {name} = `{}`", text.replace('`', "'")));
-            }
+            Value::Text(text) => self.step(format_args!("{step}: {name} = {}", Quoted(text))),
             _ => self.step(format_args!("{step}: {name} = {value}")),
         }
     }

@@ -138,9 +138,7 @@ impl<G: Any> Player<'_, G> {
     }
 
     fn bindings(&self) -> Bindings<G> {
-        self.stubs.iter().cloned().fold(Bindings::new(), |bindings, (name, value)| {
-            bindings.untyped_function(&name, move |_, _| value.clone())
-        })
+        Bindings::new().stubs(self.stubs.iter().cloned())
     }
 
     fn expect(&mut self, step: &Step) -> Result<(), Miss> {

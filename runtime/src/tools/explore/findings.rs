@@ -1,8 +1,14 @@
 //! Turns what a search has seen into findings.
 
-use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
 
-use super::search::{Search, is_line};
+use foldhash::{HashMap, HashSet};
+
+use super::causes::Causes;
+use super::paths;
+use super::route::{Link, Route, Setting, Waits};
+use super::search::{Edge, Search, Trial, is_line};
 use super::{Coverage, Ending, Exploration, Finding, Tally};
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::model::script::Role;
@@ -10,21 +16,43 @@ use crate::project::Project;
 use crate::story::{OpKind, Position, Story};
 use crate::tools::flow::{self, Way};
 
-struct Gatherer<'a> {
-    search: &'a Search<'a>,
+/// How many starts the assumptions name.
+const LISTED_STARTS: usize = 12;
+
+struct Gatherer<'a, 's> {
+    search: &'a Search<'s>,
     story: &'a Story,
+    causes: &'a Causes,
+    is_finished: bool,
     /// For each step, the move that came to it or else nearest before it.
     nearest: HashMap<Position, usize>,
+    links: Arc<[Link]>,
+    settings: HashMap<Trial, Arc<Setting>>,
     findings: Vec<Finding>,
 }
 
-pub(super) fn gather(search: &Search<'_>, project: &Project) -> Exploration {
+pub(super) fn gather(
+    search: &Search<'_>,
+    causes: &Causes,
+    is_finished: bool,
+    project: &Project,
+) -> Exploration {
     let story = project.story();
-    let mut gatherer =
-        Gatherer { search, story, nearest: nearest(search, story), findings: Vec::new() };
-    for (problem, edge) in &search.seen.problems {
+    let unrouted = |diagnostic| Finding { diagnostic, route: None };
+    let mut gatherer = Gatherer {
+        search,
+        story,
+        causes,
+        is_finished,
+        nearest: nearest(search, story),
+        links: search.edges.iter().map(|edge| link(edge, search)).collect(),
+        settings: HashMap::default(),
+        findings: causes.warnings(search).into_iter().map(unrouted).collect(),
+    };
+    for (problem, edge) in search.seen.problems.values() {
         let diagnostic = Diagnostic { severity: Severity::Error, ..problem.clone() };
-        gatherer.findings.push(Finding { diagnostic, route: Some(search.route(*edge)) });
+        let route = Some(gatherer.route(*edge));
+        gatherer.findings.push(Finding { diagnostic, route });
     }
     gatherer.loops();
     gatherer.lines();
@@ -35,23 +63,30 @@ pub(super) fn gather(search: &Search<'_>, project: &Project) -> Exploration {
     findings.sort_by_cached_key(|Finding { diagnostic: it, .. }| {
         (it.file.clone(), it.line, it.column, it.message.clone())
     });
-    // A fault that names a value comes once for each value, and a silent loop can stop at any of its steps.
+    // Several states can go round the same loop.
     findings.dedup_by_key(|Finding { diagnostic: it, .. }| {
         (it.file.clone(), it.line, it.column, it.code)
     });
     let is_random = search.edges.iter().any(|edge| edge.is_random);
-    let coverage = match (search.queue.is_empty(), is_random) {
+    let coverage = match (is_finished, is_random) {
         (false, _) => Coverage::Unfinished,
         (true, true) => Coverage::Sampled,
         (true, false) => Coverage::Complete,
     };
+    let (listed, others) = search.starts.split_at(search.starts.len().min(LISTED_STARTS));
+    let more =
+        if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
     let mut assumptions = vec![format!(
-        "the game starts `{}`, in any order and any number of times",
-        search.starts.join("`, `")
+        "the game starts `{}`{more}, in any order and any number of times",
+        listed.join("`, `")
     )];
+    assumptions.extend((is_finished && !search.set_aside.is_empty()).then(|| {
+        "a counter that is far beyond all that it is compared with changes nothing by going further"
+            .to_owned()
+    }));
     assumptions.extend(search.assumed.describe());
     assumptions.extend(is_random.then(|| {
-        format!("chance does what it does with the seeds 0 to {}", search.seeds.max(1) - 1)
+        format!("chance does what it does with the seeds 0 to {}", search.options.seeds.max(1) - 1)
     }));
     Exploration {
         findings,
@@ -59,9 +94,26 @@ pub(super) fn gather(search: &Search<'_>, project: &Project) -> Exploration {
         options,
         endings,
         coverage,
+        limit: search.limit.filter(|_| !is_finished),
         moves: search.moves,
         assumptions,
     }
+}
+
+fn link(edge: &Edge, search: &Search<'_>) -> Link {
+    let from = &search.stops[edge.from];
+    let waits = edge.to.and_then(|to| search.stops[to].runner()).map(|runner| {
+        let is_menu = matches!(search.story.op(runner.at).kind, OpKind::Fork(_));
+        if is_menu { Waits::AtMenu } else { Waits::Elsewhere }
+    });
+    let made = from.offers[edge.offer].made.clone();
+    Link { before: from.arrival, made, shown: edge.shown, waits }
+}
+
+/// The node that a step is in, as `script/node`.
+pub(super) fn node_name(at: Position, story: &Story) -> String {
+    let head = &story.node_op(at).head;
+    format!("{}/{}", story.unit(at).id(), head.group.as_ref().unwrap_or(&head.id.name))
 }
 
 fn nearest(search: &Search<'_>, story: &Story) -> HashMap<Position, usize> {
@@ -70,7 +122,7 @@ fn nearest(search: &Search<'_>, story: &Story) -> HashMap<Position, usize> {
         story.positions().filter(|at| nearest.contains_key(at)).collect();
     while let Some(at) = pending.pop_front() {
         let edge = nearest[&at];
-        for (next, _) in flow::successors(at, story) {
+        for (next, _) in paths::named_successors(at, story) {
             nearest.entry(next).or_insert_with(|| {
                 pending.push_back(next);
                 edge
@@ -80,19 +132,36 @@ fn nearest(search: &Search<'_>, story: &Story) -> HashMap<Position, usize> {
     nearest
 }
 
-impl Gatherer<'_> {
+impl Gatherer<'_, '_> {
     fn is_reached(&self, at: Position) -> bool {
         self.search.seen.steps.contains_key(&at)
     }
 
+    /// The moves up to and including this one.
+    fn route(&mut self, edge: usize) -> Route {
+        let Search { stops, edges, assumed, .. } = self.search;
+        let trial @ Trial { game, seed } = stops[edges[edge].from].trial;
+        let setting = self.settings.entry(trial).or_insert_with(|| {
+            Arc::new(Setting {
+                seed,
+                stubs: assumed.stubs(game),
+                variables: assumed.variables(game),
+            })
+        });
+        Route { setting: setting.clone(), links: self.links.clone(), last: edge }
+    }
+
     fn warn(&mut self, code: Code, at: Position, message: String, edge: Option<usize>) {
         let diagnostic = self.story.diagnostic(Severity::Warning, code, at, message);
-        self.findings.push(Finding { diagnostic, route: edge.map(|edge| self.search.route(edge)) });
+        let route = edge.map(|edge| self.route(edge));
+        self.findings.push(Finding { diagnostic, route });
     }
 
     fn miss(&mut self, code: Code, at: Position, what: &str) {
-        let scope = if self.search.queue.is_empty() { "" } else { " that was played" };
-        self.warn(code, at, format!("no route{scope} {what}"), self.nearest.get(&at).copied());
+        if !self.causes.explains(at) {
+            let scope = if self.is_finished { "" } else { " that was played" };
+            self.warn(code, at, format!("no route{scope} {what}"), self.nearest.get(&at).copied());
+        }
     }
 
     /// One finding for each run of lines that nothing but commands part.
@@ -147,15 +216,14 @@ impl Gatherer<'_> {
         let ends = all.iter().filter(|at| matches!(story.op(*at).kind, OpKind::End));
         let places: BTreeSet<_> = returns.chain(ends).chain(reached.keys().copied()).collect();
         let ending = |at: Position| {
-            let (unit, head) = (story.unit(at), &story.node_op(at).head);
-            let node = format!("{}/{}", unit.id(), head.group.as_ref().unwrap_or(&head.id.name));
+            let (unit, node) = (story.unit(at), node_name(at, story));
             if !reached.contains_key(&at) {
                 self.miss(Code::NotReached, at, &format!("reaches this ending of `{node}`"));
             }
             Ending {
                 node,
                 place: unit.place(story.op(at).span),
-                route: reached.get(&at).map(|edge| self.search.route(*edge)),
+                route: reached.get(&at).map(|edge| self.route(*edge)),
             }
         };
         places.into_iter().map(ending).collect()
@@ -165,8 +233,9 @@ impl Gatherer<'_> {
     fn loops(&mut self) {
         let Search { stops, edges, .. } = self.search;
         let (mut before, mut after) = (vec![Vec::new(); stops.len()], vec![None; stops.len()]);
-        let mut ways_out: Vec<_> =
-            (0..stops.len()).filter(|stop| stops[*stop].at.is_none()).collect();
+        let mut ways_out: Vec<_> = (0..stops.len())
+            .filter(|it| stops[*it].runner().is_none() || stops[*it].unplayed > 0)
+            .collect();
         for edge in edges {
             match edge.to.filter(|_| !edge.is_random) {
                 Some(to) => {
@@ -191,13 +260,13 @@ impl Gatherer<'_> {
             &mut is_settled,
         );
         for first in 0..stops.len() {
-            let mut passed = HashSet::new();
+            let mut passed = HashSet::default();
             let mut walk =
                 std::iter::successors(Some(first).filter(|it| !is_settled[*it]), |stop| {
                     after[*stop]
                 });
             let Some(round) = walk.find(|stop| !passed.insert(*stop)) else { continue };
-            if let Some(at) = stops[round].at {
+            if let Some(at) = stops[round].runner().map(|it| it.at) {
                 let message =
                     "play comes back here whatever the player does, and never ends".to_owned();
                 self.warn(Code::NoWayOut, at, message, stops[round].arrival);

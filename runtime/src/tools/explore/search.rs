@@ -1,81 +1,153 @@
-//! The search: a graph of the states in which play waits, and the moves between them.
+//! The graph of the states in which play waits and the moves between them, and the two plain ways
+//! to grow it: taking each option once, and taking every move.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::collections::{BinaryHeap, VecDeque};
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use super::assume::{self, Assumed, Kind};
-use super::relevance::Relevance;
-use super::route::{Move, Route};
-use super::{Progress, Tally};
-use crate::base::diagnostic::Diagnostic;
+use foldhash::{HashMap, HashSet};
+
+use super::assume::{self, Assumed, Game};
+use super::relevance::{Fact, Relevance, hash};
+use super::route::Move;
+use super::states::{States, Version};
+use super::{Exploring, Limit, Progress, Tally};
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::key::Key;
+use crate::base::value::Name;
+use crate::host::state::State;
 use crate::model::controls::Stage;
 use crate::model::event::EventKind;
 use crate::play::conversation::Phase;
-use crate::play::director::{Director, Snapshot};
+use crate::play::director::{Director, ForeignState, Snapshot};
+use crate::play::runner::Runner;
 use crate::project::Project;
 use crate::story::{OpKind, Position, Story};
 use crate::tools::stand_in;
 
 /// How many values of one fact at one place count as new ground. A counter has no end of them.
 const NOVEL_VALUES: usize = 24;
+/// The memory that a stop and an edge take beside their own size, in the tables that find them
+/// and in gathering the findings.
+const OVERHEAD: usize = 192;
+
+/// What a route is played against.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Trial {
+    pub(super) game: Game,
+    pub(super) seed: u64,
+}
+
+/// A move that can be made, with the key of the option or start that it takes.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Offer {
+    pub(super) made: Move,
+    pub(super) key: Option<Key>,
+}
 
 /// A state in which play waits: at a menu, a question or a repeated line, or between conversations.
 pub(super) struct Stop {
     /// The move that first led here.
     pub(super) arrival: Option<usize>,
-    /// The assumed game, and the seed.
-    pub(super) trial: (usize, u64),
-    /// `None` between conversations.
-    pub(super) at: Option<Position>,
+    pub(super) trial: Trial,
     /// All that can steer play from here, but for the trial.
-    pub(super) fingerprint: Key,
+    pub(super) fingerprint: u64,
+    pub(super) offers: Rc<[Offer]>,
+    /// How many of the offers have not been played.
+    pub(super) unplayed: usize,
+    /// Whether [`Search::play_next`] will play them.
+    is_queued: bool,
+    version: Version,
+    snapshot: Snapshot,
+    foreign: Rc<(ForeignState, u64)>,
 }
 
+impl Stop {
+    /// `None` between conversations.
+    pub(super) fn runner(&self) -> Option<&Runner> {
+        self.snapshot.conversation.as_ref().map(|(runner, _)| runner)
+    }
+}
+
+/// A move that was played.
 pub(super) struct Edge {
     pub(super) from: usize,
-    made: Move,
-    /// `None` until it is played, and if play cannot go on.
+    /// Which of that stop's offers it is.
+    pub(super) offer: usize,
+    /// `None` if play cannot go on.
     pub(super) to: Option<usize>,
     /// Whether it drew random numbers, and so may lead elsewhere too.
     pub(super) is_random: bool,
-    /// The state to play it from. It is dropped once played.
-    snapshot: Option<Rc<Snapshot>>,
+    /// How many lines, menus and commands it showed.
+    pub(super) shown: u64,
+    /// The random generator after it.
+    rng: u64,
+}
+
+/// Whether states that differ only in the random generator are one stop.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Chance {
+    Merged,
+    /// They are not, so a move that is tried again can turn out otherwise.
+    Kept,
 }
 
 /// What the moves have come to. Each has the first move that did.
 #[derive(Default)]
 pub(super) struct Seen {
     pub(super) steps: HashMap<Position, usize>,
+    /// The steps, in the order in which they were reached.
+    pub(super) order: Vec<Position>,
     pub(super) endings: HashMap<Position, usize>,
-    pub(super) problems: HashMap<Diagnostic, usize>,
+    /// One for each file, line, column and code, as a fault that names a value has no end of forms.
+    pub(super) problems: HashMap<(String, u32, u32, Code), (Diagnostic, usize)>,
     /// The options that a menu offered enabled.
     pub(super) enabled: HashSet<Key>,
     pub(super) lines: Tally,
 }
 
 pub(super) struct Search<'a> {
-    project: &'a Project,
+    pub(super) story: &'a Story,
     pub(super) starts: &'a [String],
-    relevance: &'a Relevance,
-    pub(super) assumed: &'a Assumed,
-    pub(super) seeds: u64,
+    pub(super) relevance: &'a Relevance<'a>,
+    pub(super) assumed: Assumed,
+    pub(super) options: &'a Exploring,
+    watch: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
     director: Director,
-    /// The game whose functions the director has.
-    bound: Option<usize>,
+    /// The stop that the director is at, if it is at one.
+    here: Option<usize>,
+    pub(super) states: States,
+    first_foreign: Rc<(ForeignState, u64)>,
+    /// The starts whose needs were found to be met.
+    provided: HashSet<Name>,
     pub(super) stops: Vec<Stop>,
     pub(super) edges: Vec<Edge>,
-    known: HashMap<((usize, u64), Key), usize>,
-    /// The moves still to play, by rank and then by age.
-    pub(super) queue: BinaryHeap<Reverse<(u32, usize)>>,
+    known: HashMap<(Trial, u64), usize>,
+    roots: HashMap<Trial, usize>,
+    played: HashMap<(usize, usize), usize>,
+    start_offers: Rc<[Offer]>,
+    offers: HashSet<Rc<[Offer]>>,
+    /// The first offer of each option and start, until it is played.
+    untaken: VecDeque<(usize, usize)>,
+    claimed: HashSet<Key>,
+    /// The next move of each stop, by rank and then by age.
+    queue: BinaryHeap<Reverse<(u32, usize, usize)>>,
+    /// How many moves of the queued stops have not been played.
+    pub(super) waiting: usize,
+    /// The least excess that each coarse fingerprint has had, while stops are set aside.
+    least_excess: Option<HashMap<(Trial, u64), i64>>,
+    /// The stops that differ from a queued one only in a counter that has gone further.
+    pub(super) set_aside: Vec<usize>,
     /// How often each place has been come to, and the values that each fact has had there.
     arrivals: HashMap<Option<Position>, u32>,
-    facts: HashMap<(Option<Position>, Key), Vec<Key>>,
+    facts: HashMap<(Option<Position>, u64), Vec<u64>>,
     /// The games in which play has drawn random numbers.
-    reseeded: HashSet<usize>,
+    reseeded: HashSet<Game>,
     pub(super) seen: Seen,
     pub(super) moves: u64,
+    bytes: usize,
+    pub(super) limit: Option<Limit>,
 }
 
 /// Whether a step is a line that the source locale shows.
@@ -84,133 +156,239 @@ pub(super) fn is_line(at: Position, story: &Story) -> bool {
         && !story.is_idle_root(at)
 }
 
+fn with_hash(foreign: ForeignState) -> (Rc<(ForeignState, u64)>, usize) {
+    let text = format!("{foreign:?}");
+    (Rc::new((foreign, hash(&text))), 4 * text.len())
+}
+
 impl<'a> Search<'a> {
     pub(super) fn new(
         project: &'a Project,
         starts: &'a [String],
-        relevance: &'a Relevance,
-        assumed: &'a Assumed,
-        seeds: u64,
+        relevance: &'a Relevance<'a>,
+        options: &'a Exploring,
+        watch: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Self, Diagnostic> {
-        let total = project.story().positions().filter(|at| is_line(*at, project.story())).count();
+        let (story, assumed) = (project.story(), Assumed::of(project, options, relevance));
+        let total = story.positions().filter(|at| is_line(*at, story)).count();
+        let mut director = stand_in::director(project);
+        director.bind(assumed.bindings());
+        director.host(&mut ()).seed();
+        director.state().journal = Some(Vec::new());
+        let offer = |it: &String| Offer { made: Move::Start(it.into()), key: Some(Key::of(it)) };
         let mut search = Self {
-            project,
+            story,
             starts,
             relevance,
             assumed,
-            seeds,
-            director: stand_in::director(project),
-            bound: None,
+            options,
+            watch,
+            states: States::new(director.state()),
+            first_foreign: with_hash(director.foreign_state()).0,
+            director,
+            here: None,
+            provided: HashSet::default(),
             stops: Vec::new(),
             edges: Vec::new(),
-            known: HashMap::new(),
+            known: HashMap::default(),
+            roots: HashMap::default(),
+            played: HashMap::default(),
+            start_offers: starts.iter().map(offer).collect(),
+            offers: HashSet::default(),
+            untaken: VecDeque::new(),
+            claimed: HashSet::default(),
             queue: BinaryHeap::new(),
-            arrivals: HashMap::new(),
-            facts: HashMap::new(),
-            reseeded: HashSet::new(),
+            waiting: 0,
+            least_excess: Some(HashMap::default()),
+            set_aside: Vec::new(),
+            arrivals: HashMap::default(),
+            facts: HashMap::default(),
+            reseeded: HashSet::default(),
             seen: Seen { lines: Tally { reached: 0, total }, ..Seen::default() },
             moves: 0,
+            bytes: 0,
+            limit: (options.budget == 0).then_some(Limit::Moves),
         };
-        (0..assumed.games.len()).try_for_each(|game| search.begin((game, 0)))?;
+        for game in search.assumed.games() {
+            search.root(Trial { game, seed: 0 })?;
+        }
+        search.untaken.extend((0..starts.len()).map(|offer| (0, offer)));
         Ok(search)
     }
 
-    pub(super) fn progress(&self) -> Progress {
-        Progress { moves: self.moves, waiting: self.queue.len(), lines: self.seen.lines }
+    /// Tells the caller of the progress, and notes a limit that is reached.
+    pub(super) fn check_limits(&mut self) {
+        let progress =
+            Progress { moves: self.moves, waiting: self.waiting, lines: self.seen.lines };
+        let limits = [
+            ((self.watch)(progress).is_break(), Limit::Caller),
+            (self.moves >= self.options.budget, Limit::Moves),
+            (self.bytes + self.states.bytes >= self.options.memory, Limit::Memory),
+        ];
+        self.limit = self.limit.or(limits.iter().find(|(is_hit, _)| *is_hit).map(|it| it.1));
     }
 
-    fn setting(&self, (game, seed): (usize, u64)) -> Route {
-        let differing = |kind| {
-            let values = self
-                .assumed
-                .values(game)
-                .filter(|(it, value)| it.kind == kind && it.default.as_ref() != Some(value));
-            values.map(|(unknown, value)| (unknown.name.clone(), value.clone())).collect()
-        };
-        Route {
-            seed,
-            stubs: differing(Kind::Function),
-            variables: differing(Kind::Variable),
-            moves: Vec::new(),
+    /// The stop before a trial's first conversation.
+    pub(super) fn root(&mut self, trial: Trial) -> Result<usize, Diagnostic> {
+        if let Some(root) = self.roots.get(&trial) {
+            return Ok(*root);
+        }
+        self.go_to_version(States::FIRST);
+        self.director.rewind(&Snapshot { rng: trial.seed, conversation: None });
+        self.director.set_foreign_state(&self.first_foreign.0);
+        let mut written = Vec::new();
+        for (name, value) in self.assumed.variables(trial.game) {
+            self.director.variables(&mut ()).set(&name, value)?;
+            written.push(crate::model::expr::variable_name(&name));
+        }
+        self.bytes += self.assumed.unknowns.len();
+        let root = self.arrive(None, trial, written, Chance::Merged, false).1;
+        self.roots.insert(trial, root);
+        Ok(root)
+    }
+
+    /// Makes [`states`](Self::states) hold the variables and counts of a stop.
+    pub(super) fn look_at(&mut self, stop: usize) {
+        if self.here != Some(stop) {
+            self.go_to_version(self.stops[stop].version);
         }
     }
 
-    /// The moves up to and including this one.
-    pub(super) fn route(&self, edge: usize) -> Route {
-        let edges =
-            std::iter::successors(Some(edge), |edge| self.stops[self.edges[*edge].from].arrival);
-        let mut moves: Vec<_> = edges.map(|edge| self.edges[edge].made.clone()).collect();
-        moves.reverse();
-        Route { moves, ..self.setting(self.stops[self.edges[edge].from].trial) }
+    fn go_to_version(&mut self, version: Version) {
+        let live: &mut State = self.director.state();
+        self.states.go_to(version, live);
+        self.here = None;
     }
 
-    fn begin(&mut self, trial: (usize, u64)) -> Result<(), Diagnostic> {
-        let snapshot = self.setting(trial).director(self.project)?.snapshot();
-        let moves = self.starts.iter().cloned().map(Move::Start).collect();
-        self.arrive(None, trial, snapshot, moves, false);
-        Ok(())
+    /// Plays an option or start that was never taken. Returns whether there was one.
+    pub(super) fn take_untaken(&mut self) -> bool {
+        let Some((stop, offer)) = self.untaken.pop_front() else { return false };
+        self.follow(stop, offer, Chance::Merged);
+        true
     }
 
-    /// Plays the most promising move. Returns whether there was one.
+    /// Plays the most promising of all moves. Returns whether there was one.
     pub(super) fn play_next(&mut self) -> bool {
-        let Some(Reverse((_, edge))) = self.queue.pop() else { return false };
-        let Some(before) = self.edges[edge].snapshot.take() else { return true };
-        let (trial, made) =
-            (self.stops[self.edges[edge].from].trial, self.edges[edge].made.clone());
-        self.restore(&before, trial.0);
-        let known_steps = self.seen.steps.len();
-        let is_stuck = self.play(edge, &made);
-        self.moves += 1;
-        let (mut after, mut unmoved) = (self.director.snapshot(), before.state.rng.clone());
+        let Some(Reverse((rank, stop, offer))) = self.queue.pop() else { return false };
+        if offer + 1 < self.stops[stop].offers.len() {
+            self.queue.push(Reverse((rank, stop, offer + 1)));
+        }
+        self.follow(stop, offer, Chance::Merged);
+        true
+    }
+
+    /// Queues the stops that were set aside, and from now on every new one.
+    pub(super) fn stop_setting_aside(&mut self) {
+        self.least_excess = None;
+        std::mem::take(&mut self.set_aside).into_iter().for_each(|stop| self.enqueue(stop, 0));
+    }
+
+    /// Whether every move of every game is played, so that aiming could find nothing more.
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.waiting == 0
+            && self.set_aside.is_empty()
+            && self.reseeded.is_empty()
+            && self.assumed.is_every_combination
+    }
+
+    fn enqueue(&mut self, stop: usize, rank: u32) {
+        self.stops[stop].is_queued = true;
+        self.waiting += self.stops[stop].unplayed;
+        self.queue.extend((self.stops[stop].unplayed > 0).then_some(Reverse((rank, stop, 0))));
+    }
+
+    /// The stop that a move leads to. It is played unless that is known. `None` if play cannot go
+    /// on, or a limit is reached.
+    pub(super) fn follow(&mut self, from: usize, offer: usize, chance: Chance) -> Option<usize> {
+        match self.played.get(&(from, offer)).map(|edge| &self.edges[*edge]) {
+            Some(edge)
+                if chance == Chance::Merged || self.stops[edge.to?].snapshot.rng == edge.rng =>
+            {
+                return edge.to;
+            }
+            _ if self.limit.is_some() => return None,
+            Some(_) => {}
+            None => {
+                self.played.insert((from, offer), self.edges.len());
+                self.stops[from].unplayed -= 1;
+                self.waiting -= usize::from(self.stops[from].is_queued);
+            }
+        }
+        let to = self.play(from, offer, chance);
+        self.check_limits();
+        to
+    }
+
+    fn play(&mut self, from: usize, offer: usize, chance: Chance) -> Option<usize> {
+        let (edge, known_steps) = (self.edges.len(), self.seen.order.len());
+        let mut written = self.restore(from);
+        let Stop { trial, offers, snapshot, .. } = &self.stops[from];
+        let (trial, made) = (*trial, offers[offer].made.clone());
+        let mut unmoved = fastrand::Rng::with_seed(snapshot.rng);
         if let Move::Answer(_) = made {
             // An answer moves the generator on, but nothing depends on the number.
             unmoved.u64(..);
         }
-        self.edges[edge].is_random = after.state.rng != unmoved;
-        if !is_stuck {
-            self.relevance.prune(&mut after.state.counts);
-            let moves = self.moves_now();
-            self.edges[edge].to = Some(self.arrive(
-                Some(edge),
-                trial,
-                after,
-                moves,
-                self.seen.steps.len() > known_steps,
-            ));
+        let (is_stuck, shown) = self.observe(edge, &made, &mut written);
+        let rng = self.director.state().rng.get_seed();
+        let is_random = rng != unmoved.get_seed();
+        self.edges.push(Edge { from, offer, to: None, is_random, shown, rng });
+        self.moves += 1;
+        self.bytes += 2 * size_of::<Edge>() + OVERHEAD;
+        let mut to = None;
+        if is_stuck {
+            self.states.commit(written, self.director.state(), self.relevance);
+        } else {
+            let is_new_ground = self.seen.order.len() > known_steps;
+            let (known, stop) = self.arrive(Some(edge), trial, written, chance, is_new_ground);
+            self.edges[edge].to = Some(known);
+            to = Some(stop);
         }
-        if self.edges[edge].is_random && self.reseeded.insert(trial.0) {
+        if is_random && self.reseeded.insert(trial.game) {
             // The same game has begun once, so it cannot be refused now.
-            (1..self.seeds).for_each(|seed| _ = self.begin((trial.0, seed)));
+            (1..self.options.seeds).for_each(|seed| _ = self.root(Trial { seed, ..trial }));
         }
-        true
+        to
     }
 
-    fn restore(&mut self, snapshot: &Snapshot, game: usize) {
-        if self.bound.replace(game) != Some(game) {
-            let functions = self.assumed.values(game).filter(|(it, _)| it.kind == Kind::Function);
-            functions.for_each(|(it, value)| {
-                stand_in::stub(&mut self.director, &it.name, value.clone());
-            });
+    /// Puts the director at a stop, and returns the variables that showing it again has changed.
+    fn restore(&mut self, stop: usize) -> Vec<Name> {
+        let mut written = Vec::new();
+        self.assumed.play_against(self.stops[stop].trial.game);
+        if self.here.take() == Some(stop) {
+            return written;
         }
-        self.director.rewind(snapshot);
+        self.go_to_version(self.stops[stop].version);
+        self.director.rewind(&self.stops[stop].snapshot);
+        self.director.set_foreign_state(&self.stops[stop].foreign.0);
         while self.director.view(Stage::MAIN).is_some_and(|view| view.phase() == Phase::Busy) {
-            self.director.step(&mut ());
+            for event in self.director.step(&mut ()) {
+                if let EventKind::VariableChanged { name, .. } = event.kind {
+                    written.push(name.into());
+                }
+            }
         }
+        written
     }
 
-    /// Plays a move and notes what it comes to. Returns whether play could not go on.
-    fn play(&mut self, edge: usize, made: &Move) -> bool {
-        let (story, seen) = (self.project.story(), &mut self.seen);
-        let (mut is_stuck, mut has_ended) = (false, false);
+    /// Makes a move and notes what it comes to. Returns whether play could not go on, and how much
+    /// was shown.
+    fn observe(&mut self, edge: usize, made: &Move, written: &mut Vec<Name>) -> (bool, u64) {
+        let (story, seen) = (self.story, &mut self.seen);
+        let (mut is_stuck, mut has_ended, mut shown) = (false, false, 0);
         self.director.host(&mut ()).services.outbox.trail = Some(Vec::new());
-        made.play(&mut self.director, &mut |event| match event {
+        made.play(&mut self.director, &mut self.provided, &mut |event| match event {
             EventKind::Menu(menu) => {
-                seen.enabled
-                    .extend(menu.options.iter().filter(|it| it.enabled).map(|it| it.id.key));
+                let enabled = menu.options.iter().filter(|it| it.enabled);
+                seen.enabled.extend(enabled.map(|it| it.id.key));
+                shown += 1;
             }
-            EventKind::Diagnostic(problem) => {
-                is_stuck |= problem.is_error();
-                seen.problems.entry(problem.clone()).or_insert(edge);
+            EventKind::Line(_) | EventKind::Command(_) => shown += 1,
+            EventKind::VariableChanged { name, .. } => written.push(name.into()),
+            EventKind::Diagnostic(it) => {
+                is_stuck |= it.is_error();
+                let place = (it.file.clone(), it.line, it.column, it.code);
+                seen.problems.entry(place).or_insert_with(|| (it.clone(), edge));
             }
             EventKind::Ended => has_ended = true,
             _ => {}
@@ -219,76 +397,122 @@ impl<'a> Search<'a> {
         for at in &trail {
             seen.steps.entry(*at).or_insert_with(|| {
                 seen.lines.reached += usize::from(is_line(*at, story));
+                seen.order.push(*at);
                 edge
             });
         }
         if let Some(last) = trail.last().filter(|_| has_ended) {
             seen.endings.entry(*last).or_insert(edge);
         }
-        is_stuck
+        (is_stuck, shown)
     }
 
-    /// The moves that can be made where play now waits.
-    fn moves_now(&self) -> Vec<Move> {
-        let Some(view) = self.director.view(Stage::MAIN) else {
-            return self.starts.iter().cloned().map(Move::Start).collect();
-        };
-        match (view.menu(), view.question()) {
-            (Some((menu, _)), _) => (0..menu.options.len())
-                .filter(|row| menu.options[*row].enabled)
-                .map(Move::Choose)
-                .collect(),
+    /// The moves that can be made where play now waits in a conversation.
+    fn offers_now(&self) -> Option<Vec<Offer>> {
+        let view = self.director.view(Stage::MAIN)?;
+        let unkeyed = |made| Offer { made, key: None };
+        Some(match (view.menu(), view.question()) {
+            (Some((menu, _)), _) => {
+                let enabled = menu.options.iter().enumerate().filter(|(_, it)| it.enabled);
+                enabled
+                    .map(|(row, it)| Offer { made: Move::Choose(row), key: Some(it.id.key) })
+                    .collect()
+            }
             (_, Some(question)) => {
                 let usage = self.relevance.variables.get(question.variable.as_str());
                 let answers = usage.iter().flat_map(|it| assume::candidates(None, Some(it), None));
                 let others = answers.map(|it| it.to_string()).filter(|it| *it != question.current);
-                [None].into_iter().chain(others.map(Some)).map(Move::Answer).collect()
+                let all = [None].into_iter().chain(others.map(|it| Some(it.into())));
+                all.map(Move::Answer).map(unkeyed).collect()
             }
-            _ => vec![Move::Advance],
-        }
+            _ => vec![unkeyed(Move::Advance)],
+        })
     }
 
-    /// The stop that a state is. If it is a new one, its moves are queued.
+    /// Takes in the state that the director is in. Returns the first stop that is like it, and the
+    /// stop to go on from, which differ only where `chance` is kept.
     fn arrive(
         &mut self,
         arrival: Option<usize>,
-        trial: (usize, u64),
-        snapshot: Snapshot,
-        moves: Vec<Move>,
+        trial: Trial,
+        written: Vec<Name>,
+        chance: Chance,
         is_new_ground: bool,
-    ) -> usize {
-        let facts = self.relevance.facts(&snapshot, self.project.story());
-        let (at, fingerprint) = (
-            snapshot.conversation.as_ref().map(|(runner, _)| runner.at),
-            fingerprint(&snapshot, &facts, &moves),
-        );
-        let stop = *self.known.entry((trial, fingerprint)).or_insert(self.stops.len());
-        if stop < self.stops.len() {
-            return stop;
+    ) -> (usize, usize) {
+        let facts = self.states.commit(written, self.director.state(), self.relevance);
+        let ((version, digest), snapshot) = (self.states.current(), self.director.snapshot());
+        let before =
+            arrival.map_or(&self.first_foreign, |it| &self.stops[self.edges[it].from].foreign);
+        let (foreign, foreign_bytes) = match self.director.foreign_state() {
+            same if same == before.0 => (before.clone(), 0),
+            changed => with_hash(changed),
+        };
+        let offers = self.offers_now();
+        let runner = snapshot.conversation.as_ref().map(|(runner, _)| runner);
+        let place = runner.map(|it| {
+            let spent = it.spent.iter().fold(0u64, |sum, key| sum.wrapping_add(hash(key)));
+            (it.at, &it.stack, spent)
+        });
+        // Chance may have opened other rows of the same menu, so the offers are part of it.
+        let rest = hash((place, &offers, foreign.1));
+        let (fingerprint, stop) = (hash((digest.exact, rest)), self.stops.len());
+        let known = *self.known.entry((trial, fingerprint)).or_insert(stop);
+        if known != stop
+            && (chance == Chance::Merged || self.stops[known].snapshot.rng == snapshot.rng)
+        {
+            return (known, known);
         }
-        self.stops.push(Stop { arrival, trial, at, fingerprint });
-        let rank = self.rank(at, &facts).min(if is_new_ground { 0 } else { u32::MAX });
-        let snapshot = Rc::new(snapshot);
-        for made in moves {
-            self.queue.push(Reverse((rank, self.edges.len())));
-            self.edges.push(Edge {
-                from: stop,
-                made,
-                to: None,
-                is_random: false,
-                snapshot: Some(snapshot.clone()),
-            });
+        let at = runner.map(|it| it.at);
+        self.bytes += 2 * size_of::<Stop>() + OVERHEAD + foreign_bytes;
+        self.bytes += runner.map_or(0, |it| 8 * (it.stack.len() + it.spent.len()));
+        let offers = offers.map_or(self.start_offers.clone(), |it| self.share(it, stop));
+        self.stops.push(Stop {
+            arrival,
+            trial,
+            fingerprint,
+            unplayed: offers.len(),
+            offers,
+            is_queued: false,
+            version,
+            snapshot,
+            foreign,
+        });
+        self.here = Some(stop);
+        if known == stop {
+            let coarse = (trial, hash((digest.coarse, rest)));
+            let least = self.least_excess.as_ref().and_then(|all| all.get(&coarse));
+            if least.is_some_and(|least| *least <= digest.excess) {
+                self.set_aside.push(stop);
+            } else {
+                self.least_excess.iter_mut().for_each(|all| _ = all.insert(coarse, digest.excess));
+                let rank = self.rank(at, &facts);
+                self.enqueue(stop, if is_new_ground { 0 } else { rank });
+            }
         }
-        stop
+        (known, stop)
+    }
+
+    /// The one copy of a list of offers. The options in it that are new are noted for `stop`.
+    fn share(&mut self, offers: Vec<Offer>, stop: usize) -> Rc<[Offer]> {
+        if let Some(known) = self.offers.get(&offers[..]) {
+            return known.clone();
+        }
+        let is_new = |nth: &usize| offers[*nth].key.is_some_and(|key| self.claimed.insert(key));
+        self.untaken.extend((0..offers.len()).filter(is_new).map(|nth| (stop, nth)));
+        self.bytes += size_of_val(&offers[..]);
+        let offers: Rc<[Offer]> = offers.into();
+        self.offers.insert(offers.clone());
+        offers
     }
 
     /// A state with a fact that its place has not seen comes early. The rest take turns by place.
-    fn rank(&mut self, at: Option<Position>, facts: &[(Key, Key)]) -> u32 {
+    fn rank(&mut self, at: Option<Position>, facts: &[Fact]) -> u32 {
         let mut is_novel = false;
-        for (about, value) in facts {
+        for Fact { about, exact, .. } in facts {
             let values = self.facts.entry((at, *about)).or_default();
-            if values.len() < NOVEL_VALUES && !values.contains(value) {
-                values.push(*value);
+            if values.len() < NOVEL_VALUES && !values.contains(exact) {
+                self.bytes += if values.is_empty() { OVERHEAD } else { size_of::<u64>() };
+                values.push(*exact);
                 is_novel = true;
             }
         }
@@ -296,21 +520,4 @@ impl<'a> Search<'a> {
         *arrivals += 1;
         if is_novel { 1 } else { *arrivals }
     }
-}
-
-fn fingerprint(snapshot: &Snapshot, facts: &[(Key, Key)], moves: &[Move]) -> Key {
-    let mut fingerprint = facts.iter().fold(Key::default(), |fingerprint, (about, value)| {
-        fingerprint.and_key(*about).and_key(*value)
-    });
-    let Some((runner, _)) = &snapshot.conversation else { return fingerprint };
-    for at in runner.stack.iter().chain([&runner.at]) {
-        fingerprint = fingerprint.and(at.unit.to_le_bytes()).and(at.op.to_le_bytes());
-    }
-    let mut spent = runner.spent.clone();
-    spent.sort_unstable();
-    // Chance may have opened other rows of the same menu.
-    let rows = moves
-        .iter()
-        .filter_map(|it| if let Move::Choose(row) = it { Some(row.to_le_bytes()) } else { None });
-    rows.fold(spent.into_iter().fold(fingerprint, Key::and_key), Key::and)
 }

@@ -196,3 +196,97 @@ fn yarn_and_graphs_are_explored_alike() {
         (vec![], 4, Coverage::Complete)
     );
 }
+
+fn explored_within(budget: u64, files: &[(&str, &str)]) -> (Project, Exploration) {
+    let (project, mut options) = (project(files), Exploring::default());
+    options.budget = budget;
+    let found = explored_with(&project, &options);
+    (project, found)
+}
+
+/// A menu of thirty switches, which has too many routes for any search that does not aim.
+fn switches() -> String {
+    let declared = (0..30).map(|n| format!("declare s{n} = false\n"));
+    let options = (0..30).map(|n| format!("? Flip {n} -> hub\n    set s{n} = not s{n}\n"));
+    declared.chain([":: hub\n".to_owned()]).chain(options).chain(["? Leave\n".into()]).collect()
+}
+
+#[test]
+fn the_search_aims_through_conditions_counters_answers_and_other_conversations() {
+    let pattern = (0..30).map(|n| format!("{}s{n}", if n % 3 == 0 { "not " } else { "" }));
+    let vault = format!(
+        "declare nerve = 0\n:: door\nset word = ask \"Word?\"\n\
+        ? Try it #once:ever\n    -> inside if: {} and nerve >= 7 and word == \"eel\" and visited(\"gym/top\")\n\
+        ? Go\n:: inside\nGold.",
+        pattern.collect::<Vec<_>>().join(" and ")
+    );
+    let gym = ":: top\n? Lift #once\n    set nerve += 1\n? Rest";
+    let (project, found) = explored_within(
+        600,
+        &[("panel.dlg", &switches()), ("vault.dlg", &vault), ("gym.dlg", gym)],
+    );
+    assert_eq!(findings(&found), [""; 0]);
+    assert!(found.endings.iter().all(|ending| replayed(&ending.route, &project).is_empty()));
+}
+
+#[test]
+fn each_call_of_a_function_has_its_own_value_and_the_route_says_which() {
+    let wanted =
+        (0..12).map(|n| format!("{}has(\"item {n}\")", if n % 2 == 0 { "not " } else { "" }));
+    let script =
+        format!(":: top\n-> won if: {}\n:: won\nWon.", Vec::from_iter(wanted).join(" and "));
+    let manifest = "functions.has = \"(string) -> bool\"";
+    let (project, found) = explored(&[("s.dlg", &script), ("cueline.toml", manifest)]);
+    assert_eq!((findings(&found), found.lines.reached), (vec![], 1));
+    let route = &found.endings[1].route;
+    assert!(options(route, &project).starts_with("--start s --stub has(\"item 1\")=true --stub"));
+    assert_eq!(replayed(route, &project), []);
+}
+
+#[test]
+fn a_counter_that_rises_and_falls_is_finished_unless_going_further_might_matter() {
+    let shop = "declare coins = 0\ndeclare bought = 0\n:: top\n? Work -> top\n    set coins += 1\n\
+        ? Shop -> shop\n:: shop\n? Buy if: coins >= 3 -> shop\n    set coins -= 3\n    set bought += 1\n? Go";
+    let (_, found) = explored(&[("s.dlg", shop)]);
+    assert_eq!((findings(&found), found.coverage), (vec![], Coverage::Complete));
+    let spree = shop.replace("? Shop -> shop", "? Shop -> shop\n    set bought = 0")
+        + "\n? Boast if: bought >= 9\n    Nine!";
+    assert_eq!(findings(&explored_within(5000, &[("s.dlg", &spree)]).1), [""; 0]);
+    let drain = "declare fuel = 90\n:: top\nset fuel -= 1\n? On if: fuel > 0 -> top\n? Up if: fuel < 1\n    set fuel += 1";
+    assert_eq!(findings(&explored(&[("s.dlg", drain)]).1), [""; 0]);
+}
+
+#[test]
+fn what_is_missed_for_want_of_a_start_or_a_variable_is_said_once() {
+    let script = "declare night = false\ndeclare rank = 0\ndeclare told = false\n:: top\n\
+        if: night\n    Dark.\n    set told = true\nif: rank > 2\n    Sir.\nif: told\n    As I said.\n\
+        ? Sleep if: night\n    Zz.\n? Go\n:: bark\nOi.\n-> more\n:: more\nYou.\n:: shout\nHey.";
+    let (_, found) = explored(&[("s.dlg", script)]);
+    assert_eq!(
+        Vec::from_iter(found.findings.iter().map(|it| it.diagnostic.message.as_str())),
+        [
+            "no script sets `night` or `rank`, so 4 lines are not reached",
+            "no start leads to `s/bark` or `s/shout`, so 3 lines are not reached"
+        ]
+    );
+    let manifest = "entries = [\"top\", \"bark\", \"shout\"]\n[variables]\nnight = \"bool\"\nrank = \"number\"";
+    assert_eq!(findings(&explored(&[("s.dlg", script), ("cueline.toml", manifest)]).1), [""; 0]);
+}
+
+#[test]
+fn a_function_inside_a_computed_variable_is_tried() {
+    let yarn = "title: Start\n---\n<<declare $rich = purse() > 10>>\n<<if $rich>>\nRich.\n<<else>>\nPoor.\n<<endif>>\n===";
+    assert_eq!(findings(&explored(&[("a.yarn", yarn)]).1), [""; 0]);
+}
+
+#[test]
+fn the_search_stops_at_its_memory() {
+    let all = Vec::from_iter((0..30).map(|n| format!("s{n}"))).join(" or ");
+    let project = project(&[("s.dlg", &format!("{}? Look if: {all}", switches()))]);
+    let mut options = Exploring::default();
+    options.memory = 200_000;
+    let mut found = None;
+    let used = allocation_counter::measure(|| found = Some(explored_with(&project, &options)));
+    assert_eq!(found.unwrap().limit, Some(tools::Limit::Memory));
+    assert!(used.bytes_max < 400_000, "{}", used.bytes_max);
+}

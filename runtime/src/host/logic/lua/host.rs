@@ -224,7 +224,7 @@ impl<'a, 'w> LuaHost<'a, 'w> {
 
     fn mark(&mut self, node: &str, status: &str) -> Result<(), Fault> {
         let key = self.key(node).ok_or_else(|| Fault::new("there is no such entry"))?;
-        let counts = self.host.state().counts.entry(key).or_default();
+        let counts = self.host.state().counts_mut(key);
         (counts.offered, counts.displayed) = match status {
             UNTOUCHED => (0, 0),
             OFFERED => (counts.offered.max(1), 0),
