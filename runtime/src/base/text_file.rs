@@ -1,5 +1,7 @@
 //! Text files as they are on disk, with their encoding and line ends.
 
+use std::ops::Range;
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
@@ -82,18 +84,22 @@ impl TextFile {
         Self { text: "\r\n".to_owned(), encoding: UTF_8, has_byte_order_mark: true }
     }
 
-    /// The file's bytes, with text put in at ascending offsets of its [`Source`].
-    pub(crate) fn with_insertions(&self, insertions: &[(usize, String)]) -> Vec<u8> {
+    /// The file's bytes, with other text in ascending ranges of its [`Source`].
+    pub(crate) fn with_edits(&self, edits: &[(Range<usize>, String)]) -> Vec<u8> {
         let (mut changed, mut rest, mut passed) = (String::new(), self.text.as_str(), 0);
-        for (offset, addition) in insertions {
+        let mut pass_to = |offset: usize| {
             let mut length = 0;
-            for _ in passed..*offset {
+            for _ in std::mem::replace(&mut passed, offset)..offset {
                 // A source has one byte where the file has these two.
                 length += if rest.as_bytes()[length..].starts_with(b"\r\n") { 2 } else { 1 };
             }
-            changed.extend([&rest[..length], &addition.replace('\n', self.line_end())]);
-            rest = &rest[length..];
-            passed = *offset;
+            let before;
+            (before, rest) = rest.split_at(length);
+            before
+        };
+        for (range, text) in edits {
+            changed.extend([pass_to(range.start), &text.replace('\n', self.line_end())]);
+            pass_to(range.end);
         }
         self.bytes_of(&(changed + rest))
     }

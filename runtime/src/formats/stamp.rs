@@ -1,6 +1,7 @@
 //! Where and how each format writes an id on a text.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::data::{self, Data, Shape};
 use crate::base::diagnostic::Report;
@@ -25,20 +26,39 @@ pub(crate) struct TextPlace {
 }
 
 impl Stamp {
-    /// A function from a text of `source` and its new id to what to insert, and at which byte.
-    /// It gives `None` for a text that has no place for an id.
+    /// A function from a text of `source`, the id that it has and its new id to the bytes to
+    /// replace, and what to put there. It gives `None` for a text that has no place for an id.
     pub(crate) fn for_source(
         &self,
         source: &Source,
-    ) -> impl Fn(TextPlace, &str) -> Option<(usize, String)> {
+    ) -> impl Fn(TextPlace, Option<&str>, &str) -> Option<(Range<usize>, String)> {
         let keys = match self {
             Self::Hashtag(_) => HashMap::new(),
             Self::Key { parse, .. } => text_keys(source, *parse),
         };
-        move |text, id| match self {
-            Self::Hashtag(place) => Some((place(source.text(), text), format!(" #line:{id}"))),
-            Self::Key { entry, .. } => {
-                Some(keys.get(&text.words)?.insertion(source.text(), entry(id)))
+        let script = source.text();
+        // The last `sign` and old id in a range has the new id.
+        let replacement = move |range: Range<usize>, sign: &str, old: &str, id: &str| {
+            let found = script.get(range.clone())?.rfind(&format!("{sign}{old}"))?;
+            let start = range.start + found + sign.len();
+            Some((start..start + old.len(), id.to_owned()))
+        };
+        move |text, old, id| match (self, old) {
+            (Self::Hashtag(place), Some(old)) => {
+                replacement(text.words.range().start..place(script, text), "line:", old, id)
+            }
+            (Self::Hashtag(place), None) => {
+                let at = place(script, text);
+                // A comment that touched the id would become part of it.
+                let gap = if script[at..].starts_with('/') { " " } else { "" };
+                Some((at..at, format!(" #line:{id}{gap}")))
+            }
+            (Self::Key { .. }, Some(old)) => {
+                replacement(keys.get(&text.words)?.id?.range(), "", old, id)
+            }
+            (Self::Key { entry, .. }, None) => {
+                let (at, addition) = keys.get(&text.words)?.insertion(script, entry(id));
+                Some((at..at, addition))
             }
         }
     }
@@ -50,6 +70,8 @@ struct TextKey {
     start: usize,
     /// Whether its map is in braces, with commas between its entries.
     is_braced: bool,
+    /// The value of the `key` that is beside it or inside it.
+    id: Option<Span>,
 }
 
 impl TextKey {
@@ -67,6 +89,10 @@ impl TextKey {
 
 /// Each `text` key, by the span of its words.
 fn text_keys(source: &Source, parse: data::Parse) -> HashMap<Span, TextKey> {
+    fn id_of(map: &Data) -> Option<Span> {
+        let Shape::Map(entries) = &map.shape else { return None };
+        entries.iter().find(|(key, _)| key.name == "key").map(|(_, id)| id.span)
+    }
     fn gather(data: &Data, is_inside_braces: bool, text: &str, keys: &mut HashMap<Span, TextKey>) {
         let written = &text[data.span.range().start.min(text.len())..];
         let is_braced = is_inside_braces || written.starts_with('{');
@@ -75,8 +101,9 @@ fn text_keys(source: &Source, parse: data::Parse) -> HashMap<Span, TextKey> {
             Shape::List(items) => items.iter().for_each(|item| gather(item, is_braced, text, keys)),
             Shape::Map(entries) => {
                 for (key, value) in entries {
-                    let place = TextKey { start: key.span.range().start, is_braced };
                     if key.name == "text" {
+                        let id = id_of(data).or_else(|| id_of(value));
+                        let place = TextKey { start: key.span.range().start, is_braced, id };
                         keys.extend(value.flattened().iter().map(|(_, words)| (words.span, place)));
                     }
                     gather(value, is_braced, text, keys);

@@ -49,6 +49,8 @@ pub struct Project {
     patches: migrations::Patches,
     manifest: Arc<Manifest>,
     story: Arc<Story>,
+    /// What the files make while they have errors. It is never played.
+    broken: Option<Arc<Story>>,
     diagnostics: Vec<Diagnostic>,
     revision: u64,
 }
@@ -154,7 +156,10 @@ impl Project {
         }
         manifest.sift(&mut found);
         found.dedup();
-        if !found.iter().any(Diagnostic::is_error) {
+        self.broken = None;
+        if found.iter().any(Diagnostic::is_error) {
+            self.broken = Some(Arc::new(story));
+        } else {
             (self.story, self.manifest) = (Arc::new(story), Arc::new(manifest));
         }
         self.diagnostics = found;
@@ -217,6 +222,12 @@ impl Project {
     /// The last story that had no errors.
     pub fn story(&self) -> &Story {
         &self.story
+    }
+
+    /// The story that the files make now, as far as their errors allow.
+    #[cfg(feature = "tools")]
+    pub(crate) fn latest_story(&self) -> &Story {
+        self.broken.as_deref().unwrap_or(&self.story)
     }
 
     pub(crate) fn shared_story(&self) -> Arc<Story> {

@@ -19,6 +19,7 @@ mod stand_in;
 mod starts;
 mod tables;
 mod tag;
+mod takes;
 mod trial;
 mod voice;
 
@@ -34,10 +35,13 @@ pub use rewrite::Draft;
 pub use scaffold::new_project;
 pub use starts::{check_default_start, starts};
 pub use tables::{TableFormat, Updated, update_tables};
-pub use tag::{Tagged, tag};
-pub use voice::{WordCount, recording_scripts, word_counts};
+pub use tag::{Tagged, Tagging, tag, tag_each};
+pub use voice::{WordCount, recording_scripts, recording_scripts_since, word_counts};
 // For Cueline's own crates, and no part of the stable API.
 #[doc(hidden)]
 pub use {
-    rewrite::write_atomically, scaffold::new_game, stand_in::stand_in, trial::failing_conditions,
+    rewrite::{write_atomically, write_over},
+    scaffold::new_game,
+    stand_in::stand_in,
+    trial::failing_conditions,
 };

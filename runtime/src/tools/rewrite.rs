@@ -28,6 +28,10 @@ enum Replaces {
 }
 
 impl Replaces {
+    fn only(read: Option<&[u8]>) -> Self {
+        read.map_or(Self::Nothing, |it| Self::Content(xxh3_128(it)))
+    }
+
     /// Refuses if writing `bytes` would lose what is at `path` now.
     fn check(self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         if self == Self::Anything || !path.exists() {
@@ -43,8 +47,7 @@ impl Replaces {
 
 impl Draft {
     /// An output that is made from no earlier file of its name.
-    #[doc(hidden)]
-    pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+    pub(super) fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { path: path.into(), bytes: bytes.into(), replaces: Replaces::Anything }
     }
 
@@ -58,8 +61,14 @@ impl Draft {
     /// replaces no file.
     #[must_use]
     pub fn replacing(self, read: Option<&[u8]>) -> Self {
-        let replaces = read.map_or(Replaces::Nothing, |it| Replaces::Content(xxh3_128(it)));
-        Self { replaces, ..self }
+        Self { replaces: Replaces::only(read), ..self }
+    }
+
+    /// This draft, to replace the project's file at `path` only as the project has read it. `None`
+    /// if it has read no such file.
+    #[doc(hidden)]
+    pub fn replacing_file_of(self, project: &Project, path: &str) -> Option<Self> {
+        Some(self.replacing(Some(project.bytes(path)?.ok()?)))
     }
 
     /// Writes it [atomically](write_atomically) below `folder`, and makes the folders that it needs.
@@ -85,6 +94,14 @@ impl Draft {
 /// The file system refuses, or `path` is read-only or no regular file.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     write(path, bytes, Replaces::Anything)
+}
+
+/// Writes a file [atomically](write_atomically), unless it no longer holds what was `read`.
+///
+/// # Errors
+/// It has changed, or cannot be written.
+pub fn write_over(path: &Path, read: Option<&[u8]>, bytes: &[u8]) -> io::Result<()> {
+    write(path, bytes, Replaces::only(read))
 }
 
 fn write(path: &Path, bytes: &[u8], replaces: Replaces) -> io::Result<()> {

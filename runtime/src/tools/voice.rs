@@ -7,6 +7,8 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::passage::{self, Kind, Passage};
 use super::rewrite::Draft;
 use super::tables;
+use super::takes::{self, Takes};
+use crate::base::diagnostic::Errors;
 use crate::base::text_file::TextFile;
 use crate::base::value::Value;
 use crate::model::markup::{Filler, Hole, Part, Tags, Template};
@@ -14,6 +16,7 @@ use crate::project::Project;
 use crate::story::Story;
 use crate::story::locale::{Lookup, Provenance};
 
+const HEADER: [&str; 8] = ["id", "clip", "text", "direction", "cue", "scene", "place", "status"];
 const NARRATOR: &str = "(narration)";
 const INTERFACE: &str = "(menus and names)";
 
@@ -102,8 +105,29 @@ pub fn word_counts(project: &Project) -> Vec<WordCount> {
 ///
 /// Each row has the clip's name, the words, what is said before, and the writer's remarks.
 pub fn recording_scripts(project: &Project, locale: &str) -> Vec<Draft> {
-    const HEADER: [&str; 8] =
-        ["id", "clip", "text", "direction", "cue", "scene", "place", "status"];
+    drafts(&HEADER, rows(project, locale))
+}
+
+/// The sheets of [`recording_scripts`], in which each row also says whether its line is `new`,
+/// `recorded`, or `changed` since it was recorded. `earlier` has the name and content of each sheet
+/// that was last made for this locale, for only those know what words a clip was read from.
+///
+/// # Errors
+/// An earlier sheet is no text, or a clip cannot be read.
+pub fn recording_scripts_since(
+    project: &Project,
+    locale: &str,
+    earlier: &[(String, Vec<u8>)],
+) -> Result<Vec<Draft>, Errors> {
+    let (takes, mut sheets) = (Takes::of(project, locale, earlier)?, rows(project, locale));
+    for row in sheets.values_mut().flatten() {
+        row.extend(takes.cells(&row[0], &row[1], &row[2])?);
+    }
+    Ok(drafts(&[&HEADER[..], &takes::HEADER].concat(), sheets))
+}
+
+/// Each speaker's rows, with the cells of [`HEADER`].
+fn rows(project: &Project, locale: &str) -> BTreeMap<String, Vec<Vec<String>>> {
     let (story, mut sheets) = (project.story(), BTreeMap::<String, Vec<Vec<String>>>::new());
     let mut said = HashMap::<_, String>::new();
     for (passage, template, is_untranslated) in worded(story, locale) {
@@ -130,9 +154,13 @@ pub fn recording_scripts(project: &Project, locale: &str) -> Vec<Draft> {
             ]);
         }
     }
+    sheets
+}
+
+fn drafts(header: &[&str], sheets: BTreeMap<String, Vec<Vec<String>>>) -> Vec<Draft> {
     let mut names = HashSet::new();
     let draft = |(speaker, rows): (String, Vec<_>)| {
-        let rows = [HEADER.map(str::to_owned).to_vec()].into_iter().chain(rows);
+        let rows = [header.iter().map(|it| (*it).to_owned()).collect()].into_iter().chain(rows);
         Draft::new(
             file_name(&speaker, &mut names) + ".csv",
             TextFile::for_spreadsheets().encode(&tables::sheet(rows, b',')),

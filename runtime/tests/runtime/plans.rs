@@ -152,3 +152,48 @@ fn a_recording_passes_as_a_plan_and_fails_after_an_edit() {
     run(&mut director("a.dlg", script), &plan).unwrap();
     assert!(run(&mut director("a.dlg", &script.replace("Go", "Stay")), &plan).is_err());
 }
+
+#[test]
+fn any_character_survives_a_plan() {
+    let text = "a `b` \"c\" \\ #d\r\n\0e\u{1b}\nstop";
+    let script = "declare x = \"\"\n:: a\nIs {x}.\nset x = ask \"?\"\nWas {x}.";
+    let mut recorder = Recorder::new();
+    recorder.set("x", &text.into());
+    let set = recorder.to_string();
+    let plan = format!("{set}line: `` {}", set.replace("set: $x =", "answer:"));
+    let recorded = updated(script, &(plan + "stop")).unwrap();
+    assert!(recorded.contains("line: e\"Is a `b`") && recorded.contains("line: e\"Was a `b`"));
+    run(&mut director("a.dlg", script), &recorded).unwrap();
+    run(&mut director("a.dlg", script), &recorded.replace("Was a `b`", "Was a `z`")).unwrap_err();
+}
+
+fn updated(script: &str, plan: &str) -> Result<String, Errors> {
+    Plan::parse("p.testplan", plan.as_bytes())?.updated(&mut director("a.dlg", script), &mut ())
+}
+
+#[test]
+fn an_update_follows_the_route_and_keeps_what_still_holds() {
+    let plan = "# Lunch.\nline: *\nline: `Gone.`\nline: `Soup.`\noption: `Eat` # yum\noption: `Leave`\n\
+        select: 2 # off\nstop\n---\nline: `Hi.`\n";
+    let script = ":: a\nHello.\nSoup.\n? Eat it\n? Sniff\n? Leave\n    Bye.\n    do bow";
+    assert_eq!(
+        updated(script, plan).unwrap(),
+        "# Lunch.\nline: *\nline: `Soup.`\noption: `Eat it` # yum\noption: `Sniff`\noption: `Leave`\n\
+        select: 3 # off\nline: `Bye.`\ncommand: `bow`\nstop\n---\nline: `Hello.`\n"
+    );
+}
+
+#[test]
+fn an_update_refuses_a_route_that_no_longer_plays() {
+    let plan = "option: `Eat` option: `Leave` select: 1 stop";
+    for script in [
+        ":: a\n? Leave",
+        ":: a\n? Leave\n? Sniff",
+        ":: a\n? Eat if: false #disabled\n? Leave",
+        ":: a\n? Eat\n    ? More\n? Leave",
+        ":: a\nNo menu.",
+        ":: a\nRound.\n-> a",
+    ] {
+        assert!(updated(script, plan).is_err(), "{script}");
+    }
+}

@@ -35,7 +35,7 @@ fn code(name: &str) -> Result<Code, String> {
 
 pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     let Workspace { root, project, .. } = Workspace::read(&options.path)?;
-    let mut found = problems(&project, options.fit);
+    let mut found = crate::progress::during("checking", || problems(&project, options.fit));
     found.retain(|problem| problem.is_error() || !options.allow.contains(&problem.code));
     let count = |severity| found.iter().filter(|problem| problem.severity == severity).count();
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));

@@ -3,11 +3,12 @@
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
-use cueline::tools::{self, ScriptFormat};
+use cueline::tools::{self, Draft, ScriptFormat};
 use cueline::{Printable, Severity};
 
 use crate::exit::{Exit, counted, note};
-use crate::workspace::{Workspace, check_free, write_in};
+use crate::progress;
+use crate::workspace::{Workspace, check_free, path_within, write_in};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -45,7 +46,8 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
         Format::Yaml => ScriptFormat::Yaml,
         Format::Toml => ScriptFormat::Toml,
     };
-    let converted = tools::convert(&project, format).map_err(|errors| root.refuse(&errors))?;
+    let converted = progress::during("converting", || tools::convert(&project, format))
+        .map_err(|errors| root.refuse(&errors))?;
     root.show(&converted.losses);
     if options.deny_warnings && !converted.is_lossless() {
         return Err(Exit::Content);
@@ -66,7 +68,15 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
                     check_free(folder, converted.record.as_slice())?;
                 }
             }
-            drafts.iter().chain(&converted.record).try_for_each(|draft| write_in(folder, draft))?;
+            let all = Vec::from_iter(drafts.iter().chain(&converted.record));
+            progress::each("writing", &all, |draft| {
+                let (path, draft) = (folder.join(&draft.path), Draft::clone(draft));
+                // `--force` is no leave to lose an edit to a file that was converted.
+                let own = path_within(source.root(), &path);
+                let there = || std::fs::read(&path).ok().filter(|_| options.force);
+                let draft = own.and_then(|own| draft.clone().replacing_file_of(&project, &own)).unwrap_or_else(|| draft.replacing(there().as_deref()));
+                write_in(folder, &draft)
+            })?;
         }
     }
     match (&converted.record, &options.out) {

@@ -33,7 +33,7 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     };
     let workspace = Workspace::load(&options.path)?;
     workspace.check_output(options.out.as_deref(), |_| false)?;
-    let map = tools::map(&workspace.project, format);
+    let map = crate::progress::during("mapping", || tools::map(&workspace.project, format));
     match &options.out {
         Some(path) => write_atomically(path, map),
         None => Ok(std::io::stdout().write_all(map.as_bytes())?),

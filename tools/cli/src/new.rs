@@ -42,7 +42,7 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
             taken.display()
         )));
     }
-    drafts.iter().try_for_each(|draft| write_in(dir, draft))?;
+    drafts.iter().try_for_each(|draft| write_in(dir, &draft.clone().replacing(None)))?;
     let next = if options.game { "cargo run" } else { "cueline preview ." };
     note(format_args!("made {}; go there and run `{next}`", dir.display()));
     Ok(())

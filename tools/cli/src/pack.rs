@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use cueline::{Diagnostic, Folder, Printable, Project, Severity};
 
-use crate::check;
 use crate::exit::{Exit, counted, note};
 use crate::workspace::{Workspace, has_ending, write_atomically};
+use crate::{check, progress};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -35,14 +35,15 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     if Folder::pack_path(&out) != out {
         return Err(Exit::Usage("a pack is known by its name, which must end in .cuepack".into()));
     }
-    let found = check::problems(&project, false);
+    let found = progress::during("checking", || check::problems(&project, false));
     root.show(&found);
     let least = if options.deny_warnings { Severity::Warning } else { Severity::Error };
     if found.iter().any(|problem: &Diagnostic| problem.severity >= least) {
         return Err(Exit::Content);
     }
-    let pack = project.to_pack().map_err(|errors| root.refuse(&errors))?;
-    write_atomically(&out, &pack)?;
+    let pack =
+        progress::during("packing", || project.to_pack()).map_err(|errors| root.refuse(&errors))?;
+    progress::during("writing", || write_atomically(&out, &pack))?;
     let (files, size) = (counted(project.paths().count(), "file"), pack.len().div_ceil(1024));
     note(format_args!("packed {files} as {} ({size} KiB)", out.display()));
     let others = Vec::from_iter(others(&project));

@@ -3,11 +3,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use cueline::{Plan, Printable};
+use cueline::{Director, Errors, Plan, Printable, TextFile};
 
 use crate::exit::{Exit, counted, note};
 use crate::host::{self, Assignment};
-use crate::workspace::{Workspace, read_file};
+use crate::progress;
+use crate::workspace::{Workspace, read_file, write_over};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -19,6 +20,9 @@ pub(crate) struct Options {
     /// Make a function return a constant
     #[arg(long, value_name = "FUNCTION=VALUE")]
     stub: Vec<Assignment>,
+    /// Rewrite each failing plan whose route still plays, with what is shown now
+    #[arg(long)]
+    update: bool,
 }
 
 pub(crate) fn run(options: &Options) -> Result<(), Exit> {
@@ -34,22 +38,50 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
             options.path.display()
         )));
     }
-    let (mut out, mut failed) = (std::io::stdout().lock(), 0);
-    for path in &plans {
-        let name = path.to_string_lossy();
-        let mut director = host::director(project.clone(), &options.stub);
-        let outcome =
-            Plan::parse(&name, &read_file(path)?).and_then(|plan| plan.run(&mut director, &mut ()));
-        // The exit status is the result, so the plans run on if nobody reads this.
-        let _ =
-            writeln!(out, "{} {}", if outcome.is_ok() { "ok  " } else { "FAIL" }, Printable(&name));
-        for problem in outcome.as_ref().err().map_or(&[][..], |errors| errors.diagnostics()) {
-            note(if problem.file == name { problem.clone() } else { root.locate(problem) });
+    // The exit status is the result, so the plans run on if nobody reads this.
+    let say = |line: String| _ = progress::aside(|| writeln!(std::io::stdout(), "{line}"));
+    let (mut failed, mut updated) = (0, 0);
+    progress::each("testing", &plans, |path| {
+        let (name, bytes) = (path.to_string_lossy(), read_file(path)?);
+        let director = || host::director(project.clone(), &options.stub);
+        let run = |bytes: &[u8]| Plan::parse(&name, bytes)?.run(&mut director(), &mut ());
+        let outcome = match run(&bytes) {
+            Err(_) if options.update => {
+                update(&name, &bytes, director()).and_then(|new| run(&new).map(|()| Some(new)))
+            }
+            outcome => outcome.map(|()| None),
+        };
+        match outcome {
+            Ok(None) => say(format!("ok   {}", Printable(&name))),
+            Ok(Some(new)) if let Err(refusal) = write_over(path, Some(&bytes), &new[..]) => {
+                say(format!("FAIL {}", Printable(&name)));
+                refusal.report();
+                failed += 1;
+            }
+            Ok(Some(_)) => {
+                say(format!("new  {}", Printable(&name)));
+                updated += 1;
+            }
+            Err(problems) => {
+                say(format!("FAIL {}", Printable(&name)));
+                problems
+                    .into_iter()
+                    .for_each(|it| note(if it.file == name { it } else { root.locate(&it) }));
+                failed += 1;
+            }
         }
-        failed += usize::from(outcome.is_err());
-    }
-    let _ = writeln!(out, "{} passed, {failed} failed", counted(plans.len() - failed, "plan"));
+        Ok::<_, Exit>(())
+    })?;
+    let passed = counted(plans.len() - failed - updated, "plan");
+    let updated = if options.update { format!("{updated} updated, ") } else { String::new() };
+    say(format!("{passed} passed, {updated}{failed} failed"));
     if failed == 0 { Ok(()) } else { Err(Exit::Content) }
+}
+
+/// A plan's file with today's words, in its own encoding and line ends.
+fn update(name: &str, bytes: &[u8], mut director: Director) -> Result<Vec<u8>, Errors> {
+    let text = Plan::parse(name, bytes)?.updated(&mut director, &mut ())?;
+    Ok(TextFile::decode(name, bytes)?.encode(&text))
 }
 
 /// The plan that is named like a script. The ending of `shop.dialogue.ron` has two parts.

@@ -1,40 +1,53 @@
 //! `cueline tag`, `cueline translate`, `cueline voice` and `cueline words`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use cueline::Printable;
-use cueline::tools::{self, TableFormat, Updated, WordCount};
+use cueline::tools::{self, TableFormat, Tagging, Updated, WordCount};
+use cueline::{Diagnostic, Printable};
 use cueline_presenters::Theme;
 
 use crate::exit::{Exit, counted, note};
-use crate::workspace::{Workspace, check_free, write_in};
+use crate::progress;
+use crate::workspace::{Workspace, check_free, has_ending, read_file, write_in};
 
 #[derive(clap::Args)]
 pub(crate) struct Tag {
     /// A project's folder, or one script
     path: PathBuf,
-    /// Write nothing, and fail if any line lacks an id
+    /// Write nothing, and fail if any line lacks an id of its own
     #[arg(long)]
     check: bool,
 }
 
 pub(crate) fn tag(options: &Tag) -> Result<(), Exit> {
-    let Workspace { root, project, folder } = Workspace::load_to_change(&options.path)?;
-    let tagged = tools::tag(&project).map_err(|errors| root.refuse(&errors))?;
-    for script in &tagged {
-        let (path, ids) = (Printable(&script.draft.path), counted(script.added, "id"));
-        if options.check {
-            note(format_args!("{path}: lacks {ids}"));
-        } else {
-            write_in(folder.root(), &script.draft)?;
-            note(format_args!("{path}: added {ids}"));
-        }
-    }
-    if tagged.is_empty() {
+    let workspace = Workspace::read(&options.path)?;
+    workspace.check_changeable()?;
+    let Workspace { root, project, folder } = workspace;
+    let Tagging { scripts, problems, .. } =
+        progress::during("tagging", || tools::tag_each(&project));
+    root.show(&problems);
+    let mut has_failed = problems.iter().any(Diagnostic::is_error);
+    if scripts.is_empty() && !has_failed {
         note("every line has an id");
     }
-    if options.check && !tagged.is_empty() { Err(Exit::Content) } else { Ok(()) }
+    progress::each("writing", &scripts, |script| {
+        let (path, mut ids) = (Printable(&script.draft.path), counted(script.added, "id"));
+        if script.replaced > 0 {
+            ids += &format!(", {} in place of a pasted one", script.replaced);
+        }
+        if options.check {
+            has_failed = true;
+            note(format_args!("{path}: lacks {ids}"));
+        } else if let Err(refusal) = write_in(folder.root(), &script.draft) {
+            has_failed = true;
+            refusal.report();
+        } else {
+            note(format_args!("{path}: added {ids}"));
+        }
+        Ok::<_, Exit>(())
+    })?;
+    if has_failed { Err(Exit::Content) } else { Ok(()) }
 }
 
 #[derive(clap::Args)]
@@ -71,8 +84,11 @@ pub(crate) fn translate(options: &Translate) -> Result<(), Exit> {
     };
     let mut is_outdated = false;
     for locale in locales(options, &project)? {
-        let tables = tools::update_tables(&project, &locale, format, &labels)
-            .map_err(|errors| root.refuse(&errors))?;
+        let tables = progress::during("updating tables", || {
+            progress::detail(&locale);
+            tools::update_tables(&project, &locale, format, &labels)
+        })
+        .map_err(|errors| root.refuse(&errors))?;
         for table in tables {
             if table.has_changed && !options.check {
                 write_in(folder.root(), &table.draft)?;
@@ -81,7 +97,8 @@ pub(crate) fn translate(options: &Translate) -> Result<(), Exit> {
             note(summary(&table, options.check));
         }
         // Several locales may share one sheet.
-        project.apply(folder.scan()).map_err(|errors| root.refuse(&errors))?;
+        progress::during("reading", || project.apply(folder.scan()))
+            .map_err(|errors| root.refuse(&errors))?;
     }
     if is_outdated { Err(Exit::Content) } else { Ok(()) }
 }
@@ -123,7 +140,10 @@ pub(crate) struct Voice {
     /// The locale to be spoken [default: the source's]
     #[arg(long, value_name = "L")]
     locale: Option<String>,
-    /// Replace sheets that are already there, and whatever was typed into them
+    /// The folder of the sheets that were last recorded from [default: the one to write in]
+    #[arg(long, value_name = "DIR")]
+    since: Option<PathBuf>,
+    /// Replace sheets that are already there, and whatever else was typed into them
     #[arg(long)]
     force: bool,
 }
@@ -132,13 +152,39 @@ pub(crate) fn voice(options: &Voice) -> Result<(), Exit> {
     let Workspace { project, .. } = Workspace::load(&options.path)?;
     let locale = options.locale.as_deref().unwrap_or(project.manifest().locale());
     project.story().check_locale(locale).map_err(|unknown| Exit::usage(&unknown))?;
-    let sheets = tools::recording_scripts(&project, locale);
+    let there = if options.out.is_dir() { sheets_in(&options.out)? } else { Vec::new() };
+    let since = options.since.as_deref().map(sheets_in).transpose()?;
+    let make =
+        || tools::recording_scripts_since(&project, locale, since.as_ref().unwrap_or(&there));
+    let sheets = progress::during("comparing clips", make).map_err(|errors| {
+        errors.into_iter().for_each(note);
+        Exit::Content
+    })?;
     if !options.force {
         check_free(&options.out, &sheets)?;
     }
-    sheets.iter().try_for_each(|sheet| write_in(&options.out, sheet))?;
+    progress::each("writing", &sheets, |sheet| {
+        let path = options.out.join(&sheet.path);
+        let read = there.iter().find(|(name, _)| is_same_file(name.as_ref(), &path));
+        write_in(&options.out, &sheet.clone().replacing(read.map(|(_, bytes)| &bytes[..])))
+    })?;
     note(format_args!("wrote {} in {}", counted(sheets.len(), "sheet"), options.out.display()));
     Ok(())
+}
+
+/// The path and content of each CSV file in a folder.
+fn sheets_in(folder: &Path) -> Result<Vec<(String, Vec<u8>)>, Exit> {
+    let entries = std::fs::read_dir(folder).map_err(|error| {
+        Exit::Usage(format!("{}: it cannot be read: {error}", folder.display()))
+    })?;
+    let mut paths: Vec<_> = entries.flatten().map(|it| it.path()).collect();
+    paths.retain(|it| has_ending(it, "csv") && it.is_file());
+    paths.sort();
+    paths.iter().map(|it| Ok((it.display().to_string(), read_file(it)?))).collect()
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 #[derive(clap::Args)]
@@ -151,7 +197,8 @@ pub(crate) struct Words {
 }
 
 pub(crate) fn words(options: &Words) -> Result<(), Exit> {
-    let counts = tools::word_counts(&Workspace::load(&options.path)?.project);
+    let project = Workspace::load(&options.path)?.project;
+    let counts = progress::during("counting", || tools::word_counts(&project));
     let mut out = std::io::stdout().lock();
     if options.json {
         return Ok(counts

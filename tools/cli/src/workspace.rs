@@ -111,6 +111,12 @@ impl Workspace {
     }
 }
 
+/// The path by which a project in `root` knows a file that is there.
+pub(crate) fn path_within(root: &Path, file: &Path) -> Option<String> {
+    let inside = file.canonicalize().ok()?.strip_prefix(root.canonicalize().ok()?).ok()?.to_owned();
+    Some(inside.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
 pub(crate) fn has_ending(path: &Path, ending: &str) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending))
 }
@@ -132,6 +138,16 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Exit> {
 /// Writes a file so that, whatever happens, it is either the old one or the new one, whole.
 pub(crate) fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Exit> {
     tools::write_atomically(path, content.as_ref())
+        .map_err(|error| Exit::Write(path.display().to_string(), error))
+}
+
+/// Writes a file, unless it no longer holds what was `read`. With `None`, no file is replaced.
+pub(crate) fn write_over(
+    path: &Path,
+    read: Option<&[u8]>,
+    content: impl Into<Vec<u8>>,
+) -> Result<(), Exit> {
+    tools::write_over(path, read, &content.into())
         .map_err(|error| Exit::Write(path.display().to_string(), error))
 }
 

@@ -2,6 +2,7 @@
 
 mod record;
 mod run;
+mod update;
 
 use std::any::Any;
 
@@ -40,6 +41,8 @@ const STEPS: [&str; 12] = [
 pub struct Plan {
     source: Source,
     steps: Vec<(Step, Span)>,
+    /// Where each `option` is written. The span of a menu is that of its `select`.
+    options: Vec<Span>,
 }
 
 #[derive(Debug)]
@@ -83,10 +86,12 @@ impl Plan {
                 .with_suggestion(word, STEPS.into_iter().filter(|step| *step != word))
         })?;
         let (mut steps, mut options, mut problems) = (Vec::new(), Vec::new(), Vec::new());
+        let mut option_spans = Vec::new();
         for pair in pairs {
-            let span = Span::from(
-                pair.as_span().start()..pair.as_span().start() + pair.as_str().trim_end().len(),
-            );
+            // A pair's own span runs on over a comment.
+            let last = pair.clone().into_inner().next_back().unwrap_or_else(|| pair.clone());
+            let span = Span::from(pair.as_span().start()..last.as_span().end());
+            option_spans.extend((pair.as_rule() == Rule::option).then_some(span));
             if !matches!(pair.as_rule(), Rule::option | Rule::select)
                 && !std::mem::take(&mut options).is_empty()
             {
@@ -109,7 +114,7 @@ impl Plan {
             ));
         }
         Errors::among(problems)?;
-        Ok(Self { source, steps })
+        Ok(Self { source, steps, options: option_spans })
     }
 
     /// Plays the plan on the main stage. No time passes, and commands and cues are over at once.
@@ -120,22 +125,36 @@ impl Plan {
     pub fn run<G: Any>(&self, director: &mut Director<G>, game: &mut G) -> Result<(), Errors> {
         run::run(self, director, game)
     }
+
+    /// Plays the plan's route, and returns its text with the lines, commands and options that play
+    /// shows now. Comments, and steps that still hold, stay as they are written.
+    ///
+    /// # Errors
+    /// The route no longer plays: a menu, question or end has come or gone, it cannot be told which
+    /// option was chosen, or play reports a problem.
+    pub fn updated<G: Any>(
+        &self,
+        director: &mut Director<G>,
+        game: &mut G,
+    ) -> Result<String, Errors> {
+        update::update(self, director, game)
+    }
 }
 
 fn step(pair: Pair<'_, Rule>, options: &mut Vec<(Pattern, bool)>) -> Result<Option<Step>, String> {
     let rule = pair.as_rule();
     let parts: Vec<_> = pair.into_inner().collect();
-    let text = |index: usize| {
-        let part = parts.get(index).filter(|part| part.as_rule() != Rule::anything)?;
-        Some(
-            if part.as_rule() == Rule::text {
-                part.as_str().trim_matches('`')
-            } else {
-                part.as_str()
-            }
-            .to_owned(),
-        )
-    };
+    let texts = parts.iter().map(|part| match (part.as_rule(), part.as_str()) {
+        (Rule::anything, _) => Ok(None),
+        (Rule::text, text) if let Some(escaped) = text.strip_prefix('e') => {
+            serde_json::from_str(escaped).map(Some)
+        }
+        (Rule::text, text) => Ok(Some(text.trim_matches('`').to_owned())),
+        (_, word) => Ok(Some(word.to_owned())),
+    });
+    let texts: Vec<_> =
+        texts.collect::<Result<_, _>>().map_err(|_| "this text has an escape that JSON lacks")?;
+    let text = |index: usize| texts.get(index).cloned().flatten();
     let first = text(0).unwrap_or_default();
     let value = || match (parts.get(1).map(Pair::as_rule), text(1).unwrap_or_default()) {
         (Some(Rule::text), text) => Value::Text(text),

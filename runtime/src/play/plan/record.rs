@@ -12,12 +12,16 @@ pub struct Recorder {
     plan: String,
 }
 
-/// Text between backticks. The format has no escapes, so text that holds one matches anything.
-struct Quoted<'a>(&'a str);
+/// Text between backticks, or with escapes if backticks cannot hold it.
+pub(super) struct Quoted<'a>(pub(super) &'a str);
 
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0.contains(['`', '\r']) { f.write_str("*") } else { write!(f, "`{}`", self.0) }
+        if self.0.contains(|c: char| c == '`' || (c.is_control() && c != '\t')) {
+            write!(f, "e{}", serde_json::Value::from(self.0))
+        } else {
+            write!(f, "`{}`", self.0)
+        }
     }
 }
 
@@ -54,7 +58,7 @@ impl Recorder {
 
     /// Notes the player's answer to a question.
     pub fn answer(&mut self, answer: &str) {
-        self.step(format_args!("answer: `{}`", answer.replace('`', "'")));
+        self.step(format_args!("answer: {}", Quoted(answer)));
     }
 
     /// Notes an event, if it is one that plans check.

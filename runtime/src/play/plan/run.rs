@@ -4,6 +4,7 @@ use std::any::Any;
 
 use super::{Pattern, Plan, Step};
 use crate::base::diagnostic::{Code, Diagnostic, Errors, Severity};
+use crate::base::source::Span;
 use crate::base::value::Value;
 use crate::host::bindings::Bindings;
 use crate::model::controls::{Input, Stage};
@@ -13,7 +14,7 @@ use crate::play::conversation::{Phase, View};
 use crate::play::director::Director;
 
 /// Why a step failed.
-struct Miss {
+pub(super) struct Miss {
     message: String,
     /// What the story itself reported.
     causes: Vec<Diagnostic>,
@@ -25,7 +26,7 @@ impl From<String> for Miss {
     }
 }
 
-struct Player<'a, G> {
+pub(super) struct Player<'a, G> {
     director: &'a mut Director<G>,
     game: &'a mut G,
     /// Where to start before anything more is expected.
@@ -33,6 +34,10 @@ struct Player<'a, G> {
     stubs: Vec<(String, Value)>,
     /// The script's file and line of what last came.
     location: Option<(String, u32)>,
+    /// What has come, and is yet to be expected.
+    pub(super) held: Option<EventKind>,
+    /// Whether the run has had its `stop`, after which steps are skipped.
+    pub(super) is_stopped: bool,
 }
 
 pub(super) fn run<G: Any>(
@@ -40,30 +45,13 @@ pub(super) fn run<G: Any>(
     director: &mut Director<G>,
     game: &mut G,
 ) -> Result<(), Errors> {
-    let start = if director.story().node("Start").is_some() { "Start" } else { "" };
-    let mut player =
-        Player { director, game, start: Some(start.to_owned()), stubs: Vec::new(), location: None };
-    let mut is_stopped = false;
-    for (step, span) in &plan.steps {
-        match step {
-            Step::NextRun => (player.start, is_stopped) = (Some(start.to_owned()), false),
-            _ if is_stopped => {}
-            _ => {
-                is_stopped = matches!(step, Step::Stop);
-                if let Err(Miss { message, causes }) = player.take(step) {
-                    let failure =
-                        plan.source.diagnostic(Severity::Error, Code::Plan, span.range(), message);
-                    let place = player.place().filter(|_| causes.is_empty());
-                    let found = [failure].into_iter().chain(place).chain(causes);
-                    return Errors::among(found.collect()).map(drop);
-                }
-            }
-        }
-    }
-    Ok(())
+    let mut player = Player::new(director, game);
+    plan.steps.iter().try_for_each(|(step, span)| {
+        player.take(step).map_err(|miss| player.failure(miss, plan, *span))
+    })
 }
 
-fn matches(pattern: &Pattern, text: &str) -> bool {
+pub(super) fn matches(pattern: &Pattern, text: &str) -> bool {
     pattern.as_ref().is_none_or(|wanted| wanted == text)
 }
 
@@ -90,9 +78,44 @@ fn describe(event: &EventKind) -> String {
     }
 }
 
-impl<G: Any> Player<'_, G> {
-    fn take(&mut self, step: &Step) -> Result<(), Miss> {
+impl<'a, G: Any> Player<'a, G> {
+    pub(super) fn new(director: &'a mut Director<G>, game: &'a mut G) -> Self {
+        let start = Some(Self::first_node(director));
+        Self {
+            director,
+            game,
+            start,
+            stubs: Vec::new(),
+            location: None,
+            held: None,
+            is_stopped: false,
+        }
+    }
+
+    fn first_node(director: &Director<G>) -> String {
+        if director.story().node("Start").is_some() { "Start" } else { "" }.to_owned()
+    }
+
+    /// A miss at a step of the plan, and then the place in the script.
+    pub(super) fn failure(
+        &self,
+        Miss { message, causes }: Miss,
+        plan: &Plan,
+        step: Span,
+    ) -> Errors {
+        let failure = plan.source.diagnostic(Severity::Error, Code::Plan, step.range(), message);
+        let place = self.place().filter(|_| causes.is_empty());
+        let found = [failure.clone()].into_iter().chain(place).chain(causes);
+        Errors::among(found.collect()).err().unwrap_or_else(|| failure.into())
+    }
+
+    pub(super) fn take(&mut self, step: &Step) -> Result<(), Miss> {
         match step {
+            Step::NextRun => {
+                self.start = Some(Self::first_node(self.director));
+                self.is_stopped = false;
+            }
+            _ if self.is_stopped => {}
             Step::Set(name, value) => self.set(name, value)?,
             Step::Node(name) => self.start = Some(name.clone()),
             Step::Saliency(strategy) => self.director.settings_mut().saliency = strategy.clone(),
@@ -102,8 +125,10 @@ impl<G: Any> Player<'_, G> {
                 self.stubs.push((name.clone(), value.clone()));
                 self.director.rebind(Stage::MAIN, self.bindings());
             }
-            Step::NextRun => {}
-            expectation => self.expect(expectation)?,
+            expectation => {
+                self.expect(expectation)?;
+                self.is_stopped = matches!(expectation, Step::Stop);
+            }
         }
         Ok(())
     }
@@ -184,7 +209,10 @@ impl<G: Any> Player<'_, G> {
     }
 
     /// The next thing that play shows.
-    fn next(&mut self) -> Result<EventKind, Miss> {
+    pub(super) fn next(&mut self) -> Result<EventKind, Miss> {
+        if let Some(held) = self.held.take().filter(|_| self.start.is_none()) {
+            return Ok(held);
+        }
         if let Some(start) = self.start.take() {
             let play = crate::play::director::Play::on(Stage::MAIN).bindings(self.bindings());
             let refused = |errors: Errors| Miss {

@@ -24,6 +24,8 @@ pub(super) fn ids(units: &[Arc<Unit>], found: &mut Vec<Diagnostic>) {
                     id.span,
                     format!("the id `{}` is already taken, at {}", id.name, other.place(span)),
                 )
+                .with_subject(&id.name)
+                .with_help("`cueline tag` gives a pasted line an id of its own")
                 .with_related(other.location(span), "the other line with this id"),
             );
         }

@@ -72,7 +72,7 @@ fn check_ids(story: &Story, found: &mut Vec<Diagnostic>) {
                 passage.id,
                 earlier.unit.place(earlier.text.span)
             );
-            let help = "remove it here, and `cueline tag` gives this text its own".to_owned();
+            let help = "`cueline tag` gives this text its own".to_owned();
             found.push(
                 passage.diagnostic(Severity::Warning, Code::Duplicate, message).with_help(help),
             );

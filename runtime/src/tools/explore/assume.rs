@@ -301,7 +301,7 @@ pub(super) fn candidates(
     let other = match kind {
         Type::Bool => Some(true.into()),
         Type::Number => Some(1.into()),
-        _ => compared.is_empty().then(|| "text".into()),
+        _ => compared.iter().all(|it| *it == kind.zero()).then(|| "text".into()),
     };
     let mut values = vec![kind.zero()];
     for value in other.into_iter().chain(compared.iter().flat_map(around)).chain(sample.cloned()) {

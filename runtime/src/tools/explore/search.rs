@@ -242,7 +242,9 @@ impl<'a> Search<'a> {
             written.push(crate::model::expr::variable_name(&name));
         }
         self.bytes += self.assumed.unknowns.len();
-        let root = self.arrive(None, trial, written, Chance::Merged, false).1;
+        // Each start is first played before any other, which gives the plainest routes.
+        let is_first = self.stops.is_empty();
+        let root = self.arrive(None, trial, written, Chance::Merged, is_first).1;
         self.roots.insert(trial, root);
         Ok(root)
     }

@@ -108,3 +108,26 @@ fn a_new_project_is_clean_and_all_of_it_can_be_reached() {
             .unwrap();
     assert!(explored.findings.is_empty());
 }
+
+#[test]
+fn sheets_say_what_is_new_recorded_or_changed_since() {
+    let mut earlier = Vec::new();
+    let mut states = |words: &str, clips: &[(&str, &str)]| {
+        let script = format!(":: a\n{words} #line:one\nTwo. voice=second #line:two\n");
+        let project = project(&[&[("a.dlg", script.as_str())], clips].concat());
+        let sheet = tools::recording_scripts_since(&project, "en", &earlier).unwrap().remove(0);
+        let state = |row: &str| row.split(',').skip(8).take(2).collect::<Vec<_>>().join(" ");
+        let states = Vec::from_iter(text(&sheet).lines().skip(1).map(state));
+        // As a spreadsheet in German saves it.
+        earlier = vec![(sheet.path.clone(), text(&sheet).replace(',', ";").into_bytes())];
+        states
+    };
+    let (first, again) = (("voices/one.ogg", "1"), ("voices/one.ogg", "2"));
+    let second = ("voices/en/second.wav", "3");
+    assert_eq!(states("One.", &[]), ["new ", "new "]);
+    assert_eq!(states("One.", &[first]), ["recorded ", "new "]);
+    assert_eq!(states("Won.", &[first, second]), ["changed One.", "recorded "]);
+    assert_eq!(states("Won.", &[first, second]), ["changed One.", "recorded "]);
+    assert_eq!(states("Won.", &[again]), ["recorded ", "new "]);
+    assert_eq!(states("Own.", &[first]), ["changed Won.", "new "]);
+}

@@ -43,7 +43,7 @@ fn in_yarn_they_go_after_conditions_and_before_comments() {
         -> Go <<if \"//\" == \"\">> #line:ID//tight\n\n=> One #line:one\n=> One #shadow:one\n===\n";
     let spaced = script.replace("ID//", "ID //");
     assert_stamps("a.yarn", &spaced, &[" #line:ID"]);
-    assert_stamps("a.yarn", script, &[" #line:ID"]);
+    assert_eq!(stamped("a.yarn", &script.replace(" #line:ID", "")), spaced);
 }
 
 #[test]
@@ -105,4 +105,47 @@ fn a_draft_does_not_replace_a_file_that_changed_after_it_was_read() {
     tagged.write_in(folder.path()).unwrap();
     tagged.write_in(folder.path()).unwrap();
     assert_eq!(std::fs::read(&script).unwrap(), tagged.bytes);
+}
+
+#[test]
+fn a_pasted_line_gets_its_own_id_in_every_format() {
+    let yarn = "title: Start\n---\nA #line:x1\nB #line:x1 #mood:x // line:x1\n===\n";
+    let json = r#"{"nodes": {"a": {"steps": [{"kind": "say", "key": "x1", "text": "A"},
+        {"kind": "say", "key": "x1", "text": "A"}, {"kind": "say", "text": "B", "key": "x1"}]}}}"#;
+    for (path, script, old) in [
+        ("a.dlg", ":: a\r\nA #line:x1\r\n? A #line:x1 #once\r\n", "x1 #once"),
+        ("a.yarn", yarn, "x1 #mood"),
+        ("a.json", json, "x1\"}"),
+    ] {
+        let mut project = Project::default();
+        let _ = project.apply(Changes::new().write(path, script));
+        let tagged = tools::tag(&project).unwrap().remove(0);
+        let id = &text(&tagged.draft)[script.find(old).unwrap()..][..8];
+        assert_eq!(text(&tagged.draft), script.replace(old, &old.replace("x1", id)));
+        assert_eq!((tagged.added, tagged.replaced), (1, 1));
+        project.apply(written([&tagged.draft])).unwrap();
+        assert!(tools::tag(&project).unwrap().is_empty());
+    }
+}
+
+#[test]
+fn the_line_that_is_translated_keeps_the_id() {
+    let table = ("locales/de.csv", "id,source,translation\nx1,Old.,Alt.\n");
+    let project = project(&[("a.dlg", ":: a\nPasted. #line:x1\nOld. #line:x1\n"), table]);
+    let tagged = tools::tag(&project).unwrap().remove(0);
+    assert!(text(&tagged.draft).ends_with("\nOld. #line:x1\n"));
+}
+
+#[test]
+fn a_bad_script_does_not_stop_the_others() {
+    let toml = "[[nodes.a.steps]]\nkind = \"say\"\n[nodes.a.steps.text]\nfallback = \"A\"\n";
+    let files =
+        [("a.dlg", ":: a\nHi.\nset = \n-> nowhere"), ("b.toml", toml), ("c.dlg", ":: c\nHo.")];
+    let mut project = Project::default();
+    project.apply(crate::support::changes(&files)).unwrap_err();
+    let tagging = tools::tag_each(&project);
+    assert_eq!(Vec::from_iter(tagging.scripts.iter().map(|it| &it.draft.path)), ["c.dlg"]);
+    for path in ["a.dlg", "b.toml"] {
+        assert!(tagging.problems.iter().any(|it| it.is_error() && it.file == path));
+    }
 }

@@ -14,7 +14,7 @@ use session::Session;
 
 use crate::exit::{Exit, note};
 use crate::host::{self, Assignment};
-use crate::workspace::{Root, Workspace, has_ending, read_file, write_atomically};
+use crate::workspace::{Root, Workspace, has_ending, read_file, write_over};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -69,6 +69,9 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     let is_save = |path: &Path| read_file(path).is_ok_and(|it| Save::from_json("", &it).is_ok());
     workspace.check_output(options.save.as_deref(), is_save)?;
     workspace.check_output(options.record.as_deref(), |path| has_ending(path, "testplan"))?;
+    // A session can last for hours, in which the game may save, or a writer edit the plan.
+    let [old_save, old_plan] =
+        [&options.save, &options.record].map(|it| std::fs::read(it.as_ref()?).ok());
     let Workspace { root, folder, project } = workspace;
     let mut director = host::director(project, &options.stub);
     prepare(options, &mut director, &root)?;
@@ -89,10 +92,10 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     let outcome = session.play();
     // A session that broke off is still worth keeping, unless the story itself is stuck.
     if let Some(path) = options.save.as_ref().filter(|_| !matches!(outcome, Err(Exit::Content))) {
-        write_atomically(path, session.director.save().to_json())?;
+        write_over(path, old_save.as_deref(), session.director.save().to_json())?;
     }
     if let Some(path) = &options.record {
-        write_atomically(path, session.recorder.to_string())?;
+        write_over(path, old_plan.as_deref(), session.recorder.to_string())?;
     }
     outcome
 }

@@ -80,3 +80,14 @@ fn a_recording_passes_until_the_script_changes() {
         scratch.run("test .").exits(1).says(word);
     }
 }
+
+#[test]
+fn update_rewrites_the_plans_whose_routes_still_play() {
+    let (reworded, lost) = ("line: `Cold.`\r\nstop\r\n", "option: `Eat`\nselect: 1\n");
+    let scratch =
+        Scratch::new(&[("a.dlg", ":: a\nHot.\n"), ("a.testplan", lost), ("b.testplan", reworded)]);
+    let run = scratch.run("test . --update").exits(1);
+    assert!(run.out.ends_with("0 plans passed, 1 updated, 1 failed\n"), "{}", run.out);
+    assert_eq!(scratch.read("a.testplan"), lost);
+    assert_eq!(scratch.read("b.testplan"), reworded.replace("Cold", "Hot"));
+}

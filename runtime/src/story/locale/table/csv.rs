@@ -98,7 +98,7 @@ fn unguarded(cell: &str) -> &str {
 }
 
 /// Each row's cells, and where it stands.
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (Vec<String>, Span)> {
+pub(crate) fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (Vec<String>, Span)> {
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
