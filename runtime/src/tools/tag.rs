@@ -128,7 +128,7 @@ fn tag_script(
     }
     edits.sort_by_key(|(range, _)| range.start);
     let bytes = original.with_edits(&edits);
-    verify(unit, &bytes, bare, &ids)?;
+    verify(unit, &project.manifest().options, &bytes, bare, &ids)?;
     Ok(Some(Tagged {
         draft: Draft::in_project(project, path, bytes),
         added: bare.len(),
@@ -167,6 +167,7 @@ fn verify(
     options: &Options,
     bytes: &[u8],
     bare: &[Passage<'_>],
+    ids: &[String],
 ) -> Result<(), Diagnostic> {
     let compiled =
         crate::project::compile(old.source.path(), &Content::Bytes(bytes.into()), options);

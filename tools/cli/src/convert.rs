@@ -74,7 +74,9 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
                 // `--force` is no leave to lose an edit to a file that was converted.
                 let own = path_within(source.root(), &path);
                 let there = || std::fs::read(&path).ok().filter(|_| options.force);
-                let draft = own.and_then(|own| draft.clone().replacing_file_of(&project, &own)).unwrap_or_else(|| draft.replacing(there().as_deref()));
+                let draft = own
+                    .and_then(|own| draft.clone().replacing_file_of(&project, &own))
+                    .unwrap_or_else(|| draft.replacing(there().as_deref()));
                 write_in(folder, &draft)
             })?;
         }

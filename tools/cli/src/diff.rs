@@ -40,8 +40,8 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     if options.write {
         new.check_changeable()?;
     }
-    let diff =
-        tools::diff(&old.project, &new.project).map_err(|errors| new.root.refuse(&errors))?;
+    let diff = crate::progress::during("comparing", || tools::diff(&old.project, &new.project))
+        .map_err(|errors| new.root.refuse(&errors))?;
     let is_refused = options.deny_warnings && !diff.is_harmless();
     let is_written = options.write && !is_refused;
     if let Some(record) = diff.record.as_ref().filter(|_| is_written) {

@@ -65,9 +65,7 @@ impl<'a> Guards<'a> {
             for action in actions(&op.kind) {
                 match action {
                     Action::Set(it) => sets.push((it.variable.name.clone(), it.value.clone())),
-                    Action::Run(Logic::Foreign(it)) => {
-                        sets.extend(sketch::assignments(&it.source))
-                    }
+                    Action::Run(Logic::Foreign(it)) => sets.extend(sketch::assignments(&it.source)),
                     _ => {}
                 }
             }
