@@ -146,7 +146,8 @@ fn a_recording_passes_as_a_plan_and_fails_after_an_edit() {
     }
     let plan = recorder.to_string();
     assert!(
-        plan.starts_with("seed: 8\nline: *\n") && plan.ends_with("select: 1\nstop\n"),
+        plan.starts_with("seed: 8\nline: e\"A `quoted` word.\"\n")
+            && plan.ends_with("select: 1\nstop\n"),
         "{plan}"
     );
     run(&mut director("a.dlg", script), &plan).unwrap();

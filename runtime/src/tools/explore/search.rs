@@ -146,6 +146,8 @@ pub(super) struct Search<'a> {
     reseeded: HashSet<Game>,
     pub(super) seen: Seen,
     pub(super) moves: u64,
+    /// The number of the last move that came to a new step or problem.
+    last_find: u64,
     bytes: usize,
     pub(super) limit: Option<Limit>,
 }
@@ -206,6 +208,7 @@ impl<'a> Search<'a> {
             reseeded: HashSet::default(),
             seen: Seen { lines: Tally { reached: 0, total }, ..Seen::default() },
             moves: 0,
+            last_find: 0,
             bytes: 0,
             limit: (options.budget == 0).then_some(Limit::Moves),
         };
@@ -222,10 +225,20 @@ impl<'a> Search<'a> {
             Progress { moves: self.moves, waiting: self.waiting, lines: self.seen.lines };
         let limits = [
             ((self.watch)(progress).is_break(), Limit::Caller),
-            (self.moves >= self.options.budget, Limit::Moves),
+            (self.moves >= self.options.budget || self.is_fruitless(), Limit::Moves),
             (self.bytes + self.states.bytes >= self.options.memory, Limit::Memory),
         ];
         self.limit = self.limit.or(limits.iter().find(|(is_hit, _)| *is_hit).map(|it| it.1));
+    }
+
+    /// Whether every line is reached, the budget cannot finish the search, and the last tenth of
+    /// it has found nothing.
+    fn is_fruitless(&self) -> bool {
+        let (Tally { reached, total }, budget) = (self.seen.lines, self.options.budget);
+        total > 0
+            && reached == total
+            && self.moves + self.waiting as u64 > budget
+            && self.moves - self.last_find > budget / 10
     }
 
     /// The stop before a trial's first conversation.
@@ -323,6 +336,7 @@ impl<'a> Search<'a> {
 
     fn play(&mut self, from: usize, offer: usize, chance: Chance) -> Option<usize> {
         let (edge, known_steps) = (self.edges.len(), self.seen.order.len());
+        let known_problems = self.seen.problems.len();
         let mut written = self.restore(from);
         let Stop { trial, offers, snapshot, .. } = &self.stops[from];
         let (trial, made) = (*trial, offers[offer].made.clone());
@@ -336,12 +350,15 @@ impl<'a> Search<'a> {
         let is_random = rng != unmoved.get_seed();
         self.edges.push(Edge { from, offer, to: None, is_random, shown, rng });
         self.moves += 1;
+        let is_new_ground = self.seen.order.len() > known_steps;
+        if is_new_ground || self.seen.problems.len() > known_problems {
+            self.last_find = self.moves;
+        }
         self.bytes += 2 * size_of::<Edge>() + OVERHEAD;
         let mut to = None;
         if is_stuck {
             self.states.commit(written, self.director.state(), self.relevance);
         } else {
-            let is_new_ground = self.seen.order.len() > known_steps;
             let (known, stop) = self.arrive(Some(edge), trial, written, chance, is_new_ground);
             self.edges[edge].to = Some(known);
             to = Some(stop);
