@@ -80,7 +80,7 @@ impl<G: Any> Updater<'_, G> {
             _ if self.player.is_stopped => return self.player.take(step),
             Step::Line(text) => self.expected.push((Written::new("line", text.clone()), span)),
             Step::Command(text) => {
-                self.expected.push((Written::new("command", text.clone()), span))
+                self.expected.push((Written::new("command", text.clone()), span));
             }
             Step::Menu(..) | Step::Answer(_) | Step::Stop => {
                 self.play_lines(self.expected.len() + NEW_LINES, start)?;

@@ -41,7 +41,7 @@ impl Move {
                 match director.play_seeded(start, !provided.contains(start)) {
                     Ok(()) => _ = provided.insert(start.clone()),
                     Err(refusals) => {
-                        refusals.into_iter().for_each(|it| hear(&EventKind::Diagnostic(it)))
+                        refusals.into_iter().for_each(|it| hear(&EventKind::Diagnostic(it)));
                     }
                 }
                 None
