@@ -14,8 +14,6 @@ const REACH: f32 = 100.0;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scene {
-    /// The conversation that a new game starts with.
-    pub opening: String,
     /// Who walks about.
     pub player: Player,
     /// From left to right. There is at least one.

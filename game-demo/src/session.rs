@@ -50,7 +50,7 @@ impl Session {
         if let Some((place, x)) = options.start.as_ref().and_then(|talk| scene.home_of(talk)) {
             (game.place, game.x) = (place.id.clone(), x - POLITE);
         }
-        dialogue.play(options.start.as_ref().unwrap_or(&scene.opening), &mut game)?;
+        dialogue.play(options.start.as_deref().unwrap_or_default(), &mut game)?;
         Ok(Self {
             dialogue,
             game,
@@ -76,7 +76,7 @@ impl Session {
         self.follow_edits();
         if self.game.is_over {
             self.new_game.restore(&mut self.game, &mut self.dialogue);
-            self.play(&self.scene.opening.clone());
+            self.play("");
         }
         self.take_keys();
         self.walk(seconds);

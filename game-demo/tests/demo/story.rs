@@ -28,7 +28,8 @@ fn every_conversation_and_picture_that_the_scene_names_is_there() {
     let mut pictures = Vec::from(
         ["", "_talking", "_walking"].map(|pose| format!("{}{pose}", scene.player.picture)),
     );
-    let mut talks = vec![&scene.opening];
+    let start = String::new();
+    let mut talks = vec![&start];
     for place in scene.places() {
         pictures.push(place.backdrop.clone());
         talks.extend(&place.ambient);

@@ -140,6 +140,29 @@ impl Value {
         }
     }
 
+    /// The value as a player reads it. A fraction that arithmetic has left with a long tail is
+    /// rounded to six places, which below 1 are counted from the first digit that is not 0.
+    pub(crate) fn readable(&self) -> EcoString {
+        /// A fraction with more digits than this was not typed by anyone.
+        const TYPED_DIGITS: usize = 14;
+        const PLACES: usize = 6;
+        /// Less than this is what is left over from subtracting equal amounts.
+        const RESIDUE: f64 = 1e-9;
+        let exact = ecow::eco_format!("{self}");
+        let Self::Number(number) = *self else { return exact };
+        let Some((whole, fraction)) = exact.trim_start_matches(['-', '0']).split_once('.') else {
+            return exact;
+        };
+        let zeros = if whole.is_empty() { fraction.find(|it| it != '0').unwrap_or(0) } else { 0 };
+        if whole.len() + fraction.len() - zeros <= TYPED_DIGITS {
+            return exact;
+        } else if number.abs() < RESIDUE {
+            return "0".into();
+        }
+        let places = zeros + PLACES.min(TYPED_DIGITS.saturating_sub(whole.len())).max(1);
+        format!("{number:.places$}").trim_end_matches('0').trim_end_matches('.').into()
+    }
+
     /// What arithmetic makes of it.
     pub(crate) fn coerce(&self) -> f64 {
         match self {

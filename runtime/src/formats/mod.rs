@@ -37,6 +37,8 @@ pub(crate) struct Options {
     pub(crate) unlabelled_menus: bool,
     /// A ChatMapper conversation runs its root's script when it starts.
     pub(crate) root_scripts: bool,
+    /// The texts of graph databases have markup and `{values}`.
+    pub(crate) graph_markup: bool,
     /// The id and the name of each speaker in the project's cast.
     pub(crate) cast: Vec<(Name, Name)>,
 }

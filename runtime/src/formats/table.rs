@@ -49,7 +49,7 @@ pub(super) static FORMATS: [Format; 10] = [
     Format::new(
         &[".dialogue.ron"],
         cfg_select! {
-            feature = "talks" => Reader::Script(|_, report| super::talks::read(report)),
+            feature = "talks" => Reader::Script(super::talks::read),
             _ => Reader::Lacking { what: "a `.dialogue.ron` database", feature: "talks" },
         },
     ),

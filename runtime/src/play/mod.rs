@@ -9,4 +9,5 @@ pub(crate) mod runner;
 pub(crate) mod save;
 mod sequencer;
 pub(crate) mod settings;
+mod turn;
 pub(crate) mod wording;

@@ -10,7 +10,7 @@ use crate::base::key::Key;
 use crate::base::value::{Name, Value};
 use crate::host::Host;
 use crate::model::line::{ActorId, Line, LineId, MenuOption, Speaker};
-use crate::model::markup::{Filled, Filler, Hole, Tags};
+use crate::model::markup::{Filled, Filler, Hole, Tags, Turn};
 use crate::model::script::{LineStep, Otherwise, SpeakerDef, Text, TextId};
 use crate::play::runner::Candidate;
 use crate::story::locale::{FoundText, Lookup};
@@ -29,9 +29,36 @@ struct Recall {
     new: Vec<(Key, Value)>,
     /// Whether it is a line's, whose text may name a speaker.
     is_line: bool,
+    /// The step that is being worded.
+    at: Position,
+}
+
+impl Memo {
+    /// The keys under which the two numbers of a line's [`Turn`] are kept.
+    fn turn_keys() -> [Key; 2] {
+        ["times", "seed"].map(|part| Key::of("turn").and(part))
+    }
+
+    /// Keeps only which alternatives were shown, so that the holes are evaluated again.
+    pub(crate) fn only_turn(mut self) -> Self {
+        self.0.retain(|(key, _)| Self::turn_keys().contains(key));
+        self
+    }
 }
 
 impl Recall {
+    /// The turn that the text had last time, or else the one that it has now.
+    fn turn(&mut self, host: &mut Host<'_>) -> Turn {
+        let (now, [times, seed]) = (super::turn::of(self.at, host), Memo::turn_keys());
+        let mut keep = |key, now: u32| {
+            let kept = self.old.iter().chain(&self.new).find(|(known, _)| *known == key);
+            let kept = kept.map(|(_, value)| value.coerce() as u32);
+            self.new.extend(kept.is_none().then(|| (key, now.into())));
+            kept.unwrap_or(now)
+        };
+        Turn { times: keep(times, now.times), seed: keep(seed, now.seed) }
+    }
+
     fn value(&mut self, unit: u32, hole: &Hole, host: &mut Host<'_>) -> Value {
         let value =
             match self.old.iter().position(|(fingerprint, _)| *fingerprint == hole.fingerprint) {
@@ -87,7 +114,7 @@ impl<'a> Wording<'a> {
     ) -> Line {
         let story = self.host.story;
         let mut recall =
-            Recall { old: std::mem::take(&mut memo.0), new: Vec::new(), is_line: true };
+            Recall { old: std::mem::take(&mut memo.0), new: Vec::new(), is_line: true, at };
         let (id, hints) = (LineId::of(&step.text, story.op(at).key), step.hints());
         let Filled { text, speaker: inline, .. } = self.fill(at.unit, &step.text, &id, &mut recall);
         let (inline, prefix) = inline.unzip();
@@ -132,7 +159,7 @@ impl<'a> Wording<'a> {
     pub(crate) fn option(&mut self, candidate: &Candidate) -> Option<MenuOption> {
         let (story, at) = (self.host.story, candidate.at);
         let (op, mut recall) =
-            (story.op(at), Recall { old: Vec::new(), new: Vec::new(), is_line: false });
+            (story.op(at), Recall { old: Vec::new(), new: Vec::new(), is_line: false, at });
         let (gate, unlabelled) = (op.gate()?, Text::default());
         let label = gate.label.as_deref().unwrap_or(&unlabelled);
         let id = LineId::of(label, op.key);
@@ -210,6 +237,9 @@ impl<'a> Wording<'a> {
         }
         let mut filler = Filler::new(self.tags, locale);
         filler.splits_speaker = recall.is_line;
+        if template.takes_turns() {
+            filler.turn = recall.turn(&mut self.host);
+        }
         let mut filled =
             filler.fill(&template, &mut |hole| recall.value(unit, hole, &mut self.host));
         for (span, problem) in filled.problems.drain(..) {

@@ -244,6 +244,11 @@ impl Manifest {
             self.game.rhai_overrides = names.into_iter().map(|named| named.name).collect();
             rhai.finish(report);
         }
+        if let Some(mut graphs) = table.get("graphs").and_then(|it| it.table("`[graphs]`", report))
+        {
+            self.options.graph_markup = graphs.flag("markup", report);
+            graphs.finish(report);
+        }
         if let Some(mut chatmapper) =
             table.get("chatmapper").and_then(|data| data.table("`[chatmapper]`", report))
         {

@@ -28,6 +28,7 @@ pub(crate) fn link(
         story.add_variables(unit, index, found);
     }
     story.rhai_overrides.clone_from(&game.rhai_overrides);
+    super::enums::resolve(&mut story, game, found);
     // Give types to what is not declared.
     super::infer::infer(&mut story, game, found);
     // Check what each unit needs.

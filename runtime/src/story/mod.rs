@@ -2,6 +2,7 @@
 
 mod cast;
 mod compile;
+mod enums;
 pub(crate) mod foreign;
 pub(crate) mod identity;
 mod infer;
@@ -51,6 +52,10 @@ pub struct Story {
     written: OnceLock<BTreeSet<Name>>,
     /// The value of each enum case in an expression, by where it is written.
     pub(crate) cases: HashMap<FileSpan, Value>,
+    /// The enum of each variable that starts as one of its cases, where types are declared.
+    enum_variables: HashMap<Name, Name>,
+    /// The cases that are read where types are declared. Each is among the variables, as a constant.
+    constants: BTreeSet<Name>,
     /// The locale that the scripts are written in.
     pub(crate) locale: Name,
     /// The locales that are declared or have tables.
@@ -311,6 +316,11 @@ impl Story {
         node.head.is_entry
             && conversation.is_some_and(|op| unit.node(*op).head.root.as_ref() == Some(name))
             && !unit.uses.iter().any(|used| used.kind == UseKind::Link && used.named.name == *name)
+    }
+
+    /// Whether a name is that of an enum's case, and so no variable to list.
+    pub(crate) fn is_constant(&self, name: &str) -> bool {
+        self.constants.contains(name)
     }
 
     /// The value that a variable starts with.

@@ -52,7 +52,12 @@ impl Story {
         let used = uses
             .filter(|used| matches!(used.kind, UseKind::Read | UseKind::Write))
             .map(|used| &used.named.name);
-        self.variables.keys().chain(used).map(|name| name.as_str()).collect()
+        self.variables
+            .keys()
+            .chain(used)
+            .map(|name| name.as_str())
+            .filter(|name| !self.is_constant(name))
+            .collect()
     }
 
     /// The rows of a graph's `Item` or `Location` table: each one's name and fields.

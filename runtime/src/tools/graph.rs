@@ -67,7 +67,8 @@ fn plain(text: &Text) -> String {
         Part::Speaker(separator, _) => Some(separator.to_string()),
         Part::Hole(hole) => Some(format!("{{{}}}", hole.expr)),
         Part::Select(..) => Some("…".to_owned()),
-        Part::Tag(_) | Part::CloseAll => None,
+        Part::Or => Some("/".to_owned()),
+        Part::Tag(_) | Part::CloseAll | Part::Pick(_) | Part::EndPick => None,
     });
     words.collect()
 }

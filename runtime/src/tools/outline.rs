@@ -244,7 +244,8 @@ fn plain(parts: &[Part]) -> String {
         Part::Speaker(separator, _) => separator.to_string(),
         Part::Hole(hole) => format!("{{{}}}", hole.expr),
         Part::Tag(tag) if tag.name == "br" => " ".to_owned(),
-        Part::Tag(_) | Part::CloseAll => String::new(),
+        Part::Or => "/".to_owned(),
+        Part::Tag(_) | Part::CloseAll | Part::Pick(_) | Part::EndPick => String::new(),
         _ => "…".to_owned(),
     });
     words.collect::<String>().trim().to_owned()

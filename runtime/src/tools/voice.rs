@@ -51,7 +51,7 @@ fn worded<'a>(story: &'a Story, locale: &str) -> Vec<(Passage<'a>, Template, boo
     passage::all(story).into_iter().filter(|it| seen.insert(it.id.clone())).map(word).collect()
 }
 
-/// The words without markup or the speaker's name. A plural shows all of its forms.
+/// The words without markup or the speaker's name. A plural shows all of its forms, and a pick all of its alternatives.
 fn spoken(passage: &Passage<'_>, template: &Template, hole: fn(&Hole) -> String) -> String {
     let forms = |part: &Part| match part {
         Part::Select(_, tag) => {
@@ -60,6 +60,8 @@ fn spoken(passage: &Passage<'_>, template: &Template, hole: fn(&Hole) -> String)
                 forms.map(|(_, form)| form.to_string()).collect::<Vec<_>>().join(" / ").into(),
             )
         }
+        Part::Or => Part::Text(" / ".into()),
+        Part::Pick(_) => Part::EndPick,
         other => other.clone(),
     };
     let (tags, template) =

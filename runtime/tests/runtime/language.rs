@@ -42,6 +42,49 @@ mod docs {
         assert_eq!(played * 2, page.matches("```").count(), "a sample is in another language");
     }
 
+    fn chapter() -> Changes {
+        let page = include_str!("../../../docs/chapter.md").replace("\r\n", "\n");
+        let parts = Vec::from_iter(page.split("```"));
+        parts.as_chunks().0.iter().fold(Changes::new(), |files, [before, block]| {
+            let name = before.trim_end().rsplit('`').nth(1).unwrap();
+            files.write(name, block.split_once('\n').unwrap().1)
+        })
+    }
+
+    #[test]
+    fn the_worked_chapter_can_be_finished_whatever_the_dice_say() {
+        let mut keys = 0;
+        for seed in 0..20 {
+            let mut rig = Rig::of(chapter());
+            rig.director.set_seed(seed);
+            rig.play("").unwrap();
+            let mut told = rig.transcript(&["1"]);
+            let mut answers = |rig: &mut Rig, rows: &[&str]| told.extend(rig.transcript(rows));
+            while rig.get("ledger") != Some("found".into())
+                && rig.get("bag.coins") != Some(1.into())
+            {
+                answers(&mut rig, &["2", "4", "1"]);
+            }
+            if rig.get("ledger") != Some("found".into()) {
+                answers(&mut rig, &["1", "4", "1"]);
+                keys += 1;
+            }
+            answers(&mut rig, &["1", "3", "4"]);
+            assert!(
+                told.ends_with(&["The ledger goes with you.".into(), "END".into()]),
+                "{told:#?}"
+            );
+            assert!(told.iter().any(|line| line.starts_with("Ines Marlowe: Every page")));
+        }
+        assert!((1..20).contains(&keys), "the key was needed {keys} times");
+    }
+
+    #[cfg(feature = "tools")]
+    #[test]
+    fn the_worked_chapter_is_clean() {
+        assert_eq!(cueline::tools::check(&Project::new(chapter()).unwrap(), &[]), []);
+    }
+
     #[test]
     fn the_readme_s_script_plays_under_the_manifests_of_the_other_pages() {
         let script = samples(include_str!("../../../README.md"), "dlg").concat();

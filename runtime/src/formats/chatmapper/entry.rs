@@ -184,8 +184,9 @@ impl Reader {
         pick: impl Fn(&str) -> String,
         report: &mut Report<'_>,
     ) -> Text {
+        let syntax = text::syntax(&self.options);
         let mut parse = |field: &Named| {
-            Text::parse(&pick(&field.name), field.span, text::parse, Severity::Warning, report)
+            Text::parse(&pick(&field.name), field.span, syntax, Severity::Warning, report)
         };
         self.locales.extend(translations.iter().map(|(locale, _)| Name::from(*locale)));
         let locales: Box<[(Name, Template)]> = translations

@@ -61,7 +61,7 @@ pub(super) fn read_json(data: &Data, options: &Options, report: &mut Report<'_>)
     let mut assets = at_path("Assets", report, |report| {
         project.require("Assets", report)?.table("the assets", report)
     })?;
-    let rules = graph::rules(text::parse);
+    let rules = graph::rules(text::syntax(options));
     let mut head = Head { id: super::default_id(report.source), rules, ..Head::default() };
     read_assets(&mut assets, &mut head, report);
     let mut reader = Reader {

@@ -1,10 +1,11 @@
-//! ChatMapper's own tags. Any other brackets are text.
+//! ChatMapper's own tags. Any other brackets are text, unless the project switches markup on.
 
 use super::clean;
 use crate::base::diagnostic::{Origin, Report, Severity};
 use crate::base::value::{Name, Value};
+use crate::formats::Options;
 use crate::model::expr::{Expr, ExprKind};
-use crate::model::markup::{Form, Part, TagPart, Template};
+use crate::model::markup::{self, Form, Part, Syntax, TagPart, Template};
 
 /// The most segments that one text is split into. The last keeps any further `|`.
 pub(super) const SEGMENTS: usize = 100;
@@ -103,8 +104,44 @@ pub(super) fn questions(text: &str) -> impl Iterator<Item = Name> {
     })
 }
 
-/// The [`Syntax`](crate::markup::Syntax) of ChatMapper.
-pub(super) fn parse(text: &str, origin: Origin, _: Severity, _: &mut Report<'_>) -> Template {
+/// How the project's exports write their texts.
+pub(super) fn syntax(options: &Options) -> Syntax {
+    if options.graph_markup { parse_with_markup } else { parse }
+}
+
+/// The [`Syntax`] of ChatMapper's tags among Cueline's markup. They are spelt as that first.
+fn parse_with_markup(
+    text: &str,
+    origin: Origin,
+    severity: Severity,
+    report: &mut Report<'_>,
+) -> Template {
+    let (mut spelt, mut aliases) = (String::new(), Vec::new());
+    for (bytes, tag) in pieces(text) {
+        match tag {
+            None => spelt.push_str(&text[bytes].replace("\r\n", "\n")),
+            Some(Tag::Flag(_) | Tag::Question(_, false)) => {}
+            Some(Tag::Emphasis(Form::Close, name)) => spelt.extend(["[/", name, "][/b]"]),
+            Some(Tag::Emphasis(_, name)) => spelt.extend(["[", name, "][b]"]),
+            Some(Tag::Picture(name, number)) => spelt.extend(["[", name, "=", number, "/]"]),
+            // Its name may be one that no expression can spell.
+            Some(Tag::Variable(name) | Tag::Question(name, true)) => {
+                let alias = ecow::eco_format!("_var{}", aliases.len());
+                spelt.extend(["{", &alias, "}"]);
+                let kind = ExprKind::Variable(clean(name.trim()));
+                aliases.push((alias, Expr { kind, span: origin.span(bytes) }));
+            }
+        }
+    }
+    let spelt = format!("{}{}", if has_flag(text, 'a') { "[i]" } else { "" }, spelt.trim());
+    let origin = if spelt == text { origin } else { Origin::Within(origin.span(0..text.len())) };
+    let mut template = markup::parse(&spelt, origin, severity, report);
+    template.substitute(&aliases);
+    template
+}
+
+/// The [`Syntax`] of ChatMapper alone.
+fn parse(text: &str, origin: Origin, _: Severity, _: &mut Report<'_>) -> Template {
     let mut parts = Vec::new();
     if has_flag(text, 'a') {
         parts.push(TagPart::new(Form::Open, "i", origin.span(0..0)).into());

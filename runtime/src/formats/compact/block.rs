@@ -104,6 +104,9 @@ impl<'a> Lowering<'a, '_> {
             (CompactKind::If(_) | CompactKind::Variants(_), _) => {
                 steps.push(self.misplaced(piece, "indent the lines that belong to it"));
             }
+            (CompactKind::Enum { .. }, _) => {
+                steps.push(self.misplaced(piece, "an enum goes above the first node"));
+            }
             (CompactKind::ElseIf(_) | CompactKind::Else, _) => steps.push(
                 self.misplaced(piece, "it must follow an `if:` block, with the same indentation"),
             ),

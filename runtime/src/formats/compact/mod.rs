@@ -4,6 +4,7 @@
 //! what is wrong with them.
 
 mod block;
+mod enums;
 mod near_miss;
 mod rows;
 mod said;
@@ -50,7 +51,11 @@ pub(super) fn read<'a>(options: &'a Options, report: &mut Report<'a>) -> Option<
     lowering.advance();
     lowering.preamble();
     let nodes: Vec<_> = std::iter::from_fn(|| lowering.node()).collect();
-    if nodes.is_empty() && !lowering.report.found.iter().any(|problem| problem.is_error()) {
+    if nodes.is_empty()
+        && lowering.head.claims.is_empty()
+        && lowering.head.declarations.is_empty()
+        && !lowering.report.found.iter().any(|problem| problem.is_error())
+    {
         lowering
             .report
             .error(Code::Missing, Span::default(), "the script has no nodes")
@@ -72,7 +77,10 @@ impl<'a> Lowering<'a, '_> {
             near_miss::no_break_space(row.line.trimmed(), self.report);
             match row.role {
                 RowRole::TooLong => super::report_long_line(row.line, self.report),
-                RowRole::Body => is_at_top = is_at_top && row.piece.text.starts_with("declare"),
+                RowRole::Body => {
+                    is_at_top = is_at_top
+                        && ["declare", "enum"].iter().any(|it| row.piece.text.starts_with(it));
+                }
                 RowRole::Head => match row.parse(&self.cast).kind {
                     CompactKind::Id(name) => self.id(row.piece, &name, is_at_top, &mut id),
                     CompactKind::Speaker(speaker) => self.speaker(row.piece, &speaker),
@@ -122,6 +130,15 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn preamble(&mut self) {
+        while let Some(row) = self.ahead.take_if(|row| {
+            matches!(row.kind, CompactKind::Enum { .. } | CompactKind::Declare { .. })
+        }) {
+            match &row.kind {
+                CompactKind::Enum { name, cases } => self.enumeration(*name, cases),
+                declaration => _ = self.statement(declaration, row.piece.span()),
+            }
+            self.advance();
+        }
         if let Some(step) = self.block(None, 0).first() {
             self.report
                 .error(Code::Syntax, step.span, "this is before the first node")

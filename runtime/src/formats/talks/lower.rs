@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::document::{Database, Entry, Field, FieldValue};
-use crate::base::diagnostic::{self, Code, Report, Severity};
+use crate::base::diagnostic::{self, Code, Origin, Report, Severity};
 use crate::base::source::Span;
 use crate::base::value::{Fields, Name, Value};
+use crate::formats::Options;
 use crate::formats::graph::{self, Actors, Address};
 use crate::formats::logic::rhai::{Goal, compile};
-use crate::model::markup::{Part, Template};
+use crate::model::markup::{self, Syntax, Template};
 use crate::model::script::{
     Action, Counting, Declaration, Foreign, Gate, Head, Initial, LineStep, Logic, Named, Program,
     Role, Rule, Script, Sequence, SpeakerDef, Text,
@@ -17,13 +18,15 @@ use crate::model::script::{
 /// What stands before the locale in the title of a translated menu text.
 const MENU_TEXT: &str = "Menu Text ";
 
-pub(super) fn script(database: &Database, report: &mut Report<'_>) -> Script {
+pub(super) fn script(database: &Database, options: &Options, report: &mut Report<'_>) -> Script {
+    let syntax: Syntax = if options.graph_markup { markup::parse } else { Template::verbatim };
     let speakers = database.actors.iter().map(|actor| SpeakerDef {
         id: Named::new(actor.id.to_string(), actor.extra.span_of("id")),
         name: text(
             &actor.name,
             actor.extra.span_of("name"),
             translations(&actor.fields, ""),
+            syntax,
             report,
         ),
         is_player: actor.is_player,
@@ -34,7 +37,7 @@ pub(super) fn script(database: &Database, report: &mut Report<'_>) -> Script {
         variable: Named::new(variable.name.as_str(), variable.extra.span_of("name")),
         initial: Initial::Value((&variable.initial).into()),
     });
-    let rules = graph::rules(Template::verbatim);
+    let rules = graph::rules(syntax);
     let (speakers, declarations) = (speakers.collect(), declarations.collect());
     let mut head = Head {
         id: crate::formats::default_id(report.source),
@@ -47,6 +50,7 @@ pub(super) fn script(database: &Database, report: &mut Report<'_>) -> Script {
         script: head.id.name.clone(),
         actors: Actors::new(&head.speakers),
         locales: BTreeSet::new(),
+        syntax,
         report,
     };
     let conversations = database.conversations.iter().map(|conversation| graph::Conversation {
@@ -94,23 +98,27 @@ fn translations<'a>(
     })
 }
 
-/// Text in which nothing is markup. Of two translations for one locale, the first counts.
+/// A text and its translations. Of two translations for one locale, the first counts.
 fn text<'a>(
     source: &str,
     span: Span,
     translations: impl Iterator<Item = (&'a str, &'a str)>,
+    syntax: Syntax,
     report: &mut Report<'_>,
 ) -> Text {
     let locales = translations
-        .map(|(locale, text)| (locale.into(), vec![Part::Text(text.into())].into()))
+        .map(|(locale, text)| {
+            (locale.into(), syntax(text, Origin::Within(span), Severity::Warning, report))
+        })
         .collect();
-    Text::parse(source, span, Template::verbatim, Severity::Warning, report).with_locales(locales)
+    Text::parse(source, span, syntax, Severity::Warning, report).with_locales(locales)
 }
 
 struct Lowering<'a, 'r> {
     script: Name,
     actors: Actors,
     locales: BTreeSet<Name>,
+    syntax: Syntax,
     report: &'r mut Report<'a>,
 }
 
@@ -136,12 +144,14 @@ impl Lowering<'_, '_> {
                 &entry.dialogue_text,
                 at("dialogue_text"),
                 translations(&entry.fields, MENU_TEXT).chain(spoken()),
+                self.syntax,
                 self.report,
             )),
             (_, label) => Some(text(
                 label,
                 at("menu_text"),
                 translations(&entry.fields, MENU_TEXT),
+                self.syntax,
                 self.report,
             )),
         };
@@ -157,7 +167,7 @@ impl Lowering<'_, '_> {
 
         let mut line = LineStep::new(
             speaker,
-            text(&entry.dialogue_text, at("dialogue_text"), spoken(), self.report)
+            text(&entry.dialogue_text, at("dialogue_text"), spoken(), self.syntax, self.report)
                 .with_id(Some(id.as_str().into())),
         );
         let hints = line.hints_mut();

@@ -15,9 +15,9 @@ pub use write::{Place, Written, rhai_string};
 use crate::base::diagnostic::{Diagnostic, Report};
 use crate::model::script::Script;
 
-pub(super) fn read(report: &mut Report<'_>) -> Option<Script> {
+pub(super) fn read(options: &super::Options, report: &mut Report<'_>) -> Option<Script> {
     let database = read::database(report)?;
     // A value with an error reads as its default, and checks of the graph would be misled by that.
     let is_whole = !report.found.iter().any(Diagnostic::is_error);
-    is_whole.then(|| lower::script(&database, report))
+    is_whole.then(|| lower::script(&database, options, report))
 }

@@ -65,6 +65,8 @@ impl Lowering<'_, '_> {
                 self.require(Term::Known(kind), operand);
                 Term::Known(kind)
             }
+            // Parsing refuses one in Yarn.
+            ExprKind::Conditional(_) => Term::Known(Type::Any),
             ExprKind::Chain(_, first, rest) => {
                 let start = self.term(first);
                 rest.iter().fold(start, |left, (operator, right)| {

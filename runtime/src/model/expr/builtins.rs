@@ -79,7 +79,7 @@ pub(crate) fn pure(name: &str, arguments: &[Value]) -> Option<Result<Value, Faul
             .into(),
         "min" => x.min(y).into(),
         "max" => x.max(y).into(),
-        "string" => first.to_string().into(),
+        "string" => first.readable().as_str().into(),
         "format_invariant" => dotnet_text(&Value::Number(x)).into(),
         "format" => {
             return Some(format::composite(&first.to_string(), arguments.last()?).map(Value::Text));

@@ -70,6 +70,11 @@ impl Expr {
             ExprKind::Unary(operator, operand) => {
                 Ok(operator.apply(&operand.evaluate(environment)?))
             }
+            ExprKind::Conditional(parts) => {
+                let [condition, then, otherwise] = &**parts;
+                let holds = condition.evaluate(environment)?.is_truthy();
+                if holds { then } else { otherwise }.evaluate(environment)
+            }
             ExprKind::Chain(precision, first, rest) => {
                 rest.iter().try_fold(first.evaluate(environment)?, |left, (operator, right)| {
                     match operator.short_circuit(&left) {

@@ -34,6 +34,8 @@ pub(crate) enum ExprKind {
     Unary(Unary, Box<Expr>),
     /// Operators applied from left to right. It is flat so that a long sum is not a deep tree.
     Chain(Precision, Box<Expr>, Box<[(Binary, Expr)]>),
+    /// `condition ? then : otherwise`. Only the side that is picked is evaluated.
+    Conditional(Box<[Expr; 3]>),
 }
 
 impl Expr {
@@ -70,6 +72,7 @@ impl Expr {
                 arguments.iter().for_each(|argument| argument.walk(each));
             }
             ExprKind::Unary(_, operand) => operand.walk(each),
+            ExprKind::Conditional(parts) => parts.iter().for_each(|part| part.walk(each)),
             ExprKind::Chain(_, first, rest) => {
                 first.walk(each);
                 rest.iter().for_each(|(_, operand)| operand.walk(each));
@@ -93,7 +96,7 @@ impl Expr {
 impl fmt::Display for Expr {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let operand = |f: &mut fmt::Formatter<'_>, expr: &Self| match expr.kind {
-            ExprKind::Chain(..) => write!(f, "({expr})"),
+            ExprKind::Chain(..) | ExprKind::Conditional(_) => write!(f, "({expr})"),
             _ => write!(f, "{expr}"),
         };
         match &self.kind {
@@ -108,6 +111,10 @@ impl fmt::Display for Expr {
                     write!(f, "{}{argument}", if index == 0 { "" } else { ", " })?;
                 }
                 f.write_str(")")
+            }
+            ExprKind::Conditional(parts) => {
+                operand(f, &parts[0])?;
+                write!(f, " ? {} : {}", parts[1], parts[2])
             }
             ExprKind::Unary(operator, inner) => {
                 f.write_str(operator.symbol())?;

@@ -192,12 +192,12 @@ fn join(left: Value, right: &Value) -> Result<Value, Fault> {
     let mut text = match left {
         Value::Text(text) => text,
         Value::Null => String::new(),
-        other => other.to_string(),
+        other => other.readable().into(),
     };
     match right {
         Value::Text(more) => text.push_str(more),
         Value::Null => {}
-        other => text.push_str(&other.to_string()),
+        other => text.push_str(&other.readable()),
     }
     if text.len() > limits::STRING_BYTES {
         Err(Fault::limit(limits::string_too_long()))

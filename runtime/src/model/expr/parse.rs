@@ -142,10 +142,12 @@ pub(crate) fn is_in_string(text: &str) -> bool {
     unquoted(&format!("{text} ")).last().is_none_or(|(at, _)| at < text.len())
 }
 
-/// pest recurses for each bracket, so this is checked before it runs.
+/// pest recurses for each bracket and each `?`, so this is checked before it runs.
 fn bracket_depth(text: &str) -> usize {
     let depths = unquoted(text).scan(0usize, |depth, (_, byte)| {
-        *depth = depth.saturating_add_signed(isize::from(byte == b'(') - isize::from(byte == b')'));
+        *depth = depth.saturating_add_signed(
+            isize::from(matches!(byte, b'(' | b'?')) - isize::from(byte == b')'),
+        );
         Some(*depth)
     });
     depths.max().unwrap_or(0)
@@ -157,6 +159,7 @@ fn explain(error: &pest::error::Error<Rule>, text: &str, origin: Origin, report:
     let rest = &text[at..];
     let found = rest.split_whitespace().next().unwrap_or_default();
     let wanted = match () {
+        () if expects(Rule::otherwise) => "`:` and the other value",
         () if expects(Rule::infix) && expects(Rule::close) => "an operator or `)`",
         () if expects(Rule::infix) => "an operator",
         () => "a value",
@@ -166,6 +169,7 @@ fn explain(error: &pest::error::Error<Rule>, text: &str, origin: Origin, report:
         _ => format!("expected {wanted}, found `{}`", found.chars().take(24).collect::<String>()),
     };
     let help = match rest.chars().next() {
+        _ if expects(Rule::otherwise) => "write it like `rain ? \"wet\" : \"fine\"`",
         Some('=') => "to compare, write `==`",
         Some('"' | '\'') if !expects(Rule::infix) => "this quote is never closed",
         Some('“' | '”' | '‘' | '’') => "use straight quotes: \" or '",
@@ -192,7 +196,19 @@ type Tokens<'a> = Peekable<Pairs<'a, Rule>>;
 
 impl Builder<'_, '_> {
     fn expression(&mut self, pair: Pair<'_, Rule>) -> Option<Expr> {
-        self.chain(&mut pair.into_inner().peekable(), 0)
+        let mut tokens = pair.into_inner().peekable();
+        let first = self.chain(&mut tokens, 0)?;
+        let Some(arms) = tokens.next() else { return Some(first) };
+        if self.dialect == Dialect::Yarn {
+            self.report
+                .error(Code::Syntax, self.origin.of(&arms), "Yarn has no `? :`")
+                .help("pick words with `[select value={$rain} true=wet false=fine /]`");
+            return None;
+        }
+        let mut arms = arms.into_inner();
+        let (then, otherwise) = (self.expression(arms.next()?)?, self.expression(arms.nth(1)?)?);
+        let span = first.span.to(otherwise.span);
+        Some(Expr { kind: ExprKind::Conditional(Box::new([first, then, otherwise])), span })
     }
 
     /// Operands joined by operators of level `loosest` or tighter.
@@ -280,7 +296,11 @@ impl Builder<'_, '_> {
                 ExprKind::Literal(Value::from_word(text))
             }
             (Rule::member, Dialect::Cueline) => {
-                return refuse(format!("`{text}` is no value"), "text goes in quotes".into());
+                return refuse(
+                    format!("`{text}` is no value"),
+                    "text goes in quotes, and a case after its enum's name, as in `Mood.calm`"
+                        .into(),
+                );
             }
             (_, Dialect::Yarn) if !text.starts_with('$') && text.contains('.') => {
                 ExprKind::Case(text.into())

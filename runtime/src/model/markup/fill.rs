@@ -3,8 +3,11 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::meaning::{BUILT_IN, Custom, FALLBACK_RATE};
+use super::pick::alternatives;
+use super::template::Spelling;
 use super::{
-    Beat, BeatKind, Form, Hole, Meaning, Part, RichText, Run, Style, Tag, TagPart, Tags, Template,
+    Beat, BeatKind, Form, Hole, Meaning, Part, Picker, RichText, Run, Style, Tag, TagPart, Tags,
+    Template, Turn,
 };
 use crate::base::limits;
 use crate::base::source::Span;
@@ -25,6 +28,9 @@ pub(crate) struct Filler<'a> {
     locale: &'a str,
     /// Whether a speaker that the text names is taken out of it, as in a line but not in an option.
     pub(crate) splits_speaker: bool,
+    pub(crate) turn: Turn,
+    /// How many groups of alternatives have taken their turn, without those inside others.
+    picks: u32,
     /// Until it is whole, its runs and beats count bytes and not graphemes.
     filled: Filled,
     open: Vec<(Name, Vec<Meaning>)>,
@@ -64,6 +70,8 @@ impl<'a> Filler<'a> {
             tags,
             locale,
             splits_speaker: false,
+            turn: Turn::default(),
+            picks: 0,
             filled: Filled::default(),
             open: Vec::new(),
             style: Style::default(),
@@ -79,8 +87,32 @@ impl<'a> Filler<'a> {
         const HOLE_BYTES: usize = 8;
         let bytes = |part: &Part| if let Part::Text(text) = part { text.len() } else { HOLE_BYTES };
         self.filled.text.plain.reserve(template.parts.iter().map(bytes).sum());
-        for part in &template.parts {
+        self.parts(&template.parts, self.turn, value);
+        count_in_graphemes(&mut self.filled.text);
+        self.filled
+    }
+
+    fn parts(&mut self, mut rest: &[Part], turn: Turn, value: &mut dyn FnMut(&Hole) -> Value) {
+        while let Some(part) = rest.split_off_first() {
             match part {
+                Part::Pick(picker) => {
+                    let (all, after) = alternatives(rest);
+                    let count = all.len() as u32;
+                    let (index, turn) = match &**picker {
+                        Picker::Condition(hole) => (u32::from(!value(hole).is_truthy()), turn),
+                        Picker::Turns(order) => {
+                            // Alternatives inside one move on once for each round of the outer.
+                            let inner = Turn { times: turn.times / count, ..turn };
+                            self.picks += 1;
+                            (order.pick(turn, self.picks, count), inner)
+                        }
+                    };
+                    let picks = self.picks;
+                    self.parts(all.get(index as usize).unwrap_or(&&[][..]), turn, value);
+                    self.picks = picks;
+                    rest = after;
+                }
+                Part::Or | Part::EndPick => {}
                 Part::Text(text) => self.write(text),
                 Part::Hole(hole) if self.filled.text.plain.len() > limits::STRING_BYTES => {
                     self.filled.problems.push((hole.expr.span, limits::string_too_long()));
@@ -88,7 +120,7 @@ impl<'a> Filler<'a> {
                 }
                 Part::Hole(hole) => match value(hole) {
                     Value::Text(text) => self.write(&text),
-                    other => self.write(&ecow::eco_format!("{other}")),
+                    other => self.write(&other.readable()),
                 },
                 Part::Tag(tag) => self.tag(tag, properties(tag, value)),
                 Part::CloseAll => {
@@ -107,8 +139,6 @@ impl<'a> Filler<'a> {
                 }
             }
         }
-        count_in_graphemes(&mut self.filled.text);
-        self.filled
     }
 
     /// Takes all so far out of the text, as the line's prefix.
@@ -151,7 +181,7 @@ impl<'a> Filler<'a> {
         {
             return self.write(written);
         }
-        if let super::template::Spelling::KeptAngle(kept) = &tag.spelling {
+        if let Spelling::KeptAngle(kept) = &tag.spelling {
             let text = &mut self.filled.text;
             text.written =
                 Some(text.written.take().unwrap_or_else(|| text.to_string()) + kept.as_str());
@@ -172,7 +202,7 @@ impl<'a> Filler<'a> {
             Some(Custom::Alias(meanings)) => (tag.form, meanings.clone()),
             _ => (tag.form, self.built_in(tag, properties).into_iter().collect()),
         };
-        meanings.iter().for_each(|meaning| self.act(meaning));
+        meanings.iter().for_each(|meaning| self.act(meaning, tag));
         if form == Form::Open && self.open.len() < limits::DEPTH {
             self.open.push((tag.name.clone(), meanings));
             self.restyle();
@@ -192,10 +222,14 @@ impl<'a> Filler<'a> {
     }
 
     /// Does what a tag does at its own place.
-    fn act(&mut self, meaning: &Meaning) {
+    fn act(&mut self, meaning: &Meaning, written: &TagPart) {
         let kind = match meaning {
             Meaning::Pause(duration) => BeatKind::Pause(*duration),
             Meaning::Wait => BeatKind::Wait,
+            Meaning::Break if matches!(written.spelling, Spelling::KeptAngle(_)) => {
+                return self.push("\n");
+            }
+            Meaning::Break => return self.write("\n"),
             Meaning::Marker(tag) => BeatKind::Marker(tag.clone()),
             Meaning::Rate(rate) => return self.style.rate = Some(*rate),
             Meaning::Sprite(picture) => {

@@ -14,13 +14,13 @@ use crate::base::time::duration;
 use crate::base::value::{Fields, Name, Value};
 
 /// The tags that style text or steer the reveal. Any other name is an effect or a marker.
-pub(super) const BUILT_IN: [&str; 16] = [
+pub(super) const BUILT_IN: [&str; 17] = [
     "b", "bold", "i", "italic", "u", "s", "c", "color", "size", "speed", "anim", "pause", "p",
-    "sp", "wait", "sprite",
+    "sp", "wait", "sprite", "br",
 ];
 
 /// The effects that the bundled presenters animate.
-pub(super) const EFFECTS: [&str; 5] = ["wave", "shake", "pulse", "rainbow", "bounce"];
+pub(crate) const EFFECTS: [&str; 5] = ["wave", "shake", "pulse", "rainbow", "bounce"];
 
 const PAUSES: [(&str, f64); 5] =
     [("tiny", 0.1), ("short", 0.25), ("normal", 0.666), ("long", 1.0), ("read", 2.0)];
@@ -42,6 +42,7 @@ pub(crate) enum Meaning {
     Rate(f32),
     Pause(Duration),
     Wait,
+    Break,
     Sprite(Name),
     Marker(Tag),
 }
@@ -67,6 +68,7 @@ impl Meaning {
             (Form::Point, "pause" | "p") => Self::Pause(pause(value("[pause=0.5/]")?)?),
             (Form::Point, "sp") => Self::Rate(positive(value("<sp:75>")?, "a rate")? as f32),
             (Form::Point, "wait") => Self::Wait,
+            (Form::Point, "br") => Self::Break,
             (Form::Point, "sprite") => {
                 let picture =
                     [name, "name", "index"].into_iter().find_map(|key| properties.get(key));
@@ -99,7 +101,12 @@ impl Meaning {
                 style.speed = (style.speed * factor).clamp(f32::MIN_POSITIVE, f32::MAX);
             }
             Self::Effect(tag) => style.effects.push(tag.clone()),
-            Self::Rate(_) | Self::Pause(_) | Self::Wait | Self::Sprite(_) | Self::Marker(_) => {}
+            Self::Rate(_)
+            | Self::Pause(_)
+            | Self::Wait
+            | Self::Break
+            | Self::Sprite(_)
+            | Self::Marker(_) => {}
         }
     }
 }
@@ -110,7 +117,7 @@ pub(crate) fn is_built_in(name: &str) -> bool {
 
 /// Whether a built-in tag in angle brackets stands alone, with no closing tag.
 pub(super) fn stands_alone(name: &str) -> bool {
-    matches!(name, "p" | "pause" | "sp" | "wait" | "sprite")
+    matches!(name, "p" | "pause" | "sp" | "wait" | "sprite" | "br")
 }
 
 fn positive(text: &str, what: &str) -> Result<f64, String> {

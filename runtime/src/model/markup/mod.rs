@@ -3,15 +3,19 @@
 mod fill;
 mod meaning;
 mod parse;
+mod pick;
 mod plural;
 mod rich;
 mod standalone;
 mod template;
 
 pub(crate) use fill::{Filled, Filler};
+#[cfg(feature = "tools")]
+pub(crate) use meaning::EFFECTS;
 pub use meaning::TagRule;
 pub(crate) use meaning::{Meaning, Tags, is_built_in};
 pub(crate) use parse::{angle_tag, effect_subject, parse};
+pub(crate) use pick::{Order, Picker, Turn};
 pub(crate) use plural::Selector;
 pub use rich::{Beat, BeatKind, RichText, Run, Size, Style, Tag};
 pub(crate) use standalone::Standalone;

@@ -7,13 +7,13 @@ use pest::iterators::Pair;
 
 use super::meaning::{BUILT_IN, EFFECTS, stands_alone};
 use super::template::Spelling;
-use super::{Form, Hole, Meaning, Part, Selector, TagPart, Template};
+use super::{Form, Hole, Meaning, Order, Part, Picker, Selector, TagPart, Template};
 use crate::base::diagnostic::{Code, Origin, Report, Severity, closest};
 use crate::base::limits;
 use crate::base::scan::split_at_markup;
-use crate::base::source::Span;
+use crate::base::source::{Source, Span};
 use crate::base::value::{Name, Value};
-use crate::model::expr::{self, Dialect};
+use crate::model::expr::{self, Dialect, Expr};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "model/markup/markup.pest"]
@@ -57,18 +57,67 @@ fn parse_halves(
     let mut reader = Reader { origin, report, closed };
     let mut parts = Vec::new();
     Part::push_text(&mut parts, source.keep(words));
+    // The start of each group of alternatives that is open.
+    let mut open = Vec::new();
     for piece in pieces {
-        match reader.part(piece.clone()) {
-            Some(part) => parts.push(part),
-            None if piece.as_rule() == Rule::escape => {
-                Part::push_text(&mut parts, source.keep(&piece.as_str()[1..]));
+        match piece.as_rule() {
+            Rule::turns if open.len() == limits::DEPTH => {
+                reader.report.error(Code::Limit, origin.of(&piece), limits::too_deep("markup is"));
+                return Template::default();
             }
-            None => Part::push_text(&mut parts, source.keep(piece.as_str())),
+            Rule::turns => {
+                let order = piece.clone().into_inner().find_map(|it| Order::named(it.as_str()));
+                parts.extend(order.map(|order| Part::Pick(Box::new(Picker::Turns(order)))));
+                open.push(origin.of(&piece));
+            }
+            Rule::words if !open.is_empty() => {
+                push_alternatives(&mut parts, piece.as_str(), &mut open, source);
+            }
+            Rule::hole if let Some(expr) = reader.expression(&piece) => {
+                Part::push_hole(&mut parts, expr);
+            }
+            Rule::escape => Part::push_text(&mut parts, source.keep(&piece.as_str()[1..])),
+            _ => match reader.part(piece.clone()) {
+                Some(part) => parts.push(part),
+                None => Part::push_text(&mut parts, source.keep(piece.as_str())),
+            },
         }
+    }
+    for start in open {
+        let message =
+            "these alternatives are never closed, so the last runs to the end of the line";
+        report.warn(Code::Markup, start, message).help("close them with `}`");
+        parts.push(Part::EndPick);
     }
     let template = Template::from(parts);
     template.check_tags(severity, report);
     template
+}
+
+/// Adds words in which `|` parts alternatives and `}` closes them, for as long as any are `open`.
+/// The spaces at either end of an alternative are dropped.
+fn push_alternatives(
+    parts: &mut Vec<Part>,
+    mut words: &str,
+    open: &mut Vec<Span>,
+    source: &Source,
+) {
+    loop {
+        if let Some(Part::Pick(_) | Part::Or) = parts.last() {
+            words = words.trim_start_matches(' ');
+        }
+        let Some(at) = words.find(['|', '}']).filter(|_| !open.is_empty()) else {
+            return Part::push_text(parts, source.keep(words));
+        };
+        Part::push_text(parts, source.keep(words[..at].trim_end_matches(' ')));
+        if words[at..].starts_with('|') {
+            parts.push(Part::Or);
+        } else {
+            parts.push(Part::EndPick);
+            open.pop();
+        }
+        words = &words[at + 1..];
+    }
 }
 
 /// The tag in angle brackets with which `text` starts, if it is one without holes.
@@ -104,7 +153,6 @@ impl Reader<'_, '_> {
     /// `None` for a piece that is text.
     fn part(&mut self, piece: Pair<'_, Rule>) -> Option<Part> {
         match (piece.as_rule(), piece.as_str()) {
-            (Rule::hole, _) => Some(Part::Hole(Box::new(self.hole(&piece)?))),
             (Rule::bracket, "[/]") => Some(Part::CloseAll),
             (Rule::bracket, _) => self.square(piece).map(|tag| self.selector(tag)),
             (Rule::angle, _) => self.tag(piece).map(Part::from),
@@ -121,7 +169,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn hole(&mut self, hole: &Pair<'_, Rule>) -> Option<Hole> {
+    fn expression(&mut self, hole: &Pair<'_, Rule>) -> Option<Expr> {
         let (written, known) = (hole.as_str(), self.report.found.len());
         let origin = self.origin.skip(hole.as_span().start() + 1);
         let parsed =
@@ -133,7 +181,7 @@ impl Reader<'_, '_> {
             problem.message = format!("these braces are shown as text: {}", problem.message);
             problem.help("fix the expression, or write `\\{` for the brace itself");
         }
-        parsed.map(Hole::new)
+        parsed
     }
 
     /// Beyond `[letters]` and `[letters=value]`, only what is closed or self-closing is a tag.
@@ -282,7 +330,7 @@ impl Reader<'_, '_> {
     fn property(&mut self, tag: &mut TagPart, name: Name, value: &Pair<'_, Rule>) -> Option<()> {
         let written = value.as_str();
         match value.as_rule() {
-            Rule::hole => tag.computed.push((name, self.hole(value)?)),
+            Rule::hole => tag.computed.push((name, Hole::new(self.expression(value)?))),
             Rule::quoted => {
                 tag.properties.push(name, written[1..written.len() - 1].replace("\\\"", "\""));
             }
@@ -355,7 +403,6 @@ mod tests {
 
     use super::*;
     use crate::base::scan::testing::{MARKUP, config, text_of};
-    use crate::base::source::Source;
 
     proptest! {
         #![proptest_config(config())]

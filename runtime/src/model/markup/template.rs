@@ -28,6 +28,12 @@ pub(crate) enum Part {
     Speaker(ArcStr, Option<Box<Hole>>),
     /// One of several texts, picked by a value.
     Select(super::Selector, Box<TagPart>),
+    /// The start of alternatives, of which one is shown.
+    Pick(Box<super::Picker>),
+    /// Stands between two alternatives.
+    Or,
+    /// The end of the last alternative.
+    EndPick,
 }
 
 /// `{expression}`.
@@ -131,11 +137,18 @@ impl Template {
     /// Puts an expression into each hole that holds only its name.
     pub(crate) fn substitute(&mut self, aliases: &[(Name, Expr)]) {
         for part in &mut self.parts {
-            if let Part::Hole(hole) = part
-                && let ExprKind::Variable(name) = &hole.expr.kind
+            let hole = match part {
+                Part::Hole(hole) => &mut **hole,
+                Part::Pick(picker) => match &mut **picker {
+                    super::Picker::Condition(hole) => hole,
+                    super::Picker::Turns(_) => continue,
+                },
+                _ => continue,
+            };
+            if let ExprKind::Variable(name) = &hole.expr.kind
                 && let Some((_, expr)) = aliases.iter().find(|(alias, _)| alias == name)
             {
-                **hole = Hole::new(expr.clone());
+                *hole = Hole::new(expr.clone());
             }
         }
     }
@@ -172,6 +185,7 @@ impl Template {
             match part {
                 Part::Hole(hole) => each(&hole.expr),
                 Part::Tag(tag) => tag.computed.iter().for_each(|(_, hole)| each(&hole.expr)),
+                Part::Pick(by) if let super::Picker::Condition(hole) = &**by => each(&hole.expr),
                 Part::Speaker(_, Some(name)) => each(&name.expr),
                 Part::Select(_, tag) => tag.computed.iter().for_each(|(_, hole)| each(&hole.expr)),
                 _ => {}

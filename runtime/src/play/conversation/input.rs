@@ -121,6 +121,10 @@ impl Conversation {
             playback.host.emit(EventKind::Answered { question, answer: answer.to_owned() });
         }
         if let OpKind::Ask(ask) = &playback.host.story.op(self.runner.at).kind {
+            if ask.prompt.text.template.takes_turns() {
+                let key = playback.host.story.op(self.runner.at).key;
+                playback.host.state().count(key, |counts| &mut counts.displayed);
+            }
             let (name, typed) = (&ask.variable.name, Value::from_word(answer.trim()));
             let held =
                 playback.host.store().get(name).map_or(Type::String, |value| value.type_of());

@@ -343,10 +343,13 @@ impl Conversation {
     }
 
     fn open_menu(&mut self, candidates: Vec<Candidate>, seed: u64, playback: &mut Playback<'_>) {
+        let story = playback.host.story;
+        let menu = story.op(self.runner.at);
+        let prompt = menu.text().is_some_and(|it| it.template.takes_turns()).then_some(menu);
+        for op in candidates.iter().map(|candidate| story.op(candidate.at)).chain(prompt) {
+            playback.host.state().count(op.key, |counts| &mut counts.offered);
+        }
         let choosing = Choosing::new(self.runner.at, candidates, seed, &self.cast, playback);
-        choosing.menu.options.iter().for_each(|choice| {
-            playback.host.state().count(choice.id.key, |counts| &mut counts.offered);
-        });
         if choosing.is_enabled(choosing.selected) {
             (self.skipping, self.rush, self.runner.silent) = (None, self.rush + 1, 0);
             playback.host.emit(EventKind::Menu(choosing.menu.clone()));

@@ -44,6 +44,8 @@ pub(super) struct Core {
     pub(super) restores: u64,
     /// Whether the story or the state was replaced, so that defaults may be missing.
     pub(super) needs_seeding: bool,
+    /// The name that a conversation was last started by.
+    pub(super) last_start: Option<crate::base::value::Name>,
     orders: VecDeque<Queued>,
     serial: u64,
     clock: Clock,
@@ -161,7 +163,7 @@ impl Core {
             .into());
         }
         let (story, id) = (self.project.shared_story(), self.next_id(stage));
-        let start = story.start(start)?;
+        let (name, start) = (start, story.start(start)?);
         if let Some(handlers) = overrides {
             self.services.handlers.bind(id, handlers);
         }
@@ -170,6 +172,7 @@ impl Core {
         self.host(game).of(id).seed();
         let mut conversation = Conversation::new(id, Runner::new(start), cast);
         conversation.pace = pace;
+        self.last_start = Some(name.into());
         self.install(conversation);
         Ok(id)
     }

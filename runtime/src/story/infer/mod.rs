@@ -209,7 +209,13 @@ impl<'a> Solver<'a, '_> {
             .default_of(&variable.name)
             .map(Value::type_of)
             .or_else(|| self.game.variable(&variable.name));
+        let of_enum = self.story.enum_variables.get(&variable.name);
         let class = match elsewhere {
+            _ if let Some(index) =
+                of_enum.and_then(|it| self.tables.enum_names.get(it.as_str())) =>
+            {
+                Some(self.classes.add(Some(Kind::Enum(*index))))
+            }
             Some(kind) if !is_inferred => self.classes.of_type(kind),
             _ => Some(self.classes.add(None)),
         };

@@ -1,7 +1,7 @@
 //! Compares the values that a translation fills in with those of its source.
 
 use crate::model::expr::{Expr, ExprKind};
-use crate::model::markup::{Part, Template};
+use crate::model::markup::{Hole, Part, Picker, Template};
 use crate::story::Story;
 
 /// An expression as a translator reads it, whichever way its format prints the value.
@@ -48,6 +48,19 @@ pub(crate) fn stray_values(
             ExprKind::Variable(name) if story.knows_variable(name) => Some(name.to_string()),
             _ => None,
         }));
+    }
+    for part in &translation.parts {
+        if let Part::Pick(picker) = part
+            && let Picker::Condition(Hole { expr, .. }) = &**picker
+        {
+            let mut is_known = true;
+            expr.walk(&mut |part| match &part.kind {
+                ExprKind::Variable(name) => is_known &= story.knows_variable(name),
+                ExprKind::Call(..) => is_known = false,
+                _ => {}
+            });
+            known.extend(is_known.then(|| spelling(expr)));
+        }
     }
     let mut strays = Vec::new();
     translation.expressions(&mut |expr| {

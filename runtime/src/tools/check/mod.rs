@@ -1,5 +1,6 @@
 //! The checks that need the whole project, and that a game does not pay for when it loads.
 
+mod graph_markup;
 mod reach;
 #[cfg(feature = "rhai")]
 mod shadowed;
@@ -28,6 +29,7 @@ pub fn check(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic> {
     }
     translations::check(project, labels, &mut found);
     reach::check(project, &mut found);
+    graph_markup::check(project, &mut found);
     speakers::check(project.story(), &mut found);
     variables::check(project, &mut found);
     #[cfg(feature = "rhai")]

@@ -46,6 +46,7 @@ impl Written {
             Ok(ExprKind::Chain(_, _, rest)) if let Some((last, _)) = rest.last() => {
                 Self(String::new(), ATOM).join(*last, Self(String::new(), ATOM)).1
             }
+            Ok(ExprKind::Conditional(_)) => 0,
             _ => UNARY,
         };
         Self(text.to_owned(), tightness)
@@ -118,6 +119,11 @@ impl Lowering<'_> {
                 format!("{}{}", operator.symbol(), self.written(operand, depth).at_least(UNARY)),
                 UNARY,
             ),
+            ExprKind::Conditional(parts) => {
+                let [condition, then, otherwise] =
+                    parts.each_ref().map(|it| self.written(it, depth));
+                Written(format!("{} ? {} : {}", condition.at_least(1), then.0, otherwise.0), 0)
+            }
             ExprKind::Chain(precision, first, rest) => {
                 self.check_chain(expr, *precision, rest);
                 let first = self.written(first, depth);
@@ -216,7 +222,9 @@ impl Lowering<'_> {
                 }
                 _ => self.type_of(first),
             },
-            ExprKind::Case(_) | ExprKind::Unary(Unary::DotNetText, _) => Type::Any,
+            ExprKind::Case(_)
+            | ExprKind::Conditional(_)
+            | ExprKind::Unary(Unary::DotNetText, _) => Type::Any,
         }
     }
 
@@ -307,7 +315,7 @@ impl Lowering<'_> {
                 };
                 self.type_of(first) == wanted && self.type_of(right) == wanted
             }),
-            ExprKind::Call(..) | ExprKind::Case(_) => false,
+            ExprKind::Call(..) | ExprKind::Case(_) | ExprKind::Conditional(_) => false,
         }
     }
 }

@@ -50,10 +50,17 @@ pub(super) struct Lowering<'a> {
 
 pub(super) fn documents(story: &Story, format: ScriptFormat) -> (Vec<Document>, Vec<Diagnostic>) {
     let mut lowering = Lowering::new(story, format);
-    let units = (0..story.units.len() as u32)
-        .filter(|unit| !story.units[*unit as usize].entrances.is_empty());
-    let documents =
-        units.map(|unit| lowering.script(unit)).filter(|it| !it.nodes.is_empty()).collect();
+    let (scripts, bare): (Vec<_>, _) = (0..story.script_units().len() as u32)
+        .partition(|unit| !story.units[*unit as usize].entrances.is_empty());
+    let scripts = scripts.into_iter().map(|unit| lowering.script(unit));
+    let mut documents = Vec::from_iter(scripts.filter(|it| !it.nodes.is_empty()));
+    // Not every format can have a script without nodes, so the first takes its declarations.
+    if let Some(first) = documents.first_mut() {
+        for unit in bare {
+            first.declare.0.extend(lowering.declarations_of(unit));
+        }
+        first.declare.0.sort_by(|one, other| one.0.cmp(&other.0));
+    }
     (documents, lowering.losses)
 }
 
@@ -163,8 +170,9 @@ impl<'a> Lowering<'a> {
 
     fn holdable(&mut self, name: &str, value: &Value) -> Option<Value> {
         if *value == Value::Null && self.format == ScriptFormat::Toml {
+            let op = self.unit().ops.get(self.at.op as usize);
             self.lose(
-                self.story.op(self.at).span,
+                op.map_or(self.unit().head.id.span, |op| op.span),
                 format!("TOML has no null, so `{name}` is left out"),
             );
             return None;
@@ -201,6 +209,17 @@ impl<'a> Lowering<'a> {
         self.document.declare.0.sort_by(|one, other| one.0.cmp(&other.0));
         self.document.speakers.0.sort_by(|one, other| one.0.cmp(&other.0));
         std::mem::take(&mut self.document)
+    }
+
+    /// The defaults of a script that has no nodes.
+    fn declarations_of(&mut self, index: u32) -> Vec<(String, Value)> {
+        self.at = Position { unit: index, op: 0 };
+        let unit = self.unit();
+        if let Some(first) = unit.head.declarations.first() {
+            self.note(first.variable.span, "these declarations move to the first script");
+        }
+        self.declare(unit, index);
+        std::mem::take(&mut self.document).declare.0
     }
 
     fn declare(&mut self, unit: &Unit, index: u32) {

@@ -1,9 +1,10 @@
 //! Text of any format, in the markup of compact and canonical scripts.
 
+use super::expression::literal;
 use super::lower::Lowering;
 use crate::base::value::Value;
 use crate::model::expr::{ExprKind, Unary};
-use crate::model::markup::{Form, Hole, Part, TagPart};
+use crate::model::markup::{Form, Hole, Part, Picker, TagPart};
 
 /// Words with a backslash before whatever would start a tag, a hole or a hashtag.
 pub(super) fn escape(words: &str) -> String {
@@ -32,8 +33,33 @@ fn constant(hole: &Hole) -> Option<&str> {
 impl Lowering<'_> {
     pub(super) fn markup(&mut self, parts: &[Part]) -> String {
         let (mut markup, mut words) = (String::new(), String::new());
+        // What picks in each group of alternatives that is open. Inside a condition all is an expression.
+        let mut open = Vec::new();
         for part in parts {
+            let is_in_condition = matches!(open.last(), Some(&&Picker::Condition(_)));
             let written = match part {
+                Part::Pick(picker) => {
+                    open.push(&**picker);
+                    let brace = if is_in_condition { "" } else { "{" };
+                    match &**picker {
+                        Picker::Turns(order) => format!("{brace}{}: ", order.name()),
+                        Picker::Condition(Hole { expr, .. })
+                            if matches!(expr.kind, ExprKind::Conditional(_)) =>
+                        {
+                            format!("{brace}({}) ? ", self.expression(expr))
+                        }
+                        Picker::Condition(hole) => {
+                            format!("{brace}{} ? ", self.expression(&hole.expr))
+                        }
+                    }
+                }
+                Part::Or => if is_in_condition { " : " } else { " | " }.to_owned(),
+                Part::EndPick => {
+                    open.pop();
+                    if let Some(Picker::Condition(_)) = open.last() { "" } else { "}" }.to_owned()
+                }
+                Part::Text(text) if is_in_condition => literal(&text.as_str().into()),
+                Part::Hole(hole) if is_in_condition => self.expression(&hole.expr),
                 Part::Speaker(separator, _) => {
                     words.push_str(separator);
                     continue;
@@ -42,7 +68,10 @@ impl Lowering<'_> {
                     words.push_str(text);
                     continue;
                 }
-                Part::Hole(hole) if let Some(text) = constant(hole) => {
+                Part::Hole(hole)
+                    if open.is_empty()
+                        && let Some(text) = constant(hole) =>
+                {
                     words.push_str(text);
                     continue;
                 }

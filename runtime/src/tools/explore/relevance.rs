@@ -234,6 +234,7 @@ impl<'a> Relevance<'a> {
                 self.add(first, unit, story);
                 rest.iter().for_each(|(_, operand)| self.add(operand, unit, story));
             }
+            ExprKind::Conditional(parts) => parts.iter().for_each(|it| self.add(it, unit, story)),
             ExprKind::Literal(_) | ExprKind::Variable(_) | ExprKind::Case(_) => {}
         }
         None

@@ -7,6 +7,7 @@ mod explore;
 mod reports;
 mod tables;
 mod tag;
+mod varying;
 
 use cueline::tools::Draft;
 use cueline::{Changes, Project};

@@ -3,6 +3,7 @@
 pub(crate) mod preview;
 mod set;
 pub(crate) mod shot;
+mod starts;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;

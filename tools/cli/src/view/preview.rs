@@ -2,15 +2,18 @@
 
 use std::path::PathBuf;
 
-use cueline::{Backlog, Changes, Color, EventKind, Folder, Project, Stage};
+use cueline::{Backlog, Changes, Color, EventKind, Folder, Project, Stage, inspect, tools};
 use cueline_hotreload::Watcher;
 use cueline_presenters::{Align, Dialogue, TextStyle, Viewport};
-use macroquad::input::{KeyCode, MouseButton, is_key_pressed, is_mouse_button_pressed};
+use macroquad::input::{
+    KeyCode, MouseButton, is_key_down, is_key_pressed, is_mouse_button_pressed,
+};
 use macroquad::math::vec2;
 use macroquad::window::{Conf, next_frame};
 
 use super::Scene;
 use super::set::Set;
+use super::starts::Starts;
 use crate::exit::Exit;
 use crate::host;
 
@@ -31,6 +34,7 @@ struct Preview {
     set: Set,
     /// Whether a conversation has begun. Until then each reload is another try.
     has_started: bool,
+    starts: Starts,
 }
 
 pub(crate) fn run(Options { scene }: Options) -> Result<(), Exit> {
@@ -54,8 +58,9 @@ pub(crate) fn run(Options { scene }: Options) -> Result<(), Exit> {
         high_dpi: true,
         ..Conf::default()
     };
+    let starts = Starts::of(dialogue.project());
     let mut preview =
-        Preview { scene, root, watcher, dialogue, set: Set::default(), has_started: false };
+        Preview { scene, root, watcher, dialogue, set: Set::default(), has_started: false, starts };
     preview.play();
     macroquad::Window::from_config(window, async move {
         loop {
@@ -68,18 +73,34 @@ pub(crate) fn run(Options { scene }: Options) -> Result<(), Exit> {
 }
 
 impl Preview {
+    /// Plays from the start or node that was last picked, or else as the command line says.
     fn play(&mut self) {
+        self.play_from(inspect::last_start(&self.dialogue).map(str::to_owned));
+    }
+
+    fn play_from(&mut self, picked: Option<String>) {
         let is_loaded = self.dialogue.story().scripts().next().is_some();
-        let refusal = is_loaded.then(|| self.scene.play(&mut self.dialogue, &self.root));
+        let refusal = is_loaded.then(|| match &picked {
+            Some(start) => self.dialogue.play(start, &mut ()).map(drop),
+            None => self.scene.play(&mut self.dialogue, &self.root),
+        });
         self.has_started |= self.dialogue.is_active(Stage::MAIN);
         let problems = refusal.and_then(Result::err).map(|errors| errors.diagnostics().to_vec());
-        self.dialogue.report(problems.unwrap_or_default());
+        let is_default = inspect::last_start(&self.dialogue) == Some("");
+        let doubt = tools::check_default_start(self.dialogue.project()).filter(|_| is_default);
+        // The warning covers the row that offers the starts.
+        let doubt = doubt.map(|it| {
+            let help = format!("press F6, or {}", it.help.as_deref().unwrap_or_default());
+            it.with_help(help)
+        });
+        self.dialogue.report(problems.unwrap_or_else(|| Vec::from_iter(doubt)));
     }
 
     fn reload(&mut self, changes: Changes) {
         // The overlay shows what is wrong.
         let _ = self.dialogue.apply(changes);
         host::stand_in(&mut self.dialogue);
+        self.starts = Starts::of(self.dialogue.project());
         if !self.has_started {
             self.play();
         }
@@ -103,7 +124,12 @@ impl Preview {
         }
         let is_pressed = [KeyCode::Space, KeyCode::Enter].into_iter().any(is_key_pressed)
             || is_mouse_button_pressed(MouseButton::Left);
-        if is_key_pressed(KeyCode::F5) || (was_over && is_pressed && !self.dialogue.is_input_used())
+        if is_key_pressed(KeyCode::F6) {
+            let is_back = [KeyCode::LeftShift, KeyCode::RightShift].into_iter().any(is_key_down);
+            let picked = self.starts.pick(is_back, &self.dialogue);
+            self.play_from(picked);
+        } else if is_key_pressed(KeyCode::F5)
+            || (was_over && is_pressed && !self.dialogue.is_input_used())
         {
             self.play();
         }
@@ -117,6 +143,7 @@ impl Preview {
         } else {
             "The conversation is over.   Space starts it again.   F1 inspects."
         };
+        let hint = format!("{hint}\n{}", self.starts.offer(&self.dialogue));
         let style = TextStyle {
             size: 13.0,
             color: Color([0xff, 0xff, 0xff, 0x90]),
@@ -124,7 +151,7 @@ impl Preview {
             align: Align::Center,
             ..TextStyle::default()
         };
-        let mut hint = self.set.canvas.lay_out(&hint.into(), &style);
+        let mut hint = self.set.canvas.lay_out(&hint.as_str().into(), &style);
         self.set.canvas.text(&mut hint, vec2(0.0, 4.0), 0.0);
         self.set.canvas.draw();
         self.dialogue.draw();

@@ -64,6 +64,11 @@ pub(crate) fn run(Options { scene, time, out }: &Options) -> Result<(), Exit> {
     scene.prepare(&mut director)?;
     director.add_plugin(Hold);
     scene.play(&mut director, folder.root()).map_err(refuse)?;
+    if scene.start.is_none() && scene.line.is_none() {
+        cueline::tools::check_default_start(director.project())
+            .into_iter()
+            .for_each(crate::exit::note);
+    }
 
     let size = vec2(scene.size.width.into(), scene.size.height.into());
     let (window, mut set) = (Viewport::new(size, 1.0), Set::default());

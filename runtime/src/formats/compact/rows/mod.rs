@@ -98,6 +98,11 @@ pub(super) enum CompactKind<'a> {
         variable: Piece<'a>,
         value: Piece<'a>,
     },
+    /// `enum Name: case, case = value`.
+    Enum {
+        name: Piece<'a>,
+        cases: Vec<(Piece<'a>, Option<Piece<'a>>)>,
+    },
     Action(ActionRow<'a>),
     /// `on show:` or the like, and an action.
     Timed(Timing, ActionRow<'a>),
@@ -197,7 +202,12 @@ fn shaped<'a>(row: Piece<'a>, pair: Pair<'a, Rule>, cast: &Cast<'_>) -> Option<C
     let mut part = || parts.next().map(|part| row.part(&part));
     Some(match pair.as_rule() {
         // A line of a speaker who is named like a keyword stays a line.
-        Rule::guard | Rule::else_if | Rule::otherwise | Rule::variants | Rule::timed
+        Rule::guard
+        | Rule::else_if
+        | Rule::otherwise
+        | Rule::variants
+        | Rule::timed
+        | Rule::cases
             if cast.contains(first_word(row.text)) =>
         {
             return None;
@@ -215,6 +225,7 @@ fn shaped<'a>(row: Piece<'a>, pair: Pair<'a, Rule>, cast: &Cast<'_>) -> Option<C
             CompactKind::Ask { variable: part()?, prompt: Said::line(part()?.unquoted()?, cast) }
         }
         Rule::declare => CompactKind::Declare { variable: part()?, value: part()? },
+        Rule::cases => CompactKind::Enum { name: part()?, cases: statement::cases(part()?) },
         Rule::set | Rule::command => CompactKind::Action(ActionRow::new(row, pair)?),
         Rule::timed => {
             let timing = statement::timing(part()?);

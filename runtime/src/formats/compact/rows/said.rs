@@ -60,6 +60,11 @@ impl<'a> Prefix<'a> {
     }
 }
 
+/// Whether a `{` is still open where `text` ends.
+fn is_in_braces(text: &str) -> bool {
+    text.bytes().rfind(|byte| matches!(byte, b'{' | b'}')) == Some(b'{')
+}
+
 impl<'a> Said<'a> {
     /// A row that may start with its speaker.
     pub(super) fn line(whole: Piece<'a>, cast: &Cast<'_>) -> Self {
@@ -82,8 +87,12 @@ impl<'a> Said<'a> {
         more_keys: &[&str],
         cast: &Cast<'_>,
     ) -> Self {
-        let spoken =
-            prefix.filter(|it| !it.has_surplus && it.id.is_some_and(|id| cast.contains(id.text)));
+        let is_spoken = prefix
+            .is_some_and(|it| !it.has_surplus && it.id.is_some_and(|id| cast.contains(id.text)));
+        // The colon of `{a ? b : c}` or `{cycle: a | b}` ends no prefix. A lone id has no braces.
+        let prefix =
+            prefix.filter(|it| (is_spoken && it.face.is_none()) || !is_in_braces(it.whole.text));
+        let spoken = prefix.filter(|_| is_spoken);
         let text = spoken.map_or(whole, |it| whole.from(it.whole.text.len() + 1).trimmed());
         let speaker = spoken.and_then(|it| it.id);
         let mut said = Self { whole, prefix, speaker, text, unknown_key: None, hints: Vec::new() };

@@ -72,6 +72,14 @@ impl<'a> ActionRow<'a> {
     }
 }
 
+/// The name of each case in an enum's list, and its value if it has one.
+pub(super) fn cases(list: Piece<'_>) -> Vec<(Piece<'_>, Option<Piece<'_>>)> {
+    let cases = list.text.split(',').filter_map(|case| list.locate(case).trimmed().non_empty());
+    let halves = cases
+        .map(|case| case.split_once('=').map_or((case, None), |(name, value)| (name, Some(value))));
+    halves.map(|(name, value)| (name.trimmed(), value.map(Piece::trimmed))).collect()
+}
+
 /// The timing that the word after `on` names.
 pub(super) fn timing(word: Piece<'_>) -> Timing {
     match word.text {

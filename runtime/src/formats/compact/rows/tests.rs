@@ -152,6 +152,10 @@ fn parts<'a>(row: &CompactRow<'a>) -> (Vec<Piece<'a>>, &'static [&'static str]) 
             ([aim.node].into_iter().chain(aim.condition).collect(), &["<->", "->", "if:"])
         }
         Kind::Declare { variable, value } => (vec![*variable, *value], &["declare", "="]),
+        Kind::Enum { name, cases } => {
+            let cases = cases.iter().flat_map(|(case, value)| [Some(*case), *value]).flatten();
+            (cases.chain([*name]).collect(), &["enum", ":", ",", "="])
+        }
         Kind::Action(action) | Kind::Timed(_, action) => {
             (action_parts(action), &["on", "show", "set", "do", "#", ":", "=", "{", "}"])
         }

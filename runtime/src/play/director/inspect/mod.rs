@@ -54,6 +54,11 @@ pub fn call_stack<G: Any>(director: &Director<G>, stage: Stage) -> Vec<Place> {
     frames.map(|at| Place::of(*at, director.story())).collect()
 }
 
+/// The name that a conversation was last started by, on any stage. It is empty for the default start.
+pub fn last_start<G: Any>(director: &Director<G>) -> Option<&str> {
+    director.core.last_start.as_deref()
+}
+
 /// The state of the random generator. [`Director::set_seed`] with it repeats what comes next.
 pub fn seed<G: Any>(director: &Director<G>) -> u64 {
     director.core.services.state.rng.get_seed()
@@ -63,12 +68,13 @@ pub fn seed<G: Any>(director: &Director<G>) -> u64 {
 pub fn replay<G: Any>(director: &mut Director<G>, stage: Stage) -> bool {
     let Some(playing) = director.core.scripted(stage) else { return false };
     let (mut bookmark, cast) = (playing.bookmark(), playing.cast.clone());
-    let (Progress::Line(_), OpKind::Line(step)) =
+    let (Progress::Line(shown), OpKind::Line(step)) =
         (&bookmark.progress, &director.story().op(bookmark.runner.at).kind)
     else {
         return false;
     };
-    bookmark.progress = Progress::Line(LineProgress::spent(step));
+    let values = shown.values.clone().only_turn();
+    bookmark.progress = Progress::Line(LineProgress { values, ..LineProgress::spent(step) });
     bookmark.command = None;
     let (old, core) = (playing.id, &mut director.core);
     let id = core.next_id(stage);

@@ -121,7 +121,9 @@ fn parts(at: Position, condition: &Logic, host: &mut Host<'_>) -> Vec<(String, V
         let is_telling = match part.kind {
             ExprKind::Literal(_) | ExprKind::Case(_) => false,
             ExprKind::Variable(_) | ExprKind::Call(..) => true,
-            ExprKind::Unary(..) | ExprKind::Chain(..) => !std::ptr::eq(part, whole),
+            ExprKind::Unary(..) | ExprKind::Chain(..) | ExprKind::Conditional(_) => {
+                !std::ptr::eq(part, whole)
+            }
         };
         let source = part.to_string();
         if is_telling && parts.iter().all(|(known, _)| *known != source) {
