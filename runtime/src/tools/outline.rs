@@ -11,11 +11,11 @@ use crate::base::value::{Type, Value};
 use crate::model::line::Speaker;
 use crate::model::markup::Part;
 use crate::model::script::{
-    Action, CommandStep, Gate, Invocation, LineStep, Rule, Target, Text, Word,
+    Action, CommandStep, Gate, Invocation, LineStep, Otherwise, Rule, Target, Text, Word,
 };
 use crate::project::Project;
 use crate::story::foreign::{self, Mention};
-use crate::story::{Declared, OpKind, Position, Story, Unit, UseKind};
+use crate::story::{Declared, Op, OpKind, Position, Story, Unit, UseKind};
 
 /// What an editor shows of a story. Nodes and speakers are given by their index here.
 #[derive(Debug, Default)]
@@ -58,7 +58,7 @@ pub struct Step {
     pub speaker: Option<usize>,
     /// Its words without markup, its logic, or the name that it leads to.
     pub text: String,
-    /// The words with their markup, and their id. Empty if it has no words.
+    /// What else a search should find: its markup, its id, a line's commands, an option's reason.
     pub source: String,
     /// When a branch is open, as in `once, if gold > 5`. Empty if always.
     pub condition: String,
@@ -174,7 +174,7 @@ impl Lister<'_> {
             depth: 0,
             speaker: None,
             text,
-            source: op.text().map(source).unwrap_or_default(),
+            source: source(op),
             condition: op.gate().map(condition).unwrap_or_default(),
             line: line_of(op.span, unit),
             targets: Vec::new(),
@@ -203,7 +203,10 @@ impl Lister<'_> {
                 let is_open = branch.gate.condition.is_none() && branch.gate.once.is_none();
                 return Some(match (&branch.link, &branch.gate.label) {
                     (Some(link), _) => named(StepKind::Jump, &link.name),
-                    (_, Some(label)) => step(StepKind::Option, plain(&label.template.parts)),
+                    (_, Some(label)) => {
+                        let words = plain(&label.template.parts);
+                        step(StepKind::Option, words.unwrap_or(label.source.to_string()))
+                    }
                     _ if !is_if => step(StepKind::Branch, "variant".into()),
                     _ => step(StepKind::Branch, if is_open { "else" } else { "" }.into()),
                 });
@@ -223,14 +226,16 @@ impl Lister<'_> {
         let colon = parts.iter().position(|part| matches!(part, Part::Speaker(..)));
         let (name, words) = match (&line.speaker, colon) {
             (Some(id), _) => (Some(id.name.to_string()), parts),
-            (None, Some(colon)) => (Some(plain(&parts[..colon])), &parts[colon + 1..]),
+            (None, Some(colon)) => (plain(&parts[..colon]), &parts[colon + 1..]),
             (None, None) => (None, parts),
         };
         let speaker = name.map(|name| match self.story.speaker(at.unit, &name) {
             Some((_, it)) => Speaker::declared(it, it.name.source.as_str().into()),
             None => Speaker::named(&name),
         });
-        (speaker.map(|speaker| self.enlist(speaker)), plain(words))
+        let source = &line.text.source;
+        let written = colon.and_then(|_| source.split_once(':')).map_or(&**source, |it| it.1);
+        (speaker.map(|speaker| self.enlist(speaker)), plain(words).unwrap_or(written.trim().into()))
     }
 }
 
@@ -238,21 +243,30 @@ fn line_of(span: Span, unit: &Unit) -> u32 {
     unit.source.position(span.range().start).0
 }
 
-fn plain(parts: &[Part]) -> String {
+/// The words without their markup. `None` if a value selects among words, which only the source shows.
+fn plain(parts: &[Part]) -> Option<String> {
     let words = parts.iter().map(|part| match part {
-        Part::Text(words) => words.to_string(),
-        Part::Speaker(separator, _) => separator.to_string(),
-        Part::Hole(hole) => format!("{{{}}}", hole.expr),
-        Part::Tag(tag) if tag.name == "br" => " ".to_owned(),
-        Part::Or => "/".to_owned(),
-        Part::Tag(_) | Part::CloseAll | Part::Pick(_) | Part::EndPick => String::new(),
-        _ => "…".to_owned(),
+        Part::Text(words) => Some(words.to_string()),
+        Part::Speaker(separator, _) => Some(separator.to_string()),
+        Part::Hole(hole) => Some(format!("{{{}}}", hole.expr)),
+        Part::Tag(tag) if tag.name == "br" => Some(" ".to_owned()),
+        Part::Or => Some("/".to_owned()),
+        Part::Tag(_) | Part::CloseAll | Part::Pick(_) | Part::EndPick => Some(String::new()),
+        _ => None,
     });
-    words.collect::<String>().trim().to_owned()
+    Some(words.collect::<Option<String>>()?.trim().to_owned())
 }
 
-fn source(text: &Text) -> String {
-    text.own_id().map_or_else(|| text.source.to_string(), |id| format!("{} #{id}", text.source))
+fn source(op: &Op) -> String {
+    let mut parts = Vec::from_iter(op.text().map(|text| text.source.to_string()));
+    parts.extend(op.text().and_then(Text::own_id).map(|id| format!("#line:{id}")));
+    if let Some(Gate { otherwise: Otherwise::Disable(Some(reason)), .. }) = op.gate() {
+        parts.push(reason.source.to_string());
+    }
+    if let OpKind::Line(line) = &op.kind {
+        parts.extend(line.hints().actions.iter().map(|(_, it)| action(it)));
+    }
+    parts.join("\n")
 }
 
 fn condition(gate: &Gate) -> String {

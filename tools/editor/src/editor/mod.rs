@@ -150,7 +150,9 @@ impl Editor {
             let folder = self.drafts_folder.display();
             self.view.tell(format!("Unsaved work cannot be kept in {folder}: {error}"), self.now);
         }
-        let Some(Build { playable, surroundings, .. }) = self.session.update(&self.drafts) else {
+        let Some(Build { playable, surroundings, problems, .. }) =
+            self.session.update(&self.drafts)
+        else {
             return;
         };
         if let Some(surroundings) = surroundings {
@@ -158,7 +160,9 @@ impl Editor {
             self.fonts.take_from(&surroundings.project);
             self.view.files = surroundings.scripts;
         }
-        self.session.problems.extend(self.theme_problems.iter().cloned().map(Problem::from));
+        if problems.is_some() {
+            self.session.problems.extend(self.theme_problems.iter().cloned().map(Problem::from));
+        }
         if let Some((project, _)) = playable {
             self.session.free(self.preview.load(project));
         }

@@ -46,13 +46,13 @@ impl From<Diagnostic> for Problem {
     }
 }
 
-/// What came of one compilation.
+/// What came of one compilation. Its problems take longer to find, and follow in a second `Build`.
 #[derive(Default)]
 pub(crate) struct Build {
     pub(crate) revision: Option<Revision>,
     /// A project without errors that holds the file, and the id of its script there.
     pub(crate) playable: Option<(Project, String)>,
-    pub(crate) problems: Vec<Problem>,
+    pub(crate) problems: Option<Vec<Problem>>,
     pub(crate) map: Option<(Database, Legend)>,
     /// The project around the file, if any of its files has changed on disk.
     pub(crate) surroundings: Option<Surroundings>,
@@ -219,12 +219,12 @@ impl Worker {
             is_disk_new |= self.whole.as_mut().is_some_and(Tracked::poll) | self.alone.poll();
             let has_text = self.document.is_some() || self.input == Input::Disk;
             if has_text && (is_edited || is_disk_new) {
-                let _ = builds.send(self.build(std::mem::take(&mut is_disk_new)));
+                self.build(std::mem::take(&mut is_disk_new), builds);
             }
         }
     }
 
-    fn build(&mut self, is_disk_new: bool) -> Build {
+    fn build(&mut self, is_disk_new: bool, builds: &Sender<Build>) {
         let written = self.document.as_ref().map(|(_, written)| written);
         let in_whole = self.whole.as_mut().and_then(|whole| whole.update(written));
         self.has_mapped_whole |= in_whole.is_some() && self.input == Input::Disk;
@@ -243,13 +243,16 @@ impl Worker {
         };
         let map =
             |script: &str| map::of(&used.project, &used.root, used.name.as_ref().map(|_| script));
-        Build {
-            revision: self.document.as_ref().map(|(revision, _)| *revision),
-            problems: self.problems(used),
+        let revision = self.document.as_ref().map(|(revision, _)| *revision);
+        let _ = builds.send(Build {
+            revision,
+            problems: None,
             map: script.as_deref().filter(|_| self.input == Input::Disk).map(map),
             playable: script.map(|script| (used.project.clone(), script)),
             surroundings: is_disk_new.then(surroundings),
-        }
+        });
+        let problems = Some(self.problems(used));
+        let _ = builds.send(Build { revision, problems, ..Build::default() });
     }
 
     /// All of a map's problems. A database has its own, and the errors that would keep a game from loading it.

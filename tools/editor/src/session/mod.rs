@@ -267,7 +267,6 @@ impl Session {
             self.sent = Some(revision);
         }
         let fresh = build.as_mut()?;
-        (self.problems, self.built) = (std::mem::take(&mut fresh.problems), Some(fresh.revision));
         if let Some((_, script)) = &fresh.playable {
             self.script.clone_from(script);
         }
@@ -276,6 +275,9 @@ impl Session {
             **legend = fresh;
             *self.changing() = Document::new(database);
         }
+        let Some(problems) = &mut fresh.problems else { return build };
+        self.problems = std::mem::take(problems);
+        self.built = Some(fresh.revision);
         if let Kind::Map(_, legend) = &self.kind {
             for Problem { diagnostic, places, .. } in &mut self.problems {
                 let lines = compiler::lines(diagnostic);

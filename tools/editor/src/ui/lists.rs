@@ -200,10 +200,10 @@ fn describe(Found { at, step }: Found, panel: &Panel<'_>) -> (String, String) {
         let summary = panel.database().entry(at).map_or("", widgets::summary);
         return (format!("{title} · {}", at.entry), summary.into());
     };
-    match step.map(|step| &node.steps[step]) {
+    match step {
         Some(step) => (
-            format!("{} · {title}:{}", node.title, step.line),
-            format!("{} {}", legend.words(step), step.condition).trim().into(),
+            format!("{} · {title}:{}", node.title, node.steps[step].line),
+            legend.summary(&node.steps, step),
         ),
         None => (format!("node · {title}:{}", node.lines.start()), node.title.clone()),
     }

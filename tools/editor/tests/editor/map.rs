@@ -50,14 +50,17 @@ fn inn() -> (Desk, Rig) {
 }
 
 #[test]
-fn a_hub_shows_each_option_with_its_wire_or_a_tag_that_names_the_node() {
+fn a_hub_shows_each_option_with_its_wire_and_a_tag_that_names_the_node() {
     let (_desk, mut rig) = inn();
     let (hub, bed, option) = (rig.node("▶ hub"), rig.node("bed"), rig.find("› Ask for a bed"));
     let [(from, to)] = Vec::from_iter(rig.wires())[..] else { panic!("one option leads on") };
     assert!((from.x - hub.right()).abs() < 1.0 && option.y_range().contains(from.y));
     assert!(bed.expand(1.0).contains(to));
-    for (option, tag) in [("› Ask about the lamp", "↩ hub"), ("› Go down", "↗ stairs (cellar)")]
-    {
+    for (option, tag) in [
+        ("› Ask for a bed", "→ bed"),
+        ("› Ask about the lamp", "↩ hub"),
+        ("› Go down", "↗ stairs (cellar)"),
+    ] {
         let (option, tag) = (rig.find(option), rig.find(tag));
         assert!(hub.contains_rect(tag) && option.right() < tag.left());
         assert!(option.y_range().contains(tag.center().y));
@@ -80,7 +83,7 @@ fn search_finds_every_line_of_every_script_and_goes_to_each() {
         assert!(rig.texts().contains(&place), "{place}: {:#?}", rig.texts());
     }
     rig.press(CTRL, Key::F);
-    rig.write("#father");
+    rig.write("#line:father");
     assert!(rig.shows("1 FOUND"), "{:#?}", rig.texts());
 }
 

@@ -86,6 +86,16 @@ impl Legend {
         }
     }
 
+    /// One of a node's steps with its condition, for a list. A jump or call has the branch that takes it.
+    pub(crate) fn summary(&self, steps: &[outline::Step], index: usize) -> String {
+        let step = &steps[index];
+        let is_exit = matches!(step.kind, StepKind::Jump | StepKind::Call) && step.depth > 0;
+        let branch = is_exit.then(|| steps[..index].iter().rfind(|it| it.depth < step.depth));
+        let shown = branch.flatten().into_iter().chain([step]);
+        let parts = shown.flat_map(|step| [self.words(step), step.condition.clone()]);
+        Vec::from_iter(parts.filter(|part| !part.is_empty())).join(" · ")
+    }
+
     /// Whether a file of the project holds graphs.
     pub(crate) fn is_graph(&self, path: &Path) -> bool {
         let file = path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy();

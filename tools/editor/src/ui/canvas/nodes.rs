@@ -34,11 +34,10 @@ impl<'a> Scene<'a> {
     }
 
     /// The tag that names where a row leads, and its link. It has room of its own, inside the card.
-    /// An option with a wire needs none.
     pub(super) fn row_tag(&self, index: usize, row: &Row) -> Option<(usize, Route, Rect)> {
         let mut routes = row.links.clone().map(|link| (link, self.graph.routes[index][link]));
         let unwired = routes.clone().find(|(_, route)| !matches!(route, Route::Onward(_)));
-        let (link, route) = unwired.or(routes.next().filter(|_| row.look == Look::Logic))?;
+        let (link, route) = unwired.or(routes.next())?;
         let widest = if row.text.chars().count() > 12 { 116.0 } else { 190.0 };
         let width = ((row.target.chars().count() + 3) as f32 * CHARACTER).min(widest);
         let (area, zoom) = (self.row(index, row), self.lens.zoom);

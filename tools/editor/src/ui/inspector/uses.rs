@@ -27,9 +27,9 @@ pub(super) fn variable(ui: &mut Ui, index: usize, legend: &Legend, panel: &mut P
         Some(text) => format!("{text:?}"),
         None => value.to_string(),
     });
-    let provided = variable.provided.map(|kind| format!("a {kind} that the game provides"));
+    let provided = variable.provided.map(|kind| format!("by the game, as a {kind}"));
     for (label, text) in
-        [("Starts as", initial), ("Is", variable.formula.clone()), ("Is", provided)]
+        [("Starts as", initial), ("Computed", variable.formula.clone()), ("Provided", provided)]
     {
         if let Some(text) = text {
             widgets::row(ui, label, |ui| ui.add(egui::Label::new(text).wrap()));
@@ -86,12 +86,10 @@ fn list(
     widgets::results(ui, count, |ui, row| {
         let (index, step) = place(row);
         let node = &legend.outline.nodes[index];
-        let words = step.map_or(node.condition.clone(), |step| {
-            format!("{} {}", legend.words(&node.steps[step]), node.steps[step].condition)
-        });
+        let words = step.map_or(node.condition.clone(), |step| legend.summary(&node.steps, step));
         let line = step.map_or(*node.lines.start(), |step| node.steps[step].line);
         let place = format!("{} · {}:{line}", node.title, node.file);
-        if widgets::result(ui, false, &place, words.trim()).clicked() {
+        if widgets::result(ui, false, &place, &words).clicked() {
             panel.view.go_to_step(legend.place(index).into(), step);
         }
     });
