@@ -83,7 +83,7 @@ impl Editor {
                 match self.view.entry().and_then(|at| self.session.source_of(at, self.view.step)) {
                     Some((path, line)) => self.open_text(&path, line),
                     None => {
-                        self.view.tell("This entry is not in the file yet. Save first.", self.now)
+                        self.view.tell("This entry is not in the file yet. Save first.", self.now);
                     }
                 }
             }

@@ -154,7 +154,7 @@ fn expect_opening(desk: &Desk, rig: &mut Rig, place: &str, act: impl FnOnce(&mut
 fn a_card_and_each_of_its_rows_open_in_a_text_editor() {
     let (desk, mut rig) = inn();
     expect_opening(&desk, &mut rig, "inn.dlg:9", |rig| {
-        rig.double_click(rig.find("› Go down").center())
+        rig.double_click(rig.find("› Go down").center());
     });
     rig.click("bed");
     expect_opening(&desk, &mut rig, "inn.dlg:10", |rig| rig.press(CTRL, Key::E));
