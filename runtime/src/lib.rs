@@ -77,7 +77,8 @@ pub mod tools;
 
 pub use base::color::Color;
 pub use base::diagnostic::{
-    Code, Diagnostic, Edit, Errors, Excerpt, Fix, Location, Printable, Related, Severity, closest,
+    Code, Diagnostic, Edit, Errors, Excerpt, Fix, Folded, Location, Printable, Related, Severity,
+    closest,
 };
 pub use base::source::Source;
 pub use base::text_file::TextFile;

@@ -12,6 +12,7 @@ pub(crate) mod data;
 #[cfg(any(feature = "talks", feature = "chatmapper"))]
 pub(crate) mod graph;
 pub(crate) mod logic;
+pub(crate) mod lookalike;
 mod piece;
 pub(crate) mod stamp;
 mod table;
@@ -78,6 +79,10 @@ enum Sniff {
 enum Reader {
     Script(for<'a> fn(&'a Options, &mut Report<'a>) -> Option<Script>),
     /// It is an error, since this build lacks a feature.
+    #[cfg_attr(
+        all(feature = "yaml", feature = "yarn", feature = "talks", feature = "chatmapper"),
+        expect(dead_code)
+    )]
     Lacking {
         what: &'static str,
         feature: &'static str,

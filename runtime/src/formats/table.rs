@@ -41,10 +41,13 @@ pub(super) static FORMATS: [Format; 10] = [
         },
         _ => Format::new(&[".yarn"], NO_YARN),
     },
-    // The project puts the scripts that such a file lists in its place, so its reader never runs.
-    Format {
-        script_list: cfg_select! { feature = "yarn" => Some(data::lenient_json), _ => None },
-        ..Format::new(&[".yarnproject"], NO_YARN)
+    // The project puts the scripts that such a file lists in its place. Only an old one is a script too.
+    cfg_select! {
+        feature = "yarn" => Format {
+            script_list: Some(data::lenient_json),
+            ..Format::new(&[".yarnproject"], Reader::Script(|_, it| Some(super::yarn::read_project(it))))
+        },
+        _ => Format::new(&[".yarnproject"], NO_YARN),
     },
     Format::new(
         &[".dialogue.ron"],
@@ -78,6 +81,7 @@ pub(super) static FORMATS: [Format; 10] = [
 ];
 
 const YAML: &[&str] = &[".yaml", ".yml"];
+#[cfg(not(feature = "yarn"))]
 const NO_YARN: Reader = Reader::Lacking { what: "Yarn", feature: "yarn" };
 const CHATMAPPER: Reader = cfg_select! {
     feature = "chatmapper" => Reader::Script(super::chatmapper::read_export),

@@ -62,9 +62,8 @@ impl Host<'_> {
     fn command(&mut self, step: &CommandStep, mode: Mode) -> Option<Box<Blocking>> {
         let mut command = match &step.invocation {
             Invocation::Named(name, arguments) => {
-                let named =
-                    arguments.iter().map(|(name, value)| (name, self.argument(value))).collect();
-                Command { named, ..Command::new(name.clone(), mode) }
+                let named = arguments.iter().map(|(name, value)| (name, self.argument(value)));
+                Command::with_named(name.clone(), named.collect(), mode)
             }
             Invocation::Words(words) => {
                 crate::model::script::Word::spell_out(words, mode, |expr| self.argument(expr))

@@ -45,6 +45,14 @@ impl Command {
         }
     }
 
+    /// A command whose arguments have names. Those named `arg1`, `arg2` and so on have positions too.
+    pub(crate) fn with_named(name: Name, named: Fields, mode: Mode) -> Self {
+        let numbered = (1..).map_while(|nth| named.get(&ecow::eco_format!("arg{nth}")).cloned());
+        let positional =
+            if named.get("arg1").is_some() { numbered.collect() } else { EcoVec::new() };
+        Self { named, positional, ..Self::new(name, mode) }
+    }
+
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
@@ -55,7 +63,7 @@ impl Command {
         &self.named
     }
 
-    /// The arguments that have positions, as in `<<give rope>>` or a cue.
+    /// The arguments that have positions, as in `<<give rope>>`, `do give arg1=rope` or a cue.
     pub fn positional(&self) -> &[Value] {
         &self.positional
     }
@@ -107,6 +115,7 @@ impl fmt::Display for Command {
         let arguments = self
             .positional
             .iter()
+            .filter(|_| self.named.get("arg1").is_none())
             .map(|value| (None, value))
             .chain(self.named.iter().map(|(name, value)| (Some(name), value)));
         for (name, value) in arguments {

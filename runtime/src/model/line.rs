@@ -75,7 +75,7 @@ impl Line {
         self.view.as_deref()
     }
 
-    /// The id of its voice clip.
+    /// The id of its voice clip: the one that its script names, or else one that is named after its id.
     pub fn voice(&self) -> Option<&str> {
         self.voice.as_deref()
     }

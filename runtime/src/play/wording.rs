@@ -138,6 +138,7 @@ impl<'a> Wording<'a> {
         recall.new.append(&mut recall.old);
         memo.0 = recall.new;
         let node = &story.node_op(at).head;
+        let voice = hints.voice.as_ref().or_else(|| story.clip_of(&id, self.lookup.chain)).cloned();
         Line {
             node: (
                 story.unit(at).id().clone(),
@@ -151,7 +152,7 @@ impl<'a> Wording<'a> {
             text,
             expression: hints.expression.clone(),
             view: hints.view.clone(),
-            voice: hints.voice.clone(),
+            voice,
             meta: hints.meta.clone(),
         }
     }

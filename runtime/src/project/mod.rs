@@ -29,6 +29,7 @@ use crate::base::path;
 use crate::base::source::Source;
 use crate::base::text_file::TextFile;
 use crate::formats::Options;
+use crate::story::locale::clips::{Clips, sound_name};
 use crate::story::{self, Story};
 
 pub(crate) type Files = BTreeMap<String, Content>;
@@ -95,6 +96,9 @@ impl Project {
                 && self.files.contains_key(&path);
             self.tables.forget(&path);
             self.patches.forget(&path);
+            // A sound's coming and going may give a line its clip, or take that away.
+            matters |=
+                sound_name(&path).is_some() && content.is_some() != self.files.contains_key(&path);
             matters |= self.compiled.remove(&path).is_some()
                 || matches!(self.files.get(&path), Some(Content::Misnamed(_)))
                 || (!is_theme_edit && select::may_matter(&path, content.as_ref(), &self.manifest));
@@ -146,6 +150,7 @@ impl Project {
         );
         let mut story = self.add_plugins(story, &manifest, &mut found);
         story.translations = self.tables.locales(&self.files, &manifest, &mut found);
+        story.clips = Clips::among(self.files.keys().map(String::as_str), &story.translations);
         story.provided = manifest.variables().map(|(name, _)| name.into()).collect();
         story.migrations = manifest.migrations.clone();
         story.migrations.patches = self.patches.get(&self.files, &mut found);

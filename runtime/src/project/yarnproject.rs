@@ -18,6 +18,7 @@ use crate::story::locale::Locale;
 use crate::story::{LocatedName, Provided};
 
 const PROJECT: &str = ".yarnproject";
+const GODOT: &str = "res://";
 const SCRIPT: &str = ".yarn";
 const DEFINITIONS: &str = ".ysls.json";
 
@@ -46,7 +47,17 @@ pub(crate) fn expand_projects(
     };
     let (mut expanded, mut definitions) = (Vec::new(), Vec::new());
     for file in &scripts {
-        if is_project(file) {
+        if is_project(file) && is_old_style(file, files) {
+            // It lists no scripts, and is one itself, of declarations.
+            let folder = file.trim_end_matches(path::file_name(file));
+            expanded.extend(
+                files
+                    .keys()
+                    .filter(|it| it.starts_with(folder) && path::ends_with(it, SCRIPT))
+                    .cloned(),
+            );
+            expanded.push(file.clone());
+        } else if is_project(file) {
             read(file, parse, files, found, |table, source, report| {
                 expanded.extend(sources(table, files, report));
                 definitions.extend(
@@ -75,6 +86,45 @@ pub(crate) fn expand_projects(
     expanded
 }
 
+/// Whether a project file is from before Yarn Spinner 2.3, and so is Yarn and not JSON.
+fn is_old_style(file: &str, files: &Files) -> bool {
+    let is_yarn = |text: &str| {
+        text.lines().any(|line| line.trim() == "---") && !text.trim_start().starts_with('{')
+    };
+    files[file].source(file).is_ok_and(|source| is_yarn(source.text()))
+}
+
+/// What a path in the project file `from` may be, from the project's folder, the likeliest first.
+///
+/// Godot's `res://` starts at a folder that holds `from`, which may be above the project's own.
+fn readings(from: &str, written: &str) -> Vec<String> {
+    let Some(rest) = written.strip_prefix(GODOT) else {
+        return Vec::from_iter(path::join(from, written));
+    };
+    let folders = [0].into_iter().chain(from.match_indices('/').map(|(at, _)| at + 1));
+    let inside = folders.filter_map(|end| path::join(&from[..end], rest));
+    let above = rest.match_indices('/').filter_map(|(at, _)| path::join("", &rest[at + 1..]));
+    inside.chain(above).collect()
+}
+
+/// The path of a table, which need not exist yet. `None` if it is outside the project.
+fn table_path(from: &str, written: &str, files: &Files) -> Option<String> {
+    let readings = readings(from, written);
+    let has_folder = |file: &&String| match file.rsplit_once('/') {
+        Some((folder, _)) => files.keys().any(|it| path::is_below(it, folder)),
+        None => false,
+    };
+    let found = readings
+        .iter()
+        .find(|it| files.contains_key(*it))
+        .or_else(|| readings.iter().find(has_folder));
+    found
+        .or(readings
+            .first()
+            .filter(|_| !written.starts_with(GODOT) || !written[GODOT.len()..].contains('/')))
+        .cloned()
+}
+
 fn read(
     file: &str,
     parse: data::Parse,
@@ -99,6 +149,12 @@ fn read(
 fn matching(globs: &[Named], files: &Files, report: &mut Report<'_>) -> Vec<String> {
     let from = report.source.path();
     let globs = globs.iter().filter_map(|glob| {
+        if glob.name.starts_with(GODOT) {
+            let mut readings = readings(from, &glob.name)
+                .into_iter()
+                .filter_map(|it| path::Glob::new("", &it).ok());
+            return readings.find(|glob| files.keys().any(|file| glob.is_match(file)));
+        }
         path::Glob::new(from, &glob.name)
             .map_err(|why| _ = report.warn(Code::BadValue, glob.span, why))
             .ok()
@@ -149,7 +205,7 @@ fn settings(
         let Some(mut keys) = locale.table("a language", report) else { continue };
         let assets = keys.named("assets", report).and_then(|it| asset_folder(&it, files, report));
         let table = keys.named("strings", report).and_then(|Named { name, span }| {
-            let path = path::join(source.path(), &name);
+            let path = table_path(source.path(), &name, files);
             if path.is_none() {
                 report.warn(
                     Code::Missing,
@@ -173,12 +229,15 @@ fn asset_folder(
 ) -> Option<Name> {
     let has_files =
         |folder: &str| folder.is_empty() || files.keys().any(|file| path::is_below(file, folder));
-    let problem = match path::join(report.source.path(), name) {
-        Some(folder) if has_files(&folder) => return Some(folder.into()),
-        Some(_) => "is missing",
-        None => "is outside the project, so it is not read",
+    let readings = readings(report.source.path(), name);
+    let problem = match readings.iter().find(|folder| has_files(folder)) {
+        Some(folder) => return Some(folder.into()),
+        None if readings.is_empty() => "is outside the project, so it is not read",
+        None => "is missing",
     };
-    report.warn(Code::Missing, *span, format!("the asset folder `{name}` {problem}"));
+    report
+        .warn(Code::Missing, *span, format!("the asset folder `{name}` {problem}"))
+        .about("assets");
     None
 }
 

@@ -30,7 +30,7 @@ pub(crate) struct GameInterface {
 #[derive(Debug, Clone)]
 pub(crate) struct LocatedName {
     pub(crate) name: Name,
-    source: Arc<Source>,
+    pub(crate) source: Arc<Source>,
     span: Span,
 }
 

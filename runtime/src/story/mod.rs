@@ -60,6 +60,7 @@ pub struct Story {
     pub(crate) locale: Name,
     /// The locales that are declared or have tables.
     pub(crate) translations: Vec<crate::story::locale::Locale>,
+    pub(crate) clips: locale::clips::Clips,
     /// The variables that the manifest says the game provides.
     pub(crate) provided: Vec<Name>,
     /// The names under which Rhai in a script calls the game's function, and not its own.

@@ -40,6 +40,7 @@ pub use voice::{WordCount, recording_scripts, recording_scripts_since, word_coun
 // For Cueline's own crates, and no part of the stable API.
 #[doc(hidden)]
 pub use {
+    check::unknown_stub,
     rewrite::{write_atomically, write_over},
     scaffold::new_game,
     stand_in::stand_in,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
-use cueline::{Code, Diagnostic, Project, Severity};
+use cueline::{Code, Diagnostic, Folded, Project, Severity};
 use cueline_presenters::{Theme, check};
 use serde_json::json;
 
@@ -37,21 +37,21 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     let Workspace { root, project, .. } = Workspace::read(&options.path)?;
     let mut found = crate::progress::during("checking", || problems(&project, options.fit));
     found.retain(|problem| problem.is_error() || !options.allow.contains(&problem.code));
-    let count = |severity| found.iter().filter(|problem| problem.severity == severity).count();
+    let found = root.fold(&found);
+    let count = |severity| found.iter().filter(|it| it.first.severity == severity).count();
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
     let is_refused = errors > 0 || (options.deny_warnings && warnings > 0);
     if options.json {
         let mut out = std::io::BufWriter::new(std::io::stdout().lock());
         let written = found
             .iter()
-            .try_for_each(|problem| {
-                crate::json::write_line(&mut out, &as_json(&root.locate(problem)))
-            })
+            .flat_map(json_rows)
+            .try_for_each(|row| crate::json::write_line(&mut out, &row))
             .and_then(|()| out.flush());
         // A reader that stops early does not make the content right.
         written.or_else(|error| if is_refused { Ok(()) } else { Err(error) })?;
     } else {
-        root.show(&found);
+        found.iter().for_each(note);
         let scripts = if errors == 0 {
             format!("{}: ", counted(project.story().scripts().count(), "script"))
         } else {
@@ -85,6 +85,19 @@ pub(crate) fn problems(project: &Project, is_fit: bool) -> Vec<Diagnostic> {
     }
     project.manifest().sift(&mut found);
     found
+}
+
+/// The first place of a cause, with their count, and then each other place as a note.
+fn json_rows(folded: &Folded) -> impl Iterator<Item = serde_json::Value> {
+    let mut first = as_json(&folded.first);
+    first["count"] = json!(folded.count());
+    let rest = folded.rest.iter().map(|problem| {
+        let mut row = as_json(problem);
+        row["severity"] = json!(Severity::Note);
+        row["repeats"] = json!(folded.first.location());
+        row
+    });
+    std::iter::once(first).chain(rest)
 }
 
 pub(crate) fn as_json(problem: &Diagnostic) -> serde_json::Value {

@@ -90,6 +90,15 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
         }
         (None, _) => {}
     }
+    if let (Some(manifest), Some(folder)) = (&converted.manifest, &options.out) {
+        // A manifest that is there holds more than starts, so not even `--force` replaces it.
+        if check_free(folder, std::slice::from_ref(manifest)).is_ok() {
+            write_in(folder, manifest)?;
+        } else {
+            note(format_args!("to keep the starts, put these in {}:", manifest.path));
+            String::from_utf8_lossy(&manifest.bytes).lines().for_each(|line| note(Printable(line)));
+        }
+    }
     let lost = converted.losses.iter().filter(|it| it.severity != Severity::Note).count();
     note(format_args!("converted {scripts}, with {} not carried over", counted(lost, "thing")));
     Ok(())

@@ -101,6 +101,7 @@ fn search(
     let pairs =
         |given: &[Assignment]| given.iter().map(|it| (it.name.clone(), it.value.clone())).collect();
     crate::host::warn_of_slips(project, &options.set);
+    crate::host::warn_of_stubs(project, &options.stub);
     let mut exploring = Exploring::default();
     (exploring.starts, exploring.budget, exploring.seeds) =
         (options.start.clone(), options.budget, options.seeds);

@@ -65,6 +65,14 @@ pub(crate) fn warn_of_slips(project: &Project, assignments: &[Assignment]) {
     }
 }
 
+/// Warns of each stub whose function the project does not have.
+pub(crate) fn warn_of_stubs(project: &Project, stubs: &[Assignment]) {
+    stubs
+        .iter()
+        .filter_map(|stub| cueline::tools::unknown_stub(project, &stub.name))
+        .for_each(note);
+}
+
 pub(crate) fn choose_locale(director: &mut Director, wanted: &str) -> Result<(), Exit> {
     director.story().check_locale(wanted).map_err(|unknown| Exit::usage(&unknown))?;
     director.set_locale(Some(wanted));

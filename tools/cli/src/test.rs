@@ -38,6 +38,7 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
             options.path.display()
         )));
     }
+    host::warn_of_stubs(&project, &options.stub);
     // The exit status is the result, so the plans run on if nobody reads this.
     let say = |line: String| _ = progress::aside(|| writeln!(std::io::stdout(), "{line}"));
     let (mut failed, mut updated) = (0, 0);

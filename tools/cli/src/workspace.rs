@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use cueline::tools::{self, Draft};
-use cueline::{Diagnostic, Errors, Folder, Project};
+use cueline::{Diagnostic, Errors, Folded, Folder, Project};
 
 use crate::exit::{Exit, note};
 use crate::progress;
@@ -37,7 +37,15 @@ impl Root {
     }
 
     pub(crate) fn show<'a>(&self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
-        diagnostics.into_iter().for_each(|diagnostic| note(self.locate(diagnostic)));
+        self.fold(diagnostics).into_iter().for_each(note);
+    }
+
+    /// One diagnostic for each cause, with paths that open from the working folder.
+    pub(crate) fn fold<'a>(
+        &self,
+        diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+    ) -> Vec<Folded> {
+        Folded::all(diagnostics.into_iter().map(|diagnostic| self.locate(diagnostic)))
     }
 }
 

@@ -3,6 +3,7 @@
 mod damaged;
 mod fit;
 mod references;
+mod speakers;
 
 pub use damaged::damaged_assets;
 pub use fit::fit;

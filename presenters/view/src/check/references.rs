@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use cueline::tools::{Proof, proofs};
-use cueline::{BeatKind, Code, Diagnostic, Line, Project, RichText, Severity, Stage, Tag, closest};
+use cueline::{
+    BeatKind, Code, Diagnostic, Line, Manifest, Project, RichText, Severity, Speaker, Stage, Tag,
+};
 
 use crate::Theme;
 use crate::assets::path_of;
@@ -12,16 +14,17 @@ use crate::effects::{BuiltIn, NAMES};
 use crate::panel::{face_path, portrait_key};
 use crate::theme::Look;
 
-/// Warns of each effect, portrait, sprite, frame and sound that a script names and nothing provides.
+/// Warns of each effect, view, position, portrait, sprite, frame and sound that a script names and
+/// nothing provides, and of each speaker that only the theme names.
 ///
-/// A project with no theme and no assets is taken to have presenters of its own, and only its
-/// effects are checked.
+/// A project with no theme and no assets is taken to draw its own portraits and frames.
 pub fn references(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
     let (manifest, locale) = (project.manifest(), project.manifest().locale());
     let assets: BTreeSet<_> = project.assets().map(|asset| asset.path().to_owned()).collect();
     let (theme, effects) = (theme.in_locale([locale]), manifest.effects().collect());
     let has_look = manifest.theme().is_some() || !assets.is_empty();
     let (members, mut found) = (ArchiveMembers::of(project), Vec::new());
+    let mut speakers = BTreeSet::new();
     for proof in proofs(project, locale) {
         let (line, options) = (proof.shown.line(), proof.shown.options());
         let look = theme.styled(theme.style_of(line, Stage::MAIN));
@@ -29,20 +32,31 @@ pub fn references(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
             Check { proof: &proof, look, assets: &assets, effects: &effects, found: Vec::new() };
         for text in options.iter().map(|option| &option.text).chain([line.text()]) {
             text.runs().iter().flat_map(|run| run.style.effects()).for_each(|it| check.effect(it));
-            if has_look {
-                check.pictures_and_sounds(text, &theme.look.font.sprites);
-            }
+            check.pictures_and_sounds(text, &theme.look.font.sprites);
         }
+        check.placement(line);
+        speakers.extend(line.speaker().into_iter().flat_map(Speaker::keys).map(str::to_owned));
         if has_look {
             check.portrait(line);
             check.frame(line);
-            let folders = voice_folders(&look.sound.voices, [locale], project.story());
-            if let Some(clip) = line.voice().filter(|clip| members.find(clip).is_none()) {
-                check.sound(&folders, clip);
-            }
+        }
+        let folders = voice_folders(&look.sound.voices, [locale], project.story());
+        if let Some(clip) = line.voice().filter(|clip| members.find(clip).is_none()) {
+            check.sound(&folders, clip);
         }
         found.append(&mut check.found);
     }
+    // Bare scripts, as from another tool, have their media elsewhere, and no theme for ChatMapper's emphasis.
+    if !has_look && project.source(Manifest::FILE).is_none() {
+        let is_emphasis =
+            |it: &Diagnostic| matches!(it.subject(), Some("em1" | "em2" | "em3" | "em4"));
+        for problem in
+            found.iter_mut().filter(|it| it.code == Code::UnknownSound || is_emphasis(it))
+        {
+            problem.severity = Severity::Note;
+        }
+    }
+    found.extend(super::speakers::unknown(project, speakers));
     found
 }
 
@@ -56,10 +70,41 @@ struct Check<'a> {
 }
 
 impl Check<'_> {
-    fn warn(&mut self, code: Code, message: String, help: Option<String>) {
+    /// Warns, once for this line, that nothing provides `name`. One of `known` may have been meant.
+    fn warn<'k>(
+        &mut self,
+        code: Code,
+        name: &str,
+        message: String,
+        help: Option<String>,
+        known: impl IntoIterator<Item = &'k str>,
+    ) {
         if self.found.iter().all(|known| known.message != message) {
-            self.found
-                .push(self.proof.diagnostic(Severity::Warning, code, message).with_any_help(help));
+            let problem = self.proof.diagnostic(Severity::Warning, code, message);
+            self.found.push(problem.with_any_help(help).with_suggestion(name, known));
+        }
+    }
+
+    fn placement(&mut self, line: &Line) {
+        let position = line.meta().get("position").map(ToString::to_string);
+        let asked = [
+            ("view", line.view(), &["box", "bubble"][..]),
+            ("position", position.as_deref(), &["top", "center", "centre", "bottom"]),
+        ];
+        for (what, name, known) in asked {
+            if let Some(name) = name.filter(|name| !known.contains(name)) {
+                let help = format!(
+                    "the presenters have {}; if the game has its own, allow `unknown-view`",
+                    known.join(", ")
+                );
+                self.warn(
+                    Code::UnknownView,
+                    name,
+                    format!("`{name}` is no {what}"),
+                    Some(help),
+                    known.iter().copied(),
+                );
+            }
         }
     }
 
@@ -75,13 +120,24 @@ impl Check<'_> {
             return;
         }
         if let Some(way) = tag.value().filter(|_| ["appear", "vanish"].contains(&name)) {
-            return self.warn(Code::UnknownEffect, format!("`{way}` is no way to {name}"), None);
+            return self.warn(
+                Code::UnknownEffect,
+                &way,
+                format!("`{way}` is no way to {name}"),
+                None,
+                [],
+            );
         }
         let known = formulas.keys().chain(self.effects).map(String::as_str).chain(NAMES);
-        let help = suggest(name, known).unwrap_or_else(|| {
-            format!("define it in the theme or the manifest, or write `\\[{name}\\]` to show it")
-        });
-        self.warn(Code::UnknownEffect, format!("nothing defines the effect `{name}`"), Some(help));
+        let help =
+            format!("define it in the theme or the manifest, or write `\\[{name}\\]` to show it");
+        self.warn(
+            Code::UnknownEffect,
+            name,
+            format!("nothing defines the effect `{name}`"),
+            Some(help),
+            known,
+        );
     }
 
     fn pictures_and_sounds(&mut self, text: &RichText, sprites: &str) {
@@ -106,7 +162,7 @@ impl Check<'_> {
         if let Some(name) = line.meta().text("chrome").filter(|name| known().all(|it| it != *name))
         {
             let message = format!("the theme has no `[chrome.{name}]`");
-            self.warn(Code::UnknownFrame, message, suggest(name, known()));
+            self.warn(Code::UnknownFrame, name, message, None, known());
         }
     }
 
@@ -118,8 +174,8 @@ impl Check<'_> {
     fn file(&mut self, code: Code, paths: &[String]) {
         let is_missing = !paths.iter().any(|path| self.assets.contains(path));
         if let Some(usual) = paths.last().filter(|_| is_missing) {
-            let help = suggest(usual, self.assets.iter().map(String::as_str));
-            self.warn(code, format!("there is no file `{usual}`"), help);
+            let known = self.assets.iter().map(String::as_str);
+            self.warn(code, usual, format!("there is no file `{usual}`"), None, known);
         }
     }
 }
@@ -130,8 +186,4 @@ fn markers(text: &RichText, name: &str) -> impl Iterator<Item = String> {
         BeatKind::Marker(tag) if tag.name() == name => tag.value(),
         _ => None,
     })
-}
-
-fn suggest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
-    closest(name, known).map(|near| format!("did you mean `{near}`?"))
 }

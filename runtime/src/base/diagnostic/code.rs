@@ -125,6 +125,10 @@ pub enum Code {
     VariableRetyped,
     /// The words of a line with a voice clip have changed.
     StaleRecording,
+    /// A variable is compared with text that it is never given.
+    NeverHeld,
+    /// A line asks for a view or a position that the presenters do not have.
+    UnknownView,
 }
 
 impl fmt::Display for Code {

@@ -2,6 +2,7 @@
 
 mod code;
 mod details;
+mod fold;
 mod report;
 mod suggest;
 
@@ -13,6 +14,7 @@ pub use code::Code;
 pub(crate) use details::Address;
 use details::Details;
 pub use details::{Edit, Fix, Location, Related};
+pub use fold::Folded;
 pub(crate) use report::{Origin, Report};
 pub use suggest::closest;
 pub(crate) use suggest::pasted;

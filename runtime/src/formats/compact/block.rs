@@ -5,9 +5,13 @@ use super::{Lowering, Piece};
 use crate::base::diagnostic::Code;
 use crate::base::limits;
 use crate::formats::logic::rhai_sequence;
+use crate::formats::lookalike;
 use crate::model::script::{
     Body, Branch, Fork, Gate, Logic, MenuHints, Once, Rule, Sequence, Step, StepKind, Target,
 };
+
+/// How many steps between two options may be the first one's body, left unindented.
+const LONGEST_BODY: usize = 6;
 
 /// The row that a variant starts with. The variant ends at the next row that is no deeper.
 #[derive(Clone, Copy)]
@@ -28,7 +32,11 @@ impl<'a> Lowering<'a, '_> {
                     self.advance();
                 }
             } else if let CompactKind::Option(_) | CompactKind::Prompt(_) = row.kind {
-                steps.push(self.menu(row.piece, parent, depth));
+                let first = row.piece;
+                if let CompactKind::Option(_) = row.kind {
+                    lookalike::check_split_menu(&steps, LONGEST_BODY, self.report);
+                }
+                steps.push(self.menu(first, parent, depth));
             } else if let Some(row) = self.advance() {
                 self.step(row, depth, &mut steps);
             }

@@ -5,7 +5,9 @@
 
 mod block;
 mod enums;
+mod hint_miss;
 mod near_miss;
+mod respell;
 mod rows;
 mod said;
 mod statement;

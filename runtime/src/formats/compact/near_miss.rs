@@ -3,6 +3,7 @@
 use super::rows::{self, ActionRow, CompactKind};
 use super::{Lowering, Piece};
 use crate::base::diagnostic::{Code, Report, closest};
+use crate::formats::lookalike::Lookalike;
 use crate::model::command::WAIT;
 use crate::model::expr::{Expression, is_name};
 
@@ -27,13 +28,14 @@ impl Lowering<'_, '_> {
         }
     }
 
-    /// `id` stands before a colon, and is no declared speaker.
-    pub(super) fn check_speaker(&mut self, id: Piece<'_>, is_alone: bool) {
+    /// `id` stands before a colon, and is no declared speaker. `is_likely` says that the rest of the
+    /// row has the shape of a spoken line.
+    pub(super) fn check_speaker(&mut self, id: Piece<'_>, is_likely: bool) {
         let by_name = || self.speaker_named(id.text);
         let meant = closest(id.text, self.cast.iter().copied()).or_else(by_name).map(str::to_owned);
         let help = match &meant {
             Some(meant) => format!("did you mean `{meant}`? Or, {ESCAPE}"),
-            None if is_alone
+            None if is_likely
                 && id.text.starts_with(char::is_lowercase)
                 && is_name(&id.text.replace('-', "_")) =>
             {
@@ -144,6 +146,16 @@ impl Lowering<'_, '_> {
         }
     }
 
+    /// Warns if narration looks like a note, or like a statement of another language. Returns whether it does.
+    pub(super) fn check_lookalike(&mut self, row: Piece<'_>) -> bool {
+        let Some(found) = Lookalike::of(row.text).filter(|_| statement_meant(row.text).is_none())
+        else {
+            return false;
+        };
+        found.report(row, super::respell::spelling(found.meant), ESCAPE, self.report);
+        true
+    }
+
     /// Warns if a line that is shown has almost the shape of a statement.
     pub(super) fn check_prose(&mut self, row: Piece<'_>, is_spoken: bool) {
         if !is_spoken
@@ -201,7 +213,26 @@ fn statement_meant(text: &str) -> Option<(&'static str, Option<String>)> {
         "on" if ["show:", "reveal:", "advance:"].contains(&second) => {
             ("after its colon comes a `do` or a `set`", None)
         }
+        "if:" if !is_lower_case && is_expression(rest) => (LOWER_CASE, Some(lowered())),
+        "if" if let Some(condition) = rest.strip_suffix(':')
+            && condition.contains(['<', '>', '='])
+            && is_expression(condition) =>
+        {
+            ("write `if: condition`", Some(format!("if: {condition}")))
+        }
+        "goto" if is_name(rest) && !rest.ends_with('.') => {
+            ("a jump is `-> node`", Some(format!("-> {rest}")))
+        }
         _ if !is_lower_case => return None,
+        "set" | "declare"
+            if let Some((name, value)) = rest.split_once(' ')
+                && is_name(name)
+                && (matches!(value, "true" | "false")
+                    || value.starts_with(|c: char| c == '"' || c.is_ascii_digit()))
+                && is_expression(value) =>
+        {
+            (SET, Some(format!("{keyword} {name} = {value}")))
+        }
         "set" | "declare" if assigns() => (SET, None),
         "set" | "declare"
             if let Some((name, value)) = rest.split_once(" to ")

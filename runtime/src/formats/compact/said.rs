@@ -31,6 +31,12 @@ pub(super) fn fields(tags: &[Hashtag<'_>]) -> Fields {
 impl<'a> Lowering<'a, '_> {
     /// A row that has no other shape: someone's line, or narration.
     pub(super) fn prose(&mut self, said: &Said<'a>) -> Step {
+        if said.speaker.is_none() && self.check_lookalike(said.whole) {
+            // Whatever else looks odd in the row has the same cause.
+            let (known, step) = (self.report.found.len(), self.narration(said));
+            self.report.found.extract_if(known.., |problem| !problem.is_error()).for_each(drop);
+            return step;
+        }
         let line = self.line(said);
         self.check_prose(said.whole, said.speaker.is_some());
         line.at(said.whole.span())
@@ -44,8 +50,10 @@ impl<'a> Lowering<'a, '_> {
     /// A line, a prompt or a question, any of which may name its speaker.
     pub(super) fn line(&mut self, said: &Said<'a>) -> LineStep {
         self.check_comment(said.whole);
-        if let (Some(prefix), None) = (said.prefix, said.speaker) {
-            self.unspoken_prefix(prefix);
+        match (said.prefix, said.speaker) {
+            (Some(prefix), None) => self.unspoken_prefix(prefix, said.whole),
+            (Some(prefix), _) if prefix.face.is_some() => _ = self.check_direction(prefix),
+            _ => {}
         }
         let mut line = self.text_and_hints(said);
         line.speaker = said.speaker.map(Piece::named);
@@ -56,7 +64,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// Reports words before a colon that name no speaker, but seem meant to.
-    fn unspoken_prefix(&mut self, prefix: Prefix<'a>) {
+    fn unspoken_prefix(&mut self, prefix: Prefix<'a>, row: Piece<'a>) {
         match prefix.id {
             Some(id) if self.cast.contains(id.text) => {
                 let message = "only a speaker and an expression can come before the colon";
@@ -64,7 +72,15 @@ impl<'a> Lowering<'a, '_> {
                     .error(Code::Syntax, prefix.whole.span(), message)
                     .help("for narration, start the line with `\\`");
             }
-            Some(id) if !prefix.has_surplus => self.check_speaker(id, prefix.face.is_none()),
+            _ if self.check_direction(prefix) => {}
+            Some(id) if !prefix.has_surplus => {
+                let words = row.text[prefix.whole.text.len() + 1..].trim_start();
+                let is_face = |face: Piece<'_>| {
+                    face.text.starts_with(char::is_lowercase)
+                        && words.starts_with(char::is_uppercase)
+                };
+                self.check_speaker(id, prefix.face.is_none_or(is_face));
+            }
             _ => self.check_display_name(prefix.whole),
         }
     }
@@ -80,7 +96,10 @@ impl<'a> Lowering<'a, '_> {
                 Hint::Tag(Hashtag { key, value: Some(id) }) if key.text == "line" => {
                     line.text = line.text.with_id(Some(without_quotes(id).text.into()));
                 }
-                Hint::Tag(tag) => line.hints_mut().meta.push(tag.key.text, tag_value(tag.value)),
+                Hint::Tag(tag) => {
+                    self.check_line_tag(tag, said);
+                    line.hints_mut().meta.push(tag.key.text, tag_value(tag.value));
+                }
                 Hint::Setting(key, value) => match key.text {
                     "view" => line.hints_mut().view = Some(without_quotes(value).text.into()),
                     "voice" => line.hints_mut().voice = Some(without_quotes(value).text.into()),

@@ -72,6 +72,29 @@ fn parse(source: &str, goal: Goal, origin: Origin) -> Result<AST, (Span, String)
     })
 }
 
+/// The names that `source` uses as variables, and that neither it nor the host defines.
+#[cfg(feature = "tools")]
+pub(crate) fn undefined_variables(source: &str) -> Vec<String> {
+    /// Each name costs one more compilation.
+    const MOST: usize = 8;
+    static STRICT: LazyLock<Engine> = LazyLock::new(|| {
+        let mut engine = Engine::new_raw();
+        restrict(&mut engine);
+        engine.set_strict_variables(true);
+        engine
+    });
+    let (mut scope, mut names) = (rhai::Scope::new(), Vec::new());
+    scope.push("vars", ()).push("line_end", ());
+    while names.len() < MOST
+        && let Err(error) = STRICT.compile_with_scope(&scope, source)
+        && let ParseErrorType::VariableUndefined(name) = *error.0
+    {
+        scope.push(name.as_str(), ());
+        names.push(name);
+    }
+    names
+}
+
 /// What is wrong with source that does not compile.
 fn refusal(error: &ParseErrorType) -> String {
     if *error == ParseErrorType::ExprTooDeep {

@@ -4,6 +4,7 @@ use super::rows::{Arrow, Guard, Said, Statement, StatementKind, YarnKind, YarnRo
 use super::{Lowering, Piece};
 use crate::base::diagnostic::Code;
 use crate::base::limits;
+use crate::formats::lookalike;
 use crate::model::script::{Body, Branch, Fork, Gate, Once, Rule, Step, StepKind};
 
 /// What a block is inside of.
@@ -70,7 +71,14 @@ impl<'a> Lowering<'a, '_> {
                     if let Some(line) = steps.last_mut().filter(|_| is_prompt) {
                         mark_last_line(line);
                     }
-                    steps.push(self.group(arrow, context).at(piece.span()));
+                    let group = self.group(arrow, context);
+                    // A lone option often stands for "go on", so only two with one step between are suspect.
+                    if arrow == Arrow::Option
+                        && matches!(&group.branches[..], [Branch { body: Body::Steps(body), .. }] if body.is_empty())
+                    {
+                        lookalike::check_split_menu(&steps, 1, self.report);
+                    }
+                    steps.push(group.at(piece.span()));
                     ends_in_line = false;
                 }
                 _ => {

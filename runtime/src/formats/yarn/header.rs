@@ -61,12 +61,10 @@ impl<'a> Lowering<'a, '_> {
             );
             return None;
         };
-        if !is_title(title.text) {
-            self.report.error(
-                Code::BadValue,
-                title.span(),
-                "a title is letters, digits and `_`, and does not start with a digit",
-            );
+        // Yarn Spinner 2 lets a title start with a digit.
+        let letters = title.text.trim_start_matches(|c: char| c.is_ascii_digit());
+        if title.text.is_empty() || !(letters.is_empty() || is_title(letters)) {
+            self.report.error(Code::BadValue, title.span(), "a title is letters, digits and `_`");
         }
         head.id = title.named();
         if !conditions.is_empty() {

@@ -7,6 +7,7 @@ mod block;
 mod cursor;
 mod header;
 mod markup;
+mod near_miss;
 mod rows;
 mod said;
 mod statement;
@@ -106,6 +107,15 @@ pub(super) fn read(report: &mut Report<'_>) -> Script {
     head.claims.shrink_to_fit();
     nodes.shrink_to_fit();
     Script { head, nodes }
+}
+
+/// Reads a project file from before Yarn Spinner 2.3, whose one node only holds declarations.
+pub(super) fn read_project(report: &mut Report<'_>) -> Script {
+    let Script { mut head, .. } = read(report);
+    report.found.retain(|problem| problem.is_error() || problem.code != Code::Missing);
+    // A script beside it often has the same name.
+    head.id.name = report.source.path().into();
+    Script { head, nodes: Vec::new() }
 }
 
 impl<'a> Lowering<'a, '_> {

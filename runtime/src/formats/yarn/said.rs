@@ -103,6 +103,7 @@ impl<'a> Lowering<'a, '_> {
     pub(super) fn conditional_line(&mut self, said: &Said<'a>) -> Step {
         let (gate, span) =
             (self.gate(said.guard.unwrap_or_default(), Once::Ever), said.text.span());
+        self.check_prose(said.text);
         let line = self.line(said).at(span);
         if said.guard.is_none() {
             return line;

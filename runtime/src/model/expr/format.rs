@@ -71,7 +71,7 @@ fn number(number: f64, spec: &str) -> Option<String> {
     let letter = chars.next()?.to_ascii_uppercase();
     let digits = chars.as_str().parse::<u8>().ok().map(usize::from);
     if !letter.is_ascii_alphabetic() || (digits.is_none() && spec.len() > 1) {
-        return custom(number, spec);
+        return sections(number, spec);
     }
     let places = digits.unwrap_or(2);
     let fixed =
@@ -84,9 +84,33 @@ fn number(number: f64, spec: &str) -> Option<String> {
             Digits { whole: digits.unwrap_or(1), least: 0, most: 0, grouped: false }.print(number)
         }
         'E' => exponent(&format!("{number:.*E}", digits.unwrap_or(6)), 3),
+        'C' => format!("¤{}", fixed(number, true)),
+        'X' | 'B' if number.fract() == 0.0 => {
+            // A negative number shows as the 32 bits of an `int`.
+            let bits = if number < 0.0 { u64::from(number as i32 as u32) } else { number as u64 };
+            let width = digits.unwrap_or(0);
+            match spec.as_bytes()[0] {
+                b'X' => format!("{bits:0width$X}"),
+                b'x' => format!("{bits:0width$x}"),
+                _ => format!("{bits:0width$b}"),
+            }
+        }
         'G' | 'R' => dotnet_text(&Value::Number(number)),
         _ => return None,
     })
+}
+
+/// Up to three pictures, parted by `;`: for positive numbers, for negative ones, and for zero.
+fn sections(number: f64, spec: &str) -> Option<String> {
+    let section = |index| spec.split(';').nth(index).filter(|it| !it.is_empty());
+    let (number, picture) = match (section(1), section(2)) {
+        (Some(negative), _) if number < 0.0 => (-number, negative),
+        (_, Some(zero)) if number == 0.0 => (number, zero),
+        _ => (number, section(0)?),
+    };
+    let text =
+        custom(number, picture).or_else(|| spec.contains(';').then(|| picture.to_owned()))?;
+    Some(text.replace(['\'', '"'], ""))
 }
 
 /// A picture of the number, such as `#,##0.0#`, with any text around it.
@@ -151,6 +175,9 @@ mod tests {
             ("{0:#,##0.0#}", 1234.5, "1,234.5"),
             ("{0:00}h", 9.0, "09h"),
             ("{{{0,4}|{0,-4}}}", 1.5, "{ 1.5|1.5 }"),
+            ("{0:X} {0:x4} {0:B}", 171.0, "AB 00ab 10101011"),
+            ("{0:0;(0)} {0:+0;-0;none}", -5.0, "(5) -5"),
+            ("{0:+0;-0;none}", 0.0, "none"),
             ("{0}", 1e20, "1E+20"),
         ];
         for (pattern, number, shown) in cases {

@@ -213,6 +213,7 @@ impl Builder<'_, '_> {
 
     /// Operands joined by operators of level `loosest` or tighter.
     fn chain(&mut self, tokens: &mut Tokens<'_>, loosest: u8) -> Option<Expr> {
+        let mut has_prefix = tokens.peek().is_some_and(|token| token.as_rule() == Rule::prefix);
         let mut left = self.term(tokens)?;
         for level in (loosest..Dialect::LEVELS).rev() {
             let mut rest = Vec::new();
@@ -225,6 +226,10 @@ impl Builder<'_, '_> {
                     let message = "the second comparison is of the first one's result";
                     self.report.warn(Code::NearMiss, span, message).help("write `a < b and b < c`");
                 }
+                if std::mem::take(&mut has_prefix) {
+                    self.check_negation(&left, &rest);
+                }
+                self.check_alternatives(&rest);
                 left = Expr {
                     kind: ExprKind::Chain(self.dialect.precision(), Box::new(left), rest.into()),
                     span,
@@ -232,6 +237,48 @@ impl Builder<'_, '_> {
             }
         }
         Some(left)
+    }
+
+    /// Warns of `not a == b`, which negates `a` alone.
+    fn check_negation(&mut self, left: &Expr, rest: &[(Binary, Expr)]) {
+        let (ExprKind::Unary(Unary::Not, negated), [(operator, right)]) = (&left.kind, rest) else {
+            return;
+        };
+        // With a truth value on the right, both readings agree.
+        if !(operator.is_equality() || operator.is_ordering())
+            || matches!(right.as_literal(), Some(Value::Bool(_)))
+        {
+            return;
+        }
+        let message = format!("this negates only `{negated}`, and then compares the result");
+        let help =
+            format!("put the comparison in brackets, as in `not (a {} b)`", operator.symbol());
+        self.report.warn(Code::NearMiss, left.span.to(right.span), message).help(help);
+        let comparison = negated.span.to(right.span);
+        let written = self.report.source.text().get(comparison.range()).unwrap_or_default();
+        // An operand's span leaves out its own brackets.
+        let is_plain = !matches!(
+            (&negated.kind, &right.kind),
+            (ExprKind::Chain(..), _) | (_, ExprKind::Chain(..))
+        );
+        if matches!(self.origin, Origin::At(_))
+            && is_plain
+            && written.matches('(').count() == written.matches(')').count()
+        {
+            self.report.fix_last(comparison, &format!("({written})"));
+        }
+    }
+
+    /// Warns of `mood == "sad" or "cross"`, whose second half is always true.
+    fn check_alternatives(&mut self, rest: &[(Binary, Expr)]) {
+        for (operator, operand) in rest {
+            if operator.is_logical() && matches!(operand.as_literal(), Some(Value::Text(_))) {
+                let help = "compare each time, as in `a == \"x\" or a == \"y\"`";
+                self.report
+                    .warn(Code::NearMiss, operand.span, "this text is compared with nothing")
+                    .help(help);
+            }
+        }
     }
 
     fn operator(&self, tokens: &mut Tokens<'_>, level: u8) -> Option<Binary> {

@@ -35,6 +35,8 @@ pub(crate) struct Filler<'a> {
     filled: Filled,
     open: Vec<(Name, Vec<Meaning>)>,
     style: Style,
+    /// Whether only closing tags have followed the speaker, as in `[b]Oda:[/b] Hi`.
+    is_after_speaker: bool,
 }
 
 pub(super) fn plain(text: &str) -> RichText {
@@ -75,6 +77,7 @@ impl<'a> Filler<'a> {
             filled: Filled::default(),
             open: Vec::new(),
             style: Style::default(),
+            is_after_speaker: false,
         }
     }
 
@@ -94,7 +97,12 @@ impl<'a> Filler<'a> {
 
     fn parts(&mut self, mut rest: &[Part], turn: Turn, value: &mut dyn FnMut(&Hole) -> Value) {
         while let Some(part) = rest.split_off_first() {
+            let is_closing = matches!(part, Part::CloseAll)
+                || matches!(part, Part::Tag(tag) if tag.form == Form::Close);
+            let is_after_speaker = self.is_after_speaker;
+            self.is_after_speaker &= is_closing;
             match part {
+                Part::Text(text) if is_after_speaker => self.write_first_words(text),
                 Part::Pick(picker) => {
                     let (all, after) = alternatives(rest);
                     let count = all.len() as u32;
@@ -151,9 +159,21 @@ impl<'a> Filler<'a> {
         let mut prefix = written.take().map_or_else(|| Name::from(plain.as_str()), Name::from);
         prefix.push_str(separator);
         self.filled.speaker = Some((name, prefix));
+        self.is_after_speaker = true;
         plain.clear();
         runs.clear();
         beats.iter_mut().for_each(|beat| beat.at = 0);
+    }
+
+    /// Writes the text after a speaker. Spaces that it starts with belong to the prefix.
+    fn write_first_words(&mut self, text: &str) {
+        let (spaces, words) = text.split_at(text.len() - text.trim_start().len());
+        match (&mut self.filled.text.written, &mut self.filled.speaker) {
+            (Some(written), _) => written.push_str(spaces),
+            (None, Some((_, prefix))) => prefix.push_str(spaces),
+            (None, None) => {}
+        }
+        self.write(words);
     }
 
     fn write(&mut self, words: &str) {

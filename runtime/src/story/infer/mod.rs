@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use classes::{Class, Classes, Kind};
 
 use super::{Declared, Story, Unit, Variable};
-use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use crate::base::diagnostic::{Code, Diagnostic, Severity, closest};
 use crate::base::source::Span;
 use crate::base::value::{Name, Type, Value};
 use crate::model::expr::{Expr, builtins};
@@ -406,6 +406,12 @@ impl<'a> Solver<'a, '_> {
         }
         let others = self.units.iter().filter(|unit| unit.head.rules.typing != Typing::Inferred);
         let set_elsewhere: HashSet<_> = others.flat_map(|unit| &unit.written).collect();
+        // Yarn needs no declaration of a variable that a script sets, but a misspelling looks the same.
+        let (units, declared) = (self.units, &self.story.variables);
+        let is_deliberate = |name: &Name| {
+            units.iter().any(|unit| unit.written.contains(name))
+                && closest(name, declared.keys().map(Name::as_str)).is_none()
+        };
         let mut implicit = Vec::new();
         for (unit, Named { name, span }, class) in std::mem::take(&mut self.tables.undeclared) {
             let default = self.classes.kind(class).map(|kind| match kind {
@@ -419,7 +425,7 @@ impl<'a> Solver<'a, '_> {
             if !set_elsewhere.contains(name) {
                 let (severity, code, message) = match default {
                     Some(_) => (
-                        Severity::Warning,
+                        if is_deliberate(name) { Severity::Note } else { Severity::Warning },
                         Code::UnknownVariable,
                         format!("`${name}` is not declared"),
                     ),

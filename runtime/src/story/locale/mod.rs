@@ -1,5 +1,6 @@
 //! Locales: which ones a story has, what each falls back to, and the tables that hold their texts.
 
+pub(crate) mod clips;
 mod compare;
 mod lookup;
 mod pseudo;

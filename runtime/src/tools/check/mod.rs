@@ -1,33 +1,43 @@
 //! The checks that need the whole project, and that a game does not pay for when it loads.
 
 mod graph_markup;
+mod logic;
+mod prose;
 mod reach;
 #[cfg(feature = "rhai")]
 mod shadowed;
 mod speakers;
+mod stubs;
+mod texts;
+mod tokens;
 mod translations;
 mod variables;
 
 use std::collections::HashSet;
 
+pub use stubs::unknown_stub;
+
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::value::Name;
 use crate::model::command::HandlerKind;
+use crate::model::script::Needs;
 use crate::play::director::Director;
 use crate::project::Project;
-use crate::story::{Provided, UseKind};
+use crate::story::{Provided, Unit, UseKind};
 
 /// Every problem that can be found without a theme and without playing, in the order of files and lines.
 ///
 /// That is the project's own [diagnostics](Project::diagnostics) and, unless one is an error: faults in
-/// translations, content that nothing leads to, variables that are never read or never set, and commands
-/// that the manifest lacks. `labels` are the ids and texts of what a presenter itself shows.
+/// translations, code and notes inside lines, content that nothing leads to, variables that are undefined,
+/// never read or never set, and commands that the manifest lacks.
+/// `labels` are the ids and texts of what a presenter itself shows.
 pub fn check(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic> {
     let mut found = project.diagnostics().to_vec();
     if found.iter().any(Diagnostic::is_error) {
         return found;
     }
     translations::check(project, labels, &mut found);
+    prose::check(project.story(), &mut found);
     reach::check(project, &mut found);
     graph_markup::check(project, &mut found);
     speakers::check(project.story(), &mut found);
@@ -37,6 +47,13 @@ pub fn check(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic> {
     check_needs(project, &mut found);
     project.manifest().sift(&mut found);
     found
+}
+
+/// How much it matters that a script leaves something to the game. A project from another tool has
+/// no manifest to say so in, and is right as it is.
+fn severity_of_unused(unit: &Unit, project: &Project) -> Severity {
+    let is_guest = unit.head.rules.needs == Needs::InPlay && !project.manifest().is_written;
+    if is_guest { Severity::Note } else { Severity::Warning }
 }
 
 /// Warns of each command and function that neither the manifest nor a plugin has.

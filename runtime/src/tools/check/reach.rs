@@ -24,12 +24,20 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
         // A graph's own reader reports its entries, and its conversations may be there only to be linked into.
         if story.unit(node).head.rules.starts == Starts::Conversations {
             if !head.is_entry && !played.contains(&node) && !is_linked_into(node, &played, story) {
-                found.push(unreachable(node, head.title.as_ref().unwrap_or(&head.id.name), story));
+                found.push(unreachable(
+                    node,
+                    head.title.as_ref().unwrap_or(&head.id.name),
+                    project,
+                ));
             }
         } else if !played.contains(&node) {
             let is_content = ops.any(|at| at != node && is_content(&at));
             if is_content || !story.unit(node).head.rules.has_declaration_nodes {
-                found.push(unreachable(node, head.group.as_ref().unwrap_or(&head.id.name), story));
+                found.push(unreachable(
+                    node,
+                    head.group.as_ref().unwrap_or(&head.id.name),
+                    project,
+                ));
             }
         } else if let Some(dead) = ops.filter(is_content).find(|at| !live.contains(at)) {
             let message = "play never gets to this step, since it always leaves before";
@@ -52,10 +60,11 @@ fn is_linked_into(
         .any(|op| played.contains(&conversation.with(*op)))
 }
 
-fn unreachable(node: Position, name: &str, story: &crate::story::Story) -> Diagnostic {
+fn unreachable(node: Position, name: &str, project: &Project) -> Diagnostic {
+    let story = project.story();
     story
         .diagnostic(
-            Severity::Warning,
+            super::severity_of_unused(story.unit(node), project),
             Code::Unreachable,
             node,
             format!("nothing leads to `{name}`"),

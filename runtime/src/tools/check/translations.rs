@@ -36,7 +36,14 @@ pub(super) fn check(project: &Project, labels: &[(&str, &str)], found: &mut Vec<
                 found.append(&mut check_fields(passage, locale, story));
             }
         }
-        check_missing(&wanted, locale, story, found);
+        // A table that is named and absent has been reported, and is the cause of all that is missing.
+        let mut declared =
+            project.manifest().locales.iter().filter(|it| locale::is_same(&it.locale.name, locale));
+        if !declared
+            .any(|it| it.table.as_ref().is_some_and(|table| project.bytes(&table.name).is_none()))
+        {
+            check_missing(&wanted, locale, story, found);
+        }
         let ids: HashSet<_> = wanted.iter().map(|it| &it.id).collect();
         for table in story.translation(locale).iter().flat_map(|it| &it.tables) {
             let is_orphan = |row: &&TableRow| {
@@ -121,7 +128,7 @@ fn check_missing(wanted: &[Wanted<'_>], locale: &str, story: &Story, found: &mut
             }
         });
     let mut help = Some(help);
-    found.extend(missing.map(|problem| problem.with_any_help(help.take())));
+    found.extend(missing.map(|problem| problem.with_any_help(help.take()).with_subject(locale)));
 }
 
 fn check_row(

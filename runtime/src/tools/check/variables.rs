@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::diagnostic::{Code, Diagnostic, Severity};
+use super::{logic, texts};
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::{Source, Span};
 use crate::model::expr::{Expr, ExprKind};
 use crate::project::Project;
@@ -26,18 +27,26 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
     let plugins = project.manifest().plugins.iter().filter_map(|it| project.source(&it.name)?.ok());
     let plugins = Vec::from_iter(plugins);
     let plugins = Concordance::new(plugins.iter().map(Source::text).collect());
+    let is_in_plugin = |name: &str| plugins.mentions(name).next().is_some();
+    let snippets = logic::snippets(story);
+    logic::check(story, &snippets, &is_in_plugin, found);
+    texts::check(story, &snippets, &is_in_plugin, found);
     lives.retain(|name, life| {
         !(life.is_read && life.is_set || story.provided.iter().any(|it| it == name))
     });
     for (name, life) in &mut lives {
-        let in_plugin = plugins.mentions(name).next().is_some();
+        let in_plugin = is_in_plugin(name);
         life.is_read |= in_plugin || code.mentions(name).any(|it| it == Mention::Read);
         life.is_set |= in_plugin || code.mentions(name).any(|it| it == Mention::Set);
     }
-    let names = story.variable_names();
+    let (names, mut unquoted) = (story.variable_names(), texts::unquoted(story));
     for (name, Life { place: (unit, span), is_read, is_set }) in &lives {
         let (code, problem, advice) = match (is_read, is_set) {
             (true, true) => continue,
+            (true, false) if let Some(problem) = unquoted.remove(name) => {
+                found.push(problem);
+                continue;
+            }
             (false, _) => (Code::NeverRead, "is never read", "reads"),
             (true, false) => {
                 (Code::NeverSet, "is never set, so it always has the same value", "sets")
@@ -48,9 +57,14 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
         let others = others.take_while(|_| !is_declared);
         let help = format!("if the game {advice} it, add it under `[variables]` in cueline.toml");
         found.push(
-            unit.diagnostic(Severity::Warning, code, *span, format!("`{name}` {problem}"))
-                .with_help(help)
-                .with_suggestion(name, others),
+            unit.diagnostic(
+                super::severity_of_unused(unit, project),
+                code,
+                *span,
+                format!("`{name}` {problem}"),
+            )
+            .with_help(help)
+            .with_suggestion(name, others),
         );
     }
 }

@@ -229,8 +229,17 @@ impl<'a> Lowering<'a> {
         });
         let mut defaults: HashMap<_, _> = written.collect();
         // Linking has found the values of enum cases, and the types of what Yarn leaves undeclared.
-        for (name, variable) in self.story.variables.iter().filter(|(_, it)| it.unit == index) {
+        // A script without nodes is not written, so the first that is takes its declarations.
+        let is_written = |unit: &std::sync::Arc<Unit>| !unit.entrances.is_empty();
+        let is_first = self.story.units.iter().position(is_written) == Some(index as usize);
+        for (name, variable) in &self.story.variables {
             match &variable.value {
+                Declared::Default(value)
+                    if is_first && !is_written(&self.story.units[variable.unit as usize]) =>
+                {
+                    defaults.insert(name, (value, unit.head.id.span));
+                }
+                _ if variable.unit != index => {}
                 Declared::Default(value) => _ = defaults.insert(name, (value, variable.span)),
                 Declared::Computed(_) => self.note(
                     variable.span,

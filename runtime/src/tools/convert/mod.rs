@@ -5,6 +5,7 @@ mod document;
 mod expression;
 mod links;
 mod lower;
+mod starts;
 mod steps;
 mod text;
 mod verify;
@@ -39,6 +40,8 @@ pub struct Converted {
     pub losses: Vec<Diagnostic>,
     /// The project's file of patches with one more, by which saves carry over to the new scripts.
     pub record: Option<Draft>,
+    /// A manifest that lists the starts, if the new scripts would lose one without it.
+    pub manifest: Option<Draft>,
 }
 
 impl Converted {
@@ -71,7 +74,8 @@ pub fn convert(project: &Project, format: ScriptFormat) -> Result<Converted, Err
     let record = super::diff::record_conversion(project, &converted)?;
     // Like the scripts, it goes wherever the caller writes them.
     let record = record.map(|record| Draft::new(record.path, record.bytes));
-    Ok(Converted { drafts, losses, record })
+    let manifest = starts::manifest(project, &documents, &drafts);
+    Ok(Converted { drafts, losses, record, manifest })
 }
 
 impl ScriptFormat {

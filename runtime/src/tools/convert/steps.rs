@@ -192,7 +192,7 @@ impl Lowering<'_> {
                     vec![("seconds".to_owned(), time.clone())]
                 } else {
                     if !values.is_empty() {
-                        self.lose(step.span, format!("the arguments of `{name}` have no names, so they become `arg1` and so on"));
+                        self.note(step.span, "arguments by position are written `arg1` and so on, and keep their positions");
                     }
                     (1..).map(|nth| format!("arg{nth}")).zip(values).collect()
                 }

@@ -15,7 +15,7 @@ use crate::base::text_file::TextFile;
 use crate::model::script::NumberedHoles;
 use crate::project::{Project, locales};
 use crate::story::locale;
-use crate::story::locale::table::csv::Column;
+use crate::story::locale::table::dialect::Dialect;
 use crate::story::locale::table::{Layout, Table, TableRow};
 
 /// A kind of table.
@@ -116,7 +116,7 @@ impl Table {
     /// Whether it is a string table of Yarn Spinner's. Other tools read it too, so only texts with
     /// numbered holes go in.
     pub(super) fn is_string_table(&self) -> bool {
-        matches!(&self.layout, Layout::Csv(sheet) if sheet.find(Column::Lock).is_some())
+        matches!(&self.layout, Layout::Csv(sheet) if sheet.dialect != Dialect::Cueline)
     }
 }
 
@@ -142,7 +142,7 @@ pub fn update_tables(
     let wanted = wanted(project, labels);
     let suit_string_tables =
         wanted.iter().all(|it| it.numbered_holes().is_some() || it.passage.is_none());
-    let fresh = blank_table(project, locale, format);
+    let fresh = blank_table(project, locale, format, suit_string_tables);
     if tables.iter().all(|table| table.is_string_table())
         && (tables.is_empty() || !suit_string_tables)
     {
@@ -181,7 +181,7 @@ fn check_name(project: &Project, locale: &str) -> Result<(), Diagnostic> {
 }
 
 /// A table with no rows, where the project says that the locale's is or else in the usual place.
-fn blank_table(project: &Project, locale: &str, format: TableFormat) -> Table {
+fn blank_table(project: &Project, locale: &str, format: TableFormat, is_all_yarn: bool) -> Table {
     let declared =
         project.manifest().locales.iter().filter(|it| locale::is_same(&it.locale.name, locale));
     let absent =
@@ -189,9 +189,12 @@ fn blank_table(project: &Project, locale: &str, format: TableFormat) -> Table {
     let ending = if format == TableFormat::Po { "po" } else { "csv" };
     let path =
         absent.map_or(format!("{}{locale}.{ending}", locales::FOLDER), |it| it.name.to_string());
+    let is_yarns = is_all_yarn
+        && absent.is_some_and(|it| crate::formats::script_list(it.source.path()).is_some());
     let header = match path.to_ascii_lowercase().rsplit('.').next() {
         Some("po") => String::new(),
         Some("tsv") => write::HEADER.replace(',', "\t"),
+        _ if is_yarns => write::YARN_HEADER.to_owned(),
         _ => write::HEADER.to_owned(),
     };
     Table::read(crate::base::source::Source::new(&path, header), locale, "", &mut Vec::new())

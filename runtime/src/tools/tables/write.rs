@@ -4,15 +4,15 @@ use super::Wanted;
 use crate::base::diagnostic::Printable;
 use crate::story::Story;
 use crate::story::locale::table::csv::{Column, Sheet, needs_guard};
+use crate::story::locale::table::dialect::{Dialect, NEEDS_UPDATE};
 use crate::story::locale::table::po::ESCAPES;
-use crate::story::locale::table::{Layout, TableRow};
+use crate::story::locale::table::{Layout, TableRow, is_hash};
 
 /// The header of a new sheet.
 pub(super) const HEADER: &str =
     "id,speaker,source,translation,status,previous source,context,writer's note,translator's note";
-/// The columns that an update adds to a sheet which lacks them, since staleness is kept there.
-const NEEDED: [(&str, Column); 3] =
-    [("source", Column::Source), ("status", Column::Status), ("previous source", Column::Previous)];
+/// The header of a new table that a `.yarnproject` names.
+pub(super) const YARN_HEADER: &str = "language,id,text,file,node,lineNumber,lock,comment";
 
 type Merged<'a, 'b> = (TableRow, Option<&'b Wanted<'a>>);
 
@@ -35,24 +35,58 @@ pub(super) fn table(
         }
         Layout::Csv(old) => {
             let mut new = old.clone();
-            let lacking = NEEDED.iter().filter(|(_, column)| old.find(*column).is_none());
-            new.columns.extend(lacking.map(|(heading, column)| ((*heading).to_owned(), *column)));
+            let lacking =
+                needed(old.dialect, rows).filter(|(_, column)| old.find(*column).is_none());
+            new.columns.extend(lacking.map(|(heading, column)| (heading.to_owned(), column)));
             let header = new.columns.iter().map(|(heading, _)| heading.clone()).collect();
             let rows = rows.iter().map(|(row, text)| cells(&new, row, *text, locale, story));
-            format!("{}{}", old.title, sheet([header].into_iter().chain(rows), new.delimiter))
+            let rows = [header].into_iter().chain(rows);
+            // Another tool would show the guard to players.
+            let is_guarded = new.dialect == Dialect::Cueline;
+            let text = if is_guarded {
+                sheet(rows, new.delimiter)
+            } else {
+                unguarded_sheet(rows, new.delimiter)
+            };
+            format!("{}{text}", old.title)
         }
     }
 }
 
+/// The columns that a sheet must have to keep the state of its rows. Another tool's sheet gains
+/// only those that a row needs, and Godot passes over a heading that starts with `_`.
+fn needed(
+    dialect: Dialect,
+    rows: &[Merged<'_, '_>],
+) -> impl Iterator<Item = (&'static str, Column)> {
+    let any = |is: fn(&TableRow) -> bool| rows.iter().any(|(row, _)| is(row));
+    let (is_stale, is_retired) = (any(|row| row.status.is_stale), any(|row| row.status.is_retired));
+    let columns = match dialect {
+        Dialect::Cueline => [("source", true), ("status", true), ("previous source", true)],
+        // A line without an id is found again by its source.
+        Dialect::Yarn => {
+            [("source", any(|row| is_hash(&row.id))), ("status", is_retired), ("", false)]
+        }
+        Dialect::Godot => {
+            [("_source", true), ("_status", is_stale || is_retired), ("_previous source", is_stale)]
+        }
+    };
+    let columns = columns.into_iter().zip([Column::Source, Column::Status, Column::Previous]);
+    columns.filter_map(|((heading, is_needed), column)| is_needed.then_some((heading, column)))
+}
+
 /// Rows as CSV, in which no cell can be taken for a formula.
 pub(in crate::tools) fn sheet(rows: impl Iterator<Item = Vec<String>>, delimiter: u8) -> String {
+    let guard = |cell: String| if needs_guard(&cell) { format!("'{cell}") } else { cell };
+    unguarded_sheet(rows.map(|row| row.into_iter().map(guard).collect()), delimiter)
+}
+
+fn unguarded_sheet(rows: impl Iterator<Item = Vec<String>>, delimiter: u8) -> String {
     let mut writer =
         csv::WriterBuilder::new().delimiter(delimiter).flexible(true).from_writer(Vec::new());
     for row in rows {
-        // Writing to memory does not fail.
-        let _ = writer.write_record(
-            row.into_iter().map(|it| if needs_guard(&it) { format!("'{it}") } else { it }),
-        );
+        // The file's own line ends are put in later. Writing to memory does not fail.
+        let _ = writer.write_record(row.iter().map(|cell| cell.replace("\r\n", "\n")));
     }
     // A null character would make it a binary file.
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).replace('\0', "␀")
@@ -76,14 +110,34 @@ fn cells(
     story: &Story,
 ) -> Vec<String> {
     let passage = text.and_then(|text| text.passage.as_ref());
-    let status = [(row.status.is_stale, "stale"), (row.status.is_retired, "retired")];
+    // Unity marks a stale text itself, and renews its lock, so that removing the mark clears it.
+    let is_marked = row.status.is_stale && sheet.dialect == Dialect::Yarn;
+    let status = [(row.status.is_stale && !is_marked, "stale"), (row.status.is_retired, "retired")];
     let cell = |(index, (_, column)): (usize, &(String, Column))| {
         let kept = row.kept.get(index).cloned().unwrap_or_default();
         let known = match column {
-            Column::Id if sheet.find(Column::Lock).is_some() => Some(format!("line:{}", row.id)),
-            Column::Id => Some(row.id.clone()),
-            Column::Source => Some(row.source.clone()),
-            Column::Text => Some(row.text.clone()),
+            // A row of the game's own keeps its key.
+            Column::Id if text.is_none() && !kept.is_empty() => None,
+            Column::Id => Some(format!("{}{}", sheet.dialect.id_prefix(), row.id)),
+            Column::Source => Some(match text.and_then(Wanted::numbered_holes) {
+                Some(holes) if sheet.dialect != Dialect::Cueline && !is_hash(&row.id) => {
+                    (holes.number)(&row.source)
+                }
+                _ => row.source.clone(),
+            }),
+            Column::Text if sheet.dialect == Dialect::Cueline => Some(row.text.clone()),
+            Column::Text => {
+                let words = kept
+                    .trim_start()
+                    .strip_prefix(NEEDS_UPDATE)
+                    .map_or(kept.as_str(), str::trim_start);
+                Some(if is_marked && row.is_translated() {
+                    format!("{NEEDS_UPDATE} {words}")
+                } else {
+                    words.to_owned()
+                })
+            }
+            Column::Lock if is_marked => text.map(Wanted::lock),
             Column::Previous => Some(row.previous.clone()),
             Column::Lock => Some(row.lock.clone()),
             Column::Status => {

@@ -122,7 +122,8 @@ fn what_nothing_leads_to_is_found_unless_the_game_starts_it() {
         [dead]
     );
     let yarn = "title: Start\n---\nHi.\n===\ntitle: Lost\n---\nHo.\n===";
-    assert_eq!(found(&[("a.yarn", yarn)]), ["warning[unreachable] a.yarn:5"]);
+    assert_eq!(found(&[("a.yarn", yarn)]), ["note[unreachable] a.yarn:5"]);
+    assert_eq!(found(&[("a.yarn", yarn), ("cueline.toml", "")]), ["warning[unreachable] a.yarn:5"]);
 }
 
 #[test]

@@ -177,7 +177,7 @@ fn what_cannot_be_carried_over_is_named_at_its_line() {
         )
     };
     let yarn = "title: Start\n---\n<<fade black 2>>\n{1 / 3}\n<<detour Aside>>\n===\ntitle: Aside\n---\n<<jump {\"Start\"}>>\n===";
-    assert_eq!(lost("a.yarn", yarn, ScriptFormat::Json), [3, 4, 9, 9]);
+    assert_eq!(lost("a.yarn", yarn, ScriptFormat::Json), [4, 9, 9]);
     assert_eq!(lost("a.dlg", ":: a\nHi. #mood:null", ScriptFormat::Toml), [2]);
     assert_eq!(lost("a.dlg", ":: a\nHi.\n?? Well? voice=v1\n? Go", ScriptFormat::Yaml), [3]);
     let both_quotes = "nodes:\n  a:\n    steps:\n      - { kind: say, text: Hi., meta: { note: \"it's \\\"so\\\"\" } }";

@@ -1,9 +1,11 @@
 //! The writers' tools, as library calls.
 
+mod arrivals;
 mod cast;
 mod check;
 mod convert;
 mod explore;
+mod mistakes;
 mod reports;
 mod tables;
 mod tag;

@@ -148,8 +148,8 @@ fn yarns_table_stays_in_yarns_shape_and_its_lock_shows_what_is_stale() {
     assert_eq!(
         rows[..2],
         [
-            "de,line:a,A,a.yarn,Start,3,ba7816bf,hm,abc,,",
-            "de,line:b,B,a.yarn,Start,4,ba7816bf,,Changed.,stale,"
+            "de,line:a,A,a.yarn,Start,3,ba7816bf,hm",
+            "de,line:b,(NEEDS UPDATE) B,a.yarn,Start,4,de36f4dd,"
         ]
     );
     assert_eq!((updated.translated, updated.stale, updated.missing), (1, 1, 1));

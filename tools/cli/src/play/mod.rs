@@ -73,6 +73,7 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     let [old_save, old_plan] =
         [&options.save, &options.record].map(|it| std::fs::read(it.as_ref()?).ok());
     let Workspace { root, folder, project } = workspace;
+    host::warn_of_stubs(&project, &options.stub);
     let mut director = host::director(project, &options.stub);
     prepare(options, &mut director, &root)?;
     let watcher = options

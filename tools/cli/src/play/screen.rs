@@ -57,7 +57,7 @@ fn as_json(shown: &Shown<'_>) -> serde_json::Value {
     let option = |choice: &MenuOption| json!({ "text": choice.text.as_written(), "enabled": choice.enabled, "reason": choice.reason.as_ref().map(ToString::to_string) });
     match shown {
         Shown::Line(line) => {
-            json!({ "event": "line", "speaker": speaker(line), "text": line.text().as_written(), "id": line.id().to_string(), "meta": fields(line.meta()) })
+            json!({ "event": "line", "speaker": speaker(line), "text": line.text().as_written(), "id": line.id().to_string(), "voice": line.voice(), "meta": fields(line.meta()) })
         }
         Shown::Menu(menu) => {
             json!({ "event": "menu", "speaker": speaker(&menu.prompt), "prompt": prompt(&menu.prompt), "options": Vec::from_iter(menu.options.iter().map(option)) })

@@ -50,6 +50,7 @@ struct Scene {
 impl Scene {
     /// Stands in for the game, and puts on the locale and the variables.
     fn prepare(&self, director: &mut Director) -> Result<(), Exit> {
+        host::warn_of_stubs(director.project(), &self.stub);
         host::equip(director, &self.stub);
         self.locale.iter().try_for_each(|locale| host::choose_locale(director, locale))?;
         host::assign(director, &self.set)

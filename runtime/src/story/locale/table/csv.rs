@@ -1,5 +1,6 @@
 //! Reads a table as a spreadsheet saves it, and Yarn Spinner's string tables.
 
+use super::dialect::{self, Dialect, NEEDS_UPDATE};
 use super::{Layout, Status, TableRow};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
@@ -15,6 +16,7 @@ const FORMULA_ERRORS: [&str; 6] = ["#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#N/
 #[derive(Debug, Clone)]
 pub(crate) struct Sheet {
     pub(crate) delimiter: u8,
+    pub(crate) dialect: Dialect,
     /// All that stands above the header.
     pub(crate) title: String,
     /// Each heading as it is written, and what the column holds.
@@ -49,7 +51,7 @@ impl Column {
         match letters.to_lowercase().as_str() {
             _ if is_same(heading.trim(), locale) => Self::Text,
             _ if is_same(heading.trim(), source_locale) => Self::Source,
-            "id" | "key" | "lineid" | "stringid" => Self::Id,
+            "id" | "key" | "keys" | "lineid" | "stringid" => Self::Id,
             "source" | "sourcetext" | "original" => Self::Source,
             "translation" | "translatedtext" | "target" | "text" => Self::Text,
             "status" => Self::Status,
@@ -72,9 +74,21 @@ impl Sheet {
         self.columns.iter().position(|(_, column)| *column == wanted)
     }
 
+    /// Whether its cells may have a formula guard. Cueline 0.1 wrote one in Yarn's tables too, and
+    /// gave them a column `previous source`.
+    fn is_guarded(&self) -> bool {
+        self.dialect == Dialect::Cueline
+            || self.columns.iter().any(|(heading, _)| heading == "previous source")
+    }
+
     fn new(delimiter: u8, title: &str, headings: &[String], locale: &str, source: &str) -> Self {
         let columns = headings.iter().map(|it| (it.clone(), Column::headed(it, locale, source)));
-        let mut sheet = Self { delimiter, title: title.to_owned(), columns: columns.collect() };
+        let mut sheet = Self {
+            delimiter,
+            dialect: Dialect::Cueline,
+            title: title.to_owned(),
+            columns: columns.collect(),
+        };
         // Beside a translation, `text` is what was translated.
         let is_doubled = sheet.columns.iter().filter(|(_, it)| *it == Column::Text).count() > 1;
         if is_doubled && sheet.find(Column::Source).is_none() {
@@ -109,7 +123,7 @@ pub(crate) fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (Vec<St
         reader.read_record(&mut record).ok().filter(|has_more| *has_more)?;
         let written = text.get(start..reader.position().byte() as usize)?;
         let start = start + written.len() - written.trim_start_matches('\n').len();
-        let cells = record.iter().map(|cell| unguarded(cell).to_owned()).collect();
+        let cells = record.iter().map(str::to_owned).collect();
         Some((cells, Span::from(start..start + written.trim_matches('\n').len())))
     })
 }
@@ -120,7 +134,12 @@ pub(super) fn read(
     report: &mut Report<'_>,
 ) -> Option<(Layout, Vec<TableRow>)> {
     let text = report.source.text();
-    let (sheet, header) = header(locale, source_locale, report)?;
+    let (mut sheet, header) = header(locale, source_locale, report)?;
+    if sheet.find(Column::Lock).is_some() {
+        sheet.dialect = Dialect::Yarn;
+    } else if text.contains(Dialect::Godot.id_prefix()) {
+        sheet.dialect = Dialect::Godot;
+    }
     let below = records(text, sheet.delimiter)
         .filter(|(_, span)| span.range().start > header.range().start);
     let rows = below.filter_map(|(cells, span)| row(&sheet, cells, span, report)).collect();
@@ -132,6 +151,7 @@ fn header(locale: &str, source_locale: &str, report: &mut Report<'_>) -> Option<
     let text = report.source.text();
     let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
         records(text, delimiter).take(TITLE_ROWS).map(move |(cells, span)| {
+            let cells = Vec::from_iter(cells.iter().map(|cell| unguarded(cell).to_owned()));
             (
                 Sheet::new(delimiter, &text[..span.range().start], &cells, locale, source_locale),
                 span,
@@ -166,7 +186,15 @@ fn header(locale: &str, source_locale: &str, report: &mut Report<'_>) -> Option<
     Some((sheet, span))
 }
 
-fn row(sheet: &Sheet, cells: Vec<String>, span: Span, report: &mut Report<'_>) -> Option<TableRow> {
+fn row(
+    sheet: &Sheet,
+    mut cells: Vec<String>,
+    span: Span,
+    report: &mut Report<'_>,
+) -> Option<TableRow> {
+    if sheet.is_guarded() {
+        cells.iter_mut().for_each(|cell| _ = cell.drain(..cell.len() - unguarded(cell).len()));
+    }
     let cell = |wanted| {
         let found = cells.iter().zip(&sheet.columns).find(|(_, (_, column))| *column == wanted);
         found.map_or("", |(cell, _)| cell.as_str())
@@ -183,7 +211,8 @@ fn row(sheet: &Sheet, cells: Vec<String>, span: Span, report: &mut Report<'_>) -
     let is_padded = sheet.columns.get(1).is_some_and(|(heading, _)| heading.starts_with(' '));
     let source =
         if is_padded { cell(Column::Source).trim_matches(' ') } else { cell(Column::Source) };
-    let text = cell(Column::Text);
+    let marked = cell(Column::Text).trim_start().strip_prefix(NEEDS_UPDATE).map(str::trim_start);
+    let text = marked.unwrap_or(cell(Column::Text));
     let text = if source == source.trim_matches(' ') { text.trim_matches(' ') } else { text };
     if FORMULA_ERRORS.iter().any(|error| text.starts_with(error)) {
         report
@@ -195,11 +224,15 @@ fn row(sheet: &Sheet, cells: Vec<String>, span: Span, report: &mut Report<'_>) -
             .help("type it again with `'` in front");
     }
     Some(TableRow {
-        id: id.strip_prefix("line:").unwrap_or(id).to_owned(),
+        id: [Dialect::Yarn, Dialect::Godot]
+            .iter()
+            .find_map(|it| id.strip_prefix(it.id_prefix()))
+            .unwrap_or(id)
+            .to_owned(),
         source: source.to_owned(),
-        text: text.to_owned(),
+        text: if sheet.is_guarded() { text.to_owned() } else { dialect::as_script(text) },
         status: Status {
-            is_stale: status.contains("stale"),
+            is_stale: marked.is_some() || status.contains("stale"),
             is_retired: status.contains("retired"),
         },
         previous: cell(Column::Previous).to_owned(),

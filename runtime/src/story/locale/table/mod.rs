@@ -2,6 +2,8 @@
 
 #[cfg(feature = "csv")]
 pub(crate) mod csv;
+#[cfg(feature = "csv")]
+pub(crate) mod dialect;
 pub(crate) mod po;
 
 use std::collections::HashMap;
