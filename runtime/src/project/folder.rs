@@ -227,6 +227,17 @@ impl Folder {
                 folders.push((name, entry.into_path()));
                 continue;
             }
+            if entry.file_type().is_symlink()
+                && entry.path().is_dir()
+                && entry.depth() > 0
+                && self.leads_outside(entry.path())
+            {
+                let message = "this is a link to a folder outside the project, so it is not read";
+                let why = Diagnostic::error(Code::Unreadable, &name, message)
+                    .with_help("move its scripts into the project; a folder of assets can be listed under `[assets]` in cueline.toml");
+                files.push((name + "/", Err(why)));
+                continue;
+            }
             if !self.includes(Path::new(&name)) || self.focus() == Some(&name) {
                 continue;
             }

@@ -3,6 +3,8 @@
 use std::collections::{btree_map, hash_map};
 use std::sync::Arc;
 
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
 use super::{Declared, Position, Shared, Story, Unit, Use, UseKind, Variable};
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::value::{Name, Type, Value};
@@ -51,6 +53,10 @@ pub(crate) fn link(
 
 impl Story {
     fn add_script(&mut self, unit: &Unit, index: u32, found: &mut Vec<Diagnostic>) {
+        // macOS stores the accents in a file's name apart from their letters, and nobody types them so.
+        if !is_nfc(unit.id()) {
+            self.scripts.entry(unit.id().nfc().collect()).or_insert(index);
+        }
         match self.scripts.entry(unit.id().clone()) {
             hash_map::Entry::Vacant(place) => drop(place.insert(index)),
             hash_map::Entry::Occupied(mut earlier) => {

@@ -58,7 +58,10 @@ Said. voice=gone
 #[test]
 fn a_project_with_no_look_of_its_own_is_not_asked_for_portraits() {
     let files = Changes::new().write("a.dlg", ":: a\n[sfx=door/]Bang. #portrait:x\n[odd]x[/odd]\n");
-    assert_eq!(run(check::references, files), in_script(&[(2, Code::UnknownSound), (3, Code::UnknownEffect)]));
+    assert_eq!(
+        run(check::references, files),
+        in_script(&[(2, Code::UnknownSound), (3, Code::UnknownEffect)])
+    );
 }
 
 #[test]

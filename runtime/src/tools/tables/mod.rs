@@ -105,7 +105,9 @@ impl Wanted<'_> {
             ("", "") => false,
             ("", lock) => !lock.eq_ignore_ascii_case(&self.lock()),
             (source, _) => {
-                source != self.source.trim()
+                // A table is read with plain line ends, whatever the text has.
+                source != self.source.trim().replace("\r\n", "\n").replace('\r', "\n")
+                    && source != self.source.trim()
                     && self.numbered_holes().is_none_or(|it| source != (it.number)(self.source))
             }
         }

@@ -213,3 +213,33 @@ fn what_a_yarn_story_leaves_to_its_game_is_no_warning_without_a_manifest() {
     assert_eq!(warnings(&[("a.yarn", script)]), []);
     assert_eq!(warnings(&[("a.yarn", script), ("cueline.toml", "")]).len(), 3);
 }
+
+#[test]
+fn a_script_is_found_however_its_file_name_spells_an_accent() {
+    assert_eq!(
+        warnings(&[("cafe\u{301}.dlg", ":: a\nHi."), ("m.dlg", ":: m\n-> caf\u{e9}/a")]),
+        []
+    );
+}
+
+#[test]
+fn a_text_with_crlf_is_not_stale_in_a_sheet() {
+    let script = r#"{"id": "a", "nodes": {"a": {"steps": [{"kind": "say", "key": "k", "text": "one\r\ntwo"}]}}}"#;
+    assert_eq!(
+        warnings(&[
+            ("a.json", script),
+            ("locales/de.csv", "id,source,translation\nk,\"one\r\ntwo\",eins")
+        ]),
+        []
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_is_not_left_out_in_silence() {
+    let (folder, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    std::fs::write(folder.path().join("a.dlg"), ":: a\nHi.").unwrap();
+    std::os::unix::fs::symlink(outside.path(), folder.path().join("common")).unwrap();
+    let project = cueline::Project::load(folder.path()).unwrap();
+    assert_eq!(Vec::from_iter(project.diagnostics().iter().map(|it| it.file.as_str())), ["common"]);
+}
