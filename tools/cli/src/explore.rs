@@ -1,7 +1,7 @@
 //! `cueline explore`.
 
 use std::cell::Cell;
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -20,7 +20,7 @@ use crate::workspace::{Root, Workspace, write_atomically};
 /// The share of `--seconds` after which the search stops, so that there is time to report.
 const SEARCH_SHARE: f64 = 0.8;
 /// The share after which no more routes are written out.
-const ROUTE_SHARE: f64 = 0.95;
+const ROUTE_SHARE: f64 = 0.9;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -140,7 +140,6 @@ impl Report<'_> {
     /// Writes the route's plan as `name`, if plans are asked for.
     fn way(&self, route: Option<&Route>, name: &str) -> Result<Option<Way>, Exit> {
         let Some(route) = route else { return Ok(None) };
-        progress::detail(name);
         let wants_plan = self.options.json || self.options.plans.is_some();
         // A plan takes a whole play-through, and a command next to nothing.
         let is_late = wants_plan && self.clock.is_past(ROUTE_SHARE);
@@ -179,17 +178,20 @@ impl Report<'_> {
         const BY_PLAN: &str =
             "it needs several conversations or a typed answer; --plans DIR writes it down";
         let shown = |way: Way| Printable(way.command.as_deref().unwrap_or(BY_PLAN)).to_string();
+        // If standard error is closed, there is nobody left to tell.
+        let mut told = BufWriter::with_capacity(1 << 16, progress::Aside(std::io::stderr()));
         for (finding, nth) in found.findings.iter().zip(1..) {
-            note(self.root.locate(&finding.diagnostic));
+            let _ = writeln!(told, "{}", self.root.locate(&finding.diagnostic));
             let is_miss = matches!(
                 finding.diagnostic.code,
                 cueline::Code::NotReached | cueline::Code::NeverEnabled
             );
             if let Some(way) = self.way_to_finding(finding, nth)? {
                 let kind = if is_miss { "nearest route" } else { "route" };
-                note(format_args!("   = {kind}: {}", shown(way)));
+                let _ = writeln!(told, "   = {kind}: {}", shown(way));
             }
         }
+        drop(told);
         let mut out = Vec::new();
         let reached = found.endings.iter().filter(|it| it.route.is_some()).count();
         writeln!(out, "lines    {} of {} reached", found.lines.reached, found.lines.total)?;
@@ -228,9 +230,8 @@ impl Report<'_> {
         let route = |way: Option<Way>| {
             json!(way.map(|it| json!({ "command": it.command, "plan": it.plan })))
         };
-        let print = |object: serde_json::Value| {
-            progress::aside(|| crate::json::write_line(&mut std::io::stdout().lock(), &object))
-        };
+        let mut out = BufWriter::with_capacity(1 << 16, progress::Aside(std::io::stdout()));
+        let mut print = |object: serde_json::Value| crate::json::write_line(&mut out, &object);
         for (finding, nth) in found.findings.iter().zip(1..) {
             let mut object = crate::check::as_json(&self.root.locate(&finding.diagnostic));
             object["kind"] = json!("finding");
@@ -245,9 +246,10 @@ impl Report<'_> {
         }
         let Exploration { lines, options, coverage, moves, assumptions, limit, .. } = found;
         let limit = if *limit == Some(Limit::Caller) { json!("seconds") } else { json!(limit) };
-        Ok(print(
+        print(
             json!({ "kind": "summary", "lines": lines, "options": options, "coverage": coverage, "limit": limit, "moves": moves, "assumptions": assumptions }),
-        )?)
+        )?;
+        Ok(out.flush()?)
     }
 }
 

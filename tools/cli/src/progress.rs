@@ -1,5 +1,6 @@
 //! Shows that a command is at work. It draws on standard error, and only if that is a terminal.
 
+use std::io::{self, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -76,5 +77,18 @@ pub(crate) fn aside<T>(print: impl FnOnce() -> T) -> T {
     match current() {
         Some(bar) => bar.suspend(print),
         None => print(),
+    }
+}
+
+/// A stream that is written with the spinner out of the way. That is slow, so buffer it.
+pub(crate) struct Aside<W>(pub(crate) W);
+
+impl<W: Write> Write for Aside<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        aside(|| self.0.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
