@@ -59,9 +59,7 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
             "recorded the patch in {}",
             new.folder.root().join(&record.path).display()
         )),
-        Some(_) if !options.json => {
-            note("the patch is not recorded; with --write, every save will carry over as above")
-        }
+        Some(_) if !options.json => note("the patch is not recorded; --write records it as above"),
         None if options.write => note("there is nothing more to record"),
         _ => {}
     }

@@ -50,7 +50,11 @@ pub(crate) struct Bookmark {
 
 impl Bookmark {
     /// Moves it to where its place has gone.
-    pub(crate) fn arrive(&mut self, Arrival { landing, stack, .. }: Arrival, story: &Story) {
+    pub(crate) fn arrive(
+        &mut self,
+        Arrival { landing, stack, repeats_on_line, .. }: Arrival,
+        story: &Story,
+    ) {
         self.runner.at = landing.at();
         self.runner.stack = stack;
         self.runner.is_at_group = match landing {
@@ -65,6 +69,22 @@ impl Bookmark {
             }
             _ => Progress::Before,
         };
+        if let (Progress::Line(progress), OpKind::Line(step)) =
+            (&mut self.progress, &story.op(landing.at()).kind)
+        {
+            progress.pass_over(&repeats_on_line, step);
+        }
+    }
+}
+
+impl Progress {
+    /// Adds to an arrival the commands that have fired on its line, and now stand after it.
+    pub(crate) fn add_repeats(&self, arrival: &mut Arrival, story: &Story) {
+        let (Self::Line(progress), Landing::Same(at)) = (self, arrival.landing) else { return };
+        for repeat in progress.fired_after(at, story) {
+            arrival.repeats.push(repeat);
+            arrival.add_doubt(Doubt::CommandsMoved);
+        }
     }
 }
 
@@ -170,10 +190,13 @@ impl Conversation {
             return true;
         }
         let (story, spot) = (edit.new, self.spot(edit.old));
-        let Some((arrival, note)) = edit.arrival(spot, &self.runner.stack) else { return false };
+        let mut bookmark = self.bookmark();
+        let Some((arrival, note)) = edit.arrival(spot, &self.runner.stack, &bookmark.progress)
+        else {
+            return false;
+        };
         let selected = self.selected_key().and_then(|key| edit.key(key));
         let (landing, is_lost) = (arrival.landing, arrival.doubt == Some(Doubt::Lost));
-        let mut bookmark = self.bookmark();
         bookmark.runner.spent = self.runner.spent.iter().filter_map(|key| edit.key(*key)).collect();
         bookmark.arrive(arrival, story);
         // A writer who deletes a last line goes on working, so the line before it is shown again.

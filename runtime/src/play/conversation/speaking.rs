@@ -17,7 +17,7 @@ use crate::play::reveal::RevealEvent;
 use crate::play::sequencer::Sequencer;
 use crate::play::settings::DefaultSequence;
 use crate::play::wording::Memo;
-use crate::story::{Position, Story, action_fingerprint};
+use crate::story::{OpKind, Position, Story, action_fingerprint};
 
 #[derive(Debug)]
 pub(super) struct Speaking {
@@ -70,6 +70,25 @@ impl LineProgress {
     /// The progress of a line which has been played through, and is shown once more.
     pub(crate) fn spent(step: &LineStep) -> Self {
         Self { fired: keyed_actions(step).map(|(key, ..)| key).collect(), ..Self::default() }
+    }
+
+    /// Takes the line's actions with these indexes as fired.
+    pub(crate) fn pass_over(&mut self, indexes: &[usize], step: &LineStep) {
+        let actions = keyed_actions(step).enumerate().filter(|(index, _)| indexes.contains(index));
+        self.fired.extend(actions.map(|(_, (key, ..))| key));
+    }
+
+    /// The steps straight after the line at `at` that were its own actions, and have fired as such.
+    pub(crate) fn fired_after(&self, at: Position, story: &Story) -> Vec<Position> {
+        let OpKind::Line(step) = &story.op(at).kind else { return Vec::new() };
+        let after = std::iter::successors(Some(at.next()), |it| Some(it.next()));
+        let keys = after.map_while(|at| match &story.op(at).kind {
+            OpKind::Act(action) => Some((at, action_fingerprint(action).and(0_u32.to_le_bytes()))),
+            _ => None,
+        });
+        let is_moved =
+            |key: &Key| self.fired.contains(key) && keyed_actions(step).all(|own| own.0 != *key);
+        keys.filter(|(_, key)| is_moved(key)).map(|(at, _)| at).collect()
     }
 
     /// The line's actions that are still to fire, in the order that they will.

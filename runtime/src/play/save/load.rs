@@ -117,6 +117,9 @@ impl Contents {
         if self.random.is_some() {
             notes.extend(standing.unused(variables, story));
         }
+        if self.story.is_some() {
+            notes.extend(standing.misused(variables, story));
+        }
         notes
     }
 

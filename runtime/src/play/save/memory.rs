@@ -18,6 +18,8 @@ pub(crate) struct Memory {
     /// The [release](Story::release) that the nodes are from, if they are all from one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) release: Option<Key>,
+    // A JSON file with both `nodes` and `steps` would be taken for a script.
+    #[serde(rename = "outlines")]
     pub(super) nodes: Vec<Outline>,
     #[serde(rename = "steps")]
     pub(super) counts: Vec<StepCounts>,
@@ -125,9 +127,11 @@ impl Memory {
         let counts = &mut state.counts;
         let lost = self.settle_where(carry, counts, |_, _| true);
         let story = carry.story;
-        for (block, from) in carry.offshoots() {
-            let spent = counts.get(&story.op(from).key).copied();
-            counts.extend(spent.map(|spent| (story.op(block).key, spent)));
+        let offshoots = carry.offshoots();
+        if !offshoots.is_empty() {
+            let before = HashMap::from_iter(self.counts.iter().map(|it| (it.0, it.1)));
+            let spent = |(block, from)| Some((story.op(block).key, *before.get(&from)?));
+            counts.extend(offshoots.into_iter().filter_map(spent));
         }
         let variants = carry.added().filter(|(_, label)| *label == Label::Variant);
         let mut rounds = HashMap::default();

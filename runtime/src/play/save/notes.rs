@@ -42,6 +42,12 @@ pub(super) fn of_arrival(arrival: &Arrival, node: &Outline, story: &Story) -> Op
             Code::PlaceUnsure,
             format!("`{name}` has changed so much that it is a guess that a conversation was here"),
         ),
+        Doubt::CommandsChanged => (
+            Code::CommandMoved,
+            format!(
+                "a command of `{name}` that has run is gone, and one like it will run after the step that a conversation was at"
+            ),
+        ),
         Doubt::CommandsMoved => (
             Code::CommandMoved,
             format!(

@@ -125,7 +125,7 @@ impl Place {
         notes: &mut Vec<Diagnostic>,
     ) -> Option<Bookmark> {
         let (story, node) = (carry.story, carry.outlines.get(self.at.step().0 as usize)?);
-        let Some(arrival) =
+        let Some(mut arrival) =
             carry.arrival(self.at, &self.calls, &|at| state.was_played(story.op(at).key))
         else {
             let name = &node.address;
@@ -142,6 +142,7 @@ impl Place {
             );
             return None;
         };
+        self.progress.add_repeats(&mut arrival, story);
         notes.extend(notes::of_arrival(&arrival, node, story));
         arrival.repeats.iter().for_each(|at| state.mark_ran_early(story.op(*at).key));
         let position = |step: &StepRef| Some(carry.partner(*step)?.at);

@@ -12,7 +12,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::key::Key;
 use crate::base::value::Name;
 use crate::host::state::State;
-use crate::play::conversation::Conversation;
+use crate::play::conversation::{Conversation, Progress};
 use crate::story::identity::{Arrival, Carry, Knowledge, Label, Spot};
 use crate::story::{Destination, Position, Story};
 
@@ -52,11 +52,13 @@ impl Edit<'_> {
         &mut self,
         spot: Spot<Position>,
         stack: &[Position],
+        progress: &Progress,
     ) -> Option<(Arrival, Option<Diagnostic>)> {
         let step = self.outliner.step_at(spot.step())?;
         let calls = Vec::from_iter(stack.iter().filter_map(|call| self.outliner.step_at(*call)));
         let was_played = |at| self.state.was_played(self.new.op(at).key);
-        let arrival = self.carry.arrival(spot.map(|_| step), &calls, &was_played)?;
+        let mut arrival = self.carry.arrival(spot.map(|_| step), &calls, &was_played)?;
+        progress.add_repeats(&mut arrival, self.new);
         arrival.repeats.iter().for_each(|at| self.state.mark_ran_early(self.new.op(*at).key));
         let note = notes::of_arrival(&arrival, &self.carry.outlines[step.0 as usize], self.new);
         Some((arrival, note))

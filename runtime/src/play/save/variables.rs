@@ -6,10 +6,10 @@ use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
-use crate::base::value::{Name, Value};
+use crate::base::value::{Name, Type, Value};
 use crate::model::expr::ExprKind;
-use crate::model::script::{Action, Logic};
-use crate::story::{OpKind, Position, Story, VariableUses};
+use crate::model::script::{Action, Logic, Named};
+use crate::story::{OpKind, Position, Story, Unit, VariableUses};
 
 /// How a save's variables stood to the story that it was made in, so that only news gets a note.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -28,12 +28,27 @@ fn is_of_other_type(name: &str, value: &Value, story: &Story) -> bool {
     story.default_of(name).is_some_and(|default| !default.type_of().agrees_with(value.type_of()))
 }
 
+/// Each use of a variable without a declaration that needs another type than the variable holds.
+fn misfits<'a>(
+    variables: &'a Variables,
+    story: &'a Story,
+) -> impl Iterator<Item = (&'a Unit, &'a (Named, Type))> {
+    let uses =
+        story.units.iter().flat_map(|unit| unit.operands.iter().map(move |it| (&**unit, it)));
+    uses.filter(|(_, (used, needed))| {
+        variables.get(&used.name).is_some_and(|value| !needed.agrees_with(value.type_of()))
+            && story.default_of(&used.name).is_none()
+    })
+}
+
 impl Standing {
     /// The standing for a save.
     pub(super) fn of(variables: &Variables, story: &Story) -> Self {
         let uses = VariableUses::new(story);
         let unused = variables.keys().filter(|name| !uses.has(name)).cloned().collect();
-        Self { unused, ..Self::for_edit(variables, story) }
+        let mut standing = Self { unused, ..Self::for_edit(variables, story) };
+        standing.retyped.extend(misfits(variables, story).map(|(_, (used, _))| used.name.clone()));
+        standing
     }
 
     /// The standing before an edit, after which nobody is told of unused variables.
@@ -48,9 +63,8 @@ impl Standing {
 
     /// What can be told for a save of format 1: play may have given a variable any type that it can.
     pub(super) fn guessed(variables: &Variables, story: &Story) -> Self {
-        let mut standing = Self::for_edit(variables, story);
+        let (mut standing, uses) = (Self::for_edit(variables, story), VariableUses::new(story));
         if !standing.retyped.is_empty() {
-            let uses = VariableUses::new(story);
             let can_vary = HashSet::from_iter(story.positions().filter_map(|at| {
                 match &story.op(at).kind {
                     OpKind::Ask(ask) => Some(&ask.variable.name),
@@ -65,12 +79,11 @@ impl Standing {
                 .retyped
                 .retain(|name| can_vary.contains(name) || uses.is_in_foreign_logic(name));
         }
-        // A name that is in use again may be the new variable of that name.
+        // Nothing has moved yet, but an old name may have lain unused beside the new.
         let renames = story.migrations.variables.iter();
-        standing.migrated = renames
-            .filter(|(_, new)| variables.contains_key(new))
-            .map(|(old, _)| old.clone())
-            .collect();
+        let stale = renames.filter(|(old, new)| variables.contains_key(new) && !uses.has(old));
+        standing.unused = stale.map(|(old, _)| old.clone()).collect();
+        standing.migrated.clear();
         standing
     }
 
@@ -105,6 +118,23 @@ impl Standing {
             )
         };
         retyped.filter_map(note).collect()
+    }
+
+    /// A note for each variable that has no declaration, and is now used as another type. Its value is kept.
+    pub(super) fn misused(&self, variables: &Variables, story: &Story) -> Vec<Diagnostic> {
+        let mut told = self.retyped.clone();
+        let news =
+            misfits(variables, story).filter(|(_, (used, _))| told.insert(used.name.clone()));
+        let note = |(unit, (Named { name, span }, needed)): (&Unit, &(Named, Type))| {
+            let message = format!(
+                "the save has `{name}` as `{}`, and here it is a {needed}",
+                variables[name]
+            );
+            unit.diagnostic(Severity::Note, Code::VariableRetyped, *span, message)
+                .with_help("declare it, and it starts again from its default")
+                .with_subject(name)
+        };
+        news.map(note).collect()
     }
 
     /// A note for each variable that nothing uses any more. Its value is kept.

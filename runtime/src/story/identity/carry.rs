@@ -140,12 +140,19 @@ impl<'a> Carry<'a> {
             }
             None => true,
         };
+        let mut was_cut = Vec::new();
         for moves in &self.route.patches {
+            was_cut = traced.cut_steps();
             // An outline that names no release may be from after the patch.
             traced.apply(moves, |node, step| {
                 self.route.certainty != Certainty::Unknown || lacks(node, step)
             });
         }
+        // What one patch cut, a later one may have put back.
+        was_cut.retain(|it| {
+            !outline.steps[*it].has_twin && !lacks(&outline.address, &outline.steps[*it])
+        });
+        traced.restore(&was_cut);
         traced.apply(&story.migrations.moves, lacks);
         if let Some(node) = unchanged.filter(|_| !traced.is_touched()) {
             return Fate::Unchanged(node);
@@ -248,8 +255,13 @@ impl<'a> Carry<'a> {
 
     /// Whether a step was found by its id or its unchanged words.
     pub(crate) fn is_exact(&self, step: StepRef) -> bool {
-        let pair = self.old_index(step).map(|old| self.matching.old.pairs[old]);
-        pair.is_none_or(|pair| pair.is_some_and(|pair| pair.evidence >= Evidence::Content))
+        let (old, new) = (&self.matching.old, &self.matching.new);
+        self.old_index(step).is_none_or(|was| {
+            old.pairs[was].is_some_and(|pair| {
+                pair.evidence >= Evidence::Content
+                    || pair.is_sure && old.steps[was].content == new.steps[pair.other].content
+            })
+        })
     }
 
     /// The steps of the story that come from nowhere, with their labels.
@@ -258,10 +270,14 @@ impl<'a> Carry<'a> {
         new.free(new.all()).map(|step| (self.position(step), new.label(step)))
     }
 
-    /// Each new once-block that was split off an old one, with the place of that one now.
-    pub(crate) fn offshoots(&self) -> impl Iterator<Item = (Position, Position)> {
+    /// Each new once-block that is made of part of something that played once, with that.
+    pub(crate) fn offshoots(&self) -> Vec<(Position, StepRef)> {
+        let old = &self.matching.old;
+        let compared = (0..).zip(&self.fates).filter(|(_, fate)| matches!(fate, Fate::Compared(_)));
+        let outlines = Vec::from_iter(compared.map(|(index, _)| index));
+        let origin = |from: usize| StepRef(outlines[old.node_index(from)], old.steps[from].offset);
         let offshoots = self.matching.offshoots().into_iter();
-        offshoots.map(|(block, from)| (self.position(block), self.position(from)))
+        offshoots.map(|(block, from)| (self.position(block), origin(from))).collect()
     }
 
     /// The old and the new id of each script that was renamed.

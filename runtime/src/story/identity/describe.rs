@@ -159,7 +159,7 @@ fn without_speaker(text: &Text) -> (&str, &str) {
     (speaker.trim(), words.trim())
 }
 
-fn action(action: &Action) -> Description<'_> {
+pub(super) fn action(action: &Action) -> Description<'_> {
     let (label, name, words) = match action {
         Action::Set(set) => {
             let name = &set.variable.name;

@@ -9,7 +9,7 @@ use super::describe::Description;
 use super::{Label, Sketch, describe};
 use crate::base::key::{Key, KeyMap};
 use crate::base::value::Name;
-use crate::model::script::{Once, Scope};
+use crate::model::script::{Action, Once, Scope};
 use crate::story::{Destination, OpKind, Position, Story};
 
 /// One node as it was. Saves hold these.
@@ -101,6 +101,12 @@ impl Step {
             is_once,
             ..Self::new(label, &words)
         })
+    }
+
+    /// A command that is on a line, as if it stood alone.
+    pub(super) fn of_action(action: &Action) -> Self {
+        let Description { label, words, .. } = super::describe::action(action);
+        Self::new(label, &words)
     }
 
     pub(super) fn reword(&mut self, label: Label, words: &str) {

@@ -146,6 +146,19 @@ impl Traced {
         }
     }
 
+    /// The indexes of the steps that are gone.
+    pub(super) fn cut_steps(&self) -> Vec<usize> {
+        (0..self.traces.len()).filter(|step| self.traces[*step].is_none()).collect()
+    }
+
+    /// Has these steps looked for where they first were.
+    pub(super) fn restore(&mut self, steps: &[usize]) {
+        for step in steps {
+            let node = self.outline.address.clone();
+            self.traces[*step] = Some(Trace { node, is_sure: true, is_listed: false });
+        }
+    }
+
     /// Whether any record has said something of it.
     pub(super) fn is_touched(&self) -> bool {
         self.traces.iter().any(|trace| trace.as_ref().is_none_or(|trace| trace.is_listed))

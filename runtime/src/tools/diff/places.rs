@@ -197,11 +197,14 @@ fn lost_places(
             );
             comparison.finding(Severity::Note, Code::PlaceMoved, at, message)
         }
-        _ if is_cut => {
+        // An entry of a graph is one line, and a save on it goes on with what it linked to.
+        _ if is_cut && !(first.node.is_entry && forward.is_some()) => {
             let message = format!("the node `{name}` is gone, with {places}; a save in it {then}");
-            let to = at.map_or("…".into(), |at| {
-                comparison.new.address(comparison.new.destination(comparison.new.entrance(at)))
-            });
+            // `resume` goes to the top of a node, which in the middle of one would play it again.
+            let to =
+                at.filter(|at| comparison.new.entrance(*at) == *at).map_or("…".into(), |at| {
+                    comparison.new.address(comparison.new.destination(comparison.new.entrance(at)))
+                });
             let help = format!(
                 "to choose where it goes on, add `resume = {{ \"{name}\" = \"{to}\" }}` under `[migrate]` in cueline.toml"
             );

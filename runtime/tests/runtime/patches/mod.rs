@@ -5,6 +5,7 @@ mod diff;
 mod edit;
 mod first_format;
 mod model;
+mod restructured;
 mod trials;
 mod write;
 

@@ -132,6 +132,15 @@ impl Carry<'_> {
                     {
                         return Next::Step(new);
                     }
+                    // One option of a menu has become the only way on.
+                    (None, Label::Menu)
+                        if let Some(new) = old
+                            .inside(step)
+                            .filter_map(|it| self.survivor(it))
+                            .find(|it| self.matching.new.parent(*it) == old.partner(block)) =>
+                    {
+                        return Next::Step(new);
+                    }
                     (None, _) => {
                         let ways = old.inside(step).filter(|it| old.label(*it) != Label::Call);
                         leads.extend(ways.filter_map(|it| old.steps[it].target.as_ref()));

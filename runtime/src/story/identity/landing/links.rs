@@ -1,4 +1,4 @@
-//! Entries of a graph that new links have moved across a conversation's place, with their scripts.
+//! Nodes that new links or jumps have moved across a conversation's place, with their commands.
 
 use foldhash::{HashMap, HashSet};
 
@@ -8,35 +8,37 @@ use crate::story::identity::matching::{Evidence, Side};
 use crate::story::identity::{Carry, Label};
 use crate::story::{Destination, Kind, Node, Position};
 
-/// Entries that one search follows. A conversation is far smaller.
-const ENTRIES: usize = 4096;
-/// Entries with scripts that are looked into.
+/// Nodes that one search follows. A conversation is far smaller.
+const NODES: usize = 4096;
+/// Nodes with commands that are looked into.
 const SUSPECTS: usize = 32;
 
-/// The entries that links lead to from `start`, at any distance.
+/// The nodes that links lead to from `start`, at any distance.
 fn reached(start: &Name, links: &dyn Fn(&Name) -> Vec<Name>) -> HashSet<Name> {
     let (mut reached, mut pending) =
         (HashSet::default(), std::collections::VecDeque::from([start.clone()]));
-    while let Some(entry) = pending.pop_front().filter(|_| reached.len() < ENTRIES) {
+    while let Some(entry) = pending.pop_front().filter(|_| reached.len() < NODES) {
         pending.extend(links(&entry).into_iter().filter(|next| reached.insert(next.clone())));
     }
     reached
 }
 
 impl Carry<'_> {
-    /// Finds the scripts that led to a place in a graph and now follow it, and doubts an arrival
-    /// that misses any. Round a loop an entry does both, and is meant to run again.
+    /// Finds the commands of nodes that led to a place and now follow it, and doubts an arrival
+    /// that misses any. Round a loop a node does both, and is meant to run again.
     pub(super) fn check_links(&self, arrival: &mut Arrival, was_played: WasPlayed<'_>) {
         let (story, old) = (self.story, &self.matching.old);
-        let is_relinked = |side: &Side| {
-            let is_kept = |link: usize| {
-                side.pairs[link].is_some_and(|pair| pair.evidence >= Evidence::Content)
-            };
-            side.all().any(|step| side.label(step) == Label::Link && !is_kept(step))
+        let has_changed = |side: &Side, label: Label| {
+            let is_kept =
+                |way: usize| side.pairs[way].is_some_and(|it| it.evidence >= Evidence::Content);
+            side.all().any(|step| side.label(step) == label && !is_kept(step))
         };
-        if !(is_relinked(old) || is_relinked(&self.matching.new))
-            || !story.node_op(arrival.landing.at()).head.is_entry
-        {
+        let sides = [old, &self.matching.new];
+        let is_rerouted = match story.node_op(arrival.landing.at()).head.is_entry {
+            true => sides.iter().any(|side| has_changed(side, Label::Link)),
+            false => sides.iter().all(|side| has_changed(side, Label::Jump)),
+        };
+        if !is_rerouted {
             return;
         }
         let address = |node: Position| story.address(Destination::Node(node));
@@ -76,7 +78,7 @@ impl Carry<'_> {
             let repeats =
                 Vec::from_iter(ran.filter(|_| is_ahead.contains(entry) && led_here && !leads_here));
             if !repeats.is_empty() || was_ahead.contains(entry) && !led_here && leads_here {
-                arrival.doubt = arrival.doubt.max(Some(Doubt::CommandsMoved));
+                arrival.add_doubt(Doubt::CommandsMoved);
             }
             arrival.repeats.extend(repeats);
         }

@@ -1,5 +1,6 @@
 //! Where a conversation goes on in an edited story: at the same step, or else forward from there.
 
+mod copies;
 mod forward;
 mod links;
 mod order;
@@ -80,6 +81,8 @@ impl Landing {
 pub(crate) enum Doubt {
     /// Commands have changed places with its step.
     CommandsMoved,
+    /// A command that has run is gone, and one of its name is ahead.
+    CommandsChanged,
     /// Its step, or a call that led there, was matched by a guess.
     Unsure,
     /// A call that led there is gone.
@@ -99,6 +102,18 @@ pub(crate) struct Arrival {
     pub(crate) doubt: Option<Doubt>,
     /// The commands that have run, and that the edit has put ahead.
     pub(crate) repeats: Vec<Position>,
+    /// Those that the edit has put on the line where it lands, by their places among that line's.
+    pub(crate) repeats_on_line: Vec<usize>,
+}
+
+impl Arrival {
+    fn new(landing: Landing, stack: Vec<Position>, doubt: Option<Doubt>) -> Self {
+        Self { landing, stack, doubt, repeats: Vec::new(), repeats_on_line: Vec::new() }
+    }
+
+    pub(crate) fn add_doubt(&mut self, doubt: Doubt) {
+        self.doubt = self.doubt.max(Some(doubt));
+    }
 }
 
 /// Says whether play has come to the node, or has run the command, at a position of the new story.
@@ -139,12 +154,7 @@ impl Carry<'_> {
                 start.filter(|start| !start.nodes().iter().any(|it| was_played(*it)))?,
             );
             let is_saved = self.matching.knowledge == Knowledge::Partial;
-            is_saved.then(|| Arrival {
-                landing,
-                stack: Vec::new(),
-                doubt: None,
-                repeats: Vec::new(),
-            })
+            is_saved.then(|| Arrival::new(landing, Vec::new(), None))
         });
         arrival.map(|arrival| Arrival { doubt: Some(Doubt::Lost), ..arrival })
     }
@@ -210,7 +220,7 @@ impl Carry<'_> {
             stack.extend(self.extracted_call(inner.0, inner.1));
             let (back, lost) = match self.partner(*call) {
                 Some(partner) => (Some(partner.at), (!partner.is_sure).then_some(Doubt::Unsure)),
-                // The node that was called has been written out in its caller.
+                // The node that was called has been written out in its caller, or is jumped to.
                 None if self.is_inlined(*call, inner.1) => (None, None),
                 None => (self.return_address(*call, was_played), Some(Doubt::CallLost)),
             };
@@ -220,10 +230,16 @@ impl Carry<'_> {
             stack.extend(back);
             inner = (*call, back.unwrap_or(inner.1));
         }
-        stack.extend(self.extracted_call(inner.0, inner.1));
+        let outermost = self.extracted_call(inner.0, inner.1).or_else(|| {
+            let call = self.former_jump(inner.1, was_played)?;
+            doubt = doubt.max(Some(Doubt::Unsure));
+            Some(call)
+        });
+        stack.extend(outermost);
         stack.reverse();
-        let mut arrival = Arrival { landing, stack, doubt, repeats: Vec::new() };
+        let mut arrival = Arrival::new(landing, stack, doubt);
         self.check_order(spot.step(), calls, &mut arrival, was_played);
+        self.check_copies(spot.step(), calls, &mut arrival, was_played);
         self.check_links(&mut arrival, was_played);
         arrival
     }
@@ -236,18 +252,38 @@ impl Carry<'_> {
 
     /// The new call in a step's old node, if the step is now at `at`, in a node that was made of part of that one.
     fn extracted_call(&self, step: StepRef, at: Position) -> Option<Position> {
-        let (old, new) = (&self.matching.old, &self.matching.new);
+        let old = &self.matching.old;
         let home = old.partner(old.root(self.old_index(step)?))?;
-        let node = self.story.entrance(at);
-        let address = self.story.address(Destination::Node(node));
-        let mut calls = new.free(new.inside(home)).filter(|it| new.label(*it) == Label::Call);
-        let call = calls.find(|it| new.steps[*it].target.as_ref() == Some(&address))?;
-        (self.position(home) != node).then(|| self.position(call))
+        self.new_way(home, Label::Call, at)
+            .filter(|_| self.position(home) != self.story.entrance(at))
+    }
+
+    /// The new call that has taken the place of a jump to the node of `at`, in a node that has been played.
+    fn former_jump(&self, at: Position, was_played: WasPlayed<'_>) -> Option<Position> {
+        let old = &self.matching.old;
+        let address = self.story.address(Destination::Node(self.story.entrance(at)));
+        let mut jumps = old.free(old.all()).filter(|it| {
+            old.label(*it) == Label::Jump && old.steps[*it].target.as_ref() == Some(&address)
+        });
+        jumps.find_map(|jump| {
+            let home = old.partner(old.root(jump)).filter(|it| was_played(self.position(*it)))?;
+            self.new_way(home, Label::Call, at)
+        })
     }
 
     fn is_inlined(&self, call: StepRef, inner: Position) -> bool {
-        self.partner(StepRef(call.0, 0))
-            .is_some_and(|caller| caller.at == self.story.entrance(inner))
+        let caller = StepRef(call.0, 0);
+        let home = self.old_index(caller).and_then(|old| self.matching.old.partner(old));
+        self.partner(caller).is_some_and(|caller| caller.at == self.story.entrance(inner))
+            || home.is_some_and(|home| self.new_way(home, Label::Jump, inner).is_some())
+    }
+
+    /// A jump or call that the edit has put into the new node `home`, and that leads to the node of `to`.
+    fn new_way(&self, home: usize, label: Label, to: Position) -> Option<Position> {
+        let new = &self.matching.new;
+        let address = self.story.address(Destination::Node(self.story.entrance(to)));
+        let mut ways = new.free(new.inside(home)).filter(|it| new.label(*it) == label);
+        ways.find(|it| new.steps[*it].target.as_ref() == Some(&address)).map(|it| self.position(it))
     }
 
     /// What to keep on the stack for a call that is gone: the operation before the step that followed it.

@@ -9,8 +9,8 @@ use crate::story::{OpKind, Position};
 
 /// What play can come to without entering a node that it has been in.
 #[derive(Default)]
-struct Ahead {
-    steps: HashSet<Position>,
+pub(super) struct Ahead {
+    pub(super) steps: HashSet<Position>,
     /// Whether it can go on into such a node.
     meets_played_node: bool,
 }
@@ -61,12 +61,12 @@ impl Carry<'_> {
             }
         }
         if is_missed || !arrival.repeats.is_empty() {
-            arrival.doubt = arrival.doubt.max(Some(Doubt::CommandsMoved));
+            arrival.add_doubt(Doubt::CommandsMoved);
         }
     }
 
     /// Whether play could come to an old step from another without leaving their node.
-    fn follows(&self, step: usize, from: usize) -> bool {
+    pub(super) fn follows(&self, step: usize, from: usize) -> bool {
         let old = &self.matching.old;
         // The innermost block that holds both must not be a fork, of whose branches only one is taken.
         let common = old.ancestors(from).find(|block| old.inside(*block).contains(&step));
@@ -81,7 +81,7 @@ impl Carry<'_> {
             && (!arrival.repeats.is_empty() || self.ahead(arrival, was_played).meets_played_node)
     }
 
-    fn ahead(&self, arrival: &Arrival, was_played: WasPlayed<'_>) -> Ahead {
+    pub(super) fn ahead(&self, arrival: &Arrival, was_played: WasPlayed<'_>) -> Ahead {
         let (story, mut ahead) = (self.story, Ahead::default());
         let mut pending = Vec::from_iter(
             arrival.stack.iter().map(|call| call.next()).chain([arrival.landing.at()]),

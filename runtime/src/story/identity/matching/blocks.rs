@@ -87,20 +87,19 @@ impl Matching {
         }
     }
 
-    /// Each new once-block that is mostly made of part of an old one, with what that one is now.
+    /// Each new once-block that is mostly made of part of an old block, option or node that played once, with that.
     pub(crate) fn offshoots(&self) -> Vec<(usize, usize)> {
         let (old, new) = (&self.old, &self.new);
         let offshoot = |block: usize| {
-            let origin = |step: usize| {
-                old.ancestors(new.partner(step)?).find(|it| old.label(*it) == Label::Once)
-            };
+            let origin =
+                |step: usize| old.ancestors(new.partner(step)?).find(|it| old.steps[*it].is_once);
             let from = new.inside(block).find_map(origin)?;
-            let (kept, taken) = (
-                old.partner(from)?,
-                new.inside(block).filter(|it| origin(*it) == Some(from)).count(),
-            );
-            let is_apart = !new.inside(kept).contains(&block) && !new.inside(block).contains(&kept);
-            (is_apart && 2 * taken >= size(new, block)).then_some((block, kept))
+            let taken = new.inside(block).filter(|it| origin(*it) == Some(from)).count();
+            let is_nested = old.partner(from).is_some_and(|kept| {
+                new.steps[kept].is_once
+                    && (new.inside(kept).contains(&block) || new.inside(block).contains(&kept))
+            });
+            (!is_nested && 2 * taken >= size(new, block)).then_some((block, from))
         };
         new.free(new.all())
             .filter(|it| new.label(*it) == Label::Once)

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::align::longest_rising;
-use super::{Evidence, Matching, Pair};
+use super::{Evidence, Matching, Pair, Side};
 use crate::story::identity::Label;
 
 impl Matching {
@@ -54,6 +54,31 @@ impl Matching {
         }
     }
 
+    /// Parts two once-blocks or variants whose lines all have other ids, unless they share a command.
+    pub(super) fn part_replaced_blocks(&mut self) {
+        let has_id =
+            |side: &Side, block: usize| side.inside(block).any(|it| side.steps[it].id.is_some());
+        for (old, new) in Vec::from_iter(self.old.paired()) {
+            let is_kept = |step: usize| {
+                self.old.pairs[step].is_some_and(|pair| {
+                    pair.evidence >= Evidence::Content && self.new.inside(new).contains(&pair.other)
+                })
+            };
+            if matches!(self.old.label(old), Label::Once | Label::Variant)
+                && self.old.pairs[old].is_some_and(|pair| pair.evidence < Evidence::Id)
+                && has_id(&self.old, old)
+                && has_id(&self.new, new)
+                && !self.old.inside(old).any(is_kept)
+            {
+                for step in old..self.old.inside(old).end {
+                    let parted = self.old.pairs[step]
+                        .take_if(|it| (new..self.new.inside(new).end).contains(&it.other));
+                    parted.into_iter().for_each(|pair| self.new.pairs[pair.other] = None);
+                }
+            }
+        }
+    }
+
     /// Marks the pairs that another reading of the edit would explain as well.
     pub(super) fn doubt(&mut self) {
         let unclaimed = HashSet::from_iter(
@@ -91,8 +116,13 @@ impl Matching {
     fn has_little_in_common(&self, old: usize, new: usize) -> bool {
         let (olds, news) = (self.old.inside(old), self.new.inside(new));
         let is_kept = |step: usize| {
-            self.old.pairs[step]
-                .is_some_and(|it| it.evidence > Evidence::Place && news.contains(&it.other))
+            // Many commands have one name.
+            let least = if self.old.label(step).is_action() {
+                Evidence::Content
+            } else {
+                Evidence::Likeness
+            };
+            self.old.pairs[step].is_some_and(|it| it.evidence >= least && news.contains(&it.other))
         };
         match self.evidence(old, new) {
             Evidence::Content | Evidence::Id => false,

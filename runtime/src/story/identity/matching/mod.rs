@@ -73,6 +73,7 @@ impl Matching {
         // Look the result over.
         self.prefer_context();
         self.prefer_first_half();
+        self.part_replaced_blocks();
         self.doubt();
         self.find_displaced();
     }

@@ -106,6 +106,7 @@ impl Matching {
         let mut contents = KeyMap::<u32>::default();
         news.clone()
             .for_each(|step| *contents.entry(self.new.steps[step].content).or_default() += 1);
+        let has_ids = self.new.steps[news.clone()].iter().any(|step| step.id.is_some());
         let is_small = olds.len().saturating_mul(news.len()) <= COMPARISONS;
         let mut overlap = Overlap {
             new: self.new.steps[news.clone()].iter().map(weight).sum(),
@@ -125,6 +126,7 @@ impl Matching {
                 .map_or(step.content, |it| step.label.content(&it));
             let is_shared = match self.old.partner(index) {
                 Some(partner) => news.contains(&partner),
+                None if step.id.is_some() && has_ids => false,
                 None => {
                     contents.get(&content).is_some_and(|count| *count > step.repeat)
                         || is_reworded()
@@ -273,7 +275,11 @@ impl Matching {
             let node = self.old.node(old);
             let is_barred = node.is_entry && but_in.contains(node.script());
             if let Some(new) = self.namesake(old, addresses).filter(|_| !is_barred) {
-                self.pair(old, new, Evidence::Place, is_sure);
+                // A number or a `when:` is all that these go by, and another scene may have taken it.
+                let is_unnamed = node.is_entry && targets(&self.old, old).next().is_some()
+                    || node.group.is_some() && self.old.steps[old].is_once;
+                let is_other = is_unnamed && !node.is_flat && self.overlap(old, new).shared == 0;
+                self.pair(old, new, Evidence::Place, is_sure && !is_other);
             }
         }
     }
