@@ -85,7 +85,7 @@ fn patch(data: &Data, report: &mut Report<'_>) -> Option<Patch> {
         let refuse = |_| {
             report
                 .error(Code::BadValue, span, format!("`{name}` names no release"))
-                .help("keep what `cueline diff --write` wrote here")
+                .help("keep what `cueline diff --write` wrote here");
         };
         name.parse().map_err(refuse).ok()
     });

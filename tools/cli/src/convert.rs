@@ -83,10 +83,10 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     }
     match (&converted.record, &options.out) {
         (Some(record), Some(_)) => {
-            note(format_args!("{} carries saves over; keep it beside the manifest", record.path))
+            note(format_args!("{} carries saves over; keep it beside the manifest", record.path));
         }
         (Some(_), None) => {
-            note("to carry saves over, give --out DIR, which records the conversion")
+            note("to carry saves over, give --out DIR, which records the conversion");
         }
         (None, _) => {}
     }

@@ -108,7 +108,7 @@ impl Runner {
             OpKind::Line(line) => return Some(Halt::Line(line)),
             OpKind::Ask(ask) => return Some(Halt::Ask(ask)),
             OpKind::Act(_) | OpKind::Call(_) if !host.state().start_action(op.key) => {
-                self.pass(story)
+                self.pass(story);
             }
             OpKind::Act(action) if matches!(**action, Action::Command(_)) => {
                 return Some(Halt::Command(action));

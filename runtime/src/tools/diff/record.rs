@@ -72,10 +72,10 @@ pub(super) fn draft(
     for old in comparison.carry.outlines.iter().map(|node| &node.address) {
         match moves.nodes.get(old) {
             Some(NodeMove::Renamed { to, is_sure }) => {
-                renamed.push((old.to_string(), destination(to, None, *is_sure)))
+                renamed.push((old.to_string(), destination(to, None, *is_sure)));
             }
             Some(NodeMove::Cut(next)) => {
-                cut.push((old.to_string(), next.as_deref().map_or("false".into(), quoted)))
+                cut.push((old.to_string(), next.as_deref().map_or("false".into(), quoted)));
             }
             None => {}
         }

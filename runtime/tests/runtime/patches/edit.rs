@@ -134,7 +134,7 @@ impl Model {
                 });
             }
             Insert => {
-                self.in_block(line, |steps, at| steps.insert(at + rng.usize(..2), fresh.clone()))
+                self.in_block(line, |steps, at| steps.insert(at + rng.usize(..2), fresh.clone()));
             }
             Delete => self.in_block(line, |steps, at| {
                 if has_another(steps) {

@@ -48,7 +48,7 @@ impl Session {
             for event in events {
                 match event.kind {
                     EventKind::Line(line) if !line.text().is_empty() => {
-                        self.shown.push(line.to_string())
+                        self.shown.push(line.to_string());
                     }
                     EventKind::Diagnostic(note) => self.notes.push(note.to_string()),
                     _ => {}

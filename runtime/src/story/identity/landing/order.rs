@@ -108,7 +108,8 @@ impl Carry<'_> {
                 OpKind::Branch(_) if name.is_some() => {}
                 OpKind::Goto(to) => pending.push(at.with(*to)),
                 OpKind::Fork(fork) => {
-                    pending.extend(fork.branches.iter().chain([&fork.after]).map(|op| at.with(*op)))
+                    pending
+                        .extend(fork.branches.iter().chain([&fork.after]).map(|op| at.with(*op)));
                 }
                 _ => pending.push(at.next()),
             }
