@@ -31,7 +31,7 @@ pub struct Palette {
     pub border: Color,
     /// `menu.highlight_color`
     pub highlight: Color,
-    /// `menu.selected_color`
+    /// `menu.selected_color`, for text on [`highlight`](Self::highlight). It may not show on the background.
     pub selected: Color,
     /// `menu.disabled_color`
     pub disabled: Color,
