@@ -11,6 +11,7 @@ mod example;
 
 use example::Game;
 
+const BUBBLE: [u8; 3] = [0xf4, 0xf0, 0xe0];
 const CARD: [u8; 3] = [0x35, 0x47, 0x9a];
 const LINK: [u8; 3] = [0x7c, 0xc4, 0xff];
 
@@ -85,12 +86,17 @@ pub(super) async fn is_played_at_two_sizes() {
     }
 }
 
+/// Hits the dummy until the damage number has no bubble behind it, and writes that frame.
 async fn photograph(game: &mut Game) {
-    play_for(game, 1.0).await;
-    for _ in 0..2 {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/pictures/pixel-game.png");
+    let over_dummy = Rect::new(630.0, 185.0, 100.0, 70.0);
+    for _ in 0..30 {
+        play_for(game, 1.0).await;
         press(KeyCode::X);
         play_for(game, 0.4).await;
+        if !find(BUBBLE, 0.0..1.0).into_iter().any(|at| over_dummy.contains(at)) {
+            return get_screen_data().export_png(path);
+        }
     }
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/pictures/pixel-game.png");
-    get_screen_data().export_png(path);
+    panic!("a bubble was always over the dummy");
 }
