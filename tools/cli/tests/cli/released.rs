@@ -50,6 +50,24 @@ fn version_1_of_every_format_opens_whole() {
     }
 }
 
+/// The save is from before the story's recorded patch, which renames and rewrites most of it.
+#[test]
+fn a_save_of_version_2_opens_whole_through_a_recorded_patch() {
+    let scratch = samples(2);
+    let resumed =
+        scratch.run("play story --json --load save.json --choose 1 --save next.json").exits(0);
+    assert_eq!(resumed.err, "");
+    assert_eq!(
+        resumed.objects()[0]["options"].as_array().unwrap().len(),
+        1,
+        "the spent option is back"
+    );
+    assert_eq!(resumed.transcript(), ["MENU", "You have 5.", "END"]);
+
+    let again = scratch.run("play story --json --load next.json --choose 1").exits(0);
+    assert_eq!(again.transcript(), ["The tide is turning.", "MENU", "You have 5.", "END"]);
+}
+
 #[test]
 fn a_file_of_a_newer_version_is_refused_by_name() {
     let files = "cueline.toml look.toml scripts/a.dlg scripts/b.json scripts/c.yaml scripts/d.toml locales/de.po locales/fr.csv all.testplan";
