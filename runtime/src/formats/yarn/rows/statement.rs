@@ -68,6 +68,17 @@ impl<'a> Statement<'a> {
         };
         Some(Self { keyword, code, kind })
     }
+
+    /// A shortcut: the lines that only part or close an `if` are many, and are nearly always spelt so.
+    pub(super) fn of_bare_keyword(line: Piece<'a>) -> Option<Self> {
+        let kind = match line.text {
+            "<<else>>" => StatementKind::Else,
+            "<<endif>>" => StatementKind::EndIf,
+            _ => return None,
+        };
+        let keyword = line.slice("<<".len()..line.text.len() - ">>".len());
+        Some(Self { keyword, code: keyword.from(keyword.text.len()), kind })
+    }
 }
 
 /// When a block, a line, an option or a node plays. The default is always.

@@ -176,3 +176,13 @@ fn each_name_of_a_row_has_its_own_span() {
     ];
     assert_eq!(rows, wanted);
 }
+
+#[test]
+fn a_bare_keyword_is_what_the_grammar_makes_of_it() {
+    for line in ["  <<else>>", "<<endif>> "].map(|text| whole(text).trimmed()) {
+        let statement = Statement::of_bare_keyword(line).unwrap();
+        let mut rows = Vec::new();
+        body::by_grammar(line, &mut |piece, kind| rows.push((piece, kind)));
+        assert_eq!(rows, [(statement.keyword, YarnKind::Statement(statement))]);
+    }
+}
