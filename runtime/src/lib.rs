@@ -101,6 +101,7 @@ pub use model::expr::Expression;
 pub use model::line::{
     ActorId, Avatar, AvatarKind, Line, LineId, Menu, MenuOption, Question, Side, Speaker,
 };
+pub use model::locale::{Direction, Locale};
 pub use model::markup::{
     Beat, BeatKind, RichText, Run, Size, Style, Tag, TagRule, graphemes, parse_markup, strip_markup,
 };

@@ -96,6 +96,11 @@ impl Line {
         format!("{}{}", self.prefix(), self.text.as_written())
     }
 
+    /// Whether the two are equal, and their words are in one locale.
+    pub(crate) fn looks_like(&self, other: &Self) -> bool {
+        self == other && self.text.locale == other.text.locale
+    }
+
     fn prefix(&self) -> Name {
         let named = || Some(ecow::eco_format!("{}: ", self.speaker.as_ref()?.name));
         self.prefix.clone().or_else(named).unwrap_or_default()
@@ -263,6 +268,16 @@ pub struct Menu {
     pub options: Vec<MenuOption>,
     /// How long the player has before the default is chosen.
     pub timeout: Option<Duration>,
+}
+
+impl Menu {
+    /// Whether the two are equal, and each of their texts is in one locale.
+    pub(crate) fn looks_like(&self, other: &Self) -> bool {
+        let locales = |it: &MenuOption| (it.text.locale, it.reason.as_ref().map(RichText::locale));
+        self == other
+            && self.prompt.text.locale == other.prompt.text.locale
+            && self.options.iter().map(locales).eq(other.options.iter().map(locales))
+    }
 }
 
 /// One option of a [`Menu`].

@@ -6,6 +6,7 @@ pub(crate) mod cue;
 pub(crate) mod event;
 pub(crate) mod expr;
 pub(crate) mod line;
+pub(crate) mod locale;
 pub(crate) mod markup;
 pub(crate) mod script;
 pub(crate) mod signature;

@@ -10,6 +10,7 @@ use crate::base::key::Key;
 use crate::base::value::{Name, Value};
 use crate::host::Host;
 use crate::model::line::{ActorId, Line, LineId, MenuOption, Speaker};
+use crate::model::locale::Locale;
 use crate::model::markup::{Filled, Filler, Hole, Tags, Turn};
 use crate::model::script::{LineStep, Otherwise, SpeakerDef, Text, TextId};
 use crate::play::runner::Candidate;
@@ -77,6 +78,8 @@ pub(crate) struct TextSetup {
     pub(crate) locale: Option<Name>,
     /// The locale and those that it falls back to, without the one that the scripts are written in.
     pub(crate) chain: Vec<String>,
+    /// What CLDR knows of the locale.
+    pub(crate) described: Option<Locale>,
     pub(crate) tags: Tags,
 }
 
@@ -84,6 +87,7 @@ impl TextSetup {
     /// Works out the chain of locales, after the locale or the story has changed.
     pub(crate) fn chain_locales(&mut self, story: &Story) {
         self.chain = story.locale_chain(self.locale.as_ref().unwrap_or(&story.locale));
+        self.described = story.describe_locale(&self.chain[0]);
         self.chain.pop();
     }
 
@@ -227,8 +231,9 @@ impl<'a> Wording<'a> {
 
     fn fill(&mut self, unit: u32, text: &Text, id: &LineId, recall: &mut Recall) -> Filled {
         if self.lookup.chain.is_empty()
-            && let Some(filled) = Filled::of_words(&text.template, recall.is_line)
+            && let Some(mut filled) = Filled::of_words(&text.template, recall.is_line)
         {
+            filled.text.locale = self.host.story.stated_locale;
             return filled;
         }
         let FoundText { template, locale, problems, .. } =
@@ -243,6 +248,7 @@ impl<'a> Wording<'a> {
         }
         let mut filled =
             filler.fill(&template, &mut |hole| recall.value(unit, hole, &mut self.host));
+        filled.text.locale = self.host.story.describe_locale(locale);
         for (span, problem) in filled.problems.drain(..) {
             self.host.warn(Code::Markup, FileSpan { unit, span }, problem);
         }

@@ -14,7 +14,7 @@ use crate::base::value::{Fields, Value};
 use crate::formats::data::{Data, Table};
 use crate::model::script::Named;
 use crate::story::LocatedName;
-use crate::story::locale::{self, Locale};
+use crate::story::locale::{self, Translation};
 
 const DEFAULT_WINDOW: (u32, u32) = (1280, 720);
 const WINDOW_SIDES: std::ops::RangeInclusive<u32> = 16..=16384;
@@ -120,7 +120,7 @@ fn declared(
     let mut keys = data.table("a locale", report)?;
     let mut path = |key| keys.named(key, report).and_then(|named| inside(named, source, report));
     let (table, assets) = (path("table"), path("assets").map(|folder| folder.name));
-    let locale = Locale {
+    let locale = Translation {
         name: name.name.clone(),
         tables: Vec::new(),
         fallback: keys.text("fallback", report),

@@ -10,7 +10,7 @@ use crate::base::source::Source;
 use crate::base::value::Name;
 use crate::story::LocatedName;
 use crate::story::locale::table::{self, Table};
-use crate::story::locale::{self, Locale};
+use crate::story::locale::{self, Translation};
 
 /// The folder in which a table that is named like a locale needs no declaration.
 pub(crate) const FOLDER: &str = "locales/";
@@ -19,7 +19,7 @@ pub(crate) const FOLDER: &str = "locales/";
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Declared {
     /// All but its tables.
-    pub(crate) locale: Locale,
+    pub(crate) locale: Translation,
     pub(crate) table: Option<LocatedName>,
 }
 
@@ -40,7 +40,7 @@ impl Tables {
         files: &Files,
         manifest: &Manifest,
         found: &mut Vec<Diagnostic>,
-    ) -> Vec<Locale> {
+    ) -> Vec<Translation> {
         let mut named = Vec::new();
         for Declared { locale, table } in &manifest.locales {
             match table {
@@ -55,7 +55,8 @@ impl Tables {
         }
         let declared: HashSet<_> = named.iter().filter_map(|(_, path)| *path).collect();
         for file in files.keys().filter(|file| !declared.contains(file.as_str())) {
-            let locale = locale_of(file).map(|it| Locale { name: it.into(), ..Locale::default() });
+            let locale =
+                locale_of(file).map(|it| Translation { name: it.into(), ..Translation::default() });
             named.extend(locale.map(|locale| (locale, Some(file.as_str()))));
             found.extend(misnamed(file));
         }
@@ -121,7 +122,7 @@ fn misnamed(file: &str) -> Option<Diagnostic> {
     Some(Diagnostic::new(Severity::Warning, Code::NearMiss, file, message).with_help(help))
 }
 
-fn merge(locales: &mut Vec<Locale>, mut more: Locale) {
+fn merge(locales: &mut Vec<Translation>, mut more: Translation) {
     match locales.iter_mut().find(|known| locale::is_same(&known.name, &more.name)) {
         None => locales.push(more),
         Some(known) => {

@@ -29,6 +29,7 @@ use crate::base::path;
 use crate::base::source::Source;
 use crate::base::text_file::TextFile;
 use crate::formats::Options;
+use crate::model::locale::Locale;
 use crate::story::locale::clips::{Clips, sound_name};
 use crate::story::{self, Story};
 
@@ -149,6 +150,7 @@ impl Project {
             between.into_iter().filter(|problem| is_whole || problem.code != Code::UnknownNode),
         );
         let mut story = self.add_plugins(story, &manifest, &mut found);
+        story.stated_locale = manifest.locale.as_deref().and_then(Locale::parse);
         story.translations = self.tables.locales(&self.files, &manifest, &mut found);
         story.clips = Clips::among(self.files.keys().map(String::as_str), &story.translations);
         story.provided = manifest.variables().map(|(name, _)| name.into()).collect();

@@ -14,7 +14,7 @@ use crate::model::script::Named;
 use crate::model::signature::Signature;
 use crate::project::locales::Declared;
 use crate::project::{Files, Manifest};
-use crate::story::locale::Locale;
+use crate::story::locale::Translation;
 use crate::story::{LocatedName, Provided};
 
 const PROJECT: &str = ".yarnproject";
@@ -217,7 +217,7 @@ fn settings(
         });
         // The keys of this file are read in lower case.
         let written = source.text()[name.span.range()].trim_matches(['"', '\'']);
-        let locale = Locale { name: written.into(), assets, ..Locale::default() };
+        let locale = Translation { name: written.into(), assets, ..Translation::default() };
         manifest.locales.push(Declared { locale, table });
     }
 }

@@ -58,8 +58,10 @@ pub struct Story {
     constants: BTreeSet<Name>,
     /// The locale that the scripts are written in.
     pub(crate) locale: Name,
+    /// What CLDR knows of that locale, if the project states it.
+    pub(crate) stated_locale: Option<crate::model::locale::Locale>,
     /// The locales that are declared or have tables.
-    pub(crate) translations: Vec<crate::story::locale::Locale>,
+    pub(crate) translations: Vec<crate::story::locale::Translation>,
     pub(crate) clips: locale::clips::Clips,
     /// The variables that the manifest says the game provides.
     pub(crate) provided: Vec<Name>,

@@ -5,6 +5,7 @@ mod builder;
 mod cases;
 #[cfg(feature = "chatmapper")]
 mod chatmapper;
+mod cldr;
 mod cutscenes;
 mod edits;
 mod failures;

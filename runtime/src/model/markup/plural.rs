@@ -64,10 +64,13 @@ impl Selector {
     /// The CLDR category of a number.
     #[cfg(feature = "plurals")]
     pub(crate) fn category(self, number: &str, locale: &str) -> Option<&'static str> {
-        use icu_locale_core::Locale;
         use icu_plurals::{PluralCategory, PluralOperands, PluralRules};
 
-        let locale = Locale::try_from_str(&locale.replace('_', "-")).unwrap_or(Locale::UNKNOWN);
+        // CLDR gives plural rules to a language whatever its script. Only Portuguese has regional ones.
+        let mut locale = crate::model::locale::canonical(locale)
+            .map_or(icu_locale::LanguageIdentifier::UNKNOWN, |it| it.id);
+        locale.script = None;
+        locale.region.take_if(|_| locale.language.as_str() != "pt");
         let rules = match self {
             Self::Ordinal => PluralRules::try_new_ordinal(locale.into()),
             _ => PluralRules::try_new_cardinal(locale.into()),

@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::color::Color;
 use crate::base::value::{Fields, Name};
+use crate::model::locale::Locale;
 
 /// Text with its values filled in and its markup resolved.
 ///
-/// `Display` gives the plain text without sprites.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+/// `Display` gives the plain text without sprites. Equality leaves the [locale](Self::locale) out.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct RichText {
     pub(super) plain: String,
     /// Where each grapheme starts. Empty when each is one byte.
@@ -21,6 +22,15 @@ pub struct RichText {
     pub(super) runs: Vec<Run>,
     pub(super) beats: Vec<Beat>,
     pub(super) written: Option<String>,
+    #[serde(default)]
+    pub(crate) locale: Option<Locale>,
+}
+
+impl PartialEq for RichText {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { plain, starts: _, runs, beats, written, locale: _ } = self;
+        (plain, runs, beats, written) == (&other.plain, &other.runs, &other.beats, &other.written)
+    }
 }
 
 impl RichText {
@@ -35,6 +45,20 @@ impl RichText {
     /// The text as its own format's tools show it. In Yarn, that keeps angle tags.
     pub fn as_written(&self) -> String {
         self.written.clone().unwrap_or_else(|| self.to_string())
+    }
+
+    /// The locale that the words are really in: the source's, where a translation lacks them.
+    ///
+    /// `None` where nobody has said, as in a project whose manifest has no `locale`. Then the words
+    /// themselves must tell their direction.
+    pub fn locale(&self) -> Option<Locale> {
+        self.locale
+    }
+
+    /// The same text, marked as being in this locale.
+    #[must_use]
+    pub fn with_locale(self, locale: Option<Locale>) -> Self {
+        Self { locale, ..self }
     }
 
     /// The number of graphemes. A sprite is one.

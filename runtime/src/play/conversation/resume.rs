@@ -311,7 +311,7 @@ impl Conversation {
             }
             (Activity::Asking(open), OpKind::Ask(ask)) => {
                 let prompt = self.prompt(ask, playback);
-                if prompt != open.prompt || ask.variable.name != open.variable {
+                if !prompt.looks_like(&open.prompt) || ask.variable.name != open.variable {
                     self.ask(ask, playback);
                 }
             }
@@ -380,7 +380,7 @@ impl Conversation {
         choosing.selected =
             selected.and_then(|key| choosing.row_of(key)).unwrap_or(choosing.selected);
         choosing.elapsed = elapsed;
-        match shown.filter(|(menu, _)| *menu == choosing.menu) {
+        match shown.filter(|(menu, _)| menu.looks_like(&choosing.menu)) {
             Some(same) => (choosing.menu, choosing.guard) = same,
             None => playback.host.emit(EventKind::Menu(choosing.menu.clone())),
         }

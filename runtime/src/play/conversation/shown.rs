@@ -47,7 +47,7 @@ impl Shown {
             was_seen: self.line.was_seen,
             ..playback.wording().line(self.at, step, placement.cast, &mut self.memo)
         };
-        let has_changed = line != *self.line;
+        let has_changed = !line.looks_like(&self.line);
         if has_changed {
             self.line = Arc::new(line);
         }

@@ -95,6 +95,7 @@ pub(super) fn one_page(_: Stage, _: &Arc<Line>) -> Vec<usize> {
 impl Core {
     pub(super) fn new(project: Project) -> Self {
         let mut core = Self { project, ..Self::default() };
+        core.text.chain_locales(core.project.story());
         core.adopt_script_plugins(&Project::default().shared_story());
         core
     }

@@ -35,7 +35,7 @@ impl<G: Any> Director<G> {
         for problem in problems {
             log::warn!("the label `{id}`: {}", problem.message);
         }
-        text
+        text.with_locale(self.story().describe_locale(locale))
     }
 
     /// Parses any markup with these `{values}`, the game's tags, and the plural rules of the locale
@@ -47,10 +47,8 @@ impl<G: Any> Director<G> {
     ) -> (RichText, Vec<Diagnostic>) {
         let locale = self.locale_chain().find(|it| !it.eq_ignore_ascii_case(PSEUDO_LOCALE));
         let locale = locale.unwrap_or(&self.story().locale);
-        Standalone::parse(markup, Severity::Warning).fill(
-            &self.core.text.tags,
-            locale,
-            Some(values),
-        )
+        let markup = Standalone::parse(markup, Severity::Warning);
+        let (text, problems) = markup.fill(&self.core.text.tags, locale, Some(values));
+        (text.with_locale(self.story().describe_locale(locale)), problems)
     }
 }

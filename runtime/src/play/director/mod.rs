@@ -30,6 +30,7 @@ use crate::model::command::Ticket;
 use crate::model::controls::{Controls, ConversationId, Input, Stage};
 use crate::model::cue::Cue;
 use crate::model::line::{ActorId, Line};
+use crate::model::locale::Locale;
 use crate::model::markup::{RichText, Tag, TagRule};
 use crate::play::conversation::{Conversation, Paginator, View};
 use crate::play::playback::Tempo;
@@ -250,6 +251,14 @@ impl<G: Any> Director<G> {
     /// The locale that is playing. It is the source's until another is set.
     pub fn locale(&self) -> &str {
         self.core.text.chain.first().map_or(&self.story().locale, String::as_str)
+    }
+
+    /// The script, region and direction of the [locale](Self::locale) that is playing, by which a
+    /// presenter mirrors its layout. One text may be in [another](RichText::locale).
+    ///
+    /// `None` if its name is no language tag, or it is the source's and the project does not state that.
+    pub fn locale_info(&self) -> Option<Locale> {
+        self.core.text.described
     }
 
     /// The locales in which a text, font or clip is looked for: `pt-BR`, `pt`, and last the source's.

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Locale, is_same};
+use super::{Translation, is_same};
 use crate::base::path;
 use crate::base::value::Name;
 use crate::story::Story;
@@ -36,7 +36,7 @@ pub(crate) fn sound_name(file: &str) -> Option<&str> {
 }
 
 impl Clips {
-    pub(crate) fn among<'a>(files: impl Iterator<Item = &'a str>, locales: &[Locale]) -> Self {
+    pub(crate) fn among<'a>(files: impl Iterator<Item = &'a str>, locales: &[Translation]) -> Self {
         let below = |file: &'a str, folder: &str| match folder.trim_end_matches('/') {
             "" => Some(file),
             folder => file.strip_prefix(folder)?.strip_prefix('/'),

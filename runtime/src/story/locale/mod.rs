@@ -18,11 +18,12 @@ use table::Table;
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::value::Name;
+use crate::model::locale::Locale;
 use crate::story::Story;
 
 /// What a project says about one locale, and its tables.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Locale {
+pub(crate) struct Translation {
     pub(crate) name: Name,
     /// Of two that hold a text, the first counts.
     pub(crate) tables: Vec<Arc<Table>>,
@@ -103,7 +104,16 @@ impl Story {
         self.translation(locale)?.assets.as_deref()
     }
 
-    pub(crate) fn translation(&self, locale: &str) -> Option<&Locale> {
+    /// What CLDR knows of a locale of the chain. The source's is known only if the project states it.
+    pub(crate) fn describe_locale(&self, locale: &str) -> Option<Locale> {
+        if is_same(locale, &self.locale) || is_same(locale, PSEUDO_LOCALE) {
+            self.stated_locale
+        } else {
+            Locale::parse(locale)
+        }
+    }
+
+    pub(crate) fn translation(&self, locale: &str) -> Option<&Translation> {
         self.translations.iter().find(|known| is_same(&known.name, locale))
     }
 }
