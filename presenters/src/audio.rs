@@ -1,74 +1,61 @@
 //! Plays a dialogue's sounds through rodio.
 
+mod device;
+
 use std::io::Cursor;
-use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Weak};
 
 use cueline::{Clip, ClipEnd};
-use cueline_view::{AudioOutput, Sound, SoundError, Tone};
-use rodio::mixer::Mixer;
+use cueline_view::{AudioOutput, Loop, Sound, SoundError, Tone};
+use device::Connection;
+pub(crate) use device::Device;
 use rodio::source::{EmptyCallback, SineWave};
-use rodio::{Decoder, OutputStreamBuilder, Sink, Source};
-
-/// The system's default sound device.
-pub(crate) enum Device {
-    /// The device is opened by the first sound, so a silent game never touches it.
-    Unopened,
-    /// The device plays for as long as `_keeper` is kept.
-    Open { mixer: Mixer, _keeper: Option<Sender<()>> },
-    /// Opening failed for this reason.
-    Absent(String),
-}
-
-impl Device {
-    /// Opens the device on a thread of its own, since its stream cannot move to another.
-    fn open() -> Result<Self, cueline::Failure> {
-        let ((opened, outcome), (keeper, kept)) = (mpsc::channel(), mpsc::channel());
-        let hold = move || match OutputStreamBuilder::open_default_stream() {
-            Ok(mut stream) => {
-                stream.log_on_drop(false);
-                let _ = opened.send(Ok(stream.mixer().clone()));
-                let _ = kept.recv();
-            }
-            Err(error) => _ = opened.send(Err(error.to_string())),
-        };
-        std::thread::Builder::new().name("cueline-sound".into()).spawn(hold)?;
-        Ok(Self::Open { mixer: outcome.recv()??, _keeper: Some(keeper) })
-    }
-
-    fn mixer(&mut self) -> Result<&Mixer, SoundError> {
-        match self {
-            Self::Unopened => {
-                *self = Self::open().unwrap_or_else(|error| Self::Absent(error.to_string()));
-                self.mixer()
-            }
-            Self::Open { mixer, .. } => Ok(mixer),
-            Self::Absent(why) => Err(SoundError::NoDevice(why.clone())),
-        }
-    }
-}
+use rodio::{Decoder, Sink, Source};
 
 impl AudioOutput for Device {
     fn play(&mut self, sound: Sound) -> Result<(), SoundError> {
         let source = decode(sound.bytes)?.speed(sound.speed).amplify(sound.volume);
-        self.mixer().map(|mixer| mixer.add(source))
+        self.connection().map(|connection| connection.mixer.add(source))
     }
 
     fn play_tone(&mut self, Tone { hertz, length, volume, .. }: Tone) -> Result<(), SoundError> {
         let source = SineWave::new(hertz).take_duration(length).fade_out(length).amplify(volume);
-        self.mixer().map(|mixer| mixer.add(source))
+        self.connection().map(|connection| connection.mixer.add(source))
     }
 
     fn play_voice(&mut self, sound: Sound, end: ClipEnd) -> Result<Box<dyn Clip>, SoundError> {
-        let source = decode(sound.bytes)?.speed(sound.speed).amplify(sound.volume);
-        let ((sink, mut queue), channels) = (Sink::new(), source.channels());
-        sink.append(source);
-        sink.append(EmptyCallback::new(Box::new(move || end.signal())));
-        // Until a sample is taken, the queue claims a rate of its own, at which the clip would start.
-        queue.by_ref().take(channels.into()).for_each(drop);
-        self.mixer()?.add(queue);
-        Ok(Box::new(Playing(Some(sink))))
+        let source = decode(sound.bytes)?.speed(sound.speed);
+        let (connection, kept) = (self.connection()?, Arc::new(end.clone()));
+        connection.signal_when_lost(&kept);
+        let sink = start(source, sound.volume, &connection, move || end.signal());
+        Ok(Box::new(Playing { sink: Some(sink), _end: kept }))
     }
+
+    fn play_loop(&mut self, sound: Sound) -> Result<Box<dyn Loop>, SoundError> {
+        decode(sound.bytes.clone())?;
+        let source = Decoder::new_looped(Cursor::new(sound.bytes))
+            .map_err(|error| SoundError::Unreadable(error.to_string()))?;
+        let connection = self.connection()?;
+        let sink = start(source.speed(sound.speed), sound.volume, &connection, || {});
+        Ok(Box::new(Looping { sink, connection: Arc::downgrade(&connection) }))
+    }
+}
+
+/// Plays `source` and then calls `on_end`, unless the sink is dropped first.
+fn start(
+    source: impl Source + Send + 'static,
+    volume: f32,
+    connection: &Connection,
+    on_end: impl Fn() + Send + 'static,
+) -> Sink {
+    let ((sink, mut queue), channels) = (Sink::new(), source.channels());
+    sink.set_volume(volume);
+    sink.append(source);
+    sink.append(EmptyCallback::new(Box::new(on_end)));
+    // Until a sample is taken, the queue claims a rate of its own, at which the clip would start.
+    queue.by_ref().take(channels.into()).for_each(drop);
+    connection.mixer.add(queue);
+    sink
 }
 
 fn decode(bytes: Arc<[u8]>) -> Result<Decoder<Cursor<Arc<[u8]>>>, SoundError> {
@@ -80,24 +67,45 @@ fn decode(bytes: Arc<[u8]>) -> Result<Decoder<Cursor<Arc<[u8]>>>, SoundError> {
 }
 
 /// A voice clip, until it is stopped.
-struct Playing(Option<Sink>);
+struct Playing {
+    sink: Option<Sink>,
+    /// The connection signals this if it is lost first.
+    _end: Arc<ClipEnd>,
+}
 
 impl Clip for Playing {
     fn stop(&mut self) {
-        self.0.take();
+        self.sink.take();
     }
 
     fn set_paused(&mut self, paused: bool) {
-        self.0.iter().for_each(if paused { Sink::pause } else { Sink::play });
+        self.sink.iter().for_each(if paused { Sink::pause } else { Sink::play });
+    }
+}
+
+/// A sound that repeats until this is dropped.
+struct Looping {
+    sink: Sink,
+    connection: Weak<Connection>,
+}
+
+impl Loop for Looping {
+    fn set_volume(&mut self, volume: f32) {
+        self.sink.set_volume(volume);
+    }
+
+    fn is_lost(&self) -> bool {
+        self.connection.strong_count() == 0
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::mpsc::{self, Receiver, Sender};
     use std::time::Duration;
 
     use cueline::{Changes, Director, Project, Stage};
-    use cueline_view::{Sounds, Theme};
+    use cueline_view::{Channel, Sounds, Theme};
     use rodio::mixer::MixerSource;
 
     use super::*;
@@ -138,7 +146,8 @@ mod tests {
         let mut director: Director =
             Director::new(Project::new(files.write("sounds/torn.wav", &wav()[..20])).unwrap());
         let (mixer, mut speaker): (_, MixerSource) = rodio::mixer::mixer(1, RATE);
-        let mut sounds = Sounds::new(Device::Open { mixer, _keeper: None });
+        let open = move |_| Ok((mixer.clone(), Box::new(()) as _));
+        let mut sounds = Sounds::new(Device::with(Arc::new(open), Duration::from_secs(600)));
         sounds.reload(&director, &Theme::parse("t.toml", theme.as_bytes()).unwrap().0);
         director.add_plugin(sounds.voice());
         director.play("a", &mut ()).unwrap();
@@ -185,5 +194,77 @@ mod tests {
         let [voiced, missing] =
             ["hi", "gone"].map(|clip| listen(&format!("Hi. voice={clip} auto=0"), "").2.unwrap());
         assert!((24..34).contains(&voiced) && missing < 10, "{voiced} and {missing}");
+    }
+
+    /// A stream as cpal has it: samples to take, and a way to say that its device has gone.
+    type Stream = (MixerSource, Sender<()>);
+
+    /// A game on a device whose streams the test is given as they open.
+    fn on_fake_device(patience: Duration) -> (Director, Sounds, Receiver<Stream>) {
+        let (opened, streams) = mpsc::channel();
+        let open = move |lost| {
+            let (mixer, speaker) = rodio::mixer::mixer(1, RATE);
+            opened.send((speaker, lost)).map_err(|_| "unplugged".to_owned())?;
+            Ok((mixer, Box::new(()) as _))
+        };
+        let files = Changes::new().write("a.dlg", ":: a\nHi. voice=hi auto=0\n");
+        let mut director =
+            Director::new(Project::new(files.write("voices/hi.wav", wav())).unwrap());
+        let mut sounds = Sounds::new(Device::with(Arc::new(open), patience));
+        sounds.reload(&director, &Theme::default());
+        director.add_plugin(sounds.voice());
+        (director, sounds, streams)
+    }
+
+    fn wait(director: &mut Director, sounds: &mut Sounds) {
+        let events = director.update(1.0, &mut ());
+        sounds.update(director, &events, Duration::from_secs(1));
+    }
+
+    /// The level that a stream has come to after a second.
+    fn level(speaker: &mut MixerSource) -> f32 {
+        (0..RATE).filter_map(|_| speaker.next()).last().unwrap_or(0.0)
+    }
+
+    #[test]
+    fn a_loop_outlasts_its_file_follows_its_volume_and_stops_when_dropped() {
+        let (mut director, mut sounds, streams) = on_fake_device(Duration::from_secs(600));
+        let mut music = sounds.start_loop(Channel::Music, "voices", "hi", 1.0);
+        let (mut speaker, _) = streams.recv().unwrap();
+        let full = level(&mut speaker);
+        music.set_volume(0.5);
+        wait(&mut director, &mut sounds);
+        assert!(full > 0.4 && (level(&mut speaker) - full / 2.0).abs() < 0.01);
+        drop(music);
+        assert_eq!(level(&mut speaker), 0.0);
+    }
+
+    #[test]
+    fn a_device_that_reports_its_loss_ends_the_voice_and_the_next_one_has_the_music() {
+        let (mut director, mut sounds, streams) = on_fake_device(Duration::from_secs(8));
+        let _music = sounds.start_loop(Channel::Music, "voices", "hi", 1.0);
+        director.play("a", &mut ()).unwrap();
+        (0..5).for_each(|_| wait(&mut director, &mut sounds));
+        assert!(director.is_active(Stage::MAIN));
+        streams.recv().unwrap().1.send(()).unwrap();
+        let (mut speaker, _lost) = streams.recv().unwrap();
+        wait(&mut director, &mut sounds);
+        assert!(!director.is_active(Stage::MAIN));
+        let is_back = (0..1000).any(|_| {
+            std::thread::sleep(Duration::from_millis(5));
+            wait(&mut director, &mut sounds);
+            level(&mut speaker) > 0.4
+        });
+        assert!(is_back);
+    }
+
+    #[test]
+    fn a_device_that_only_stops_taking_samples_is_lost_too() {
+        let (mut director, mut sounds, streams) = on_fake_device(Duration::from_millis(20));
+        director.play("a", &mut ()).unwrap();
+        wait(&mut director, &mut sounds);
+        let _stalled_and_next = [(); 2].map(|()| streams.recv().unwrap());
+        (0..2).for_each(|_| wait(&mut director, &mut sounds));
+        assert!(!director.is_active(Stage::MAIN));
     }
 }

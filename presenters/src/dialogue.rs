@@ -64,7 +64,7 @@ impl<G: Any> Dialogue<G> {
             gamepads: crate::gamepad::Gamepads::new(),
         };
         #[cfg(feature = "audio")]
-        dialogue.inner.set_audio(crate::audio::Device::Unopened);
+        dialogue.inner.set_audio(crate::audio::Device::new());
         dialogue
     }
 

@@ -59,6 +59,7 @@ pub use cueline_view::{
     Measure, Measuring, Palette, Part, PartTheme, Preferences, Presses, Screenshot, Shape,
     TextBlock, TextStyle, Theme, Who, Words,
 };
+pub use cueline_view::{Channel, FontFile, Volumes};
 pub use dialogue::Dialogue;
 #[cfg(feature = "gamepad")]
 pub use gamepad::Button;

@@ -86,8 +86,10 @@ pub use input::Presses;
 pub use labels::{Label, LabelId, Labels};
 pub use panel::{Measure, Measuring, OptionAreas, Palette, Part, PartTheme, Piece, Shape};
 pub use presenter::Presenter;
-pub use sound::{AudioOutput, Sound, SoundError, Sounds, Tone};
+pub use sound::{
+    AudioOutput, Channel, Loop, LoopingSound, Sound, SoundError, Sounds, Tone, Volumes,
+};
 pub use surface::Surface;
 pub use text::{Align, Font, TextBlock, TextStyle};
-pub use theme::{Preferences, Theme};
+pub use theme::{FontFile, Preferences, Theme};
 pub use words::Words;

@@ -1,12 +1,18 @@
 //! Decides which typing blips, `[sfx=…/]` markers and voice clips play. A back end plays them.
 
+mod channel;
+mod looping;
+
 use std::any::Any;
 use std::fmt;
 use std::slice::from_ref;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
+pub use channel::{Channel, Volumes};
 use cueline::{Clip, ClipEnd, Code, Diagnostic, Director, EventKind, Events, Mode, View, Voice};
+use looping::LoopState;
+pub use looping::{Loop, LoopingSound};
 
 use crate::assets::Assets;
 use crate::assets::sounds::{ArchiveMembers, sound_paths, voice_folders};
@@ -33,6 +39,13 @@ pub trait AudioOutput: Send + 'static {
     /// Plays a line's voice clip, and signals `end` when the clip has played out. The [`Clip`] is
     /// how the line stops or pauses it.
     fn play_voice(&mut self, sound: Sound, end: ClipEnd) -> Result<Box<dyn Clip>, SoundError>;
+
+    /// Repeats a sound with no gap, such as music, until the [`Loop`] is dropped. Several play at
+    /// once during a crossfade.
+    fn play_loop(&mut self, sound: Sound) -> Result<Box<dyn Loop>, SoundError> {
+        let _ = sound;
+        Err(SoundError::NoLoops)
+    }
 }
 
 /// A sound file for an [`AudioOutput`] to play.
@@ -43,7 +56,9 @@ pub struct Sound {
     pub path: String,
     /// The file's content: Ogg Vorbis or WAV.
     pub bytes: Arc<[u8]>,
-    /// What to multiply each sample by.
+    /// The kind of sound that it is.
+    pub channel: Channel,
+    /// What to multiply each sample by. The player's volume for the channel is part of it.
     pub volume: f32,
     /// A multiple of the file's own speed, which changes its pitch too.
     pub speed: f32,
@@ -61,7 +76,7 @@ pub struct Tone {
     pub volume: f32,
 }
 
-/// Why an [`AudioOutput`] could not play a sound. Each variant holds the engine's own words.
+/// Why an [`AudioOutput`] could not play a sound. A string is in the engine's own words.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SoundError {
@@ -71,6 +86,9 @@ pub enum SoundError {
     /// There is nothing to play on.
     #[error("there is no sound device, so dialogue is silent: {0}")]
     NoDevice(String),
+    /// The output does not implement [`AudioOutput::play_loop`].
+    #[error("this game's audio cannot repeat a sound, so it is silent")]
+    NoLoops,
 }
 
 /// Turns a director's events into sounds for an [`AudioOutput`].
@@ -91,6 +109,8 @@ impl Sounds {
             theme: Theme::default(),
             voices: Vec::new(),
             since_blip: BLIP_SPACING,
+            volumes: Volumes::default(),
+            loops: Vec::new(),
         })))
     }
 
@@ -122,10 +142,17 @@ impl Sounds {
         self.lock().follow_locale(director, theme);
     }
 
-    /// Plays the blips and markers among the `events` of an update that let `elapsed` pass.
+    /// Sets the player's volumes. Loops follow at the next update, and other sounds as they start.
+    pub fn set_volumes(&mut self, volumes: Volumes) {
+        self.lock().volumes = volumes;
+    }
+
+    /// Plays the blips and markers among the `events` of an update that let `elapsed` pass, and
+    /// gives each loop its volume.
     pub fn update<G: Any>(&mut self, director: &Director<G>, events: &Events, elapsed: Duration) {
         let mut player = self.lock();
         player.since_blip = player.since_blip.saturating_add(elapsed);
+        player.update_loops(elapsed);
         for event in events.iter() {
             let view = event.conversation.and_then(|id| director.view(id.stage()));
             let bark = event.conversation.and_then(|id| director.plugin::<Barks>()?.get(id));
@@ -178,6 +205,8 @@ struct Player {
     /// The folders of voice clips, in the order in which they are tried.
     voices: Vec<String>,
     since_blip: Duration,
+    volumes: Volumes,
+    loops: Vec<Weak<Mutex<LoopState>>>,
 }
 
 impl Player {
@@ -202,7 +231,8 @@ impl Player {
             EventKind::Marker { tag, mode: Mode::Play, .. } if tag.name() == "sfx" => {
                 let settings = settings(&self.theme);
                 if let Some(name) = tag.value() {
-                    self.play_file(&settings.folder, &name, settings.volume, 1.0);
+                    let volume = settings.volume * self.volumes.of(Channel::Effects);
+                    self.play_file(Channel::Effects, &settings.folder, &name, volume, 1.0);
                 }
             }
             // A line with a voice of its own has no blips.
@@ -215,11 +245,14 @@ impl Player {
             {
                 let settings = settings(&self.theme);
                 let pitch = settings.blip_pitch * (0.96 + 0.02 * (index % 5) as f32);
-                let volume = settings.volume * settings.blip_volume;
+                let volume =
+                    settings.volume * settings.blip_volume * self.volumes.of(Channel::Typing);
                 self.since_blip = Duration::ZERO;
                 match &settings.blip {
                     _ if pitch <= 0.05 || volume <= 0.0 => {}
-                    Some(name) => self.play_file(&settings.folder, name, volume, pitch),
+                    Some(name) => {
+                        self.play_file(Channel::Typing, &settings.folder, name, volume, pitch);
+                    }
                     None => {
                         let tone = Tone { hertz: BLIP_HERTZ * pitch, length: BLIP_LENGTH, volume };
                         let played = self.output.play_tone(tone);
@@ -231,17 +264,26 @@ impl Player {
         }
     }
 
-    fn play_file(&mut self, folder: &String, name: &str, volume: f32, speed: f32) {
+    fn play_file(
+        &mut self,
+        channel: Channel,
+        folder: &String,
+        name: &str,
+        volume: f32,
+        speed: f32,
+    ) {
         if let Some((path, bytes)) = self.read(from_ref(folder), name) {
-            let played = self.output.play(Sound { path: path.clone(), bytes, volume, speed });
+            let played =
+                self.output.play(Sound { path: path.clone(), bytes, channel, volume, speed });
             self.report_failure(&path, played);
         }
     }
 
     fn play_voice(&mut self, id: &str, end: ClipEnd) -> Option<Box<dyn Clip>> {
         let (path, bytes) = self.read(&self.voices.clone(), id)?;
-        let volume = self.theme.look.sound.volume;
-        let sound = Sound { path: path.clone(), bytes, volume, speed: 1.0 };
+        let channel = Channel::Voice;
+        let volume = self.theme.look.sound.volume * self.volumes.of(channel);
+        let sound = Sound { path: path.clone(), bytes, channel, volume, speed: 1.0 };
         let played = self.output.play_voice(sound, end);
         self.report_failure(&path, played)
     }
@@ -261,6 +303,9 @@ impl Player {
         let report = |error: SoundError| match error {
             SoundError::Unreadable(_) => {
                 self.assets.problems.add(Code::Unreadable, path, error.to_string());
+            }
+            SoundError::NoLoops => {
+                self.assets.problems.add(Code::Unsupported, path, error.to_string());
             }
             SoundError::NoDevice(_) => {
                 if !std::mem::replace(&mut self.is_no_device_reported, true) {

@@ -22,6 +22,11 @@ pub struct Settings {
     /// For how long a new menu ignores [`Input::Advance`](crate::Input::Advance). Each ignored
     /// press starts the time again, so that mashing a key never chooses an option unread.
     pub menu_guard: Duration,
+    /// Whether a timed menu's time runs, as it does by default. Otherwise the menu waits for the player.
+    pub menus_time_out: bool,
+    /// Whether a line's own `auto` moves it on, as it does by default. Otherwise it counts only where
+    /// the player could not advance: on a stage that is hidden or unfocused, and for a line with no words.
+    pub lines_force_advance: bool,
     /// The reading speed from which a sequence's `line_end` comes, in characters a second.
     pub reading_rate: f32,
     /// The least that `line_end` is.
@@ -46,6 +51,8 @@ impl Default for Settings {
             pace: Pace::default(),
             fast_forward: 4.0,
             menu_guard: Duration::from_millis(250),
+            menus_time_out: true,
+            lines_force_advance: true,
             reading_rate: 30.0,
             least_reading_time: Duration::from_secs(1),
             default_sequence: DefaultSequence::ReadingTime,

@@ -278,6 +278,7 @@ impl<G: Any> Dialogue<G> {
         }
         if let Some(sounds) = &mut self.sounds {
             sounds.follow_locale(&self.director, self.presenter.theme());
+            sounds.set_volumes(self.presenter.preferences().volumes);
         }
         self.presenter.set_window(window);
         #[cfg(feature = "inspector")]

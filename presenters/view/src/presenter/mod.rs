@@ -44,6 +44,8 @@ pub struct Presenter {
     /// The director's chain of locales, and the pace that it was last given.
     locales: Vec<String>,
     pace: Option<Pace>,
+    /// The preferences whose timing the director was last given. Until they change, it is the game's to set.
+    timed_by: Preferences,
     window: Viewport,
     surface: Option<Surface>,
     context: PanelContext,
@@ -96,6 +98,7 @@ impl Presenter {
             locales: Vec::new(),
             surface: None,
             pace: None,
+            timed_by: Preferences::default(),
             window: Viewport::default(),
             context,
             panels: BTreeMap::new(),
@@ -256,6 +259,8 @@ impl Presenter {
             if self.pace.replace(pace) != Some(pace) {
                 director.settings_mut().pace = pace;
             }
+            let before = std::mem::replace(&mut self.timed_by, self.preferences);
+            self.preferences.retime(before, director.settings_mut());
             director.repaginate();
         }
         self.bark_stages.clear();

@@ -12,7 +12,7 @@ use cueline::{
 pub(crate) use look::{
     Chrome, Effects, Layout, Look, MenuStyle, OutOfSight, Placement, Position, Transition,
 };
-pub use preferences::Preferences;
+pub use preferences::{FontFile, Preferences};
 
 /// How dialogue looks. Every key of its TOML file is optional.
 ///

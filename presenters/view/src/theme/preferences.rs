@@ -1,57 +1,68 @@
 //! What a player asks of any theme.
 
-use cueline::{Color, Pace};
-use serde::{Deserialize, Deserializer, Serialize};
+mod font_file;
+mod stored;
+
+use cueline::{Color, Pace, Settings};
+pub use font_file::FontFile;
 
 use super::look::Backlog;
 use super::{Look, Theme, Transition};
+use crate::Volumes;
 use crate::effects::Entrance;
 
 /// A player's settings. They lie over whatever theme is on, and a game can store them with serde.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Preferences {
     /// A multiple of the theme's pace. Infinity shows text at once.
-    #[serde(deserialize_with = "speed")]
     pub text_speed: f32,
     /// A multiple of the size of all text, from 0.5 to 4.
-    #[serde(deserialize_with = "scale")]
     pub text_scale: f32,
     /// Nothing moves: no glyph effects, transitions, blinking or bobbing.
     pub reduced_motion: bool,
     /// White text on solid black, with no pictures behind it.
     pub high_contrast: bool,
-}
-
-fn speed<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
-    Ok(number(from)?.unwrap_or(f32::INFINITY))
-}
-
-fn scale<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
-    Ok(number(from)?.unwrap_or(1.0))
-}
-
-/// A number, or the `null` that JSON writes for one that is not finite.
-fn number<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
-    /// An `Option` alone would make RON ask for `Some(…)`.
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a number")]
-    enum Stored {
-        Number(f32),
-        Null(()),
-    }
-
-    // A binary format holds any number as it is, and cannot say which type comes next.
-    if !from.is_human_readable() {
-        return f32::deserialize(from).map(Some);
-    }
-    Ok(if let Stored::Number(number) = Stored::deserialize(from)? { Some(number) } else { None })
+    /// A font of the player's own for all text. The theme's fonts give the letters that it lacks.
+    pub font: Option<FontFile>,
+    /// Room added after each letter, as a share of the text's size, from 0 to 1.
+    pub letter_spacing: f32,
+    /// Room added to each space, as a share of the text's size, from 0 to 2.
+    pub word_spacing: f32,
+    /// A multiple of the theme's distance between rows, from 1 to 3.
+    pub line_spacing: f32,
+    /// The opacity of the box, from 0 to 1, in place of the theme's. High contrast keeps it solid.
+    pub box_opacity: Option<f32>,
+    /// A timed menu waits for the player.
+    pub no_time_limits: bool,
+    /// A line with an `auto` of its own waits as any other does, wherever the player can advance it.
+    pub no_forced_advance: bool,
+    /// Sounds are shown as words too.
+    pub captions: bool,
+    /// Lines, options, questions and notices are announced, for a speech engine to speak.
+    pub self_voicing: bool,
+    /// How loud each kind of sound is.
+    pub volumes: Volumes,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { text_speed: 1.0, text_scale: 1.0, reduced_motion: false, high_contrast: false }
+        Self {
+            text_speed: 1.0,
+            text_scale: 1.0,
+            reduced_motion: false,
+            high_contrast: false,
+            font: None,
+            letter_spacing: 0.0,
+            word_spacing: 0.0,
+            line_spacing: 1.0,
+            box_opacity: None,
+            no_time_limits: false,
+            no_forced_advance: false,
+            captions: false,
+            self_voicing: false,
+            volumes: Volumes::default(),
+        }
     }
 }
 
@@ -68,6 +79,16 @@ impl Preferences {
         pace
     }
 
+    /// Gives a director's settings each choice about time that differs from the one `before`.
+    pub(crate) fn retime(self, before: Self, settings: &mut Settings) {
+        if self.no_time_limits != before.no_time_limits {
+            settings.menus_time_out = !self.no_time_limits;
+        }
+        if self.no_forced_advance != before.no_forced_advance {
+            settings.lines_force_advance = !self.no_forced_advance;
+        }
+    }
+
     fn change(self, look: &mut Look) {
         let scale = if self.text_scale.is_nan() { 1.0 } else { self.text_scale.clamp(0.5, 4.0) };
         let Look { text, menu, name, frame, bubble, backlog, .. } = look;
@@ -81,6 +102,10 @@ impl Preferences {
             &mut bubble.max_height,
         ] {
             *length *= scale;
+        }
+        if let Some(opacity) = self.box_opacity.filter(|opacity| !opacity.is_nan()) {
+            look.frame.opacity = opacity.clamp(0.0, 1.0);
+            look.frame.color.0[3] = u8::MAX;
         }
         if self.reduced_motion {
             look.effects.strength = 0.0;

@@ -1,8 +1,10 @@
 //! What a game reads back from its presenter, and stores.
 
-use cueline::{Changes, Color};
+use std::time::Duration;
+
+use cueline::{Changes, Color, Stage};
 use cueline_view::math::Rect;
-use cueline_view::{Preferences, Screenshot};
+use cueline_view::{FontFile, Preferences, Presses, Screenshot, Viewport};
 
 use crate::game::Game;
 use crate::stage::png;
@@ -53,4 +55,66 @@ fn the_clear_pixels_of_a_scaled_picture_leave_no_fringe() {
         assert!(pixels.iter().any(|pixel| pixel[0] > 200), "{side}");
         assert_eq!(pixels.iter().map(|pixel| pixel[1]).max(), Some(0), "{side}");
     }
+}
+
+#[test]
+fn every_setting_survives_text_and_binary_files() {
+    let mut wishes = Preferences::default();
+    wishes.text_speed = f32::INFINITY;
+    wishes.font = Some(FontFile::new("fonts/easy.otf"));
+    wishes.letter_spacing = 0.12;
+    wishes.box_opacity = Some(0.5);
+    wishes.no_time_limits = true;
+    wishes.volumes.music = 0.25;
+    let json = serde_json::to_string(&wishes).unwrap();
+    assert!(json.contains(r#""font":"fonts/easy.otf""#));
+    assert_eq!(serde_json::from_str::<Preferences>(&json).unwrap(), wishes);
+    let bytes = postcard::to_allocvec(&(wishes, 7_u8)).unwrap();
+    assert_eq!(postcard::from_bytes(&bytes), Ok((wishes, 7_u8)));
+}
+
+#[test]
+fn the_first_release_s_binary_settings_read_with_the_game_s_data_after_them() {
+    let bytes = postcard::to_allocvec(&((2.0_f32, 1.5_f32, true, false), 7_u8)).unwrap();
+    let mut wishes = Preferences::default();
+    (wishes.text_speed, wishes.text_scale, wishes.reduced_motion) = (2.0, 1.5, true);
+    assert_eq!(postcard::from_bytes(&bytes), Ok((wishes, 7_u8)));
+}
+
+fn wish(game: &mut Game, change: impl FnOnce(&mut Preferences)) {
+    let mut wishes = game.dialogue.presenter().preferences();
+    change(&mut wishes);
+    game.dialogue.presenter_mut().set_preferences(wishes);
+}
+
+/// Whether the conversation is still on after a minute with no press.
+fn waits(game: &mut Game) -> bool {
+    for _ in 0..60 {
+        let second = Duration::from_secs(1);
+        game.dialogue.update(second, &Presses::default(), Viewport::default(), &mut ());
+    }
+    game.dialogue.is_active(Stage::MAIN)
+}
+
+#[test]
+fn without_time_limits_a_timed_menu_waits_and_shows_no_countdown() {
+    let mut game = Game::new("?? Quick! timeout=2\n? Yes\n? No #default", "");
+    wish(&mut game, |wishes| wishes.no_time_limits = true);
+    game.dialogue.play("a", &mut ()).unwrap();
+    assert!(waits(&mut game));
+    let view = game.dialogue.view(Stage::MAIN).unwrap();
+    assert!(view.menu().is_some_and(|(menu, _)| menu.timeout.is_some()));
+    assert_eq!(view.time_left(), None);
+    wish(&mut game, |wishes| wishes.no_time_limits = false);
+    assert!(!waits(&mut game));
+}
+
+#[test]
+fn without_forced_advance_a_line_waits_wherever_the_player_can_advance_it() {
+    let mut game = Game::new("Run! auto=0.5", "");
+    wish(&mut game, |wishes| wishes.no_forced_advance = true);
+    game.dialogue.play("a", &mut ()).unwrap();
+    assert!(waits(&mut game));
+    game.dialogue.controls_mut(Stage::MAIN).focused = false;
+    assert!(!waits(&mut game));
 }

@@ -4,7 +4,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 use cueline::{Changes, Clip, ClipEnd, Code, Director, Project, Stage};
 use cueline_view::{
-    AudioOutput, Dialogue, Presses, Sound, SoundError, Sounds, Theme, Tone, Viewport,
+    AudioOutput, Channel, Dialogue, Loop, Presses, Sound, SoundError, Sounds, Theme, Tone,
+    Viewport, Volumes,
 };
 
 use crate::stage::FRAME;
@@ -34,6 +35,17 @@ impl AudioOutput for Recorder {
     fn play_voice(&mut self, sound: Sound, _: ClipEnd) -> Result<Box<dyn Clip>, SoundError> {
         self.note(sound.path)?;
         Ok(Box::new(self.clone()))
+    }
+
+    fn play_loop(&mut self, sound: Sound) -> Result<Box<dyn Loop>, SoundError> {
+        self.note(format!("{:?} {} at {}", sound.channel, sound.path, sound.volume))?;
+        Ok(Box::new(self.clone()))
+    }
+}
+
+impl Loop for Recorder {
+    fn set_volume(&mut self, volume: f32) {
+        self.note(format!("now at {volume}")).unwrap();
     }
 }
 
@@ -97,4 +109,36 @@ fn without_a_device_no_line_waits_and_there_is_one_warning() {
         codes.extend(sounds.take_problems().map(|problem| problem.code));
     }
     assert_eq!(codes, [Code::Unsupported]);
+}
+
+#[test]
+fn each_channel_has_the_player_s_own_volume() {
+    let (mut dialogue, heard) = playing("A…[sfx=bell/]…");
+    let mut wishes = dialogue.presenter().preferences();
+    wishes.volumes.typing = 0.0;
+    wishes.volumes.effects = 0.5;
+    dialogue.presenter_mut().set_preferences(wishes);
+    wait(&mut dialogue, 60);
+    assert_eq!(Vec::from_iter(heard.try_iter()), ["sounds/bell.wav at 0.25"]);
+}
+
+#[test]
+fn a_loop_follows_its_own_volume_and_its_channel_s() {
+    let (mut director, (notes, heard)) = (Director::<()>::new(project("Hi.")), mpsc::channel());
+    let (mut sounds, mut volumes) = (Sounds::new(Recorder(notes)), Volumes::default());
+    sounds.reload(&director, &Theme::default());
+    let mut rain = sounds.start_loop(Channel::Ambience, "sounds", "bell", 0.0);
+    let _missing = sounds.start_loop(Channel::Music, "sounds", "gone", 1.0);
+    let events = director.update(0.0, &mut ());
+    for (own, ambience, music) in [(0.5, 1.0, 1.0), (0.5, 1.0, 0.0), (0.5, 0.5, 0.0)] {
+        rain.set_volume(own);
+        (volumes.ambience, volumes.music) = (ambience, music);
+        sounds.set_volumes(volumes);
+        sounds.update(&director, &events, FRAME);
+    }
+    assert_eq!(
+        Vec::from_iter(heard.try_iter()),
+        ["Ambience sounds/bell.wav at 0", "now at 0.5", "now at 0.25"]
+    );
+    assert_eq!(Vec::from_iter(sounds.take_problems().map(|it| it.file)), ["sounds/gone.wav"]);
 }

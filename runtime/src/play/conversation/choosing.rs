@@ -21,6 +21,8 @@ pub(super) struct Choosing {
     /// The random generator as it was before the options' conditions ran.
     pub(super) seed: u64,
     pub(super) elapsed: Micros,
+    /// Whether its time runs, if it has a limit.
+    pub(super) is_timed: bool,
     /// What is left of the time in which a press to confirm is ignored.
     pub(super) guard: Micros,
 }
@@ -61,6 +63,7 @@ impl Choosing {
             selected,
             seed,
             elapsed: Micros::ZERO,
+            is_timed: playback.settings.menus_time_out,
             guard: playback.settings.menu_guard.into(),
         }
     }
@@ -117,11 +120,14 @@ impl Choosing {
     }
 
     pub(super) fn due(&self) -> Option<Micros> {
-        self.menu.timeout.map(|timeout| Micros::from(timeout) - self.elapsed)
+        let timeout = self.menu.timeout.filter(|_| self.is_timed)?;
+        Some(Micros::from(timeout) - self.elapsed)
     }
 
     pub(super) fn elapse(&mut self, time: Micros) {
-        self.elapsed += time;
+        if self.is_timed {
+            self.elapsed += time;
+        }
         self.guard -= time;
     }
 }

@@ -206,6 +206,9 @@ impl Conversation {
         paginator: &mut dyn Paginator,
         playback: &mut Playback<'_>,
     ) -> Flow {
+        if let Activity::Choosing(choosing) = &mut self.activity {
+            choosing.is_timed = playback.settings.menus_time_out;
+        }
         match &mut self.activity {
             Activity::Running => self.run(paginator, playback),
             Activity::Resuming(_) => {

@@ -344,7 +344,10 @@ impl Speaking {
         playback: &mut Playback<'_>,
     ) -> Option<Micros> {
         let idle = self.idle.take().unwrap_or_default();
-        let (delay, waits_for_cues) = match (step.hints().auto_advance, controls.auto_advance) {
+        let is_players = controls.focused && !controls.hidden && !self.shown.line.text.is_empty();
+        let is_forced = playback.settings.lines_force_advance || !is_players;
+        let own = step.hints().auto_advance.filter(|_| is_forced);
+        let (delay, waits_for_cues) = match (own, controls.auto_advance) {
             _ if playback.is_instant() => return None,
             (Some(delay), _) => (delay, self.sequencer.is_authored),
             (None, AutoAdvance::After(delay)) => (delay.into(), self.sequencer.is_authored),

@@ -117,7 +117,7 @@ impl<'a> View<'a> {
         Some((&choosing.menu, choosing.selected))
     }
 
-    /// What is left of a timed menu's time.
+    /// What is left of a timed menu's time, while [menus time out](crate::Settings::menus_time_out).
     pub fn time_left(self) -> Option<Duration> {
         let Activity::Choosing(choosing) = &self.conversation.activity else { return None };
         choosing.due().map(Into::into)
