@@ -3,7 +3,11 @@
 use cueline_presenters::Dialogue;
 use macroquad::prelude::*;
 
-#[macroquad::main("Bubbles")]
+fn window() -> Conf {
+    Conf { window_title: "Bubbles".into(), high_dpi: true, ..Conf::default() }
+}
+
+#[macroquad::main(window)]
 async fn main() -> Result<(), cueline::Errors> {
     let mut dialogue = Dialogue::load("presenters/gallery").await?;
     dialogue.set_theme_file(Some("themes/comic.toml"))?;

@@ -3,7 +3,11 @@
 use cueline_presenters::Dialogue;
 use macroquad::prelude::*;
 
-#[macroquad::main("Dialogue")]
+fn window() -> Conf {
+    Conf { window_title: "Dialogue".into(), high_dpi: true, ..Conf::default() }
+}
+
+#[macroquad::main(window)]
 async fn main() -> Result<(), cueline::Errors> {
     let mut dialogue = Dialogue::load("presenters/examples/minimal.dlg").await?;
     dialogue.watch()?;

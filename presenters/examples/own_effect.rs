@@ -2,7 +2,7 @@
 
 use cueline::{Changes, Declaration, Failure, Glyph, Plugin, Project, Tag};
 use cueline_presenters::Dialogue;
-use macroquad::prelude::{BLACK, clear_background, get_frame_time, next_frame};
+use macroquad::prelude::{BLACK, Conf, clear_background, get_frame_time, next_frame};
 
 struct Flame;
 
@@ -24,7 +24,11 @@ impl Plugin for Flame {
     }
 }
 
-#[macroquad::main("An effect of the game's own")]
+fn window() -> Conf {
+    Conf { window_title: "An effect of the game's own".into(), high_dpi: true, ..Conf::default() }
+}
+
+#[macroquad::main(window)]
 async fn main() -> Result<(), cueline::Errors> {
     let script = ":: galley\nThe soup is [flame][b]on fire[/b][/flame] again.\n-> galley\n";
     let mut dialogue = Dialogue::new(Project::new(Changes::new().write("galley.dlg", script))?)?;

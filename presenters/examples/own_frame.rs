@@ -2,9 +2,13 @@
 
 use cueline::Color;
 use cueline_presenters::{Dialogue, Part};
-use macroquad::prelude::{DARKGREEN, clear_background, get_frame_time, next_frame, vec2};
+use macroquad::prelude::{Conf, DARKGREEN, clear_background, get_frame_time, next_frame, vec2};
 
-#[macroquad::main("A frame of the game's own")]
+fn window() -> Conf {
+    Conf { window_title: "A frame of the game's own".into(), high_dpi: true, ..Conf::default() }
+}
+
+#[macroquad::main(window)]
 async fn main() -> Result<(), cueline::Errors> {
     let mut dialogue = Dialogue::load("presenters/gallery").await?;
     dialogue.presenter_mut().replace(Part::Frame, |piece, canvas| {

@@ -6,7 +6,11 @@ use macroquad::prelude::*;
 
 const HELP: &str = "Z: advance  H: backlog  1: large  2: instant  3: still  4: contrast";
 
-#[macroquad::main("Settings")]
+fn window() -> Conf {
+    Conf { window_title: "Settings".into(), high_dpi: true, ..Conf::default() }
+}
+
+#[macroquad::main(window)]
 async fn main() -> Result<(), cueline::Errors> {
     let mut dialogue = Dialogue::load("presenters/gallery").await?;
     dialogue.set_theme_file(Some("themes/novel.toml"))?;

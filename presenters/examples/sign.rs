@@ -4,7 +4,11 @@ use cueline::parse_markup;
 use cueline_presenters::{Canvas, TextStyle, Viewport};
 use macroquad::prelude::*;
 
-#[macroquad::main("Text alone")]
+fn window() -> Conf {
+    Conf { window_title: "Text alone".into(), high_dpi: true, ..Conf::default() }
+}
+
+#[macroquad::main(window)]
 async fn main() {
     let (mut canvas, style) = (Canvas::new(), TextStyle { size: 36.0, ..TextStyle::default() });
     canvas.begin(Viewport::window());

@@ -251,7 +251,7 @@ impl<G: Any> Dialogue<G> {
     fn follow_typing(&mut self) {
         let is_typing = self.inner.is_typing();
         if !std::mem::replace(&mut self.was_typing, is_typing) && is_typing && self.keys.is_some() {
-            crate::keys::discard_text();
+            crate::typing::begin();
         }
     }
 

@@ -1,8 +1,12 @@
 //! Gamepads, through gilrs.
 
-use gilrs::{Axis, EventType, Gilrs};
+use std::cell::RefCell;
+use std::mem::ManuallyDrop;
+use std::rc::{Rc, Weak};
 
-use crate::{Keys, Presses};
+use gilrs::{Axis, EventType, Gilrs, GilrsBuilder};
+
+use crate::{InputDevice, Keys, Presses};
 
 /// A button of a gamepad, by its place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,9 +40,9 @@ pub enum Button {
     Up,
     /// Down on the direction pad or the left stick.
     Down,
-    /// Left on the direction pad.
+    /// Left on the direction pad or the left stick.
     Left,
-    /// Right on the direction pad.
+    /// Right on the direction pad or the left stick.
     Right,
 }
 
@@ -93,8 +97,27 @@ struct State {
 }
 
 impl State {
+    fn take(&mut self, event: EventType) {
+        match event {
+            EventType::ButtonPressed(button, _) if let Some(button) = Button::of(button) => {
+                self.set(button, true);
+            }
+            EventType::ButtonReleased(button, _) if let Some(button) = Button::of(button) => {
+                self.set(button, false);
+            }
+            EventType::AxisChanged(Axis::LeftStickY, up, _) => {
+                self.tilt([Button::Up, Button::Down], up);
+            }
+            EventType::AxisChanged(Axis::LeftStickX, right, _) => {
+                self.tilt([Button::Right, Button::Left], right);
+            }
+            EventType::Disconnected => self.down.clear(),
+            _ => {}
+        }
+    }
+
     fn set(&mut self, button: Button, is_down: bool) {
-        if is_down && !self.down.contains(&button) {
+        if is_down && !self.down.contains(&button) && !self.pressed.contains(&button) {
             self.pressed.push(button);
         }
         self.down.retain(|other| *other != button);
@@ -102,8 +125,8 @@ impl State {
     }
 
     /// The left stick is a second direction pad. It lets go nearer the middle than it takes hold, so it does not chatter.
-    fn tilt(&mut self, up: f32) {
-        for (button, towards) in [(Button::Up, up), (Button::Down, -up)] {
+    fn tilt(&mut self, [positive, negative]: [Button; 2], tilt: f32) {
+        for (button, towards) in [(positive, tilt), (negative, -tilt)] {
             self.set(button, towards > if self.down.contains(&button) { 0.35 } else { 0.6 });
         }
     }
@@ -114,42 +137,67 @@ impl State {
             |button| self.pressed.contains(&button),
             |button| self.down.contains(&button),
         );
+        let pressed = |button| i32::from(self.pressed.contains(&button));
+        presses.sideways += pressed(Button::Right) - pressed(Button::Left);
+        if !self.pressed.is_empty() {
+            presses.device = Some(InputDevice::Gamepad);
+        }
         self.pressed.clear();
     }
 }
 
+thread_local! {
+    /// gilrs never ends the threads that it starts, so all dialogues share one connection to the system.
+    static SYSTEM: RefCell<System> = RefCell::new(System::open());
+}
+
+struct System {
+    /// `None` where there is no way to reach any gamepad. Dropping it as the program ends could wait
+    /// for a thread that is gone.
+    gilrs: Option<ManuallyDrop<Gilrs>>,
+    listeners: Vec<Weak<RefCell<State>>>,
+}
+
+impl System {
+    fn open() -> Self {
+        let gilrs = GilrsBuilder::new().with_force_feedback(false).build();
+        let gilrs = gilrs.inspect_err(|error| log::warn!("gamepads are not available: {error}"));
+        Self { gilrs: gilrs.ok().map(ManuallyDrop::new), listeners: Vec::new() }
+    }
+
+    /// Tells every dialogue what has happened.
+    fn poll(&mut self) {
+        while let Some(event) = self.gilrs.as_mut().and_then(|gilrs| gilrs.next_event()) {
+            for state in self.listeners.iter().filter_map(Weak::upgrade) {
+                state.borrow_mut().take(event.event);
+            }
+        }
+    }
+}
+
 pub(crate) struct Gamepads {
-    /// `None` where the system has no way to reach any.
-    system: Option<Gilrs>,
-    state: State,
+    state: Rc<RefCell<State>>,
     pub(crate) buttons: Option<Keys<Button>>,
 }
 
 impl Gamepads {
     pub(crate) fn new() -> Self {
-        let system = Gilrs::new()
-            .inspect_err(|error| log::warn!("gamepads are not available: {error}"))
-            .ok();
-        Self { system, state: State::default(), buttons: Some(Keys::default()) }
+        let state = Rc::default();
+        SYSTEM.with_borrow_mut(|system| {
+            // What was pressed before this dialogue was made is not for it.
+            system.poll();
+            system.listeners.retain(|listener| listener.strong_count() > 0);
+            system.listeners.push(Rc::downgrade(&state));
+        });
+        Self { state, buttons: Some(Keys::default()) }
     }
 
     pub(crate) fn add_to(&mut self, mut presses: Presses) -> Presses {
-        while let Some(event) = self.system.as_mut().and_then(Gilrs::next_event) {
-            match event.event {
-                EventType::ButtonPressed(button, _) if let Some(button) = Button::of(button) => {
-                    self.state.set(button, true);
-                }
-                EventType::ButtonReleased(button, _) if let Some(button) = Button::of(button) => {
-                    self.state.set(button, false);
-                }
-                EventType::AxisChanged(Axis::LeftStickY, up, _) => self.state.tilt(up),
-                EventType::Disconnected => self.state.down.clear(),
-                _ => {}
-            }
-        }
+        SYSTEM.with_borrow_mut(System::poll);
+        let mut state = self.state.borrow_mut();
         match &self.buttons {
-            Some(buttons) => self.state.read(buttons, &mut presses),
-            None => self.state.pressed.clear(),
+            Some(buttons) => state.read(buttons, &mut presses),
+            None => state.pressed.clear(),
         }
         presses
     }
@@ -180,9 +228,31 @@ mod tests {
     fn a_stick_moves_one_row_for_each_push() {
         let mut state = State::default();
         let moves = [-0.3, -0.7, -0.55, -0.9, 0.0, -0.7, 0.8].map(|up| {
-            state.tilt(up);
+            state.tilt([Button::Up, Button::Down], up);
             frame(&mut state).moved
         });
         assert_eq!(moves, [0, 1, 0, 0, 0, 1, -1]);
+    }
+
+    #[test]
+    fn the_stick_moves_sideways_and_says_that_a_gamepad_is_in_use() {
+        let mut state = State::default();
+        assert_eq!(frame(&mut state).device, None);
+        state.tilt([Button::Right, Button::Left], -0.9);
+        let presses = frame(&mut state);
+        assert_eq!((presses.sideways, presses.device), (-1, Some(InputDevice::Gamepad)));
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn more_dialogues_start_no_more_threads() {
+        let threads = || {
+            let tasks = std::fs::read_dir("/proc/self/task").unwrap().flatten();
+            let names = tasks.filter_map(|it| std::fs::read_to_string(it.path().join("comm")).ok());
+            names.filter(|name| name.starts_with("gilrs")).count()
+        };
+        let all = [(); 100].map(|()| Gamepads::new());
+        // Each test that makes a dialogue has a thread of gilrs's that watches for new pads.
+        assert!(threads() < 10, "{} for {}", threads(), all.len());
     }
 }

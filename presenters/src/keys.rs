@@ -1,6 +1,6 @@
 //! Reads macroquad's keyboard, mouse and touches into presses.
 
-use cueline_view::Presses;
+use cueline_view::{InputDevice, Presses};
 use macroquad::input::{self, KeyCode, MouseButton, TouchPhase};
 
 /// Which keys or buttons do what. Any one of a list will do, and an empty list turns its action off.
@@ -73,13 +73,15 @@ impl Keys {
     /// Reads the keyboard, the mouse and touches. While `is_typing`, keys are text and nothing else.
     pub fn read_devices(&self, is_typing: bool) -> Presses {
         let mut presses = Presses::default();
+        presses.device = input::get_last_key_pressed().map(|_| InputDevice::Keyboard);
         if self.pointer {
             read_pointer(&mut presses);
         }
         if is_typing {
             presses.inspector = self.inspector.iter().copied().any(input::is_key_pressed);
-            read_text(&mut presses.typed);
+            presses.typed = crate::typing::read();
         } else {
+            crate::typing::idle();
             self.read(&mut presses, input::is_key_pressed, input::is_key_down);
         }
         presses
@@ -87,21 +89,58 @@ impl Keys {
 }
 
 fn read_pointer(presses: &mut Presses) {
-    let tap = input::touches().into_iter().find(|touch| touch.phase == TouchPhase::Started);
+    let touches = input::touches();
+    if !touches.is_empty() {
+        presses.device = Some(InputDevice::Touch);
+    }
+    let tap = touches.into_iter().find(|touch| touch.phase == TouchPhase::Started);
     let tap = tap.map(|tap| tap.position / macroquad::window::screen_dpi_scale());
-    presses.wheel = -(input::mouse_wheel().1.clamp(-1.0, 1.0).round() as i32);
+    presses.scroll = WheelUnit::HERE.rows(input::mouse_wheel().1);
     presses.pointer = Some(tap.unwrap_or_else(|| input::mouse_position().into()));
     presses.click = tap.is_some() || input::is_mouse_button_pressed(MouseButton::Left);
 }
 
-/// Drops the characters that macroquad has kept because nobody asked for them. None is an answer.
-pub(crate) fn discard_text() {
-    while input::get_char_pressed().is_some() {}
+/// The systems, by the unit in which miniquad gives their scrolling.
+#[derive(Clone, Copy)]
+enum WheelUnit {
+    /// Windows has 120 to a notch, and less for a step of a trackpad.
+    Windows,
+    /// X11 has exactly 1 to a notch. Wayland has pixels, and 15 to a notch.
+    Linux,
+    /// macOS and browsers have pixels.
+    Pixels,
 }
 
-fn read_text(typed: &mut String) {
-    typed.extend(std::iter::from_fn(input::get_char_pressed).filter(|c| !c.is_control()));
-    typed.extend(input::is_key_pressed(KeyCode::Backspace).then_some(Presses::ERASE));
-    let is_submitted = [KeyCode::Enter, KeyCode::KpEnter].into_iter().any(input::is_key_pressed);
-    typed.extend(is_submitted.then_some(Presses::SUBMIT));
+impl WheelUnit {
+    const HERE: Self = if cfg!(windows) {
+        Self::Windows
+    } else if cfg!(target_os = "linux") {
+        Self::Linux
+    } else {
+        Self::Pixels
+    };
+
+    /// The rows that a frame's scrolling is worth. Down is positive, and a notch is never more than one.
+    fn rows(self, up: f32) -> f32 {
+        let row = match self {
+            Self::Windows => 120.0,
+            Self::Linux if up.abs() == 1.0 => 1.0,
+            Self::Linux => 15.0,
+            Self::Pixels => 40.0,
+        };
+        (-up / row).clamp(-1.0, 1.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::WheelUnit::{Linux, Pixels, Windows};
+
+    #[test]
+    fn a_notch_is_a_row_and_a_trackpad_s_step_a_part_of_one() {
+        let notches = [(Windows, 120.0), (Linux, 1.0), (Linux, 15.0), (Pixels, 100.0)];
+        assert_eq!(notches.map(|(unit, up)| unit.rows(up)), [-1.0; 4]);
+        let steps = [(Windows, -12.0), (Linux, -1.5), (Pixels, -4.0)];
+        assert_eq!(steps.map(|(unit, up)| unit.rows(up)), [0.1; 3]);
+    }
 }

@@ -47,6 +47,7 @@ mod key_names;
 mod keys;
 mod presenter;
 mod surface;
+mod typing;
 
 pub use actors::Actors;
 pub use canvas::Canvas;
@@ -59,7 +60,7 @@ pub use cueline_view::{
     Measure, Measuring, Palette, Part, PartTheme, Preferences, Presses, Screenshot, Shape,
     TextBlock, TextStyle, Theme, Who, Words,
 };
-pub use cueline_view::{Channel, FontFile, Volumes};
+pub use cueline_view::{Channel, FontFile, InputDevice, Volumes};
 pub use dialogue::Dialogue;
 #[cfg(feature = "gamepad")]
 pub use gamepad::Button;

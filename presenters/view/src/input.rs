@@ -1,5 +1,7 @@
 //! What the player did in one frame, as plain data.
 
+use std::time::Duration;
+
 use crate::math::Vec2;
 
 /// What the player did in one frame. A back end, or a game with its own input system, fills it in.
@@ -10,8 +12,13 @@ pub struct Presses {
     pub advance: bool,
     /// Rows to move the selection by. Negative is up.
     pub moved: i32,
+    /// Keys to move by across the on-screen keyboard. Negative is left.
+    pub sideways: i32,
     /// Rows that the wheel turned by. They add to [`moved`](Self::moved) while the pointer is over the surface.
     pub wheel: i32,
+    /// The distance that a trackpad or a wheel scrolled, in rows. Parts of a row add up over frames,
+    /// and then count as [`wheel`](Self::wheel).
+    pub scroll: f32,
     /// The button that fast-forwards is down.
     pub fast_forward: bool,
     /// The button that skips is down.
@@ -26,15 +33,32 @@ pub struct Presses {
     pub pointer: Option<Vec2>,
     /// There was a click or a tap at [`pointer`](Self::pointer).
     pub click: bool,
-    /// Text for a text field. `\u{8}` erases, and `\n` submits.
+    /// Text for a text field, with edits such as [`ERASE`](Self::ERASE) and [`SUBMIT`](Self::SUBMIT) in their places.
     pub typed: String,
+    /// What the player used in this frame, if anything. After a touch screen or a gamepad, a
+    /// question opens the on-screen keyboard.
+    pub device: Option<InputDevice>,
 }
 
 impl Presses {
-    /// In [`typed`](Self::typed), erases the last character, as Backspace does.
+    /// In [`typed`](Self::typed), erases the character before the caret, as Backspace does.
     pub const ERASE: char = '\u{8}';
     /// In [`typed`](Self::typed), submits the text, as Enter does.
     pub const SUBMIT: char = '\n';
+    /// In [`typed`](Self::typed), erases the word before the caret.
+    pub const ERASE_WORD: char = '\u{17}';
+    /// In [`typed`](Self::typed), erases the character after the caret.
+    pub const DELETE: char = '\u{4}';
+    /// In [`typed`](Self::typed), moves the caret back by a character.
+    pub const LEFT: char = '\u{2}';
+    /// In [`typed`](Self::typed), moves the caret on by a character.
+    pub const RIGHT: char = '\u{6}';
+    /// In [`typed`](Self::typed), moves the caret to the start.
+    pub const HOME: char = '\u{1}';
+    /// In [`typed`](Self::typed), moves the caret to the end.
+    pub const END: char = '\u{5}';
+    /// In [`typed`](Self::typed), selects the text, so that what comes next replaces it.
+    pub const SELECT_ALL: char = '\u{18}';
 
     /// Whether anything was pressed that a game might otherwise act on.
     pub(crate) fn is_any(&self) -> bool {
@@ -49,18 +73,46 @@ impl Presses {
     }
 }
 
-/// Edits an answer, and returns whether it was submitted.
-pub(crate) fn type_into(answer: &mut String, typed: &str) -> bool {
-    /// In bytes.
-    const LONGEST_ANSWER: usize = 256;
-    for c in typed.chars() {
-        match c {
-            Presses::SUBMIT => return true,
-            Presses::ERASE => answer
-                .truncate(answer.len() - cueline::graphemes(answer).last().map_or(0, str::len)),
-            _ if c.is_control() || answer.len() >= LONGEST_ANSWER => {}
-            _ => answer.push(c),
-        }
+/// What a player plays with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InputDevice {
+    /// Real keys.
+    Keyboard,
+    /// A touch screen.
+    Touch,
+    /// A gamepad.
+    Gamepad,
+}
+
+/// Adds up [`Presses::scroll`] into whole rows.
+#[derive(Debug, Default)]
+pub(crate) struct Scrolling {
+    /// The distance so far, less the rows that it has moved. `None` between gestures.
+    owed: Option<f32>,
+    still: Duration,
+}
+
+impl Scrolling {
+    /// The pause that ends a gesture.
+    const PAUSE: Duration = Duration::from_millis(200);
+
+    pub(crate) fn elapse(&mut self, elapsed: Duration) {
+        self.still = self.still.saturating_add(elapsed);
     }
-    false
+
+    /// Moves the distance in `presses` to its wheel. A gesture's first row comes at once, since a
+    /// system may give one notch of a wheel as a few pixels.
+    pub(crate) fn count(&mut self, presses: &mut Presses) {
+        let distance = std::mem::take(&mut presses.scroll);
+        if distance == 0.0 || !distance.is_finite() {
+            return;
+        }
+        let owed = self.owed.filter(|_| self.still < Self::PAUSE);
+        let total = owed.unwrap_or(0.0) + distance;
+        let is_first_row = owed.is_none() && total.abs() < 1.0;
+        let rows = if is_first_row { total.signum() } else { total.trunc() };
+        *self = Self { owed: Some(total - rows), still: Duration::ZERO };
+        presses.wheel = presses.wheel.saturating_add(rows as i32);
+    }
 }

@@ -60,6 +60,7 @@ mod frame;
 mod input;
 #[cfg(feature = "inspector")]
 mod inspector;
+mod keyboard;
 mod labels;
 pub mod math;
 mod origin;
@@ -69,6 +70,7 @@ mod presenter;
 mod sound;
 mod surface;
 mod text;
+mod text_field;
 mod theme;
 mod words;
 
@@ -82,7 +84,7 @@ pub use frame::{
     Batch, BatchId, Filter, Frame, Screenshot, Texture, TextureChange, TextureId, UploadedTextures,
     Vertex,
 };
-pub use input::Presses;
+pub use input::{InputDevice, Presses};
 pub use labels::{Label, LabelId, Labels};
 pub use panel::{Measure, Measuring, OptionAreas, Palette, Part, PartTheme, Piece, Shape};
 pub use presenter::Presenter;

@@ -127,6 +127,19 @@ async fn a_question_takes_only_characters_from_the_game() {
     press(KeyCode::Z);
     until("Z is pressed", || is_key_pressed(KeyCode::Z)).await;
     assert_eq!(dialogue.read_presses().typed, "z");
+    macroquad::miniquad::window::clipboard_set("Ida\nLune");
+    let [control, v, backspace] = [0xffe3, u32::from('v'), 0xff08].map(key_of);
+    let (down, up) = (KEY_PRESS_EVENT, KEY_RELEASE_EVENT);
+    fake(&[(down, control), (down, v), (up, v), (up, control), (down, backspace)], Vec2::ZERO);
+    let mut typed = String::new();
+    until("Backspace repeats", || {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+        typed += &dialogue.read_presses().typed;
+        typed.ends_with("\u{8}\u{8}\u{8}")
+    })
+    .await;
+    fake(&[(up, backspace)], Vec2::ZERO);
+    assert_eq!(typed.trim_end_matches('\u{8}'), "Ida Lune");
 }
 
 /// Lets frames pass until something holds.
@@ -165,11 +178,15 @@ fn click(at: Vec2) {
 
 /// Presses the key of a letter or a digit.
 fn press(key: KeyCode) {
+    let code = key_of(u32::from((key as u8).to_ascii_lowercase()));
+    fake(&[(KEY_PRESS_EVENT, code), (KEY_RELEASE_EVENT, code)], Vec2::ZERO);
+}
+
+/// The key that has an X symbol.
+fn key_of(symbol: u32) -> u8 {
     let (display, _) = x11rb::connect(None).unwrap();
     let (first, last) = (display.setup().min_keycode, display.setup().max_keycode);
     let keyboard = display.get_keyboard_mapping(first, last - first + 1).unwrap().reply().unwrap();
-    let symbol = u32::from((key as u8).to_ascii_lowercase());
     let mut keys = keyboard.keysyms.chunks(keyboard.keysyms_per_keycode.into());
-    let code = first + keys.position(|symbols| symbols[0] == symbol).unwrap() as u8;
-    fake(&[(KEY_PRESS_EVENT, code), (KEY_RELEASE_EVENT, code)], Vec2::ZERO);
+    first + keys.position(|symbols| symbols[0] == symbol).unwrap() as u8
 }

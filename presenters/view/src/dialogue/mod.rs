@@ -281,6 +281,7 @@ impl<G: Any> Dialogue<G> {
             sounds.set_volumes(self.presenter.preferences().volumes);
         }
         self.presenter.set_window(window);
+        let presses = &self.presenter.count_scrolling(presses);
         #[cfg(feature = "inspector")]
         self.press_inspector(presses, game);
         let idle = Presses::default();

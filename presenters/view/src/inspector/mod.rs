@@ -14,7 +14,7 @@ use journal::{Journal, Stop};
 use pages::focus;
 use widget::Widget;
 
-use crate::input::type_into;
+use crate::text_field::TextField;
 use crate::{Canvas, Presses, Viewport};
 
 /// How often an open page is read again. The game's own variables change without an event.
@@ -152,7 +152,10 @@ impl Inspector {
 
     fn take_typed<G: Any>(&mut self, typed: &str, director: &mut Director<G>, game: &mut G) {
         let Some((field, text)) = &mut self.typing else { return };
-        let is_submitted = type_into(text, typed);
+        // The inspector shows no caret, so it types at the end.
+        let mut edited = TextField { is_selected: false, ..TextField::offering(text) };
+        let is_submitted = edited.edit(typed);
+        *text = edited.text;
         match field {
             Field::Search => self.search.clone_from(text),
             Field::Variable(name) if is_submitted && !text.is_empty() => {

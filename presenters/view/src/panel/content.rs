@@ -10,6 +10,7 @@ use crate::actors::Figure;
 use crate::canvas::Canvas;
 use crate::overlay::escaped;
 use crate::text::{TextBlock, TextStyle};
+use crate::text_field::TextField;
 use crate::theme::MenuStyle;
 
 /// The text that stands first in the panel.
@@ -57,6 +58,9 @@ pub(super) struct Content {
     pub(super) name: Option<(String, TextBlock)>,
     pub(super) menu: Option<(Arc<Menu>, Labels)>,
     pub(super) field: Option<(String, TextBlock)>,
+    /// The field's text up to its caret, which ends where the caret is.
+    pub(super) before_caret: Option<(String, TextBlock)>,
+    pub(super) is_field_selected: bool,
     /// The path of the portrait, by its key and its expression.
     pub(super) portrait: Option<([String; 2], String)>,
 }
@@ -113,7 +117,7 @@ impl Content {
         &mut self,
         view: View<'_>,
         heading: Heading<'_>,
-        typed: Option<&str>,
+        typed: Option<&TextField>,
         room: &Room<'_>,
         canvas: &mut Canvas,
     ) {
@@ -148,12 +152,16 @@ impl Content {
         }
         self.field.take_if(|_| view.question().is_none());
         if let Some(question) = view.question() {
-            let typed = typed.unwrap_or(&question.current);
-            cached(
-                &mut self.field,
-                |known| known == typed,
-                || (typed.to_owned(), canvas.lay_out(&typed.into(), &row_style(room, body))),
-            );
+            let text = typed.map_or(&question.current, |typed| &typed.text);
+            let before = &text[..typed.map_or(text.len(), |typed| typed.caret)];
+            self.is_field_selected = typed.is_none_or(|typed| typed.is_selected);
+            for (cache, text) in [(&mut self.field, &text[..]), (&mut self.before_caret, before)] {
+                cached(
+                    cache,
+                    |known| known == text,
+                    || (text.to_owned(), canvas.lay_out(&text.into(), &row_style(room, body))),
+                );
+            }
         }
 
         self.portrait.take_if(|_| room.arrangement.portrait.is_none());

@@ -41,6 +41,7 @@ pub(crate) use {
 use crate::actors::Anchor;
 use crate::canvas::Animator;
 use crate::math::{Rect, Vec2};
+use crate::text_field::TextField;
 use crate::theme::{MenuStyle, Role};
 
 /// The panel of one stage. It lays out only what has changed since the last frame.
@@ -61,7 +62,7 @@ pub(crate) struct Panel {
     /// Whether it has stepped aside for a blocking command.
     pub(crate) is_aside: bool,
     /// What the player has typed in answer to the open question.
-    pub(crate) typed: Option<String>,
+    pub(crate) typed: Option<TextField>,
     /// For how long it has been on screen.
     pub(crate) age: f32,
     /// Its quads in the last frame.
@@ -186,7 +187,7 @@ impl Panel {
             anchor.map_or(1.0, |it| it.oversampling(self.arrangement.look(theme)));
         let room = Room::new(self.arrangement, theme, canvas.viewport());
         canvas.oversampled(self.arrangement.oversampling, |canvas| {
-            self.content.update(view, heading, self.typed.as_deref(), &room, canvas);
+            self.content.update(view, heading, self.typed.as_ref(), &room, canvas);
         });
         self.anchor = anchor.map(|anchor| {
             let at = anchor.at.max(Vec2::ZERO).min(room.screen);

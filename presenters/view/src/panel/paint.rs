@@ -85,8 +85,10 @@ impl Painter<'_, '_> {
         {
             self.menu(&mut labels.blocks, geometry);
         }
-        if let Some((row, (_, typed))) = geometry.field.as_ref().zip(content.field.as_mut()) {
-            self.field(row, typed);
+        if let Some((row, (_, typed))) = geometry.field.as_ref().zip(content.field.as_mut())
+            && let Some((_, before_caret)) = &content.before_caret
+        {
+            self.field(row, typed, before_caret, content.is_field_selected);
         }
         if let Some(frame) = geometry.frame.filter(|_| {
             matches!(self.view.phase(), Phase::Revealed | Phase::Waiting) && self.room.caret.x > 0.0
@@ -344,13 +346,27 @@ impl Painter<'_, '_> {
         );
     }
 
-    fn field(&mut self, row: &OptionRow, typed: &mut TextBlock) {
+    fn field(
+        &mut self,
+        row: &OptionRow,
+        typed: &mut TextBlock,
+        before: &TextBlock,
+        is_selected: bool,
+    ) {
         let look = self.room.look;
         self.highlight(row);
+        if is_selected {
+            let (at, height) = (row.label.at, typed.height_of(row.label.rows.clone()));
+            let area = Rect::new(at.x + typed.extent.start, at.y, typed.width(), height);
+            self.canvas.fill(area, 0.0, faded(look.menu.selected_color, 0.22));
+        }
         self.text(typed, &row.label, look.menu.selected_color);
         let height = look.menu.size * look.text.line_height;
         let end = row.label.at
-            + vec2(typed.end_x, (typed.height_of(row.label.rows.clone()) - height).max(0.0));
+            + vec2(
+                before.end_x,
+                (before.height_of(0..before.rows.len().min(row.label.rows.end)) - height).max(0.0),
+            );
         self.canvas.fill(
             Rect::new(end.x + 1.0, end.y + height * 0.1, height / 14.0, height * 0.8),
             0.0,

@@ -7,7 +7,7 @@ use std::time::Duration;
 use cueline::{AutoAdvance, Director, Input, Phase, Stage, View};
 
 use super::Presenter;
-use crate::input::{Presses, type_into};
+use crate::input::{InputDevice, Presses, Scrolling};
 use crate::math::Vec2;
 
 /// What lasts from one frame's presses to the next.
@@ -15,6 +15,9 @@ pub(super) struct InputState {
     pub(super) is_used: bool,
     pub(super) skip_hold: Duration,
     skip: Hold,
+    /// What the player last used.
+    pub(super) device: Option<InputDevice>,
+    pub(super) scrolling: Scrolling,
     /// Where the pointer was. A pointer that rests over a menu does not undo a selection by key.
     pub(super) pointer: Option<Vec2>,
     pub(super) clicked_link: Option<Arc<str>>,
@@ -41,6 +44,8 @@ impl Default for InputState {
             is_used: false,
             skip_hold: Duration::from_millis(400),
             skip: Hold::Released,
+            device: None,
+            scrolling: Scrolling::default(),
             pointer,
             clicked_link,
             fast_forwarded,
@@ -76,12 +81,22 @@ impl InputState {
 }
 
 impl Presenter {
+    /// `presses`, with the distance that was scrolled as whole rows of the wheel.
+    pub(crate) fn count_scrolling(&mut self, presses: &Presses) -> Presses {
+        let mut presses = presses.clone();
+        self.input.scrolling.count(&mut presses);
+        presses
+    }
+
     pub(super) fn press<G: Any>(
         &mut self,
         director: &mut Director<G>,
         elapsed: Duration,
         presses: &Presses,
     ) {
+        let presses = self.count_scrolling(presses);
+        self.input.scrolling.elapse(elapsed);
+        self.input.device = presses.device.or(self.input.device);
         let pointer = presses.pointer.filter(|pointer| self.is_on_surface(*pointer));
         let is_outside = presses.pointer != pointer;
         let mut presses = Presses {
@@ -89,7 +104,7 @@ impl Presenter {
             click: presses.click && !is_outside,
             moved: presses.moved.saturating_add(if is_outside { 0 } else { presses.wheel }),
             wheel: 0,
-            ..presses.clone()
+            ..presses
         };
         self.point_at_links(&mut presses);
         let presses = &presses;
@@ -173,13 +188,7 @@ impl Presenter {
                     confirms.then_some(Input::Advance),
                 ]
             }
-            (_, Some(question)) => {
-                let answer = panel.typed.get_or_insert_with(|| question.current.clone());
-                // A gamepad cannot type, but it can accept what is there.
-                let is_submitted = type_into(answer, &presses.typed)
-                    || (presses.advance && presses.typed.is_empty());
-                [None, is_submitted.then(|| Input::Answer(answer.clone()))]
-            }
+            (_, Some(question)) => [None, self.answer(view, question, presses).map(Input::Answer)],
             _ if skips && view.blocking_command().is_some() => [None, Some(Input::Skip)],
             _ if view.phase() == Phase::Busy => [None, None],
             _ if skips => [None, Some(Input::Skip)],

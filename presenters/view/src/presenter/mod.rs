@@ -1,5 +1,6 @@
 //! Joins a director to the panels that show its conversations. It needs no window.
 
+mod answering;
 mod badges;
 mod crowd;
 mod hooks;
@@ -25,6 +26,7 @@ use transition::ClosingPanel;
 
 use crate::backlog::BacklogPainter;
 use crate::barks::Barks;
+use crate::keyboard::Keyboard;
 use crate::labels::ShownLabel;
 use crate::math::Vec2;
 use crate::panel::{Panel, PanelContext};
@@ -61,6 +63,8 @@ pub struct Presenter {
     scene: Scene,
     badges: Badges,
     input: InputState,
+    /// The on-screen keyboard, and the conversation whose question it answers.
+    keyboard: Option<(cueline::ConversationId, Keyboard)>,
     /// What the next update has to work out again.
     outdated: Outdated,
 }
@@ -111,6 +115,7 @@ impl Presenter {
             scene: Scene::default(),
             badges: Badges::default(),
             input: InputState::default(),
+            keyboard: None,
             outdated: Outdated::Theme,
         };
         presenter.fit();
@@ -276,6 +281,7 @@ impl Presenter {
         self.backlog.iter_mut().for_each(|open| open.view.invalidate());
         self.context.blocks = Default::default();
         self.badges = Badges::default();
+        self.keyboard.iter_mut().for_each(|(_, keyboard)| keyboard.invalidate());
         self.outdated = self.outdated.max(outdated);
         self.closing.clear();
     }
@@ -325,6 +331,7 @@ impl Presenter {
                 _ => {}
             }
         }
+        self.follow_keyboard(director);
         self.labels.shown.retain_mut(|label| label.elapse(elapsed, &self.context.theme));
         self.age(director, elapsed.as_secs_f32());
         events
@@ -358,6 +365,7 @@ impl Presenter {
     /// Paints every visible conversation and label, and returns the canvas to [draw](Canvas::frame) or to add to.
     pub fn paint<G: Any>(&mut self, director: &mut Director<G>) -> &mut Canvas {
         self.follow_backlog(director);
+        self.follow_keyboard(director);
         self.paint_scene(director);
         &mut self.context.canvas
     }

@@ -83,6 +83,7 @@ impl Presenter {
                 self.context.canvas.end_layer(depth);
             }
         }
+        self.paint_keyboard();
         self.context.blocks.sweep();
         if self.surface.is_some() {
             self.context.canvas.clip();

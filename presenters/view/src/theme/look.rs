@@ -29,6 +29,7 @@ pub(crate) struct Look {
     pub(crate) effects: Effects,
     pub(crate) sound: Sound,
     pub(crate) backlog: Backlog,
+    pub(crate) keyboard: Keyboard,
     pub(crate) labels: Labels,
     pub(crate) chrome: BTreeMap<String, Chrome>,
     pub(crate) formulas: BTreeMap<String, Formula>,
@@ -200,6 +201,10 @@ table!(Backlog {
     name_color: Option<Color> = None;
     text_color: Option<Color> = None;
     option_color: Option<Color> = None;
+});
+
+table!(Keyboard {
+    pages: Vec<String> = Vec::new();
 });
 
 table!(Labels {

@@ -1,5 +1,6 @@
 //! The view, as one test binary. None of it needs a display.
 
+mod answers;
 mod backlog;
 mod barks;
 mod bubbles;

@@ -90,7 +90,9 @@ impl Sitting {
         self.pass(4.5, |_| {});
         match tile {
             Tile::Radial => self.pass(0.1, |presses| presses.moved = 1),
-            Tile::Question => self.pass(0.0, |presses| presses.typed = " II".into()),
+            Tile::Question => {
+                self.pass(0.0, |presses| presses.typed = format!("{} II", Presses::END))
+            }
             Tile::Backlog => {
                 (0..3).for_each(|_| self.pass(4.0, |presses| presses.advance = true));
                 self.pass(0.0, |presses| presses.backlog = true);
@@ -225,6 +227,18 @@ fn other_alphabets() {
     sitting.play(Stage::MAIN, "[u]under");
     sitting.pass(4.0, |_| {});
     assert_looks_like("alphabets", &sitting.shoot());
+}
+
+#[test]
+fn the_keyboard() {
+    let tiles = ["default", "pixel", "novel", "comic"].map(|theme| {
+        let mut sitting = Sitting::new(theme, SMALL);
+        sitting.play(Stage::MAIN, "= ask");
+        sitting.pass(0.0, |_| {});
+        (0..3).for_each(|_| sitting.pass(1.1, |presses| presses.moved = 1));
+        sitting.shoot()
+    });
+    assert_looks_like("keyboard", &sheet(&tiles));
 }
 
 #[test]
