@@ -65,7 +65,12 @@ impl Color {
 
     /// The name of the colour that `text` is probably a misspelling of.
     pub(crate) fn name_meant(text: &str) -> Option<&'static str> {
-        closest(text, NAMED.iter().map(|(name, _)| *name))
+        closest(text, Self::names())
+    }
+
+    /// The colours that have names.
+    pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
+        NAMED.iter().map(|(name, _)| *name)
     }
 }
 

@@ -105,7 +105,7 @@ impl TextFile {
     }
 
     /// How the file's first line ends.
-    fn line_end(&self) -> &'static str {
+    pub(crate) fn line_end(&self) -> &'static str {
         match self.text.find(['\r', '\n']).map(|at| &self.text.as_bytes()[at..]) {
             Some([b'\r', b'\n', ..]) => "\r\n",
             Some([b'\r', ..]) => "\r",

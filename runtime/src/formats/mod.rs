@@ -9,6 +9,7 @@ mod canonical;
 pub(crate) mod chatmapper;
 mod compact;
 pub(crate) mod data;
+pub(crate) mod editing;
 #[cfg(any(feature = "talks", feature = "chatmapper"))]
 pub(crate) mod graph;
 pub(crate) mod logic;
@@ -65,6 +66,8 @@ pub(crate) struct Format {
     pub(crate) comments: Option<Comments>,
     /// How an id is written on a text. `None` where every text has one already.
     pub(crate) stamp: Option<Stamp>,
+    /// Present if writers type the format by hand, a line at a time.
+    pub(crate) editing: Option<editing::Editing>,
 }
 
 /// Whether a file that has the right ending, and that nobody named, is dialogue.
@@ -141,6 +144,7 @@ impl Format {
             script_list: None,
             comments: None,
             stamp: None,
+            editing: None,
         }
     }
 

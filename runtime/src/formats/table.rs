@@ -9,6 +9,7 @@ pub(super) static FORMATS: [Format; 10] = [
     Format {
         comments: Some(Comments { sigil: "//", after_words: None }),
         stamp: Some(Stamp::Hashtag(compact::id_place)),
+        editing: Some(compact::EDITING),
         ..Format::new(&[".dlg"], Reader::Script(compact::read))
     },
     Format {
@@ -37,6 +38,7 @@ pub(super) static FORMATS: [Format; 10] = [
         feature = "yarn" => Format {
             comments: Some(Comments { sigil: "//", after_words: Some(super::yarn::comment_start) }),
             stamp: Some(Stamp::Hashtag(super::yarn::id_place)),
+            editing: Some(super::yarn::EDITING),
             ..Format::new(&[".yarn"], Reader::Script(|_, report| Some(super::yarn::read(report))))
         },
         _ => Format::new(&[".yarn"], NO_YARN),

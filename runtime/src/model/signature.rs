@@ -2,12 +2,14 @@
 
 use std::fmt;
 
-use crate::base::value::Type;
+use crate::base::value::{Name, Type};
 
 /// What a function, command or cue takes and gives. It prints as `(string, number?) -> bool`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Signature {
     pub(crate) parameters: Vec<Type>,
+    /// The name of each parameter, as far as they are known. One without a name has an empty one.
+    pub(crate) names: Vec<Name>,
     /// How many of the parameters must be given.
     pub(crate) required: usize,
     /// The type of any further arguments, if there may be more.
@@ -21,11 +23,19 @@ impl Signature {
     pub(crate) fn any() -> Self {
         Self {
             parameters: Vec::new(),
+            names: Vec::new(),
             required: 0,
             rest: Some(Type::Any),
             result: Type::Any,
             is_integer: false,
         }
+    }
+
+    /// That of the built-in function with this name.
+    pub(crate) fn of_built_in(name: &str) -> Option<Self> {
+        let (parameters, result) = crate::model::expr::builtins::signature(name)?;
+        let required = parameters.len();
+        Some(Self { parameters: parameters.into(), required, rest: None, result, ..Self::any() })
     }
 
     /// The type of the result.
@@ -53,7 +63,9 @@ impl Signature {
         };
         let mut signature = Self { rest: None, result, ..Self::any() };
         for parameter in parameters.split(',').filter(|parameter| !parameter.trim().is_empty()) {
-            let kind = parameter.rsplit(':').next().unwrap_or(parameter).trim();
+            let (name, kind) = parameter.rsplit_once(':').unwrap_or(("", parameter));
+            let kind = kind.trim();
+            signature.names.push(name.trim().into());
             match (kind.strip_prefix("..."), kind.strip_suffix('?')) {
                 _ if signature.rest.is_some() => return Err(shape()),
                 (Some(rest), _) => signature.rest = Some(named(rest)?),

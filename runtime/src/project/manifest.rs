@@ -30,6 +30,8 @@ pub struct Manifest {
     tags: Vec<(String, TagRule)>,
     /// Whether the project has the file.
     pub(crate) is_written: bool,
+    /// Whether none of the file could be read, so that this is only the default.
+    pub(crate) is_illegible: bool,
     pub(crate) locales: Vec<super::locales::Declared>,
     /// The game's own texts, each with its id.
     pub(crate) labels: Vec<(String, LocatedName)>,
@@ -104,15 +106,21 @@ impl Manifest {
         tags.chain(effects.map(|(entry, _)| entry.name.as_str())).map(str::to_lowercase)
     }
 
+    /// What stands for a manifest of which nothing can be read.
+    pub(super) fn illegible() -> Self {
+        Self { is_written: true, is_illegible: true, ..Self::default() }
+    }
+
     /// Reads what it can of a manifest, and adds the rest to `found`.
-    pub(super) fn read(source: Source, found: &mut Vec<Diagnostic>) -> Self {
+    pub(crate) fn read(source: Source, found: &mut Vec<Diagnostic>) -> Self {
         let source = Arc::new(source);
         let mut report = Report::new(&source);
-        let mut manifest = Self { is_written: true, ..Self::default() };
+        let mut manifest = Self::illegible();
         if let Some(data) = data::toml(&mut report)
             && let Some(mut table) = data.table("a manifest", &mut report)
             && table.has_known_version(&mut report)
         {
+            manifest.is_illegible = false;
             manifest.read_files(&mut table, &source, &mut report);
             manifest.read_provided(&mut table, &source, &mut report);
             manifest.read_cast(&mut table, &mut report);

@@ -52,7 +52,9 @@ pub struct Project {
     manifest: Arc<Manifest>,
     story: Arc<Story>,
     /// What the files make while they have errors. It is never played.
-    broken: Option<Arc<Story>>,
+    broken: Option<(Arc<Story>, Arc<Manifest>)>,
+    /// The manifest when it last parsed. It stands in for one that is half typed.
+    legible_manifest: Option<Content>,
     diagnostics: Vec<Diagnostic>,
     revision: u64,
 }
@@ -143,12 +145,16 @@ impl Project {
             manifest.effects().map(|name| crate::model::markup::effect_subject(&name)).collect();
         found.retain(|problem| problem.subject().is_none_or(|subject| !answered.contains(subject)));
 
-        // Link them. A name may well be in a file that could not be read, so then it is not missed.
-        let (is_whole, mut between) = (units.len() == scripts.len(), Vec::new());
+        // Link them. A name that may be in a file that could not be read is not missed.
+        let unread = Vec::from_iter(scripts.iter().filter(|it| self.compiled[*it].unit.is_none()));
+        let may_be_unread = |problem: &Diagnostic| {
+            let name = problem.subject().and_then(|it| it.split('/').next()).unwrap_or_default();
+            unread.iter().any(|file| self.may_mention(file, name))
+        };
+        let (is_whole, mut between) = (unread.is_empty(), Vec::new());
         let story = story::link(units, manifest.locale(), &manifest.game, &mut between);
-        found.extend(
-            between.into_iter().filter(|problem| is_whole || problem.code != Code::UnknownNode),
-        );
+        between.retain(|problem| problem.code != Code::UnknownNode || !may_be_unread(problem));
+        found.append(&mut between);
         let mut story = self.add_plugins(story, &manifest, &mut found);
         story.stated_locale = manifest.locale.as_deref().and_then(Locale::parse);
         story.translations = self.tables.locales(&self.files, &manifest, &mut found);
@@ -165,23 +171,38 @@ impl Project {
         found.dedup();
         self.broken = None;
         if found.iter().any(Diagnostic::is_error) {
-            self.broken = Some(Arc::new(story));
+            self.broken = Some((Arc::new(story), Arc::new(manifest)));
         } else {
             (self.story, self.manifest) = (Arc::new(story), Arc::new(manifest));
         }
         self.diagnostics = found;
     }
 
-    fn read_manifest(&self, found: &mut Vec<Diagnostic>) -> Manifest {
-        let path = self.files.keys().find(|path| path.eq_ignore_ascii_case(Manifest::FILE));
-        match path.filter(|_| self.focus.is_none()).and_then(|path| self.source(path)) {
-            Some(Ok(source)) => Manifest::read(source, found),
-            Some(Err(unreadable)) => {
+    /// Whether a file has `name` in its path or its text, or has no text to tell by.
+    pub(crate) fn may_mention(&self, file: &str, name: &str) -> bool {
+        let source = self.source(file).and_then(Result::ok);
+        file.contains(name) || source.is_none_or(|source| source.text().contains(name))
+    }
+
+    fn read_manifest(&mut self, found: &mut Vec<Diagnostic>) -> Manifest {
+        let file = self.files.iter().find(|(path, _)| path.eq_ignore_ascii_case(Manifest::FILE));
+        let Some((path, content)) = file.filter(|_| self.focus.is_none()) else {
+            self.legible_manifest = None;
+            return Manifest::default();
+        };
+        let read = |content: &Content, found: &mut Vec<Diagnostic>| match content.source(path) {
+            Ok(source) => Manifest::read(source, found),
+            Err(unreadable) => {
                 found.push(unreadable);
-                Manifest::default()
+                Manifest::illegible()
             }
-            None => Manifest::default(),
+        };
+        let manifest = read(content, found);
+        if !manifest.is_illegible {
+            self.legible_manifest = Some(content.clone());
         }
+        let earlier = self.legible_manifest.as_ref().filter(|_| manifest.is_illegible);
+        earlier.map_or(manifest, |earlier| read(earlier, &mut Vec::new()))
     }
 
     #[cfg(feature = "rhai")]
@@ -234,7 +255,34 @@ impl Project {
     /// The story that the files make now, as far as their errors allow.
     #[cfg(feature = "tools")]
     pub(crate) fn latest_story(&self) -> &Story {
-        self.broken.as_deref().unwrap_or(&self.story)
+        self.broken.as_ref().map_or(&self.story, |(story, _)| story)
+    }
+
+    /// The manifest that goes with the [latest story](Self::latest_story).
+    #[cfg(feature = "tools")]
+    pub(crate) fn latest_manifest(&self) -> &Manifest {
+        self.broken.as_ref().map_or(&self.manifest, |(_, manifest)| manifest)
+    }
+
+    /// This project with the latest story and manifest in place of the last good ones. It is for
+    /// checking, and is not to be played.
+    #[cfg(feature = "tools")]
+    pub(crate) fn as_written(&self) -> std::borrow::Cow<'_, Self> {
+        self.broken.clone().map_or(std::borrow::Cow::Borrowed(self), |(story, manifest)| {
+            std::borrow::Cow::Owned(Self { story, manifest, ..self.clone() })
+        })
+    }
+
+    /// Whether a file is among the scripts as they are written now, even if it cannot be read.
+    #[cfg(feature = "tools")]
+    pub(crate) fn is_script(&self, file: &str) -> bool {
+        self.compiled.contains_key(file)
+    }
+
+    /// Whether the project is one file that was named, and so has no manifest.
+    #[cfg(feature = "tools")]
+    pub(crate) fn is_one_file(&self) -> bool {
+        self.focus.is_some()
     }
 
     pub(crate) fn shared_story(&self) -> Arc<Story> {

@@ -276,6 +276,7 @@ fn action(data: &Data, report: &mut Report<'_>) -> Option<(Named, Signature)> {
     for parameter in table.list("parameters", report) {
         let mut parameter = parameter.table("a parameter", report)?;
         let kind = kind(&mut parameter, "type", report).unwrap_or(Type::Any);
+        signature.names.push(parameter.text("name", report).unwrap_or_default());
         if parameter.flag("isparamsarray", report) {
             signature.rest = Some(kind);
             break;

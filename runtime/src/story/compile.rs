@@ -63,7 +63,8 @@ pub(crate) fn compile(source: Source, script: Script, found: &mut Vec<Diagnostic
     }
     found.append(&mut report.found);
     let (uses, written, operands) = uses.finish();
-    Unit { source, head, ops, entrances, nodes, speakers, uses, written, operands }
+    let vocabulary = Default::default();
+    Unit { source, head, ops, entrances, nodes, speakers, uses, written, operands, vocabulary }
 }
 
 /// A map by name in which the first of a name wins, and the others are reported.

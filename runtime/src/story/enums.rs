@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 
-use super::{Declared, GameInterface, Op, OpKind, Story, Unit, UseKind, Variable};
+use super::{Declared, GameInterface, Op, Story, Unit, UseKind, Variable};
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::source::Span;
 use crate::base::value::{Name, Value};
@@ -130,13 +130,8 @@ fn check_step(op: &Op, unit: &Unit, story: &Story, enums: &Enums<'_>, found: &mu
             found.push(unit.diagnostic(Severity::Error, Code::Type, other.span, message));
         }
     };
-    let actions: Vec<&Action> = match &op.kind {
-        OpKind::Act(action) => vec![action],
-        OpKind::Line(line) => line.hints().actions.iter().map(|(_, action)| action).collect(),
-        _ => Vec::new(),
-    };
     let mut expressions = Vec::new();
-    for action in actions {
+    for action in op.actions() {
         if let Action::Set(set) = action {
             check(&set.variable.name, &set.value);
             expressions.push(&set.value);

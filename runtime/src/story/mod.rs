@@ -13,6 +13,7 @@ mod query;
 mod unit;
 mod uses;
 mod variable_uses;
+mod vocabulary;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
@@ -210,6 +211,13 @@ impl Story {
             .or_else(|| self.script_start(name))
     }
 
+    /// Whether a name leads to a node only because that is where the script of this name starts.
+    /// `from` is the unit that it is written in, if it is in one.
+    pub(crate) fn names_script(&self, from: Option<u32>, name: &str) -> bool {
+        let is_local = from.is_some_and(|unit| self.local(unit, name).is_some());
+        !is_local && self.shared(name).is_none() && self.scripts.contains_key(name)
+    }
+
     fn local(&self, unit: u32, name: &str) -> Option<Destination<'_>> {
         let op = *self.units.get(unit as usize)?.nodes.get(name)?;
         Some(Destination::Node(Position { unit, op }))
@@ -324,6 +332,11 @@ impl Story {
     /// Whether a name is that of an enum's case, and so no variable to list.
     pub(crate) fn is_constant(&self, name: &str) -> bool {
         self.constants.contains(name)
+    }
+
+    /// The enum whose cases a variable holds, where types are declared.
+    pub(crate) fn enum_of(&self, variable: &str) -> Option<&Name> {
+        self.enum_variables.get(variable)
     }
 
     /// The value that a variable starts with.

@@ -10,8 +10,10 @@ use crate::base::diagnostic::{Code, Diagnostic, Location, Severity};
 use crate::base::key::Key;
 use crate::base::source::{Source, Span};
 use crate::base::value::{Name, Type};
+use crate::model::expr::Expr;
 use crate::model::script::{
-    Action, Ask, Gate, Head, LineStep, MenuHints, Named, NodeHead, Rule, Target, Text,
+    Action, Ask, Gate, Head, Initial, LineStep, Logic, MenuHints, Named, NodeHead, Otherwise, Rule,
+    Target, Text,
 };
 
 /// One script, compiled without reading any other. It never changes afterwards.
@@ -32,6 +34,8 @@ pub(crate) struct Unit {
     pub(crate) written: HashSet<Name>,
     /// The type that each variable must have here, if it is declared with one.
     pub(crate) operands: Vec<(Named, Type)>,
+    /// Only an editor asks for it.
+    pub(super) vocabulary: std::sync::OnceLock<Box<super::vocabulary::Vocabulary>>,
 }
 
 impl Unit {
@@ -56,6 +60,42 @@ impl Unit {
     /// `file:line`, to point at a second place in a message.
     pub(crate) fn place(&self, span: Span) -> String {
         format!("{}:{}", self.source.path(), self.source.position(span.range().start).0)
+    }
+
+    /// All that a player reads in it: its speakers' names, and then its steps' texts.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &Text> {
+        let names = self.head.speakers.iter().map(|speaker| &speaker.name);
+        names.chain(self.ops.iter().flat_map(|op| op.text().into_iter().chain(op.reason())))
+    }
+
+    /// Calls `each` with every whole expression in it.
+    pub(crate) fn expressions<'a>(&'a self, each: &mut impl FnMut(&'a Expr)) {
+        self.head.speakers.iter().for_each(|speaker| speaker.name.template.expressions(each));
+        for op in &self.ops {
+            op.text().into_iter().for_each(|text| text.template.expressions(each));
+            if let Some(Logic::Expr(condition)) = op.gate().and_then(|it| it.condition.as_ref()) {
+                each(condition);
+            }
+            op.reason().into_iter().for_each(|text| text.template.expressions(each));
+            if let OpKind::Jump(target) | OpKind::Call(target) = &op.kind
+                && let Target::Computed(name) = &**target
+            {
+                each(name);
+            }
+            for action in op.actions() {
+                match action {
+                    Action::Set(set) => each(&set.value),
+                    Action::Command(command) => command.expressions(each),
+                    Action::Run(Logic::Expr(call)) => each(call),
+                    Action::Run(_) => {}
+                }
+            }
+        }
+        for declaration in &self.head.declarations {
+            if let Initial::Computed(expr) = &declaration.initial {
+                each(expr);
+            }
+        }
     }
 
     /// The node that an operation belongs to.
@@ -153,18 +193,39 @@ impl Op {
 
     /// What a player reads of it.
     pub(crate) fn text(&self) -> Option<&Text> {
-        match &self.kind {
-            OpKind::Line(line) => Some(&line.text),
-            OpKind::Ask(ask) => Some(&ask.prompt.text),
-            OpKind::Fork(fork) => fork.menu.as_ref().map(|menu| &menu.prompt.text),
-            _ => self.gate()?.label.as_deref(),
-        }
+        self.line().map(|line| &line.text).or_else(|| self.gate()?.label.as_deref())
     }
 
     /// Whether its key comes from an id that its writer gave it.
     pub(crate) fn has_id(&self) -> bool {
         !matches!(self.kind, OpKind::Enter(_))
             && self.text().is_some_and(|text| text.own_id().is_some())
+    }
+
+    /// What it does without showing anything: itself, or the commands on its line.
+    pub(crate) fn actions(&self) -> impl Iterator<Item = &Action> {
+        let (own, timed) = match &self.kind {
+            OpKind::Act(action) => (Some(&**action), &[][..]),
+            OpKind::Line(line) => (None, &line.hints().actions[..]),
+            _ => (None, &[][..]),
+        };
+        own.into_iter().chain(timed.iter().map(|(_, action)| action))
+    }
+
+    /// Its line, its question or its menu's prompt.
+    pub(crate) fn line(&self) -> Option<&LineStep> {
+        match &self.kind {
+            OpKind::Line(line) => Some(line),
+            OpKind::Ask(ask) => Some(&ask.prompt),
+            OpKind::Fork(fork) => fork.menu.as_ref().map(|menu| &menu.prompt),
+            _ => None,
+        }
+    }
+
+    /// Why its option is disabled.
+    pub(crate) fn reason(&self) -> Option<&Text> {
+        let Otherwise::Disable(reason) = &self.gate()?.otherwise else { return None };
+        reason.as_deref()
     }
 
     pub(crate) fn gate(&self) -> Option<&Gate> {

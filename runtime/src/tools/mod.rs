@@ -8,7 +8,9 @@ mod diff;
 mod explore;
 mod flow;
 mod graph;
-// For Cueline's own editor, and no part of the stable API.
+// For Cueline's own editors, and no part of the stable API.
+#[doc(hidden)]
+pub mod ide;
 #[doc(hidden)]
 pub mod outline;
 mod passage;
@@ -40,7 +42,7 @@ pub use voice::{WordCount, recording_scripts, recording_scripts_since, word_coun
 // For Cueline's own crates, and no part of the stable API.
 #[doc(hidden)]
 pub use {
-    check::unknown_stub,
+    check::{check_story, check_with, unknown_stub},
     rewrite::{write_atomically, write_over},
     scaffold::new_game,
     stand_in::stand_in,

@@ -7,7 +7,7 @@ use crate::base::value::Fields;
 use crate::formats::Format;
 use crate::model::line::LineId;
 use crate::model::markup::Part;
-use crate::model::script::{LineStep, Metadata, Otherwise, Role, Text, TextId};
+use crate::model::script::{LineStep, Metadata, Role, Text, TextId};
 use crate::story::{Kind as Class, OpKind, Position, Story, Unit};
 
 /// The custom fields of a graph's entry that are remarks for whoever translates or speaks it.
@@ -36,23 +36,26 @@ pub(super) struct Passage<'a> {
 
 /// Every passage, in the order of the scripts. Several may share an id.
 pub(super) fn all(story: &Story) -> Vec<Passage<'_>> {
-    let mut all = Vec::new();
-    for (unit, index) in story.units.iter().zip(0..) {
-        let speakers = unit.head.speakers.iter().filter(|it| story.cast_as(index, it).is_none());
-        all.extend(speakers.map(|speaker| Passage {
-            id: story.name_id(index, speaker).into(),
-            kind: Kind::Name,
-            text: &speaker.name,
-            unit,
-            at: None,
-            line: None,
-            meta: Some(&speaker.fields),
-        }));
-        let played = story
-            .positions_in(index)
-            .filter(|at| story.op(*at).text().is_some() && !story.is_idle_root(*at));
-        played.for_each(|at| add_step(at, story, &mut all));
-    }
+    (0..story.units.len() as u32).flat_map(|unit| in_unit(story, unit)).collect()
+}
+
+/// The passages of one script, or of the cast.
+pub(super) fn in_unit(story: &Story, index: u32) -> Vec<Passage<'_>> {
+    let unit = &*story.units[index as usize];
+    let speakers = unit.head.speakers.iter().filter(|it| story.cast_as(index, it).is_none());
+    let mut all = Vec::from_iter(speakers.map(|speaker| Passage {
+        id: story.name_id(index, speaker).into(),
+        kind: Kind::Name,
+        text: &speaker.name,
+        unit,
+        at: None,
+        line: None,
+        meta: Some(&speaker.fields),
+    }));
+    let played = story
+        .positions_in(index)
+        .filter(|at| story.op(*at).text().is_some() && !story.is_idle_root(*at));
+    played.for_each(|at| add_step(at, story, &mut all));
     all.retain(|it| !it.text.source.trim().is_empty() || !it.text.locales().is_empty());
     all
 }
@@ -78,7 +81,7 @@ fn add_step<'a>(at: Position, story: &'a Story, all: &mut Vec<Passage<'a>>) {
     let meta = line.map(|line| &line.hints().meta).or(op.gate().map(|gate| &gate.meta));
     let (id, at) = (LineId::of(text, op.key), Some(at));
     all.push(Passage { id: id.to_string(), kind, text, unit, at, line, meta });
-    if let Some(Otherwise::Disable(Some(text))) = op.gate().map(|gate| &gate.otherwise) {
+    if let Some(text) = op.reason() {
         all.push(Passage {
             id: id.of_reason(text).to_string(),
             kind: Kind::Reason,

@@ -23,6 +23,8 @@ pub struct Proof<'a> {
     pub is_translated: bool,
     source: &'a Source,
     span: Span,
+    /// Its place in its script, if the place above is in a table.
+    translates: Option<(&'a Source, Span)>,
 }
 
 /// What a [`Proof`] is of.
@@ -61,7 +63,10 @@ impl Proof<'_> {
         code: Code,
         message: impl Into<String>,
     ) -> Diagnostic {
-        self.source.diagnostic(severity, code, self.span.range(), message)
+        let problem = self.source.diagnostic(severity, code, self.span.range(), message);
+        self.translates.into_iter().fold(problem, |problem, (script, span)| {
+            problem.with_related(script.location(span.range()), "the line that this translates")
+        })
     }
 }
 
@@ -86,12 +91,13 @@ pub fn proofs<'a>(project: &'a Project, locale: &str) -> Vec<Proof<'a>> {
     let proof = |(index, shown): (usize, Option<Shown>)| {
         let is_translated = original.as_ref().is_some_and(|original| original[index] != shown);
         let (at, shown) = (positions[index], shown?);
-        let (source, span) = match &shown {
+        let row = match &shown {
             Shown::Line(line) if is_translated => table_row(at, line, lookup, story),
             _ => None,
-        }
-        .unwrap_or((&story.unit(at).source, story.op(at).span));
-        Some(Proof { shown, is_translated, source, span })
+        };
+        let own = (&story.unit(at).source, story.op(at).span);
+        let (source, span) = row.unwrap_or(own);
+        Some(Proof { shown, is_translated, source, span, translates: row.map(|_| own) })
     };
     shown.into_iter().enumerate().filter_map(proof).collect()
 }

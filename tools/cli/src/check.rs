@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
-use cueline::{Code, Diagnostic, Folded, Project, Severity};
+use cueline::{Code, Diagnostic, Folded, Project, Severity, tools};
 use cueline_presenters::{Theme, check};
 use serde_json::json;
 
@@ -68,23 +68,26 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
 
 /// What the runtime finds, and what needs the theme, in the order of files and lines.
 pub(crate) fn problems(project: &Project, is_fit: bool) -> Vec<Diagnostic> {
-    let (theme, mut found) = Theme::of(project)
-        .unwrap_or_else(|errors| (Theme::default(), errors.diagnostics().to_vec()));
-    let is_themed = !found.iter().any(Diagnostic::is_error);
-    found.extend(check::damaged_assets(project));
-    found.extend(cueline::tools::check(project, &Vec::from_iter(theme.labels())));
-    if is_themed && !project.diagnostics().iter().any(Diagnostic::is_error) {
-        let place = |problem: &Diagnostic| (problem.file.clone(), problem.line);
-        let near_misses: HashSet<_> =
-            found.iter().filter(|it| it.code == Code::NearMiss).map(place).collect();
-        // A near miss says the same of an effect, and has the fix too.
-        let is_news =
-            |it: &Diagnostic| it.code != Code::UnknownEffect || !near_misses.contains(&place(it));
-        found.extend(check::references(project, &theme).into_iter().filter(is_news));
-        found.extend(if is_fit { check::fit(project, &theme) } else { Vec::new() });
-    }
-    project.manifest().sift(&mut found);
-    found
+    tools::check_with(project, |project, found| {
+        let (theme, of_theme) = Theme::of(project)
+            .unwrap_or_else(|errors| (Theme::default(), errors.diagnostics().to_vec()));
+        let is_themed = !of_theme.iter().any(Diagnostic::is_error);
+        found.extend(of_theme);
+        found.extend(check::damaged_assets(project));
+        found.extend(tools::check_story(project, &Vec::from_iter(theme.labels())));
+        if is_themed {
+            let place = |problem: &Diagnostic| (problem.file.clone(), problem.line);
+            let all = project.diagnostics().iter().chain(&*found);
+            let near_misses: HashSet<_> =
+                all.filter(|it| it.code == Code::NearMiss).map(place).collect();
+            // A near miss says the same of an effect, and has the fix too.
+            let is_news = |it: &Diagnostic| {
+                it.code != Code::UnknownEffect || !near_misses.contains(&place(it))
+            };
+            found.extend(check::references(project, &theme).into_iter().filter(is_news));
+            found.extend(if is_fit { check::fit(project, &theme) } else { Vec::new() });
+        }
+    })
 }
 
 /// The first place of a cause, with their count, and then each other place as a note.

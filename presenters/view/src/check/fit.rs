@@ -1,6 +1,7 @@
 //! Lays out everything that a player may be shown.
 
 use std::collections::HashSet;
+use std::ops::ControlFlow;
 
 use cueline::tools::{Proof, Shown, proofs};
 use cueline::{Code, Diagnostic, Line, Project, Severity};
@@ -14,6 +15,16 @@ use crate::{Shape, Theme, Viewport};
 ///
 /// A speaker's line is tried in a bubble as well as in the box, unless the theme or the line settles it.
 pub fn fit(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
+    fit_until(project, theme, || ControlFlow::Continue(()))
+}
+
+/// What [`fit`] has found by the time that `watch`, which is asked before each line, stops it.
+#[doc(hidden)]
+pub fn fit_until(
+    project: &Project,
+    theme: &Theme,
+    watch: impl Fn() -> ControlFlow<()>,
+) -> Vec<Diagnostic> {
     let (story, source) = (project.story(), project.manifest().locale());
     let others = story.locales().into_iter().filter(|locale| *locale != source);
     let (mut context, mut found) = (PanelContext::default(), Vec::new());
@@ -30,6 +41,9 @@ pub fn fit(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
             context.fit_window(Viewport { size: vec2(*width as f32, *height as f32), scale: 1.0 });
             let circumstances = format!("in `{locale}` at {width}x{height}");
             for (index, proof) in proofs.iter().enumerate() {
+                if watch().is_break() {
+                    return found;
+                }
                 let problems = problems(proof, &circumstances, &mut context).into_iter();
                 // What is wrong with a line in several windows is said for the first.
                 found.extend(

@@ -6,5 +6,12 @@ mod references;
 mod speakers;
 
 pub use damaged::damaged_assets;
-pub use fit::fit;
+pub use fit::{fit, fit_until};
 pub use references::references;
+
+/// The effects that need no theme.
+#[doc(hidden)]
+pub const EFFECTS: &[&str] = &crate::effects::NAMES;
+/// What a line's `view` can be.
+#[doc(hidden)]
+pub const VIEWS: &[&str] = &["box", "bubble"];

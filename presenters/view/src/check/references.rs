@@ -88,7 +88,7 @@ impl Check<'_> {
     fn placement(&mut self, line: &Line) {
         let position = line.meta().get("position").map(ToString::to_string);
         let asked = [
-            ("view", line.view(), &["box", "bubble"][..]),
+            ("view", line.view(), super::VIEWS),
             ("position", position.as_deref(), &["top", "center", "centre", "bottom"]),
         ];
         for (what, name, known) in asked {

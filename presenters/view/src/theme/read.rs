@@ -286,12 +286,16 @@ impl<'a> Reader<'a> {
         });
         let Err(refusal) = deserialize(self.table(alone)) else { return true };
         let bad = || {
-            self.source.diagnostic(
-                Severity::Error,
-                Code::BadValue,
-                refusal.span().unwrap_or_default(),
-                refusal.message(),
-            )
+            let (bytes, message) = (refusal.span().unwrap_or_default(), refusal.message());
+            let mut error = self.source.diagnostic(Severity::Error, Code::BadValue, bytes, message);
+            if let Some((wrong, known)) =
+                message.strip_prefix("unknown variant `").and_then(|it| it.split_once('`'))
+            {
+                let known = || known.split('`').skip(1).step_by(2);
+                error.offer(known());
+                return error.with_suggestion(wrong, known());
+            }
+            error
         };
         self.found.push(self.unknown_key(&refusal, path).unwrap_or_else(bad));
         false
@@ -327,20 +331,15 @@ impl<'a> Reader<'a> {
             .into_iter()
             .filter(|_| path.len() == 1);
         let known: Vec<_> = expected.split('`').skip(1).step_by(2).chain(at_root).collect();
-        let help = match closest(key.get_ref(), known.iter().copied()) {
-            Some(meant) if meant == key.get_ref() => "it belongs at the top of the theme".into(),
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("the keys here are {}", known.join(", ")),
-        };
-        Some(
-            self.source
-                .diagnostic(
-                    Severity::Warning,
-                    Code::UnknownKey,
-                    key.span(),
-                    format!("`{key}` means nothing here, and is ignored"),
-                )
-                .with_help(help),
-        )
+        let message = format!("`{key}` means nothing here, and is ignored");
+        let mut warning =
+            self.source.diagnostic(Severity::Warning, Code::UnknownKey, key.span(), message);
+        warning.offer(known.iter().copied());
+        Some(if known.contains(&key.get_ref().as_ref()) {
+            warning.with_help("it belongs at the top of the theme")
+        } else {
+            let help = format!("the keys here are {}", known.join(", "));
+            warning.with_help(help).with_suggestion(key.get_ref(), known)
+        })
     }
 }

@@ -129,6 +129,8 @@ pub enum Code {
     NeverHeld,
     /// A line asks for a view or a position that the presenters do not have.
     UnknownView,
+    /// A word is in no dictionary. Only the language server reports this.
+    Spelling,
 }
 
 impl fmt::Display for Code {

@@ -82,6 +82,8 @@ pub(crate) struct Details {
     subject: Option<String>,
     related: Vec<Related>,
     fixes: Vec<Fix>,
+    #[serde(skip)]
+    choices: Vec<String>,
 }
 
 impl Diagnostic {
@@ -99,6 +101,20 @@ impl Diagnostic {
     /// Ways to mend the problem, the likeliest first.
     pub fn fixes(&self) -> &[Fix] {
         self.details.as_ref().map_or(&[], |details| &details.fixes)
+    }
+
+    /// For a key or a value that is not among a fixed few, those few.
+    #[doc(hidden)]
+    pub fn choices(&self) -> &[String] {
+        self.details.as_ref().map_or(&[], |details| &details.choices)
+    }
+
+    /// Sets the [`choices`](Self::choices).
+    #[doc(hidden)]
+    pub fn offer<'a>(&mut self, choices: impl IntoIterator<Item = &'a str>) -> &mut Self {
+        self.details.get_or_insert_default().choices =
+            choices.into_iter().map(str::to_owned).collect();
+        self
     }
 
     /// The message without the conversation and entry that it starts with, if it is about a graph's
@@ -142,6 +158,14 @@ impl Diagnostic {
     ) -> Self {
         self.suggest(name, known);
         self
+    }
+
+    /// Puts it at a place.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn at(self, location: &Location) -> Self {
+        let Location { file, line, column, end_line, end_column } = location.clone();
+        Self { file, line, column, end_line, end_column, ..self }
     }
 
     /// Changes the path of every file that it names, as from the project's folder to the user's.

@@ -4,6 +4,7 @@
 //! what is wrong with them.
 
 mod block;
+mod editing;
 mod enums;
 mod hint_miss;
 mod near_miss;
@@ -12,6 +13,7 @@ mod rows;
 mod said;
 mod statement;
 
+pub(super) use editing::EDITING;
 use rows::{Cast, CompactKind, CompactRow, RawRow, RowRole, Tagged};
 
 use super::Options;

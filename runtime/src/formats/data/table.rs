@@ -85,7 +85,7 @@ impl<'a> Table<'a> {
             let names: Vec<_> = options.iter().map(|(option, _)| *option).collect();
             let error = report.error(Code::BadValue, span, format!("`{key}` cannot be `{name}`"));
             error.help(format!("it is one of {}", names.join(", ")));
-            error.suggest(&name, names);
+            error.offer(names.iter().copied()).suggest(&name, names);
         }
         found
     }
@@ -103,7 +103,7 @@ impl<'a> Table<'a> {
                 *span,
                 format!("`{name}` means nothing in {}, and is ignored", self.what),
             );
-            warning.suggest(name, self.asked.iter().copied());
+            warning.offer(self.asked.iter().copied()).suggest(name, self.asked.iter().copied());
         }
     }
 }

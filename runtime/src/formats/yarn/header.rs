@@ -70,6 +70,7 @@ impl<'a> Lowering<'a, '_> {
         if !conditions.is_empty() {
             head.id = self.member_name(title, subtitle, &conditions);
             head.group = Some(title.text.into());
+            head.group_span = title.span();
             conditions.into_iter().for_each(|condition| self.when(condition, &mut head.gate));
         }
         Some(head)

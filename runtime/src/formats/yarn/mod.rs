@@ -5,6 +5,7 @@
 
 mod block;
 mod cursor;
+mod editing;
 mod header;
 mod markup;
 mod near_miss;
@@ -14,6 +15,7 @@ mod statement;
 mod strings;
 mod types;
 
+pub(super) use editing::EDITING;
 use foldhash::HashSet;
 use rows::{Header, YarnKind, YarnRow};
 #[cfg(feature = "tools")]

@@ -244,7 +244,7 @@ fn signature(parameters: &[(Type, bool)], result: Type) -> Signature {
         required,
         rest: None,
         result,
-        is_integer: false,
+        ..Signature::any()
     }
 }
 

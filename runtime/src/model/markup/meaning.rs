@@ -14,7 +14,7 @@ use crate::base::time::duration;
 use crate::base::value::{Fields, Name, Value};
 
 /// The tags that style text or steer the reveal. Any other name is an effect or a marker.
-pub(super) const BUILT_IN: [&str; 17] = [
+pub(crate) const BUILT_IN: [&str; 17] = [
     "b", "bold", "i", "italic", "u", "s", "c", "color", "size", "speed", "anim", "pause", "p",
     "sp", "wait", "sprite", "br",
 ];
@@ -22,7 +22,7 @@ pub(super) const BUILT_IN: [&str; 17] = [
 /// The effects that the bundled presenters animate.
 pub(crate) const EFFECTS: [&str; 5] = ["wave", "shake", "pulse", "rainbow", "bounce"];
 
-const PAUSES: [(&str, f64); 5] =
+pub(crate) const PAUSES: [(&str, f64); 5] =
     [("tiny", 0.1), ("short", 0.25), ("normal", 0.666), ("long", 1.0), ("read", 2.0)];
 
 /// The rate of an `<sp>` whose value is no number, in graphemes a second.

@@ -10,9 +10,9 @@ mod standalone;
 mod template;
 
 pub(crate) use fill::{Filled, Filler};
-#[cfg(feature = "tools")]
-pub(crate) use meaning::EFFECTS;
 pub use meaning::TagRule;
+#[cfg(feature = "tools")]
+pub(crate) use meaning::{BUILT_IN, EFFECTS, PAUSES};
 pub(crate) use meaning::{Meaning, Tags, is_built_in};
 pub(crate) use parse::{angle_tag, effect_subject, parse};
 pub(crate) use pick::{Order, Picker, Turn};

@@ -79,6 +79,8 @@ pub(crate) struct NodeHead {
     pub(crate) title: Option<Name>,
     /// The name that it shares with other nodes, of which saliency picks one.
     pub(crate) group: Option<Name>,
+    /// Where that name is written.
+    pub(crate) group_span: Span,
     /// What a fork sees of it, when it links here.
     pub(crate) gate: Gate,
     pub(crate) fields: Fields,

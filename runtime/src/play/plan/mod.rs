@@ -117,6 +117,28 @@ impl Plan {
         Ok(Self { source, steps, options: option_spans })
     }
 
+    /// Each node and variable that it names, and what stands before the colon of each line that it
+    /// expects, with the span of that step.
+    #[cfg(feature = "tools")]
+    pub(crate) fn names(&self) -> Vec<(crate::story::UseKind, &str, Span)> {
+        use crate::story::UseKind;
+        let (mut names, mut options) = (Vec::new(), self.options.iter());
+        for (step, span) in &self.steps {
+            let mut texts = Vec::new();
+            match step {
+                Step::Node(name) => names.push((UseKind::Node, name.as_str(), *span)),
+                Step::Set(name, _) => names.push((UseKind::Write, name.as_str(), *span)),
+                Step::Line(text) => texts.push((text, span)),
+                Step::Menu(rows, _) => texts.extend(rows.iter().map(|it| &it.0).zip(&mut options)),
+                _ => {}
+            }
+            names.extend(texts.into_iter().filter_map(|(text, span)| {
+                Some((UseKind::Speaker, text.as_ref()?.split_once(':')?.0, *span))
+            }));
+        }
+        names
+    }
+
     /// Plays the plan on the main stage. No time passes, and commands and cues are over at once.
     ///
     /// # Errors

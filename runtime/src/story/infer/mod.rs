@@ -131,16 +131,7 @@ impl<'a> Solver<'a, '_> {
     }
 
     fn signature(&self, function: &Name) -> Option<Signature> {
-        let built_in = || {
-            builtins::signature(function).map(|(parameters, result)| Signature {
-                is_integer: false,
-                parameters: parameters.into(),
-                required: parameters.len(),
-                rest: None,
-                result,
-            })
-        };
-        self.game.function(function).cloned().or_else(built_in)
+        self.game.function(function).cloned().or_else(|| Signature::of_built_in(function))
     }
 
     /// `None` for what may have any type.

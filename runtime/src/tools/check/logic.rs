@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::tokens::Token::{Sign, Text, Word};
-use super::tokens::{Language, Token, tokens};
+use super::tokens::{Access, Action, Language, Token, accesses, tokens};
 use crate::base::diagnostic::{Code, Diagnostic, Report, Severity};
-use crate::model::script::{Foreign, Program};
+use crate::model::script::Foreign;
 use crate::story::{Story, Unit, foreign};
 
 /// Lua's keywords, and the globals that a script finds without defining them.
@@ -23,22 +23,6 @@ pub(super) struct Snippet<'a> {
     places: Vec<Range<usize>>,
 }
 
-/// One `vars["name"]`, `Variable["name"]`, or either with a dot.
-pub(super) struct Access<'a> {
-    pub(super) name: &'a str,
-    bytes: Range<usize>,
-    pub(super) action: Action<'a>,
-}
-
-/// What is done with a variable.
-pub(super) enum Action<'a> {
-    Read,
-    /// It is compared with this text, which stands at these bytes.
-    Compare(&'a str, Range<usize>),
-    /// It is set to this text, or to something else.
-    Set(Option<&'a str>),
-}
-
 /// Each piece of a story's Rhai and Lua that compiles.
 pub(super) fn snippets(story: &Story) -> Vec<Snippet<'_>> {
     let setups = story.units.iter().filter_map(|unit| Some((&**unit, unit.head.setup.as_ref()?)));
@@ -49,44 +33,13 @@ pub(super) fn snippets(story: &Story) -> Vec<Snippet<'_>> {
 
 impl<'a> Snippet<'a> {
     fn new(unit: &'a Unit, foreign: &'a Foreign) -> Option<Self> {
-        let language = match foreign.program {
-            #[cfg(feature = "rhai")]
-            Program::Rhai(_) => Some(Language::Rhai),
-            #[cfg(feature = "lua")]
-            Program::Lua(_) => Some(Language::Lua),
-            Program::Broken(_) => None,
-        }?;
+        let language = Language::of(foreign)?;
         let (tokens, places) = tokens(&foreign.source, language);
         Some(Self { unit, foreign, language, tokens, places })
     }
 
     pub(super) fn accesses(&self) -> impl Iterator<Item = Access<'a>> {
-        let table = if self.language == Language::Lua { "Variable" } else { "vars" };
-        (0..self.tokens.len()).filter(move |at| self.tokens[*at] == Word(table)).filter_map(|at| {
-            let (name, after) = match self.tokens[at + 1..] {
-                [Sign("."), Word(_), Sign("("), ..] => return None,
-                [Sign("."), Word(name), ..] => (name, at + 3),
-                [Sign("["), Text(name), Sign("]"), ..] => (name, at + 4),
-                _ => return None,
-            };
-            let is_whole =
-                |next: usize| !matches!(self.tokens.get(next), Some(Sign("+" | ".." | ".")));
-            let action = match self.tokens[after..] {
-                [Sign("="), Text(text), ..]
-                    if is_whole(after + 2) && !text.contains(['\\', '$']) =>
-                {
-                    Action::Set(Some(text))
-                }
-                [Sign("=" | "+=" | "-=" | "*=" | "/="), ..] => Action::Set(None),
-                [Sign("==" | "!=" | "~="), Text(text), ..]
-                    if is_whole(after + 2) && !text.contains('\\') =>
-                {
-                    Action::Compare(text, self.places[after + 1].clone())
-                }
-                _ => Action::Read,
-            };
-            Some(Access { name, bytes: self.places[at + 2].clone(), action })
-        })
+        accesses(&self.tokens, &self.places, self.language)
     }
 
     /// A warning at these bytes of the code.

@@ -1,5 +1,6 @@
 //! The checks that need the whole project, and that a game does not pay for when it loads.
 
+mod broken;
 mod graph_markup;
 mod logic;
 mod prose;
@@ -9,12 +10,13 @@ mod shadowed;
 mod speakers;
 mod stubs;
 mod texts;
-mod tokens;
+pub(super) mod tokens;
 mod translations;
 mod variables;
 
 use std::collections::HashSet;
 
+use broken::BrokenFiles;
 pub use stubs::unknown_stub;
 
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
@@ -27,17 +29,38 @@ use crate::story::{Provided, Unit, UseKind};
 
 /// Every problem that can be found without a theme and without playing, in the order of files and lines.
 ///
-/// That is the project's own [diagnostics](Project::diagnostics) and, unless one is an error: faults in
-/// translations, code and notes inside lines, content that nothing leads to, variables that are undefined,
-/// never read or never set, and commands that the manifest lacks.
+/// That is the project's own [diagnostics](Project::diagnostics) and, in each file that has no error:
+/// faults in translations, code and notes inside lines, content that nothing leads to, variables that are
+/// undefined, never read or never set, and commands that the manifest lacks.
 /// `labels` are the ids and texts of what a presenter itself shows.
 pub fn check(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic> {
-    let mut found = project.diagnostics().to_vec();
-    if found.iter().any(Diagnostic::is_error) {
-        return found;
+    check_with(project, |project, found| found.append(&mut check_story(project, labels)))
+}
+
+/// The project's own diagnostics, and those that `more` adds to them.
+///
+/// `more` gets the project as it is written now, even if that has errors. What it finds is dropped
+/// where a broken file may be the cause.
+pub fn check_with(
+    project: &Project,
+    more: impl FnOnce(&Project, &mut Vec<Diagnostic>),
+) -> Vec<Diagnostic> {
+    let (mut found, mut added) = (project.diagnostics().to_vec(), Vec::new());
+    let project = &*project.as_written();
+    if !project.manifest().is_illegible {
+        more(project, &mut added);
+        let broken = BrokenFiles::of(project);
+        found.extend(added.into_iter().filter(|problem| !broken.may_explain(problem)));
     }
+    project.manifest().sift(&mut found);
+    found
+}
+
+/// What [`check`] adds to the diagnostics of a project that [`check_with`] has given.
+pub fn check_story(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
     translations::check(project, labels, &mut found);
-    prose::check(project.story(), &mut found);
+    prose::check(project, &mut found);
     reach::check(project, &mut found);
     graph_markup::check(project, &mut found);
     speakers::check(project.story(), &mut found);
@@ -45,7 +68,6 @@ pub fn check(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic> {
     #[cfg(feature = "rhai")]
     shadowed::check(project, &mut found);
     check_needs(project, &mut found);
-    project.manifest().sift(&mut found);
     found
 }
 

@@ -10,6 +10,7 @@ use crate::formats::lookalike::starts_with_reminder;
 use crate::model::expr::is_name;
 use crate::model::markup::Part;
 use crate::model::script::{Metadata, Speakers};
+use crate::project::Project;
 use crate::story::Story;
 use crate::tools::passage::{self, Kind, Passage};
 
@@ -24,8 +25,9 @@ struct Stray {
     help: &'static str,
 }
 
-pub(super) fn check(story: &Story, found: &mut Vec<Diagnostic>) {
-    let warned = found.iter().filter(|it| it.code == Code::NearMiss);
+pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
+    let story = project.story();
+    let warned = project.diagnostics().iter().filter(|it| it.code == Code::NearMiss);
     let warned: HashSet<_> = warned.map(|it| (it.file.clone(), it.line)).collect();
     for passage in passage::all(story).iter().filter(|it| it.kind != Kind::Name) {
         let problem = stray_in(passage).or_else(|| foreign_speaker(passage, story));

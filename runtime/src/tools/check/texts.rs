@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-use super::logic::{Action as Foreign, Snippet};
+use super::logic::Snippet;
+use super::tokens::Action as Foreign;
 use crate::base::diagnostic::{Code, Diagnostic, Severity, closest};
 use crate::base::value::Value;
 use crate::model::expr::{Expr, ExprKind};
-use crate::model::script::{Action, Logic, Otherwise, Target};
-use crate::story::{Declared, Op, OpKind, Story, Unit};
+use crate::model::script::Action;
+use crate::story::{Declared, OpKind, Story, Unit};
 
 /// The texts that each variable is given. `None` where something else is, so that it may hold any.
 #[derive(Default)]
@@ -30,7 +31,7 @@ impl<'a> Holdings<'a> {
             if let OpKind::Ask(ask) = &op.kind {
                 holdings.add(&ask.variable.name, None);
             }
-            for action in actions(op) {
+            for action in op.actions() {
                 if let Action::Set(set) = action {
                     holdings
                         .add(&set.variable.name, set.value.as_literal().and_then(Value::as_str));
@@ -79,47 +80,10 @@ impl<'a> Holdings<'a> {
     }
 }
 
-fn actions(op: &Op) -> impl Iterator<Item = &Action> {
-    let (own, timed) = match &op.kind {
-        OpKind::Act(action) => (Some(&**action), &[][..]),
-        OpKind::Line(line) => (None, &line.hints().actions[..]),
-        _ => (None, &[][..]),
-    };
-    own.into_iter().chain(timed.iter().map(|(_, action)| action))
-}
-
 /// Calls `each` with every expression of a story, and every one inside those.
 fn expressions<'a>(story: &'a Story, each: &mut impl FnMut(&'a Unit, &'a Expr)) {
-    for at in story.positions() {
-        let (op, mut whole) =
-            (story.op(at), |expr: &'a Expr| expr.walk(&mut |it| each(story.unit(at), it)));
-        op.text().into_iter().for_each(|text| text.template.expressions(&mut whole));
-        if let Some(gate) = op.gate() {
-            if let Some(Logic::Expr(condition)) = &gate.condition {
-                whole(condition);
-            }
-            if let Otherwise::Disable(Some(reason)) = &gate.otherwise {
-                reason.template.expressions(&mut whole);
-            }
-        }
-        if let OpKind::Jump(target) | OpKind::Call(target) = &op.kind
-            && let Target::Computed(name) = &**target
-        {
-            whole(name);
-        }
-        for action in actions(op) {
-            match action {
-                Action::Set(set) => whole(&set.value),
-                Action::Command(command) => command.expressions(&mut whole),
-                Action::Run(Logic::Expr(call)) => whole(call),
-                Action::Run(_) => {}
-            }
-        }
-    }
-    for variable in story.variables.values() {
-        if let Declared::Computed(expr) = &variable.value {
-            expr.walk(&mut |it| each(&story.units[variable.unit as usize], it));
-        }
+    for unit in &story.units {
+        unit.expressions(&mut |whole| whole.walk(&mut |it| each(unit, it)));
     }
 }
 
@@ -174,7 +138,7 @@ pub(super) fn unquoted(story: &Story) -> HashMap<&str, Diagnostic> {
     let mut places = Vec::new();
     let is_text = |name: &str| matches!(story.default_of(name), Some(Value::Text(_)));
     for at in story.positions() {
-        for action in actions(story.op(at)) {
+        for action in story.op(at).actions() {
             if let Action::Set(set) = action
                 && (is_text(&set.variable.name) || story.default_of(&set.variable.name).is_none())
             {

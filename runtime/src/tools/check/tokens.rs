@@ -1,12 +1,30 @@
-//! Splits Rhai and Lua into words, texts and signs, without their comments.
+//! Splits Rhai and Lua into words, texts and signs, and finds the names of the story among those.
 
 use std::ops::Range;
 
+use Token::{Sign, Text, Word};
+
+use crate::model::script::{Foreign, Program};
+use crate::story::UseKind;
+
 /// A language that scripts hold logic in.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Language {
+pub(in crate::tools) enum Language {
     Rhai,
     Lua,
+}
+
+impl Language {
+    /// `None` for code that does not compile.
+    pub(in crate::tools) fn of(foreign: &Foreign) -> Option<Self> {
+        match foreign.program {
+            #[cfg(feature = "rhai")]
+            Program::Rhai(_) => Some(Self::Rhai),
+            #[cfg(feature = "lua")]
+            Program::Lua(_) => Some(Self::Lua),
+            Program::Broken(_) => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,4 +72,81 @@ pub(super) fn tokens(code: &str, language: Language) -> (Vec<Token<'_>>, Vec<Ran
         at += length;
     }
     found
+}
+
+/// One `vars["name"]`, `Variable["name"]`, or either with a dot.
+pub(super) struct Access<'a> {
+    pub(super) name: &'a str,
+    pub(super) bytes: Range<usize>,
+    pub(super) action: Action<'a>,
+}
+
+/// What is done with a variable.
+pub(super) enum Action<'a> {
+    Read,
+    /// It is compared with this text, which stands at these bytes.
+    Compare(&'a str, Range<usize>),
+    /// It is set to this text, or to something else.
+    Set(Option<&'a str>),
+}
+
+pub(super) fn accesses<'a>(
+    tokens: &[Token<'a>],
+    places: &[Range<usize>],
+    language: Language,
+) -> impl Iterator<Item = Access<'a>> {
+    let table = if language == Language::Lua { "Variable" } else { "vars" };
+    (0..tokens.len()).filter(move |at| tokens[*at] == Word(table)).filter_map(move |at| {
+        let (name, after) = match tokens[at + 1..] {
+            [Sign("."), Word(_), Sign("("), ..] => return None,
+            [Sign("."), Word(name), ..] => (name, at + 3),
+            [Sign("["), Text(name), Sign("]"), ..] => (name, at + 4),
+            _ => return None,
+        };
+        let is_whole = |next: usize| !matches!(tokens.get(next), Some(Sign("+" | ".." | ".")));
+        let action = match tokens[after..] {
+            [Sign("="), Text(text), ..] if is_whole(after + 2) && !text.contains(['\\', '$']) => {
+                Action::Set(Some(text))
+            }
+            [Sign("=" | "+=" | "-=" | "*=" | "/="), ..] => Action::Set(None),
+            [Sign("==" | "!=" | "~="), Text(text), ..]
+                if is_whole(after + 2) && !text.contains('\\') =>
+            {
+                Action::Compare(text, places[after + 1].clone())
+            }
+            _ => Action::Read,
+        };
+        Some(Access { name, bytes: places[at + 2].clone(), action })
+    })
+}
+
+/// Each variable and node that `code` names, with the byte at which that word or quoted text starts.
+pub(in crate::tools) fn story_names(code: &str, language: Language) -> Vec<(UseKind, &str, usize)> {
+    let (tokens, places) = tokens(code, language);
+    let accesses = accesses(&tokens, &places, language).map(|Access { name, bytes, action }| {
+        (
+            if matches!(action, Action::Set(_)) { UseKind::Write } else { UseKind::Read },
+            name,
+            bytes.start,
+        )
+    });
+    let arguments = (0..tokens.len()).filter_map(|at| {
+        let Text(name) = tokens[at] else { return None };
+        let kind = match tokens[..at] {
+            [.., Word("vars"), Sign("."), Word("has"), Sign("(")] => UseKind::Read,
+            [.., Word("visited" | "visited_count"), Sign("(")] => UseKind::Visit,
+            _ => return None,
+        };
+        Some((kind, name, places[at].start))
+    });
+    accesses.chain(arguments).collect()
+}
+
+/// Each function that a Rhai file defines, with the byte at which its name starts.
+pub(in crate::tools) fn rhai_functions(code: &str) -> Vec<(&str, usize)> {
+    let (tokens, places) = tokens(code, Language::Rhai);
+    let defined = |(pair, place): (&[Token<'_>], &Range<usize>)| {
+        matches!(pair, [Word("fn"), Word(_)]).then(|| (&code[place.clone()], place.start))
+    };
+    tokens.windows(2).zip(places.iter().skip(1)).filter_map(defined).collect()
 }

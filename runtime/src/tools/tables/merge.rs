@@ -110,7 +110,7 @@ fn refresh(mut row: TableRow, text: &Wanted<'_>, is_worked_on: bool) -> TableRow
         }
     }
     if !row.status.is_stale {
-        (row.previous, row.lock) = (String::new(), text.lock());
+        (row.previous, row.lock) = (String::new(), super::lock(text.source));
     }
     row.status.is_retired = false;
     TableRow { id: text.id.clone(), source: text.source.to_owned(), ..row }

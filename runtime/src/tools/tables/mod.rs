@@ -14,6 +14,7 @@ use crate::base::diagnostic::{Code, Diagnostic, Errors};
 use crate::base::text_file::TextFile;
 use crate::model::script::NumberedHoles;
 use crate::project::{Project, locales};
+use crate::story::Story;
 use crate::story::locale;
 use crate::story::locale::table::dialect::Dialect;
 use crate::story::locale::table::{Layout, Table, TableRow};
@@ -59,16 +60,9 @@ pub(super) struct Wanted<'a> {
 
 /// Every text of the story, the manifest's labels, and `labels`.
 pub(super) fn wanted<'a>(project: &'a Project, labels: &[(&'a str, &'a str)]) -> Vec<Wanted<'a>> {
-    let (story, mut wanted) = (project.story(), Vec::new());
-    for passage in passage::translatable(story) {
-        let after = passage.before(story).and_then(|at| Some(story.op(at).text()?.source.as_str()));
-        wanted.push(Wanted {
-            id: passage.id.clone(),
-            source: &passage.text.source,
-            passage: Some(passage),
-            after,
-        });
-    }
+    let story = project.story();
+    let mut wanted =
+        Vec::from_iter(passage::translatable(story).into_iter().map(|it| Wanted::of(it, story)));
     let own = project.manifest().labels.iter().map(|(id, text)| (id.as_str(), text.name.as_str()));
     let mut seen = HashSet::new();
     let labels =
@@ -82,7 +76,18 @@ pub(super) fn wanted<'a>(project: &'a Project, labels: &[(&'a str, &'a str)]) ->
     wanted
 }
 
-impl Wanted<'_> {
+/// The hash by which Yarn Spinner knows that a line has changed.
+pub(super) fn lock(source: &str) -> String {
+    let digest = Sha256::digest(crate::formats::yarn::number_holes(source));
+    digest[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+impl<'a> Wanted<'a> {
+    pub(super) fn of(passage: Passage<'a>, story: &'a Story) -> Self {
+        let after = passage.before(story).and_then(|at| Some(story.op(at).text()?.source.as_str()));
+        Self { id: passage.id.clone(), source: &passage.text.source, passage: Some(passage), after }
+    }
+
     /// How string tables number its holes, if it belongs in such a table.
     fn numbered_holes(&self) -> Option<&'static NumberedHoles> {
         self.passage.as_ref()?.unit.head.rules.numbered_holes
@@ -93,17 +98,11 @@ impl Wanted<'_> {
         self.passage.as_ref().is_some_and(|it| it.text.beside(locale).is_some())
     }
 
-    /// The hash by which Yarn Spinner knows that a line has changed.
-    fn lock(&self) -> String {
-        let digest = Sha256::digest(crate::formats::yarn::number_holes(self.source));
-        digest[..4].iter().map(|byte| format!("{byte:02x}")).collect()
-    }
-
     /// Whether a row was made from other words than these. One that does not say counts as current.
     pub(super) fn differs_from(&self, row: &TableRow) -> bool {
         match (row.source.trim(), row.lock.as_str()) {
             ("", "") => false,
-            ("", lock) => !lock.eq_ignore_ascii_case(&self.lock()),
+            ("", held) => !held.eq_ignore_ascii_case(&lock(self.source)),
             (source, _) => {
                 // A table is read with plain line ends, whatever the text has.
                 source != self.source.trim().replace("\r\n", "\n").replace('\r', "\n")

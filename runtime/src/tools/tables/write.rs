@@ -137,7 +137,7 @@ fn cells(
                     words.to_owned()
                 })
             }
-            Column::Lock if is_marked => text.map(Wanted::lock),
+            Column::Lock if is_marked => text.map(|it| super::lock(it.source)),
             Column::Previous => Some(row.previous.clone()),
             Column::Lock => Some(row.lock.clone()),
             Column::Status => {
