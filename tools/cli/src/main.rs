@@ -8,10 +8,12 @@ mod explore;
 mod graph;
 mod host;
 mod json;
+mod lsp;
 mod new;
 mod pack;
 mod play;
 mod progress;
+mod rename;
 mod test;
 mod translate;
 mod view;
@@ -63,6 +65,10 @@ enum Command {
     Pack(pack::Options),
     /// Tell what a patch does to saves, translations and recordings, and record it
     Diff(diff::Options),
+    /// Rename a node, a variable or a speaker in every file, and keep translations and saves
+    Rename(rename::Options),
+    /// Serve a text editor, by the Language Server Protocol on standard input and output
+    Lsp(lsp::Options),
 }
 
 fn main() -> ExitCode {
@@ -81,6 +87,8 @@ fn main() -> ExitCode {
         Command::Convert(options) => convert::run(&options),
         Command::Graph(options) => graph::run(&options),
         Command::Diff(options) => diff::run(&options),
+        Command::Rename(options) => rename::run(&options),
+        Command::Lsp(options) => lsp::run(&options),
         Command::Pack(options) => pack::run(&options),
     };
     outcome.map_or_else(exit::Exit::report, |()| ExitCode::SUCCESS)
