@@ -93,11 +93,15 @@ fn read_pointer(presses: &mut Presses) {
     if !touches.is_empty() {
         presses.device = Some(InputDevice::Touch);
     }
-    let tap = touches.into_iter().find(|touch| touch.phase == TouchPhase::Started);
-    let tap = tap.map(|tap| tap.position / macroquad::window::screen_dpi_scale());
+    let tap = touches.iter().find(|touch| touch.phase == TouchPhase::Started);
+    let is_down =
+        |touch: &&input::Touch| !matches!(touch.phase, TouchPhase::Ended | TouchPhase::Cancelled);
+    let finger = tap.or_else(|| touches.iter().filter(is_down).min_by_key(|touch| touch.id));
+    let finger = finger.map(|touch| touch.position / macroquad::window::screen_dpi_scale());
     presses.scroll = WheelUnit::HERE.rows(input::mouse_wheel().1);
-    presses.pointer = Some(tap.unwrap_or_else(|| input::mouse_position().into()));
+    presses.pointer = Some(finger.unwrap_or_else(|| input::mouse_position().into()));
     presses.click = tap.is_some() || input::is_mouse_button_pressed(MouseButton::Left);
+    presses.pointer_down = finger.is_some() || input::is_mouse_button_down(MouseButton::Left);
 }
 
 /// The systems, by the unit in which miniquad gives their scrolling.

@@ -195,10 +195,12 @@ pub struct Piece<'a> {
     pub tail: Option<Vec2>,
     /// The whole box or bubble. A part's inset lies along its edges.
     pub frame: Rect,
-    /// Whether the panel is a box or a bubble.
+    /// What the line is shown in.
     pub shape: Shape,
     /// Whether the panel is a bark's.
     pub is_bark: bool,
+    /// Whether the layout is mirrored, for a locale that runs from right to left.
+    pub is_mirrored: bool,
     /// The theme's styles, and a way to paint text as a line is painted.
     pub theme: PartTheme<'a>,
     options: cueline_view::OptionAreas<'a>,
@@ -214,12 +216,13 @@ impl<'a> Piece<'a> {
             frame,
             shape,
             is_bark,
+            is_mirrored,
             theme,
             options,
             ..
         } = inner;
         let (area, frame) = (from_view(area), from_view(frame));
-        Self { view, line, area, tail, frame, shape, is_bark, theme, options }
+        Self { view, line, area, tail, frame, shape, is_bark, is_mirrored, theme, options }
     }
 
     /// The options that are in view: each one's row in the menu, and its area. A menu that the game

@@ -112,6 +112,7 @@ pub use play::reveal::{Pace, Reveal, RevealEvent};
 pub use play::runner::{Contender, Saliency};
 pub use play::save::Save;
 pub use play::settings::{DefaultSequence, Settings};
+pub use play::transcript::TranscriptEntry;
 pub use project::{Asset, Changes, Folder, Manifest, Project};
 /// The crate in whose values a [`Plugin`] saves its state.
 pub use serde_json;

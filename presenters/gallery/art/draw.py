@@ -209,6 +209,31 @@ def comic_frames():
     save(sheet.shrunk(), "themes/comic/shout.png")
 
 
+def eel(sheet: Sheet) -> None:
+    sheet.shape([(0, 0), (160, 0), (160, 90), (0, 90)], "#bfe0ea", outlined=False)
+    sheet.shape(oval(132, 20, 10, 10), "#fff3b8", outlined=False)
+    sheet.shape([(0, 58), (160, 58), (160, 90), (0, 90)], "#4f93b8", outlined=False)
+    sheet.shape(oval(116, 74, 20, 20, 180, 360) + oval(116, 74, 9, 9, 360, 180), "#5f9460", "#47764e")
+    neck = smooth((62, 76), (66, 60), (62, 51), (36, 54), (32, 42), (46, 29), (76, 27), (84, 50), (80, 76), closed=False)
+    sheet.shape(neck, "#5f9460", "#47764e")
+    sheet.shape(oval(57, 39, 4.2, 4.2), "#ffffff")
+    sheet.shape(oval(56, 39, 1.8, 1.8), INK, outlined=False)
+    sheet.stroke(smooth((37, 46), (48, 48), (57, 46), closed=False))
+    sheet.shape(oval(64, 28, 14, 17, 180, 360), "#e0574a", "#b83f3e")
+    sheet.shape(oval(63, 28, 22, 3.5), "#ff8a7a")
+    waves = [(x, 73 + 2 * math.sin(x / 5)) for x in range(0, 162, 2)]
+    sheet.shape([*waves, (160, 90), (0, 90)], "#3a79a3", outlined=False)
+
+
+def chat_picture() -> None:
+    sheet = Sheet((160, 90), 2.5 * FINE, 1.4)
+    eel(sheet)
+    save(sheet.shrunk(), "pictures/eel.png")
+    sheet = Sheet((160, 90), 0.4, 0)
+    eel(sheet)
+    save(sheet.picture, "themes/pixel/pictures/eel.png")
+
+
 def bitmap_font():
     """Turns letters.txt into a BMFont. Each row of letters there is ten pixels high, eight above the baseline."""
     page, entries = Image.new("RGBA", (128, 96), "#ffffff00"), ["char id=32 x=0 y=0 width=0 height=0 xoffset=0 yoffset=0 xadvance=4 page=0"]
@@ -229,5 +254,5 @@ def bitmap_font():
     (HERE.parent / "themes/pixel/font.fnt").write_text("\n".join(header + entries) + "\n")
 
 
-for part in (portraits, sprites, pixel_frame, novel_frame, comic_frames, bitmap_font):
+for part in (portraits, sprites, pixel_frame, novel_frame, comic_frames, chat_picture, bitmap_font):
     part()

@@ -21,6 +21,8 @@ pub struct BacklogPiece<'a> {
     pub title: &'a RichText,
     /// The width and height of the surface, all of which the backlog may cover.
     pub size: Vec2,
+    /// Whether the layout is mirrored, for a locale that runs from right to left.
+    pub is_mirrored: bool,
     /// How many steps the player has scrolled towards older lines. Lower it where there are no more.
     pub scrolled: usize,
     /// The theme's styles, and a way to paint text as a line is painted.
@@ -110,13 +112,13 @@ impl BacklogView {
                 .for_each(|name| add(name.as_str().into(), look.name.bold, named, lead));
             match entry.is_option {
                 true => add(
-                    parse_markup(&format!("> {}", entry.markup())).0,
+                    parse_markup(&format!("> {}", entry.markup())).0.with_locale(entry.locale),
                     false,
                     own.option_color.unwrap_or(look.menu.color),
                     lead,
                 ),
                 false => add(
-                    parse_markup(&entry.markup()).0,
+                    parse_markup(&entry.markup()).0.with_locale(entry.locale),
                     false,
                     own.text_color.unwrap_or(look.text.color),
                     if entry.speaker.is_some() { 0.0 } else { lead },
@@ -135,7 +137,9 @@ impl BacklogView {
         canvas.drop_links(0);
         let Some(paint) = own_painter else { return self.paint_themed(backlog, look, canvas) };
         let (title, texts) = self.texts.get_or_insert_with(|| {
-            let texts = backlog.entries().map(|entry| parse_markup(&entry.markup()).0);
+            let texts = backlog
+                .entries()
+                .map(|entry| parse_markup(&entry.markup()).0.with_locale(entry.locale));
             (look.labels.backlog.as_str().into(), texts.collect())
         });
         let mut piece = BacklogPiece {
@@ -143,6 +147,7 @@ impl BacklogView {
             texts,
             title,
             size: canvas.viewport().size,
+            is_mirrored: look.is_mirrored(),
             scrolled: self.scrolled / STEP,
             theme: PartTheme { look, blocks, animator: &mut |_, _, _| false, time: self.age },
         };
@@ -177,8 +182,15 @@ impl BacklogView {
         let shown = end - fitting(&mut self.rows[..end].iter().rev())..end;
         let mut at = area.point() + padding;
         for row in &self.rows[shown.clone()] {
-            let mut params =
-                PaintParams::new(at + Vec2::Y * row.lead, row.row..row.row + 1, 0.0, Some(look));
+            // Mirrored, each entry starts at the right edge, whichever way its own words run.
+            let end = self.blocks[row.block].extent.end;
+            let across = if look.is_mirrored() { size.x - 2.0 * padding - end } else { 0.0 };
+            let mut params = PaintParams::new(
+                at + vec2(across, row.lead),
+                row.row..row.row + 1,
+                0.0,
+                Some(look),
+            );
             params.color = Some(row.color);
             canvas.paint(&mut self.blocks[row.block], &params, &mut |_, _, _| false);
             at.y += row.lead + self.blocks[row.block].height_of(params.rows);
@@ -191,6 +203,7 @@ impl BacklogView {
                 padding / 4.0,
                 each * shown.len() as f32,
             );
+            let thumb = if look.is_mirrored() { thumb.mirrored(area.center().x) } else { thumb };
             canvas.fill(thumb, thumb.w, faded(look.caret.color, 0.7));
         }
     }

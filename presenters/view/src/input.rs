@@ -33,6 +33,9 @@ pub struct Presses {
     pub pointer: Option<Vec2>,
     /// There was a click or a tap at [`pointer`](Self::pointer).
     pub click: bool,
+    /// The finger or the button of the last [`click`](Self::click) is still down, as it is in the
+    /// frame of that click. Without this, nothing can be dragged to scroll it.
+    pub pointer_down: bool,
     /// Text for a text field, with edits such as [`ERASE`](Self::ERASE) and [`SUBMIT`](Self::SUBMIT) in their places.
     pub typed: String,
     /// What the player used in this frame, if anything. After a touch screen or a gamepad, a

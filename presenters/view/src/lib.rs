@@ -55,6 +55,7 @@ mod canvas;
 #[cfg(feature = "check")]
 pub mod check;
 mod dialogue;
+mod drag;
 mod effects;
 mod frame;
 mod input;

@@ -95,6 +95,11 @@ impl Rect {
         Self::new(self.x - by.x, self.y - by.y, self.w + 2.0 * by.x, self.h + 2.0 * by.y)
     }
 
+    /// Its reflection in the upright line at `axis`.
+    pub(crate) fn mirrored(self, axis: f32) -> Self {
+        Self { x: 2.0 * axis - self.right(), ..self }
+    }
+
     /// The bottom right corner.
     pub(crate) const fn end(&self) -> Vec2 {
         vec2(self.right(), self.bottom())

@@ -16,6 +16,8 @@ pub(crate) const CALL_DEPTH: usize = 256;
 pub(crate) const SILENT_STEPS: u32 = 100_000;
 /// Lines that one skip passes, after which it stops on a line.
 pub(crate) const SKIPPED_LINES: u32 = 10_000;
+/// Entries that a transcript keeps. Older ones are dropped, with no diagnostic.
+pub(crate) const TRANSCRIPT_ENTRIES: usize = 10_000;
 /// Commands on one line. Each is looked for again whenever another has fired.
 pub(crate) const LINE_ACTIONS: usize = 100;
 /// Locales that are declared or have tables.

@@ -85,6 +85,11 @@ impl Line {
         &self.meta
     }
 
+    /// Whether it has `#clear`, which empties the log or the chat that it is shown in.
+    pub fn clears_transcript(&self) -> bool {
+        self.meta.get("clear").is_some_and(|clear| clear.is_truthy())
+    }
+
     /// Whether the player had been shown it before this time.
     pub fn was_seen(&self) -> bool {
         self.was_seen

@@ -9,5 +9,6 @@ pub(crate) mod runner;
 pub(crate) mod save;
 mod sequencer;
 pub(crate) mod settings;
+pub(crate) mod transcript;
 mod turn;
 pub(crate) mod wording;

@@ -40,6 +40,10 @@ impl Memo {
         ["times", "seed"].map(|part| Key::of("turn").and(part))
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Keeps only which alternatives were shown, so that the holes are evaluated again.
     pub(crate) fn only_turn(mut self) -> Self {
         self.0.retain(|(key, _)| Self::turn_keys().contains(key));
@@ -161,10 +165,20 @@ impl<'a> Wording<'a> {
         }
     }
 
-    pub(crate) fn option(&mut self, candidate: &Candidate) -> Option<MenuOption> {
+    /// The option at `at`, as a line that the player said.
+    pub(crate) fn reply(&mut self, at: Position, memo: &mut Memo) -> Line {
+        let candidate = Candidate { at, is_enabled: true, index: 0, carried: Default::default() };
+        self.option(&candidate, memo).map_or_else(Line::default, |option| {
+            let MenuOption { id, text, meta, .. } = option;
+            Line { id, text, meta, ..Line::default() }
+        })
+    }
+
+    /// An option. Holes that `memo` has a value for are not evaluated again.
+    pub(crate) fn option(&mut self, candidate: &Candidate, memo: &mut Memo) -> Option<MenuOption> {
         let (story, at) = (self.host.story, candidate.at);
-        let (op, mut recall) =
-            (story.op(at), Recall { old: Vec::new(), new: Vec::new(), is_line: false, at });
+        let old = std::mem::take(&mut memo.0);
+        let (op, mut recall) = (story.op(at), Recall { old, new: Vec::new(), is_line: false, at });
         let (gate, unlabelled) = (op.gate()?, Text::default());
         let label = gate.label.as_deref().unwrap_or(&unlabelled);
         let id = LineId::of(label, op.key);
@@ -175,6 +189,8 @@ impl<'a> Wording<'a> {
             }
             _ => None,
         };
+        recall.new.append(&mut recall.old);
+        memo.0 = recall.new;
         let entry = if let OpKind::Enter(node) = &op.kind {
             Some(node.head.id.name.to_string())
         } else {

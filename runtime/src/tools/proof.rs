@@ -151,7 +151,7 @@ fn show(at: Position, playback: &mut Playback<'_>) -> Option<Shown> {
                 let disabled = Candidate { is_enabled: false, ..Candidate::at(at, index) };
                 playback
                     .wording()
-                    .option(&disabled)
+                    .option(&disabled, &mut Memo::default())
                     .map(|it| crate::model::line::MenuOption { enabled: it.reason.is_none(), ..it })
             };
             let options = options.into_iter().enumerate().filter_map(choice).collect();

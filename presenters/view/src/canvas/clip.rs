@@ -1,20 +1,42 @@
-//! Cuts quads to the canvas's edges, so that no back end needs a scissor.
+//! Cuts quads to the canvas's edges, or to an area that scrolls, so that no back end needs a scissor.
 
 use super::{Canvas, StoredQuad};
-use crate::math::Vec2;
+use crate::math::{Rect, Vec2};
 
 impl Canvas {
     /// Cuts off what has been painted outside the viewport.
     pub(crate) fn clip(&mut self) {
         let size = self.viewport.size;
-        self.quads.stored.iter_mut().for_each(|quad| clip(quad, size));
+        let whole = Rect::new(0.0, 0.0, size.x, size.y);
+        self.quads.stored.iter_mut().for_each(|quad| clip(quad, whole));
+    }
+
+    /// Cuts off what has been painted outside `area` since a mark, links too.
+    pub(crate) fn clip_to(&mut self, since: usize, area: Rect) {
+        let area = self.snapped(area);
+        let is_outside =
+            |quad: &mut StoredQuad| !Rect::around(quad.corners.map(Vec2::from)).overlaps(&area);
+        self.quads.stored.extract_if(since.., is_outside).for_each(drop);
+        self.quads.stored[since..].iter_mut().for_each(|quad| clip(quad, area));
+        self.links.retain_mut(|link| {
+            let is_kept = link.mark < since || link.area.overlaps(&area);
+            if link.mark >= since {
+                link.area = Rect::around([
+                    link.area.point().max(area.point()),
+                    link.area.end().min(area.end()),
+                ]);
+                // The quads before it may be fewer now.
+                link.mark = since;
+            }
+            is_kept
+        });
     }
 }
 
 /// An upright quad is cropped, with its texture. The corners of any other are moved to the edge.
-fn clip(quad: &mut StoredQuad, size: Vec2) {
+fn clip(quad: &mut StoredQuad, area: Rect) {
     let corners = quad.corners.map(Vec2::from);
-    let inside = corners.map(|corner| corner.max(Vec2::ZERO).min(size));
+    let inside = corners.map(|corner| corner.max(area.point()).min(area.end()));
     if inside == corners {
         return;
     }

@@ -28,6 +28,8 @@ pub(crate) struct PaintParams<'a> {
     pub(crate) reveal: Option<&'a Reveal>,
     /// Replaces the block's own colour.
     pub(crate) color: Option<Color>,
+    /// Replaces the look's colours for links, where they would not show on what is behind them.
+    pub(crate) link_color: Option<Color>,
     /// Whether glyphs come in by the look's way to appear even though they are not typed.
     pub(crate) appears: bool,
     /// How far the text has gone by the look's way to vanish, from 0 to 1.
@@ -38,7 +40,17 @@ pub(crate) struct PaintParams<'a> {
 
 impl<'a> PaintParams<'a> {
     pub(crate) fn new(at: Vec2, rows: Range<usize>, time: f32, look: Option<&'a Look>) -> Self {
-        Self { at, rows, time, reveal: None, color: None, appears: false, vanished: None, look }
+        Self {
+            at,
+            rows,
+            time,
+            reveal: None,
+            color: None,
+            link_color: None,
+            appears: false,
+            vanished: None,
+            look,
+        }
     }
 
     #[inline]
@@ -157,6 +169,7 @@ fn animate(
     for (link, look) in block.links.iter().filter_map(|link| Some((link, params.look?))) {
         let is_hovered = hovered_link == Some(&link.id);
         let color = if is_hovered { look.text.link_hover_color } else { look.text.link_color };
+        let color = params.link_color.unwrap_or(color);
         // A colour from the markup gives way only to the pointer.
         let replaced = if is_hovered { Tint::Markup } else { replaced };
         let linked = link.glyphs.start.max(chunk.start)..link.glyphs.end.min(chunk.end);

@@ -20,6 +20,12 @@ impl Canvas {
         self.picture_quad(id, [corner, corner + size], [Vec2::ZERO, Vec2::ONE]);
     }
 
+    /// The units to each pixel of a picture of this `extent`, when it is as large as fits in `most`.
+    pub(crate) fn zoom_to_fit(&self, extent: Vec2, most: Vec2) -> f32 {
+        let zoom = (most / extent).min_element();
+        if self.is_pixel_art && zoom >= 1.0 { zoom.floor() } else { zoom }
+    }
+
     /// Stretches a picture's middle and edges over `area`. `insets` are its pixels that keep their
     /// size, at the left, top, right and bottom, and `scale` is the units to each of those.
     pub(crate) fn nine_slice(&mut self, path: &str, insets: [u16; 4], scale: f32, area: Rect) {

@@ -65,6 +65,8 @@ fn problems(proof: &Proof<'_>, circumstances: &str, context: &mut PanelContext) 
         let (panel, other_way) = match shape {
             Shape::Box => ("the box", "give the theme's box more room"),
             Shape::Bubble => ("a bubble", "show it in the box with `view=box` or `screen.layout`"),
+            Shape::Log => ("the log", "give the theme's log more width"),
+            Shape::Chat => ("the chat", "give the theme's chat more width"),
         };
         for misfit in misfits(line, is_paged, menu, *shape, context) {
             let (code, what) = match misfit {
@@ -93,5 +95,7 @@ fn shapes(line: &Line, theme: &Theme) -> &'static [Shape] {
         [Shape::Box, Shape::Bubble] => &[Shape::Box, Shape::Bubble],
         [Shape::Box, _] => &[Shape::Box],
         [Shape::Bubble, _] => &[Shape::Bubble],
+        [Shape::Log, _] => &[Shape::Log],
+        [Shape::Chat, _] => &[Shape::Chat],
     }
 }

@@ -14,4 +14,4 @@ pub use references::references;
 pub const EFFECTS: &[&str] = &crate::effects::NAMES;
 /// What a line's `view` can be.
 #[doc(hidden)]
-pub const VIEWS: &[&str] = &["box", "bubble"];
+pub const VIEWS: &[&str] = &["box", "bubble", "log", "chat"];

@@ -40,6 +40,11 @@ pub fn references(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
             check.portrait(line);
             check.frame(line);
         }
+        let shape = crate::Shape::of(line, Stage::MAIN, theme, false);
+        let column = theme.styled(theme.stage_style(Stage::MAIN.into())).column(shape);
+        if let Some(path) = column.picture_path(line).filter(|_| shape.is_column()) {
+            check.file(Code::Missing, &[path]);
+        }
         let folders = voice_folders(&look.sound.voices, [locale], project.story());
         if let Some(clip) = line.voice().filter(|clip| members.find(clip).is_none()) {
             check.sound(&folders, clip);

@@ -11,7 +11,7 @@ use crate::canvas::Canvas;
 use crate::overlay::escaped;
 use crate::text::{TextBlock, TextStyle};
 use crate::text_field::TextField;
-use crate::theme::MenuStyle;
+use crate::theme::{Look, MenuStyle};
 
 /// The text that stands first in the panel.
 #[derive(Clone, Copy)]
@@ -124,6 +124,8 @@ impl Content {
         self.restage(room);
         let (look, body, line) = (room.look, body_style(room, canvas), heading.line());
         match heading {
+            // A column lays out its own messages.
+            _ if room.arrangement.shape.is_column() => {}
             Heading::Line(line) => _ = self.line(line, room, canvas),
             Heading::Prompt(_) => {
                 _ = cached(
@@ -173,7 +175,7 @@ impl Content {
             cached(
                 &mut self.portrait,
                 |known| *known == [key, face],
-                || ([key, face].map(str::to_owned), portrait_path(line, [key, face], room, canvas)),
+                || ([key, face].map(str::to_owned), portrait_path(line, [key, face], look, canvas)),
             );
         }
     }
@@ -195,12 +197,17 @@ impl Content {
 }
 
 /// The picture for a face. One that the avatar does not name and the project lacks is the plain one.
-fn portrait_path(line: &Line, [key, face]: [&str; 2], room: &Room<'_>, canvas: &Canvas) -> String {
+pub(super) fn portrait_path(
+    line: &Line,
+    [key, face]: [&str; 2],
+    look: &Look,
+    canvas: &Canvas,
+) -> String {
     let avatar = line.speaker().and_then(|speaker| speaker.avatar());
     let is_named = avatar.is_some_and(|avatar| avatar.expressions.get(face).is_some());
-    Some(face_path(line, key, Some(face), room.look))
+    Some(face_path(line, key, Some(face), look))
         .filter(|path| is_named || canvas.assets.has(path))
-        .unwrap_or_else(|| face_path(line, key, None, room.look))
+        .unwrap_or_else(|| face_path(line, key, None, look))
 }
 
 /// A menu is radial if it asks to be, or its theme does, and if it fits the screen that way.
@@ -216,7 +223,7 @@ pub(super) fn labels(menu: &Menu, body: TextStyle, room: &Room<'_>, canvas: &mut
         .and_then(crate::effects::named)
         .unwrap_or(room.look.menu.style);
     let round = radial::label_width(menu.options.len(), room)
-        .filter(|_| wanted == MenuStyle::Radial)
+        .filter(|_| wanted == MenuStyle::Radial && !room.arrangement.shape.is_column())
         .map(|width| lay_out(TextStyle { width: Some(width), ..style }));
     match round.filter(|blocks| radial::fits(blocks, room)) {
         Some(blocks) => Labels { style: MenuStyle::Radial, blocks },
@@ -227,11 +234,12 @@ pub(super) fn labels(menu: &Menu, body: TextStyle, room: &Room<'_>, canvas: &mut
 /// A disabled option keeps only its words and sprites, so that it looks disabled whatever its
 /// markup, and says why.
 fn label(option: &MenuOption) -> RichText {
-    match (&option.reason, option.enabled) {
-        (_, true) => option.text.clone(),
+    let label = match (&option.reason, option.enabled) {
+        (_, true) => return option.text.clone(),
         (Some(why), false) => parse_markup(&format!("{} ({})", bare(&option.text), bare(why))).0,
         (None, false) => parse_markup(&bare(&option.text)).0,
-    }
+    };
+    label.with_locale(option.text.locale())
 }
 
 /// The markup of a text's words and sprites alone.

@@ -17,13 +17,24 @@ pub enum Shape {
     Box,
     /// A bubble over its speaker.
     Bubble,
+    /// A column or a page in which lines gather.
+    Log,
+    /// Messages that gather on two sides, as on a phone.
+    Chat,
 }
 
 impl Shape {
+    /// Any line may ask for the log or the chat, and one that would be there for a box or a bubble.
     /// In a mixed layout a narrator goes in the box, a line's `view` comes next, and any other
     /// speaker who `is_present` in the scene has a bubble.
     pub(crate) fn of(line: &Line, stage: Stage, theme: &Theme, is_present: bool) -> Self {
-        match (theme.styled(theme.style_of(line, stage)).screen.layout, line.view()) {
+        match (theme.styled(theme.style_of(line, stage)).screen.layout, asked_view(line)) {
+            (_, Some("log")) => Self::Log,
+            (_, Some("chat")) => Self::Chat,
+            (Layout::Log | Layout::Chat, Some("box")) => Self::Box,
+            (Layout::Log | Layout::Chat, Some("bubble")) => Self::Bubble,
+            (Layout::Log, _) => Self::Log,
+            (Layout::Chat, _) => Self::Chat,
             (Layout::Box, _) => Self::Box,
             (Layout::Bubble, _) => Self::Bubble,
             (Layout::Mixed, view) if line.speaker().is_none() || view == Some("box") => Self::Box,
@@ -31,6 +42,27 @@ impl Shape {
             (Layout::Mixed, _) => Self::Box,
         }
     }
+
+    /// Whether lines gather in it.
+    pub(crate) fn is_column(self) -> bool {
+        matches!(self, Self::Log | Self::Chat)
+    }
+
+    /// The name of the transcript that keeps a line of this shape: its `#thread:`, or else the theme's.
+    pub(crate) fn thread<'a>(
+        self,
+        line: &'a Line,
+        stage: Stage,
+        theme: &'a Theme,
+    ) -> Option<&'a str> {
+        let by_theme = || theme.styled(theme.style_of(line, stage)).column(self).thread;
+        self.is_column().then(|| line.meta().text("thread").unwrap_or_else(by_theme))
+    }
+}
+
+/// A line's `view`. A format without that hint can ask for the log or the chat with `#view:`.
+fn asked_view(line: &Line) -> Option<&str> {
+    line.view().or_else(|| line.meta().text("view").filter(|view| ["log", "chat"].contains(view)))
 }
 
 /// The game's own rule for the shape of a line. `None` leaves a line to the theme.
@@ -77,6 +109,11 @@ impl PanelContext {
         (point - self.shown_in.point()) / self.zoom()
     }
 
+    /// A point in the theme's units, in the window's.
+    pub(crate) fn to_window(&self, point: Vec2) -> Vec2 {
+        point * self.zoom() + self.shown_in.point()
+    }
+
     /// Where a speaker is or last was, in the theme's units. For one who was never placed, it is where `otherwise` is.
     pub(crate) fn anchor_of(
         &self,
@@ -98,7 +135,7 @@ impl PanelContext {
         anchor.is_present && Rect::new(0.0, 0.0, size.x, size.y).contains(anchor.at)
     }
 
-    pub(super) fn route(&self, line: &Line, stage: Stage) -> Shape {
+    pub(crate) fn route(&self, line: &Line, stage: Stage) -> Shape {
         let own = self.router.as_ref().and_then(|route| route(line));
         own.unwrap_or_else(|| {
             Shape::of(line, stage, &self.theme, self.actors.is_present(line.speaker()))

@@ -45,12 +45,38 @@ pub(super) struct Geometry {
     /// The options that are in view.
     pub(super) rows: Vec<OptionRow>,
     /// The first option that is in view, in a list.
-    scrolled: usize,
+    pub(super) scrolled: usize,
     /// The middle of a radial menu.
     pub(super) wheel: Option<Vec2>,
     pub(super) field: Option<OptionRow>,
     /// The scrollbar's thumb, while some options are out of view.
     pub(super) scrollbar: Option<Rect>,
+    /// The scroll bar of a log or a chat, while some of its messages are out of view.
+    pub(super) transcript_bar: Option<ScrollBar>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct ScrollBar {
+    pub(super) track: Rect,
+    pub(super) thumb: Rect,
+}
+
+impl ScrollBar {
+    /// The bar on the right of `area`, which shows this part of all that there is.
+    pub(super) fn beside(area: Rect, shown: Range<f32>, room: &Room<'_>) -> Self {
+        let width = room.padding / 4.0;
+        let track = Rect::new(area.right() + width, area.y, width, area.h);
+        let length = (track.h * (shown.end - shown.start)).max(3.0 * width);
+        let top = (track.y + track.h * shown.start).min(track.bottom() - length);
+        Self { track, thumb: Rect { y: top, h: length, ..track } }
+    }
+}
+
+impl PlacedText {
+    /// Puts the words of `block` where their reflection in the upright line at `axis` is.
+    fn mirror(&mut self, axis: f32, block: &TextBlock) {
+        self.at.x = 2.0 * axis - self.at.x - block.extent.start - block.extent.end;
+    }
 }
 
 /// How the height of a panel is shared between its heading and its options.
@@ -101,12 +127,7 @@ impl Geometry {
         room: &Room<'_>,
         actor: Option<Anchor>,
     ) {
-        *self = Self {
-            rows: std::mem::take(&mut self.rows),
-            scrolled: self.scrolled,
-            ..Self::default()
-        };
-        self.rows.clear();
+        self.reset();
         let Some(block) = content.heading(heading) else { return };
         let field = content.field.as_ref().map(|(_, block)| std::slice::from_ref(block));
         let (list, round) = (
@@ -188,31 +209,17 @@ impl Geometry {
             .zip(self.frame)
             .map(|(side, frame)| portrait(side, frame, room));
 
-        let (start, mut y) = (self.text_area.y + above, self.text_area.y + above);
-        self.own_menu = own_menu.map(|size| Rect::new(left, y, inner, size.y));
-        for index in in_view.clone() {
-            let ((rows, height), label) = (list.row(index, for_list), &list.labels[index]);
-            let at =
-                vec2(left - if is_box { 0.0 } else { label.extent.start }, y) + room.row_inset();
-            self.rows.push(OptionRow {
-                index,
-                area: Rect::new(left, y, inner, height),
-                label: PlacedText { at, rows },
-            });
-            y += height + room.look.menu.gap;
-        }
-        self.scrolled = in_view.start;
-        self.scrollbar = (in_view.len() < list.labels.len()).then(|| {
-            let (each, width) = ((y - start) / list.labels.len() as f32, room.padding / 4.0);
-            let length = (each * in_view.len() as f32).max(3.0 * width);
-            Rect::new(
-                left + inner + width,
-                (start + each * in_view.start as f32).min(y - length),
-                width,
-                length,
-            )
-        });
+        let below = Rect::new(left, self.text_area.y + above, inner, for_list);
+        self.own_menu = own_menu.map(|size| Rect { h: size.y, ..below });
+        self.place_list(&list, in_view, below, for_list);
         self.field = self.rows.pop_if(|_| field.is_some());
+        if room.look.is_mirrored() {
+            self.mirror(
+                if is_box { room.screen.x / 2.0 } else { frame.center().x },
+                list.labels,
+                name,
+            );
+        }
         if !round.is_empty() {
             radial::arrange(
                 round,
@@ -220,6 +227,61 @@ impl Geometry {
                 room,
                 &mut self.rows,
             );
+        }
+    }
+
+    /// Forgets where everything is, but not how far the list is scrolled.
+    pub(super) fn reset(&mut self) {
+        let (rows, scrolled) = (std::mem::take(&mut self.rows), self.scrolled);
+        *self = Self { rows, scrolled, ..Self::default() };
+        self.rows.clear();
+    }
+
+    /// Places the options that are `in_view` from the top of `area`. None is taller than `most`.
+    pub(super) fn place_list(
+        &mut self,
+        list: &List<'_>,
+        in_view: Range<usize>,
+        area: Rect,
+        most: f32,
+    ) {
+        let (room, mut y) = (list.room, area.y);
+        // Across the width of a box, words keep the side that their own direction gives them.
+        let keeps_side = room.arrangement.shape != Shape::Bubble && !room.look.is_mirrored();
+        for index in in_view.clone() {
+            let ((rows, height), label) = (list.row(index, most), &list.labels[index]);
+            let start = if keeps_side { 0.0 } else { label.extent.start };
+            self.rows.push(OptionRow {
+                index,
+                area: Rect { y, h: height, ..area },
+                label: PlacedText { at: vec2(area.x - start, y) + room.row_inset(), rows },
+            });
+            y += height + room.row_gap();
+        }
+        self.scrolled = in_view.start;
+        self.scrollbar = (in_view.len() < list.labels.len()).then(|| {
+            let [start, end] =
+                [in_view.start, in_view.end].map(|it| it as f32 / list.labels.len() as f32);
+            ScrollBar::beside(Rect { h: y - area.y, ..area }, start..end, room).thumb
+        });
+    }
+
+    /// Reflects every part in the upright line at `axis`. A bubble's tail stays on its speaker.
+    pub(super) fn mirror(&mut self, axis: f32, labels: &[TextBlock], name: Option<&TextBlock>) {
+        self.heading.at.x += self.text_area.mirrored(axis).x - self.text_area.x;
+        self.text_area = self.text_area.mirrored(axis);
+        let bar = self.transcript_bar.iter_mut().flat_map(|bar| [&mut bar.track, &mut bar.thumb]);
+        let parts = [&mut self.frame, &mut self.portrait, &mut self.own_menu, &mut self.scrollbar];
+        for area in parts.into_iter().flatten().chain(bar) {
+            *area = area.mirrored(axis);
+        }
+        if let Some(((plate, placed), name)) = self.nameplate.as_mut().zip(name) {
+            *plate = plate.mirrored(axis);
+            placed.mirror(axis, name);
+        }
+        for row in self.rows.iter_mut().chain(&mut self.field) {
+            row.area = row.area.mirrored(axis);
+            row.label.mirror(axis, &labels[row.index]);
         }
     }
 
@@ -233,7 +295,7 @@ impl Geometry {
             (actor.at, Anchor { scale: actor.scale.recip(), ..actor }.scaled(room.area));
         let (above, below) = (tip.y - bubble.tail_length - size.y, tip.y + bubble.tail_length);
         let wanted = vec2(
-            tip.x - size.x / 2.0 + bubble.tail_lean,
+            tip.x - size.x / 2.0 + bubble.tail_lean * room.forwards().x,
             if above < area.y && below + size.y <= area.bottom() { below } else { above },
         );
         let corner = wanted.min(area.point() + area.size() - size).max(area.point());
@@ -262,7 +324,7 @@ impl Geometry {
             bubble.tail_width.min(size.x / 3.0) / 2.0,
             bubble.corner_radius.min(size.min_element() / 2.0),
         );
-        let base = (tip.x + bubble.tail_lean)
+        let base = (tip.x + bubble.tail_lean * room.forwards().x)
             .min(frame.right() - clearance - half)
             .max(frame.x + clearance + half);
         let edge = [frame.top(), frame.bottom()]

@@ -28,7 +28,7 @@ impl List<'_> {
 
     /// The height of these options. It stops counting once they overflow `space`.
     pub(super) fn height(&self, options: Range<usize>, space: f32) -> f32 {
-        let gap = self.room.look.menu.gap;
+        let gap = self.room.row_gap();
         let mut height = -gap;
         for index in options {
             height += self.row(index, space).1 + gap;

@@ -38,7 +38,7 @@ pub struct Measuring<'a> {
     pub line: &'a Line,
     /// The open menu.
     pub menu: Option<&'a Menu>,
-    /// Whether the panel is a box or a bubble.
+    /// What the line is shown in.
     pub shape: Shape,
     /// The most width and height that there is inside the panel. The menu and the text are measured
     /// last, so for them it is what the other parts have left.
@@ -80,6 +80,7 @@ impl Measures {
             };
             let room = Room::new(plain.measured(measures, line, theme), theme, canvas.viewport());
             let is_absent = match part {
+                Part::Text | Part::Portrait if plain.shape.is_column() => true,
                 Part::Menu => menu.is_none(),
                 Part::Name => line.speaker().is_none() || room.plate_height == 0.0,
                 Part::Caret => plain.is_bark,

@@ -2,6 +2,7 @@
 
 use cueline::{Line, Menu, Stage};
 
+use super::column::{Message, list_height};
 use super::content::{body_style, labels, name_style};
 use super::geometry::HeightSplit;
 use super::list::List;
@@ -35,11 +36,15 @@ pub(crate) fn misfits(
         canvas.viewport(),
     );
     let (body, mut found) = (body_style(&room, canvas), Vec::new());
-    if let Some(speaker) = line.speaker().filter(|_| room.plate_height > 0.0) {
-        let name = canvas.lay_out(&speaker.name().into(), &name_style(&room, body));
-        found.extend((name.rows.len() > 1).then_some(Misfit::Name));
-    }
-    let block = canvas.lay_out(line.text(), &body);
+    let (name, block) = if shape.is_column() {
+        let message = Message::new(line.clone().into(), false, Stage::MAIN, theme, &room, canvas);
+        (message.name, message.text)
+    } else {
+        let speaker = line.speaker().filter(|_| room.plate_height > 0.0);
+        let name = speaker.map(|it| canvas.lay_out(&it.name().into(), &name_style(&room, body)));
+        (name, canvas.lay_out(line.text(), &body))
+    };
+    found.extend(name.filter(|name| name.rows.len() > 1).map(|_| Misfit::Name));
     if is_paged {
         let needed = block.page_breaks(room.page_height).len() + 1;
         let allowed = room.look.text.max_pages.get().into();
@@ -50,10 +55,17 @@ pub(crate) fn misfits(
     let blocks =
         |style| labels.iter().find(|it| it.style == style).map_or(&[][..], |it| &it.blocks);
     let list = List { labels: blocks(MenuStyle::List), room: &room };
-    let share = HeightSplit::of(&block, 0..block.rows.len(), &list, blocks(MenuStyle::Radial));
-    found.extend((share.page.len() < block.rows.len()).then_some(Misfit::Prompt));
-    let is_cut =
-        |row: &usize| list.row(*row, share.for_list).0.len() < list.labels[*row].rows.len();
+    let (rows, options) = (0..block.rows.len(), 0..list.labels.len());
+    let (page, for_list) = if shape.is_column() {
+        let most = list_height(&room);
+        let taken = list.height(options, most).min(most) + room.padding;
+        (block.fit(rows, room.page_height - taken), most)
+    } else {
+        let share = HeightSplit::of(&block, rows, &list, blocks(MenuStyle::Radial));
+        (share.page, share.for_list)
+    };
+    found.extend((page.len() < block.rows.len()).then_some(Misfit::Prompt));
+    let is_cut = |row: &usize| list.row(*row, for_list).0.len() < list.labels[*row].rows.len();
     found.extend((0..list.labels.len()).filter(is_cut).map(Misfit::Option));
     found
 }

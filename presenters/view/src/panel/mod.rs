@@ -1,6 +1,7 @@
-//! A panel, as a box or a bubble: a nameplate, a portrait, a line, and a menu or a text field.
+//! A panel, as a box, a bubble or a column: a nameplate, a portrait, a line, and a menu or a text field.
 
 mod bark;
+mod column;
 mod content;
 mod context;
 mod geometry;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 
 pub(crate) use bark::BarkPlace;
 use bark::BarkState;
+use column::Column;
 use content::{Content, Heading};
 pub(crate) use context::PanelContext;
 pub use context::Shape;
@@ -57,6 +59,8 @@ pub(crate) struct Panel {
     routed: Option<(Arc<Line>, Shape)>,
     measured: Option<(Subject, Measures)>,
     bark: Option<BarkState>,
+    /// The messages, while it is a log or a chat.
+    column: Option<Column>,
     /// Whether it has been said that the speaker of this bubble is not in the scene.
     is_absence_reported: bool,
     /// Whether it has stepped aside for a blocking command.
@@ -93,6 +97,7 @@ impl Panel {
         self.content = Content::default();
         self.routed = None;
         self.measured = None;
+        self.column.iter_mut().for_each(Column::invalidate);
     }
 
     /// Lets time pass for a conversation that has something to show.
@@ -149,14 +154,22 @@ impl Panel {
         if arrangement.measures.size(Part::Text).is_some() {
             return Vec::new();
         }
-        let room = Room::new(arrangement, &context.theme, context.canvas.viewport());
-        self.content.line(line, &room, &mut context.canvas).page_breaks(room.page_height)
+        let PanelContext { theme, canvas, .. } = context;
+        let room = Room::new(arrangement, theme, canvas.viewport());
+        if arrangement.shape.is_column() {
+            return column::Message::new(line.clone(), false, stage, theme, &room, canvas)
+                .text
+                .page_breaks(room.page_height);
+        }
+        self.content.line(line, &room, canvas).page_breaks(room.page_height)
     }
 
     /// Works out where each part is in this frame.
     pub(crate) fn arrange(&mut self, view: View<'_>, context: &mut PanelContext) {
         self.bark = None;
-        let Some(heading) = Heading::of(view).filter(|_| !self.is_aside) else {
+        let last = self.column_heading(view);
+        let heading = Heading::of(view).or(last.as_ref().map(Heading::Line));
+        let Some(heading) = heading.filter(|_| !self.is_aside) else {
             self.anchor = None;
             return self.geometry = Geometry::default();
         };
@@ -195,7 +208,13 @@ impl Panel {
             let is_radial = !self.content.labels(MenuStyle::Radial).is_empty();
             Anchor { at, scale: if is_radial { 1.0 } else { anchor.scale }, ..anchor }
         });
-        self.geometry.arrange(view, heading, &self.content, &room, self.anchor);
+        self.column.take_if(|_| !self.arrangement.shape.is_column());
+        if let Some(column) = &mut self.column {
+            column.refresh(theme, &room, canvas);
+            self.geometry.arrange_column(view, column, &self.content, &room);
+        } else {
+            self.geometry.arrange(view, heading, &self.content, &room, self.anchor);
+        }
     }
 
     /// Paints what was last arranged.
@@ -208,15 +227,26 @@ impl Panel {
         if let Some(speaker) = self.bark.and_then(|bark| bark.mark) {
             return bark::paint_mark(view, speaker, context);
         }
-        let Some(heading) = Heading::of(view).filter(|_| !self.is_aside) else { return };
+        let last = self.column_heading(view);
+        let heading = Heading::of(view).or(last.as_ref().map(Heading::Line));
+        let Some(heading) = heading.filter(|_| !self.is_aside) else { return };
         let PanelContext { theme, canvas, replacements, blocks, .. } = context;
         let (room, start) = (Room::new(self.arrangement, theme, canvas.viewport()), canvas.mark());
         if let Some((frame, _)) = self.frame() {
             canvas.cover_links(frame);
         }
         canvas.oversampled(self.arrangement.oversampling, |canvas| {
-            paint::Painter { view, heading, room: &room, canvas, animator, replacements, blocks }
-                .panel(&mut self.content, &mut self.geometry);
+            paint::Painter {
+                view,
+                heading,
+                theme,
+                room: &room,
+                canvas,
+                animator,
+                replacements,
+                blocks,
+            }
+            .panel(&mut self.content, self.column.as_mut(), &mut self.geometry);
         });
         if let Some(anchor) = self.anchor {
             anchor.scale_quads(start, canvas);

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use cueline::{Color, Phase, View};
 
+use super::column::Column;
 use super::content::{Content, Heading};
 use super::geometry::{Geometry, OptionRow, PlacedText};
 use super::room::Room;
@@ -11,11 +12,12 @@ use super::{BlockCache, OptionAreas, Part, PartTheme, Piece, Replacements, Shape
 use crate::canvas::{Animator, Canvas, PaintParams};
 use crate::math::{Rect, Vec2, vec2};
 use crate::text::TextBlock;
-use crate::theme::{Chrome, Look};
+use crate::theme::{Chrome, Look, Theme};
 
 pub(super) struct Painter<'a, 'b> {
     pub(super) view: View<'a>,
     pub(super) heading: Heading<'a>,
+    pub(super) theme: &'a Theme,
     pub(super) room: &'a Room<'a>,
     pub(super) canvas: &'a mut Canvas,
     pub(super) animator: &'a mut Animator<'b>,
@@ -41,7 +43,12 @@ pub(crate) fn backdrop(
 }
 
 impl Painter<'_, '_> {
-    pub(super) fn panel(&mut self, content: &mut Content, geometry: &mut Geometry) {
+    pub(super) fn panel(
+        &mut self,
+        content: &mut Content,
+        column: Option<&mut Column>,
+        geometry: &mut Geometry,
+    ) {
         let look = self.room.look;
         if let Some(frame) =
             geometry.frame.filter(|frame| !self.is_replaced(Part::Frame, *frame, geometry))
@@ -76,7 +83,10 @@ impl Painter<'_, '_> {
             self.text(name, placed, own.unwrap_or(look.name.color));
         }
         if !self.is_replaced(Part::Text, geometry.text_area, geometry) {
-            self.heading(content, &geometry.heading);
+            match column {
+                Some(column) => self.messages(column, geometry),
+                None => self.heading(content, &geometry.heading),
+            }
         }
         let rows = geometry.rows.iter().map(|row| row.area).reduce(Rect::combine_with);
         if let Some(area) = geometry.own_menu.or(rows)
@@ -95,10 +105,14 @@ impl Painter<'_, '_> {
         }) {
             let (size, blink) = (self.room.caret, self.blink());
             let foot = self.room.foot_room - self.room.padding * 0.4;
-            let at = vec2(
-                geometry.text_area.right() + size.x * 0.75,
-                frame.bottom() - foot - size.y * (0.65 - 0.15 * blink),
-            );
+            let text = geometry.text_area;
+            let beside = text.center().x + (text.w / 2.0 + size.x * 0.75) * self.room.forwards().x;
+            // Beside a column's messages is its scroll bar, so there the caret is under them.
+            let at = if self.room.arrangement.shape.is_column() {
+                vec2(text.center().x, text.bottom() + self.room.padding * (0.45 + 0.08 * blink))
+            } else {
+                vec2(beside, frame.bottom() - foot - size.y * (0.65 - 0.15 * blink))
+            };
             let area = Rect::new(at.x, at.y, 0.0, 0.0).expanded(size / 2.0);
             if !self.is_replaced(Part::Caret, area, geometry) {
                 self.canvas.arrow(
@@ -127,6 +141,7 @@ impl Painter<'_, '_> {
                 frame: geometry.frame.unwrap_or(area),
                 shape: self.room.arrangement.shape,
                 is_bark: self.room.arrangement.is_bark,
+                is_mirrored: self.room.look.is_mirrored(),
                 theme: PartTheme {
                     look: self.room.look,
                     blocks: self.blocks,
@@ -141,7 +156,7 @@ impl Painter<'_, '_> {
     }
 
     /// The conversation's own time, in seconds, which stands still while it is paused.
-    fn time(&self) -> f32 {
+    pub(super) fn time(&self) -> f32 {
         self.view.time().as_secs_f32()
     }
 
@@ -152,8 +167,20 @@ impl Painter<'_, '_> {
     }
 
     fn text(&mut self, block: &mut TextBlock, placed: &PlacedText, color: Color) {
+        self.linked_text(block, placed, color, None);
+    }
+
+    /// Paints text whose links may have another colour than the theme's usual ones.
+    fn linked_text(
+        &mut self,
+        block: &mut TextBlock,
+        placed: &PlacedText,
+        color: Color,
+        link_color: Option<Color>,
+    ) {
         let mut params =
             PaintParams::new(placed.at, placed.rows.clone(), self.time(), Some(self.room.look));
+        params.link_color = link_color;
         params.color = Some(color);
         self.canvas.paint(block, &params, self.animator);
     }
@@ -180,9 +207,16 @@ impl Painter<'_, '_> {
 
     /// The nine-slice that the line's `#chrome:` names, or the default one, or else a drawn frame.
     fn frame(&mut self, area: Rect, tail: Option<[Vec2; 3]>) {
-        let (look, is_box, radius) =
-            (self.room.look, self.room.arrangement.shape == Shape::Box, self.room.corner_radius());
-        let named = self.heading.line().meta().text("chrome").filter(|_| is_box);
+        let (look, shape, radius) =
+            (self.room.look, self.room.arrangement.shape, self.room.corner_radius());
+        let (is_box, own_color) = (shape != Shape::Bubble, look.column(shape).background);
+        let color = own_color.filter(|_| shape.is_column()).unwrap_or(look.frame.color);
+        let named = match shape {
+            Shape::Box => self.heading.line().meta().text("chrome"),
+            Shape::Bubble => None,
+            Shape::Log => Some("log"),
+            Shape::Chat => Some("chat"),
+        };
         let chrome =
             named.and_then(|name| look.chrome.get(name)).or_else(|| look.chrome.get("default"));
         match chrome {
@@ -199,7 +233,7 @@ impl Painter<'_, '_> {
                 backdrop(
                     area,
                     radius,
-                    Some(faded(look.frame.color, if is_box { look.frame.opacity } else { 1.0 })),
+                    Some(faded(color, if is_box { look.frame.opacity } else { 1.0 })),
                     look,
                     self.canvas,
                 );
@@ -239,6 +273,7 @@ impl Painter<'_, '_> {
                     (frame.w - 2.0 * inset) * left,
                     padding * 0.2,
                 );
+                let bar = if look.is_mirrored() { bar.mirrored(frame.center().x) } else { bar };
                 self.canvas.fill(bar, bar.h, look.menu.countdown_color);
             }
             _ => {}
@@ -255,6 +290,8 @@ impl Painter<'_, '_> {
                     look,
                     self.canvas,
                 );
+            } else if self.room.arrangement.shape == Shape::Chat {
+                self.reply(row.area, is_selected, choice.enabled);
             } else if is_selected {
                 self.highlight(row);
             }
@@ -263,7 +300,8 @@ impl Painter<'_, '_> {
                 (true, false) => look.menu.color,
                 (true, true) => look.menu.selected_color,
             };
-            self.text(&mut labels[row.index], &row.label, color);
+            let link_color = look.menu.selected_link_color.filter(|_| is_selected);
+            self.linked_text(&mut labels[row.index], &row.label, color, link_color);
         }
         geometry
             .scrollbar
@@ -338,9 +376,11 @@ impl Painter<'_, '_> {
         self.canvas.fill(row.area, self.room.look.frame.corner_radius * 0.6, menu.highlight_color);
         let first_row =
             (inset.y + menu.size * self.room.look.text.line_height / 2.0).min(row.area.h / 2.0);
+        let forwards = self.room.forwards();
+        let from_middle = (inset.x * 0.48 - row.area.w / 2.0) * forwards.x;
         self.canvas.arrow(
-            row.area.point() + vec2(inset.x * 0.48, first_row),
-            Vec2::X,
+            vec2(row.area.center().x + from_middle, row.area.y + first_row),
+            forwards,
             menu.size * 0.55,
             menu.selected_color,
         );

@@ -13,7 +13,7 @@ use crate::math::{Rect, Vec2};
 pub enum Part {
     /// The background, its border and a bubble's tail.
     Frame,
-    /// The words of the line or the prompt.
+    /// The words of the line or the prompt. In a log or a chat, all of the messages.
     Text,
     /// The options, their highlight and the countdown.
     Menu,
@@ -39,10 +39,12 @@ pub struct Piece<'a> {
     pub tail: Option<Vec2>,
     /// The whole box or bubble. A part's inset lies along its edges.
     pub frame: Rect,
-    /// Whether the panel is a box or a bubble.
+    /// What the line is shown in.
     pub shape: Shape,
     /// Whether the panel is a bark's.
     pub is_bark: bool,
+    /// Whether the layout is mirrored, for a locale that runs from right to left.
+    pub is_mirrored: bool,
     /// The theme's styles, and a way to paint text as a line is painted.
     pub theme: PartTheme<'a>,
     /// Where the pointer finds the options.

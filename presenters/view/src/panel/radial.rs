@@ -1,4 +1,4 @@
-//! The radial menu: options round a wheel, clockwise from the top right.
+//! The radial menu: options round a wheel, clockwise from the top right. Mirrored, they run from the top left.
 
 use super::geometry::{OptionRow, PlacedText};
 use super::room::Room;
@@ -65,7 +65,8 @@ pub(super) fn arrange(
             let y = along + size.y / 2.0;
             // The pills follow the curve of the wheel, as far as it goes.
             let x = (reach * reach - y * y).max(reach * reach / 4.0).sqrt();
-            let corner = center + direction * vec2(x + size.x / 2.0, y) - size / 2.0;
+            let middle = vec2((x + size.x / 2.0) * room.forwards().x, y);
+            let corner = center + direction * middle - size / 2.0;
             let placed = PlacedText {
                 at: corner + inset(room) - Vec2::X * label.extent.start,
                 rows: 0..label.rows.len(),

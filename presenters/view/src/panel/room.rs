@@ -24,12 +24,15 @@ pub(super) struct Arrangement {
 
 impl Arrangement {
     pub(super) fn new(line: &Line, role: Role, shape: Shape, theme: &Theme) -> Self {
-        let style = theme.style_of(line, role);
+        // A column looks the same whoever speaks. Each of its messages has its speaker's style.
+        let style =
+            if shape.is_column() { theme.stage_style(role) } else { theme.style_of(line, role) };
         let look = theme.styled(style);
         let size = if shape == Shape::Box { look.portrait.size } else { look.portrait.bubble_size };
         let is_shown = size > 0.0
             && look.portrait.placement != Placement::None
-            && line.meta().get("presence").is_none_or(|presence| presence.is_truthy());
+            && !shape.is_column()
+            && has_presence(line);
         let portrait = portrait_key(line, look).filter(|_| is_shown).map(|_| side(line, look));
         Self {
             shape,
@@ -45,6 +48,12 @@ impl Arrangement {
         theme.styled(self.style)
     }
 
+    /// The insets of the game's parts, as they are before any mirroring: a game's left stays the left.
+    pub(super) fn insets(self, look: &Look) -> [f32; 4] {
+        let [left, top, right, bottom] = self.measures.inset;
+        if look.is_mirrored() { [right, top, left, bottom] } else { [left, top, right, bottom] }
+    }
+
     /// This arrangement with the room that the game's parts have asked for. A portrait that has a
     /// size is there whether or not the line has a picture.
     pub(super) fn measured(self, measures: Measures, line: &Line, theme: &Theme) -> Self {
@@ -55,7 +64,12 @@ impl Arrangement {
     }
 }
 
-fn side(line: &Line, look: &Look) -> Side {
+/// Whether a line's speaker is pictured, as they are unless it has `#presence:false`.
+pub(super) fn has_presence(line: &Line) -> bool {
+    line.meta().get("presence").is_none_or(|presence| presence.is_truthy())
+}
+
+pub(super) fn side(line: &Line, look: &Look) -> Side {
     let asked = line.meta().text("side").and_then(named);
     asked.or_else(|| line.speaker()?.avatar()?.side).unwrap_or(look.portrait.side)
 }
@@ -83,6 +97,7 @@ pub(crate) fn face_path(line: &Line, key: &str, face: Option<&str>, look: &Look)
 }
 
 /// The space that a panel has in this window, and how it is divided, in the theme's units.
+/// Its left and right are as they are before any mirroring.
 pub(super) struct Room<'a> {
     pub(super) look: &'a Look,
     pub(super) arrangement: Arrangement,
@@ -119,6 +134,9 @@ impl<'a> Room<'a> {
         Viewport { size: screen, .. }: Viewport,
     ) -> Self {
         let (look, is_box) = (theme.styled(arrangement.style), arrangement.shape == Shape::Box);
+        if arrangement.shape.is_column() {
+            return Self::of_column(arrangement, look, screen);
+        }
         let (frame, bubble) = (&look.frame, &look.bubble);
         let measures = &arrangement.measures;
         let own_frame = measures.size(Part::Frame);
@@ -143,7 +161,7 @@ impl<'a> Room<'a> {
         let mut area = Rect::new((screen.x - across) / 2.0, top, across, screen.y - margin.y - top);
         let padding =
             if is_box { frame.padding } else { bubble.padding }.min(area.w / 8.0).min(area.h / 6.0);
-        let [left, top, right, bottom] = measures.inset;
+        let [left, top, right, bottom] = arrangement.insets(look);
         let sides = [left, right].map(|inset| padding + inset.min(area.w / 3.0));
         let head_room = (padding + top.min(area.h / 3.0)).max(plate_height / 2.0 + padding / 2.0);
         let foot_room = padding + bottom.min(area.h / 3.0);
@@ -227,14 +245,26 @@ impl<'a> Room<'a> {
 
     /// From an option's highlight to its text: at its start, where the arrow is, and above and below.
     pub(super) fn row_inset(&self) -> Vec2 {
-        self.look.menu.size * vec2(1.6, 0.22)
+        let is_chat = self.arrangement.shape == Shape::Chat;
+        self.look.menu.size * vec2(1.6, if is_chat { 0.36 } else { 0.22 })
+    }
+
+    /// From one option to the next.
+    pub(super) fn row_gap(&self) -> f32 {
+        let is_chat = self.arrangement.shape == Shape::Chat;
+        if is_chat { self.look.chat.gap / 2.0 } else { self.look.menu.gap }
+    }
+
+    /// The way that reading goes on the screen: to the right, or in a mirrored layout to the left.
+    pub(super) fn forwards(&self) -> Vec2 {
+        if self.look.is_mirrored() { Vec2::NEG_X } else { Vec2::X }
     }
 
     pub(super) fn corner_radius(&self) -> f32 {
-        if self.arrangement.shape == Shape::Box {
-            self.look.frame.corner_radius
-        } else {
+        if self.arrangement.shape == Shape::Bubble {
             self.look.bubble.corner_radius
+        } else {
+            self.look.frame.corner_radius
         }
     }
 }

@@ -52,10 +52,14 @@ impl Badges {
             size.x,
             size.y,
         );
+        let place = |part: Rect, whole: Rect| {
+            if look.is_mirrored() { part.mirrored(whole.center().x) } else { part }
+        };
+        let area = place(area, frame);
         backdrop(area, look.frame.corner_radius, None, look, canvas);
         if let Some(held) = skipping.filter(|_| view.menu().is_none()) {
             canvas.fill(
-                Rect { w: area.w * held, ..area },
+                place(Rect { w: area.w * held, ..area }, area),
                 look.frame.corner_radius,
                 look.menu.highlight_color,
             );

@@ -7,6 +7,7 @@ use std::time::Duration;
 use cueline::{AutoAdvance, Director, Input, Phase, Stage, View};
 
 use super::Presenter;
+use crate::drag::Drag;
 use crate::input::{InputDevice, Presses, Scrolling};
 use crate::math::Vec2;
 
@@ -21,6 +22,8 @@ pub(super) struct InputState {
     /// Where the pointer was. A pointer that rests over a menu does not undo a selection by key.
     pub(super) pointer: Option<Vec2>,
     pub(super) clicked_link: Option<Arc<str>>,
+    /// The press that scrolls the log or the chat of a stage, or may come to.
+    pub(super) drag: Option<(Stage, Drag)>,
     /// The stages that the held key is fast-forwarding. The game may set that control too, so only
     /// those that were set here are reset.
     fast_forwarded: Vec<Stage>,
@@ -48,6 +51,7 @@ impl Default for InputState {
             scrolling: Scrolling::default(),
             pointer,
             clicked_link,
+            drag: None,
             fast_forwarded,
             listening,
         }
@@ -102,12 +106,9 @@ impl Presenter {
         let mut presses = Presses {
             pointer,
             click: presses.click && !is_outside,
-            moved: presses.moved.saturating_add(if is_outside { 0 } else { presses.wheel }),
-            wheel: 0,
+            wheel: if is_outside { 0 } else { presses.wheel },
             ..presses
         };
-        self.point_at_links(&mut presses);
-        let presses = &presses;
         let mut listening = std::mem::take(&mut self.input.listening);
         listening.clear();
         listening.extend(
@@ -116,6 +117,12 @@ impl Presenter {
                 .filter(|view| view.controls().takes_input() && view.controls().is_visible())
                 .map(|view| view.id().stage()),
         );
+        let has_scrolled = self.scroll_by_wheel(&listening, &presses);
+        let wheel = std::mem::take(&mut presses.wheel);
+        presses.moved = presses.moved.saturating_add(if has_scrolled { 0 } else { wheel });
+        self.drag(&listening, elapsed, &mut presses);
+        self.point_at_links(&mut presses);
+        let presses = &presses;
         let skips = self.input.hold_skip(presses.skip, elapsed);
         self.input.is_used = self.press_backlog(director, !listening.is_empty(), presses);
         for stage in listening.iter().copied().take(if self.input.is_used { 0 } else { usize::MAX })
@@ -143,7 +150,8 @@ impl Presenter {
                 .drain(..)
                 .for_each(|stage| director.controls_mut(stage).fast_forward = false);
         }
-        self.input.is_used |= self.input.clicked_link.is_some();
+        let is_dragging = presses.pointer_down && self.input.drag.is_some();
+        self.input.is_used |= self.input.clicked_link.is_some() || has_scrolled || is_dragging;
         self.input.pointer = presses.pointer;
         self.input.listening = listening;
     }
@@ -170,10 +178,13 @@ impl Presenter {
     fn interpret(&mut self, view: View<'_>, presses: &Presses, skips: bool) -> [Option<Input>; 2] {
         let pointer = presses.pointer.map(|pointer| self.context.to_units(pointer));
         let has_moved = self.input.pointer.is_some() && presses.pointer != self.input.pointer;
-        let panel = self.panels.entry(view.id().stage()).or_default();
         // A conversation that has yet to show anything was started by this very press.
         self.input.is_used |=
             presses.is_any() && (view.phase() != Phase::Busy || view.line().is_some());
+        if self.scroll_by_keys(view, presses) {
+            return [None, None];
+        }
+        let panel = self.panels.entry(view.id().stage()).or_default();
         match (view.menu(), view.question()) {
             (Some((menu, _)), _) => {
                 let pointed = pointer

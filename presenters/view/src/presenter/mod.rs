@@ -6,21 +6,23 @@ mod crowd;
 mod hooks;
 mod input_state;
 mod open_backlog;
+mod pages;
 mod placement;
 mod scene;
+mod scrolling;
 mod transition;
 
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
 use std::time::Duration;
 
 use badges::Badges;
 pub(crate) use crowd::Bubble;
-use cueline::{Command, Diagnostic, Director, EventKind, Events, Line, Pace, Project, Stage};
+use cueline::{Command, Diagnostic, Director, EventKind, Events, Pace, Project, Stage};
 use input_state::InputState;
 use open_backlog::OpenBacklog;
+use pages::Pages;
 use scene::Scene;
 use transition::ClosingPanel;
 
@@ -35,7 +37,7 @@ use crate::{Actors, Canvas, Label, Labels, Preferences, Presses, Surface, Theme,
 /// A menu with more options than this is logged.
 const LONG_MENU: usize = 8;
 
-/// Shows each of a director's conversations in a box or a bubble, and turns presses into its inputs.
+/// Shows each of a director's conversations in a box, a bubble, a log or a chat, and turns presses into its inputs.
 ///
 /// [`Dialogue`](crate::Dialogue) has one. Use it alone to test without a window, or with a director of your own.
 pub struct Presenter {
@@ -297,13 +299,9 @@ impl Presenter {
         self.refresh_director(director);
         self.follow_backlog(director);
         self.press(director, elapsed, presses);
-        let mut paginator = |stage, line: &Arc<Line>| {
-            if self.bark_stages.contains(&stage) {
-                return Vec::new();
-            }
-            self.panels.entry(stage).or_default().page_breaks(line, stage, &mut self.context)
-        };
-        let events = director.update_paged(elapsed, &mut paginator, game);
+        let Self { panels, context, bark_stages, .. } = self;
+        let events =
+            director.update_paged(elapsed, &mut Pages { panels, context, bark_stages }, game);
         // A table of translations may have new labels.
         if events.iter().any(|event| event.kind == EventKind::Reloaded) {
             self.labels.shown.iter_mut().for_each(ShownLabel::invalidate);
@@ -322,6 +320,9 @@ impl Presenter {
             }
             match event {
                 EventKind::Question(_) => self.panels.entry(id.stage()).or_default().typed = None,
+                EventKind::Chosen { .. } | EventKind::Answered { .. } => {
+                    self.panels.entry(id.stage()).or_default().scroll_to_newest();
+                }
                 EventKind::Menu(menu) if menu.options.len() > LONG_MENU => {
                     let (count, node) = (menu.options.len(), menu.prompt.node());
                     log::info!(
@@ -334,6 +335,11 @@ impl Presenter {
         self.follow_keyboard(director);
         self.labels.shown.retain_mut(|label| label.elapse(elapsed, &self.context.theme));
         self.age(director, elapsed.as_secs_f32());
+        for (stage, panel) in self.panels.iter_mut().filter(|it| !self.bark_stages.contains(it.0)) {
+            let is_running = director.controls(*stage).is_running();
+            let seconds = if is_running { elapsed.as_secs_f32() } else { 0.0 };
+            panel.follow_transcript(*stage, seconds, director, game, &mut self.context);
+        }
         events
     }
 

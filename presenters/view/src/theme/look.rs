@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU8;
 use std::time::Duration;
 
-use cueline::{Color, Pace, Side};
+use cueline::{Color, Direction, Locale, Pace, Side};
 use serde::Deserialize;
 
+use super::ColumnPlacement;
 use super::read::within;
 use crate::canvas::Canvas;
 use crate::effects::{Entrance, Formula};
@@ -20,6 +21,8 @@ pub(crate) struct Look {
     #[serde(rename = "box")]
     pub(crate) frame: BoxFrame,
     pub(crate) bubble: Bubble,
+    pub(crate) log: Log,
+    pub(crate) chat: Chat,
     pub(crate) name: Nameplate,
     pub(crate) font: Font,
     pub(crate) text: Text,
@@ -33,9 +36,17 @@ pub(crate) struct Look {
     pub(crate) labels: Labels,
     pub(crate) chrome: BTreeMap<String, Chrome>,
     pub(crate) formulas: BTreeMap<String, Formula>,
+    /// The locale that is playing.
+    #[serde(skip)]
+    pub(crate) locale: Option<Locale>,
 }
 
 impl Look {
+    /// Whether left and right have changed places, for a locale that runs from right to left.
+    pub(crate) fn is_mirrored(&self) -> bool {
+        self.screen.mirror && self.locale.is_some_and(|it| it.direction() == Direction::RightToLeft)
+    }
+
     pub(crate) fn pace(&self) -> Pace {
         let mut pace = Pace::new(self.text.rate);
         pace.sentence_pause = Duration::from_secs_f32(self.text.sentence_pause);
@@ -79,6 +90,7 @@ table!(Screen {
     transition: Transition = Transition::Slide;
     transition_time: f32, "within::<_, 0, 10>" = 0.14;
     step_aside: bool = false;
+    mirror: bool = true;
 });
 
 table!(BoxFrame {
@@ -110,6 +122,43 @@ table!(Bubble {
     anchor_x: f32, "within::<_, 0, 1>" = 0.5;
     anchor_y: f32, "within::<_, 0, 1>" = 0.5;
     out_of_sight: OutOfSight = OutOfSight::Hidden;
+});
+
+table!(Log {
+    placement: ColumnPlacement = ColumnPlacement::Right;
+    width: f32, "within::<_, 64, 16384>" = 380.0;
+    size: f32, "within::<_, 0, 256>" = 0.0;
+    gap: f32, "within::<_, 0, 256>" = 12.0;
+    show_names: bool = true;
+    avatar_size: f32, "within::<_, 0, 4096>" = 0.0;
+    pictures: String = "pictures".into();
+    picture_height: f32, "within::<_, 1, 4096>" = 140.0;
+    thread: String = "log".into();
+    background: Option<Color> = None;
+    name_color: Option<Color> = None;
+    reply_color: Option<Color> = None;
+    past_opacity: f32, "within::<_, 0, 1>" = 0.8;
+});
+
+table!(Chat {
+    placement: ColumnPlacement = ColumnPlacement::Center;
+    width: f32, "within::<_, 64, 16384>" = 400.0;
+    size: f32, "within::<_, 0, 256>" = 0.0;
+    gap: f32, "within::<_, 0, 256>" = 10.0;
+    show_names: bool = true;
+    avatar_size: f32, "within::<_, 0, 4096>" = 40.0;
+    pictures: String = "pictures".into();
+    picture_height: f32, "within::<_, 1, 4096>" = 120.0;
+    thread: String = "chat".into();
+    background: Option<Color> = None;
+    name_color: Option<Color> = None;
+    typing: bool = true;
+    padding: f32, "within::<_, 0, 512>" = 11.0;
+    corner_radius: f32, "within::<_, 0, 512>" = 14.0;
+    border_width: f32, "within::<_, 0, 64>" = 0.0;
+    incoming_color: Option<Color> = None;
+    outgoing_color: Option<Color> = None;
+    outgoing_text_color: Option<Color> = None;
 });
 
 table!(Nameplate {
@@ -150,6 +199,7 @@ table!(Menu {
     gap: f32, "within::<_, 0, 256>" = 2.0;
     color: Color = Color::rgb(0xaaaaaa);
     selected_color: Color = Color::rgb(0xffffff);
+    selected_link_color: Option<Color> = None;
     disabled_color: Color = Color::rgb(0x74748a);
     highlight_color: Color = Color::rgb(0x4a4a8a);
     countdown_color: Color = Color::rgb(0xffd866);
@@ -237,13 +287,15 @@ table!(Chrome {
     scale: f32, "within::<_, 0, 64>" = 1.0;
 });
 
-/// Which lines go in bubbles.
+/// What lines are shown in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Layout {
     Box,
     Bubble,
     Mixed,
+    Log,
+    Chat,
 }
 
 /// What shows of a bark whose speaker is off the screen.

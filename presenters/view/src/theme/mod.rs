@@ -1,11 +1,13 @@
 //! Themes: how dialogue looks, as data.
 
+mod column;
 mod look;
 mod preferences;
 mod read;
 
 use std::any::Any;
 
+pub(crate) use column::{ColumnLook, ColumnPlacement};
 use cueline::{
     Code, Diagnostic, Director, Errors, Line, Pace, Project, Severity, Source, Speaker, Stage,
 };
@@ -116,6 +118,7 @@ impl Theme {
         theme.locales.clear();
         for look in theme.looks_mut() {
             look.labels.translate(|id, source| director.translate(id, source));
+            look.locale = director.locale_info();
         }
         theme
     }
@@ -135,6 +138,12 @@ impl Theme {
         let own = find(Some(role), None);
         let mut keys = line.speaker().into_iter().flat_map(Speaker::keys);
         keys.find_map(|key| find(own.map(|_| role), Some(key))).or(own)
+    }
+
+    /// Which of the styles a stage has whoever speaks, if any.
+    pub(crate) fn stage_style(&self, role: Role) -> Option<usize> {
+        let wanted = StyleOwner::Lines { role: Some(role), speaker: None };
+        self.styles.iter().position(|(owner, _)| *owner == wanted)
     }
 
     /// Which of the styles is `[styles.NAME]`.

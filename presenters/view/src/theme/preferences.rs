@@ -91,12 +91,16 @@ impl Preferences {
 
     fn change(self, look: &mut Look) {
         let scale = if self.text_scale.is_nan() { 1.0 } else { self.text_scale.clamp(0.5, 4.0) };
-        let Look { text, menu, name, frame, bubble, backlog, .. } = look;
+        let Look { text, menu, name, frame, bubble, backlog, log, chat, .. } = look;
         for length in [
             &mut text.size,
             &mut menu.size,
             &mut name.size,
             &mut backlog.size,
+            &mut log.size,
+            &mut log.width,
+            &mut chat.size,
+            &mut chat.width,
             &mut frame.height,
             &mut bubble.max_width,
             &mut bubble.max_height,
@@ -130,12 +134,14 @@ impl Preferences {
             look.text.link_hover_color = yellow;
             let Backlog { width, height, size, gap, .. } = look.backlog;
             look.backlog = Backlog { width, height, size, gap, ..Backlog::default() };
+            look.contrast_columns();
             look.name.color = yellow;
             look.name.speaker_colors = false;
             look.name.background = None;
             look.caret.color = white;
             look.menu.color = white;
             look.menu.selected_color = black;
+            look.menu.selected_link_color = Some(Color::rgb(0x0000cc));
             look.menu.highlight_color = yellow;
             look.menu.disabled_color = Color::rgb(0xa8a8a8);
             look.menu.countdown_color = yellow;

@@ -187,6 +187,33 @@ fn the_comic_theme() {
     check_theme("comic");
 }
 
+/// A scene of `columns.dlg` in each theme, after so many presses and then so many seconds.
+fn column_sheet(scene: &str, moments: [(usize, f32); 4]) -> Screenshot {
+    let themes = ["default", "pixel", "novel", "comic"].into_iter().zip(moments);
+    let tile = |(theme, (presses, seconds))| {
+        let mut sitting = Sitting::new(theme, SMALL);
+        sitting.dialogue.play(scene, &mut ()).unwrap();
+        for _ in 0..presses {
+            sitting.pass(4.0, |_| {});
+            sitting.pass(0.0, |presses| presses.advance = true);
+        }
+        sitting.pass(seconds, |_| {});
+        sitting.shoot()
+    };
+    sheet(&Vec::from_iter(themes.map(tile)))
+}
+
+#[test]
+fn the_log() {
+    assert_looks_like("log", &column_sheet("columns/log", [(4, 4.0); 4]));
+}
+
+#[test]
+fn the_chat() {
+    let moments = [(3, 4.0), (3, 4.0), (4, 0.6), (3, 4.0)];
+    assert_looks_like("chat", &column_sheet("columns/chat", moments));
+}
+
 /// These are too large to keep, so they are left in cargo's `tmp` folder to be looked at.
 #[test]
 #[ignore = "slow"]

@@ -10,6 +10,7 @@ use crate::model::command::Failure;
 use crate::model::controls::{ConversationId, Stage};
 use crate::model::event::{Event, EventKind};
 use crate::model::line::Line;
+use crate::model::locale::Locale;
 use crate::model::markup::{RichText, Run, Style};
 
 /// A plugin that keeps the latest lines, prompts, choices and answers of one stage. They are part of a save.
@@ -51,6 +52,9 @@ pub struct BacklogEntry {
     pub voice: Option<String>,
     /// Whether the player said it: an option that they chose, or an answer that they typed.
     pub is_option: bool,
+    /// The locale that its words are in, if that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub locale: Option<Locale>,
     /// Empty in a save that has only the words.
     #[serde(default)]
     markup: String,
@@ -59,7 +63,15 @@ pub struct BacklogEntry {
 impl BacklogEntry {
     fn of(text: &RichText) -> Self {
         let (speaker, color, voice, is_option) = Default::default();
-        Self { speaker, color, text: text.to_string(), voice, is_option, markup: at_rest(text) }
+        Self {
+            speaker,
+            color,
+            text: text.to_string(),
+            voice,
+            is_option,
+            locale: text.locale(),
+            markup: at_rest(text),
+        }
     }
 
     /// The words with their sprites, colours and emphasis, for [`parse_markup`](crate::parse_markup).

@@ -17,6 +17,10 @@ pub(super) struct Choosing {
     pub(super) menu: Arc<Menu>,
     /// One for each row.
     pub(super) candidates: Vec<Candidate>,
+    /// The values in the prompt.
+    pub(super) prompt_values: Memo,
+    /// The values in each row.
+    pub(super) option_values: Vec<Memo>,
     pub(super) selected: usize,
     /// The random generator as it was before the options' conditions ran.
     pub(super) seed: u64,
@@ -41,15 +45,18 @@ impl Choosing {
         playback: &mut Playback<'_>,
     ) -> Self {
         let (hints, no_prompt) = (hints(fork, playback.host.story), LineStep::default());
+        let mut prompt_values = Memo::default();
+        let mut option_values = vec![Memo::default(); candidates.len()];
         let prompt = playback.wording().line(
             fork,
             hints.map_or(&no_prompt, |hints| &hints.prompt),
             cast,
-            &mut Memo::default(),
+            &mut prompt_values,
         );
         let options: Vec<_> = candidates
             .iter()
-            .filter_map(|candidate| playback.wording().option(candidate))
+            .zip(&mut option_values)
+            .filter_map(|(candidate, values)| playback.wording().option(candidate, values))
             .collect();
         let selected = options.iter().position(|option| option.enabled).unwrap_or(0);
         let menu = Arc::new(Menu {
@@ -60,6 +67,8 @@ impl Choosing {
         Self {
             menu,
             candidates,
+            prompt_values,
+            option_values,
             selected,
             seed,
             elapsed: Micros::ZERO,

@@ -8,6 +8,8 @@ use crate::model::controls::Input;
 use crate::model::event::EventKind;
 use crate::play::playback::Playback;
 use crate::play::runner::Decision;
+use crate::play::transcript::{Said, SaidKind};
+use crate::play::wording::Memo;
 use crate::story::OpKind;
 
 impl Conversation {
@@ -43,7 +45,7 @@ impl Conversation {
                 }
                 _ => return None,
             },
-            Activity::Asking(_) if let Input::Answer(answer) = input => {
+            Activity::Asking(..) if let Input::Answer(answer) = input => {
                 self.answer(answer, playback);
             }
             _ => return None,
@@ -108,16 +110,25 @@ impl Conversation {
                 );
             }
         }
-        let Choosing { menu, .. } = *choosing;
+        let Choosing { menu, prompt_values, mut option_values, .. } = *choosing;
+        let choice = SaidKind::Choice(menu.clone(), candidate.at, option_values.swap_remove(row));
+        self.note_reply(prompt_values, choice);
         playback.host.emit(EventKind::Chosen { menu, row });
         self.previous = None;
         self.runner.take(candidate, &mut playback.host);
     }
 
+    /// Notes for a transcript that the open menu or question is answered. `values` are its prompt's.
+    fn note_reply(&mut self, values: Memo, kind: SaidKind) {
+        let previous = self.previous.as_ref().map(|shown| shown.line.clone());
+        self.said.push(Said { at: self.runner.at, values, kind, previous });
+    }
+
     /// Stores an answer: as a number or a bool if the variable is one and the answer spells one.
     fn answer(&mut self, answer: &str, playback: &mut Playback<'_>) {
-        if let Activity::Asking(question) = &self.activity {
+        if let Activity::Asking(question, values) = &self.activity {
             let question = question.clone();
+            self.note_reply(values.clone(), SaidKind::Answer(question.clone(), answer.to_owned()));
             playback.host.emit(EventKind::Answered { question, answer: answer.to_owned() });
         }
         if let OpKind::Ask(ask) = &playback.host.story.op(self.runner.at).kind {

@@ -33,6 +33,7 @@ use crate::model::script::Ask;
 use crate::play::playback::Playback;
 use crate::play::reveal::Pace;
 use crate::play::runner::{Candidate, Halt, Runner};
+use crate::play::transcript::{Said, SaidKind};
 use crate::play::wording::{Cast, Memo};
 use crate::story::Position;
 
@@ -48,6 +49,8 @@ pub(crate) struct Conversation {
     activity: Activity,
     /// The line before, which stays on screen above a menu or through a blocking command.
     previous: Option<Shown>,
+    /// What it is done with, until the director has offered that to the transcripts.
+    pub(crate) said: Vec<Said>,
     skipping: Option<Skip>,
     /// What must happen before anything else does.
     pending: Vec<resume::Pending>,
@@ -68,7 +71,8 @@ enum Activity {
     Resuming(Box<Progress>),
     Speaking(Box<Speaking>),
     Choosing(Box<Choosing>),
-    Asking(Arc<Question>),
+    /// A question, with the values in its prompt.
+    Asking(Arc<Question>, Memo),
     Remarking(Box<remark::Remark>),
     /// A command that the runner has passed is not over.
     Blocked(Box<Blocking>),
@@ -106,6 +110,7 @@ impl Conversation {
             script: Name::new(),
             activity: Activity::Running,
             previous: None,
+            said: Vec::new(),
             skipping: None,
             pending,
             rush: 0,
@@ -235,7 +240,7 @@ impl Conversation {
                 Some(flow) => return flow,
                 None => self.finish(EventKind::Ended, playback),
             },
-            Activity::Asking(_) | Activity::Over => return Flow::Resting(None),
+            Activity::Asking(..) | Activity::Over => return Flow::Resting(None),
         }
         Flow::Moved
     }
@@ -313,22 +318,25 @@ impl Conversation {
         if let Activity::Speaking(speaking) =
             std::mem::replace(&mut self.activity, Activity::Running)
         {
-            self.previous = Some(speaking.shown);
+            let Shown { at, line, memo, .. } = self.previous.insert(speaking.shown);
+            let (values, kind) = (memo.clone(), SaidKind::Line(line.clone()));
+            self.said.push(Said { at: *at, values, kind, previous: None });
         }
         self.runner.pass(playback.host.story);
     }
 
     /// A question's words. Their random numbers are drawn beside the generator, which moves on only
     /// with the answer, so they are the same after a reload or a restore.
-    fn prompt(&self, ask: &Ask, playback: &mut Playback<'_>) -> crate::model::line::Line {
-        let seed = !playback.host.state().rng.get_seed();
-        playback.replay(seed, |playback| {
-            playback.wording().line(self.runner.at, &ask.prompt, &self.cast, &mut Memo::default())
-        })
+    fn prompt(&self, ask: &Ask, playback: &mut Playback<'_>) -> (crate::model::line::Line, Memo) {
+        let (seed, mut values) = (!playback.host.state().rng.get_seed(), Memo::default());
+        let line = playback.replay(seed, |playback| {
+            playback.wording().line(self.runner.at, &ask.prompt, &self.cast, &mut values)
+        });
+        (line, values)
     }
 
     fn ask(&mut self, ask: &Ask, playback: &mut Playback<'_>) {
-        let prompt = self.prompt(ask, playback);
+        let (prompt, values) = self.prompt(ask, playback);
         let current = playback
             .host
             .store()
@@ -341,7 +349,7 @@ impl Conversation {
             current: current.unwrap_or_default(),
         });
         (self.skipping, self.runner.silent) = (None, 0);
-        self.activity = Activity::Asking(question.clone());
+        self.activity = Activity::Asking(question.clone(), values);
         playback.host.emit(EventKind::Question(question));
     }
 

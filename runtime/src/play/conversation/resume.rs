@@ -112,7 +112,7 @@ impl Conversation {
                 elapsed: menu.elapsed,
             },
             Activity::Running
-            | Activity::Asking(_)
+            | Activity::Asking(..)
             | Activity::Blocked(_)
             | Activity::Remarking(_)
             | Activity::Over => Progress::Before,
@@ -309,8 +309,8 @@ impl Conversation {
                     playback,
                 );
             }
-            (Activity::Asking(open), OpKind::Ask(ask)) => {
-                let prompt = self.prompt(ask, playback);
+            (Activity::Asking(open, _), OpKind::Ask(ask)) => {
+                let (prompt, _) = self.prompt(ask, playback);
                 if !prompt.looks_like(&open.prompt) || ask.variable.name != open.variable {
                     self.ask(ask, playback);
                 }

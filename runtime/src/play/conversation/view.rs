@@ -13,6 +13,13 @@ use crate::play::reveal::Reveal;
 pub trait Paginator {
     /// The graphemes at which the second and later pages start, ascending.
     fn breaks(&mut self, stage: Stage, line: &Arc<Line>) -> Vec<usize>;
+
+    /// The name of the [transcript](crate::Director::transcript_entry) that keeps a line or a prompt,
+    /// if it is shown where lines gather. It is asked as each is left, skipped ones too.
+    #[expect(unused_variables, reason = "the default names its parameters for the docs")]
+    fn transcript(&mut self, stage: Stage, line: &Line) -> Option<String> {
+        None
+    }
 }
 
 impl<F: FnMut(Stage, &Arc<Line>) -> Vec<usize>> Paginator for F {
@@ -86,7 +93,7 @@ impl<'a> View<'a> {
         match &self.conversation.activity {
             Activity::Speaking(speaking) => speaking.phase(),
             Activity::Choosing(_) => Phase::Choosing,
-            Activity::Asking(_) => Phase::Asking,
+            Activity::Asking(..) => Phase::Asking,
             Activity::Remarking(remark) => remark.phase,
             Activity::Running | Activity::Resuming(_) | Activity::Blocked(_) | Activity::Over => {
                 Phase::Busy
@@ -103,6 +110,16 @@ impl<'a> View<'a> {
             _ => self.conversation.previous.as_ref()?,
         };
         Some((&shown.line, &shown.reveal))
+    }
+
+    /// Whether play has moved on from the [line](Self::line) on screen, as it has once a menu
+    /// follows it. A [transcript](crate::Director::transcript_entry) then has that line already.
+    pub fn is_line_left(self) -> bool {
+        match &self.conversation.activity {
+            Activity::Speaking(speaking) => !speaking.is_visible(),
+            Activity::Remarking(_) => false,
+            _ => true,
+        }
     }
 
     /// The blocking command that it waits for, whether that is a step of its own or a line's.
@@ -125,7 +142,7 @@ impl<'a> View<'a> {
 
     /// What the player is asked.
     pub fn question(self) -> Option<&'a Arc<Question>> {
-        if let Activity::Asking(question) = &self.conversation.activity {
+        if let Activity::Asking(question, _) = &self.conversation.activity {
             Some(question)
         } else {
             None

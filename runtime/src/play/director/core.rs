@@ -22,6 +22,7 @@ use crate::play::runner::Runner;
 use crate::play::save::reload::RecentNodes;
 use crate::play::save::{Contents, Strays};
 use crate::play::settings::Settings;
+use crate::play::transcript::Transcripts;
 use crate::play::wording::{Cast, TextSetup};
 use crate::project::Project;
 
@@ -34,6 +35,7 @@ pub(super) struct Core {
     pub(super) stages: BTreeMap<Stage, Slot>,
     /// Conversations that were stopped, and have yet to say so.
     pub(super) retired: Vec<Conversation>,
+    pub(super) transcripts: Transcripts,
     pub(super) strays: Strays,
     pub(super) recent_nodes: RecentNodes,
     /// The saves that were laid over the state before there was any story to find their steps in.
@@ -288,6 +290,7 @@ impl Core {
         paginator: &mut dyn Paginator,
         game: &mut dyn Any,
     ) -> Option<Micros> {
+        let mut transcripts = std::mem::take(&mut self.transcripts);
         let (mut playback, stages) = self.playback(tempo, game);
         loop {
             let (finished, mut soonest) = (playback.host.services.finished.len(), None);
@@ -302,6 +305,11 @@ impl Core {
                     playback.host.emit(EventKind::ControlsChanged(slot.controls));
                 }
                 let due = conversation.settle(slot.controls, paginator, playback);
+                for said in conversation.said.drain(..) {
+                    if let Some(name) = paginator.transcript(id.stage, said.heading()) {
+                        transcripts.add(name, said, playback.host.story);
+                    }
+                }
                 soonest =
                     soonest.into_iter().chain(due.filter(|_| slot.controls.is_running())).min();
                 if slot.conversation.take_if(|conversation| conversation.is_over()).is_some() {
@@ -310,6 +318,7 @@ impl Core {
             }
             // One conversation may have finished a ticket that an earlier one waits for.
             if playback.host.services.finished.len() == finished {
+                self.transcripts = transcripts;
                 return soonest;
             }
         }

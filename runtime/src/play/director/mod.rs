@@ -9,6 +9,7 @@ mod preview;
 mod rewind;
 #[cfg(feature = "talks")]
 pub(crate) mod talks_save;
+mod transcripts;
 
 use std::any::Any;
 use std::fmt;
@@ -406,6 +407,7 @@ impl<G: Any> Director<G> {
     /// Has the paginator asked again at the next update, as when the window or the theme has changed.
     pub fn repaginate(&mut self) {
         self.core.conversations().for_each(Conversation::refresh_later);
+        self.core.transcripts.forget_words();
     }
 
     /// The conversation on a stage.

@@ -11,6 +11,7 @@ use crate::model::event::EventKind;
 use crate::play::conversation::Conversation;
 use crate::play::save::reload::Reload;
 use crate::play::save::{Contents, Loaded, Places, Save, Strays};
+use crate::play::transcript::Transcripts;
 use crate::project::Changes;
 use crate::story::Story;
 
@@ -47,6 +48,7 @@ impl Core {
             state: &mut self.services.state,
             strays: &mut self.strays,
             recent: &mut self.recent_nodes,
+            transcripts: &mut self.transcripts,
             conversations: self.stages.values_mut().map(|slot| &mut slot.conversation).collect(),
         };
         let (mut notes, stopped) = reload.run(old, new);
@@ -54,7 +56,9 @@ impl Core {
         if !new.units.is_empty() && !self.waiting.is_empty() {
             self.strays = Strays::default();
             for save in std::mem::take(&mut self.waiting) {
-                notes.extend(save.catch_up(&mut self.services.state, &mut self.strays, new));
+                let loaded = save.catch_up(&mut self.services.state, &mut self.strays, new);
+                notes.extend(loaded.notes);
+                self.transcripts.extend(loaded.transcripts);
             }
         }
         self.news.extend(notes.into_iter().map(EventKind::Diagnostic));
@@ -94,8 +98,8 @@ impl Core {
             .values()
             .filter_map(|slot| Some((slot.conversation.as_ref()?, slot.controls)))
             .filter(|(it, _)| it.is_scripted());
-        let mut contents =
-            Contents::of(&self.services.state, &self.strays, playing, self.project.story());
+        let (state, story) = (&self.services.state, self.project.story());
+        let mut contents = Contents::of(state, &self.strays, &self.transcripts, playing, story);
         contents.plugins = plugins;
         Save(contents)
     }
@@ -108,8 +112,9 @@ impl Core {
         self.services.state = State::default();
         self.services.engines = Engines::default();
         self.strays = Strays::default();
+        self.transcripts = Transcripts::default();
         self.waiting.clear();
-        let Loaded { mut notes, conversations } = self.lay_over(save, Places::Resume);
+        let Loaded { mut notes, conversations, .. } = self.lay_over(save, Places::Resume);
         notes.extend(
             self.services.plugins.restore(save.plugins.clone(), Some(&serde_json::Value::Null)),
         );
@@ -130,6 +135,7 @@ impl Core {
     fn lay_over(&mut self, save: &Contents, places: Places) -> Loaded {
         let story = self.project.story();
         let mut loaded = save.lay_over(&mut self.services.state, &mut self.strays, story, places);
+        self.transcripts.extend(std::mem::take(&mut loaded.transcripts));
         if story.units.is_empty() {
             // Nothing can be told yet of what is lost, except for the conversations.
             loaded.notes.retain(|note| note.code == Code::PlaceLost);

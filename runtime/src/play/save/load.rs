@@ -13,6 +13,7 @@ use crate::base::value::{Name, Value};
 use crate::host::state::State;
 use crate::model::controls::Controls;
 use crate::play::conversation::{Bookmark, Conversation};
+use crate::play::transcript::Transcripts;
 use crate::story::Story;
 use crate::story::identity::{Carry, Knowledge};
 
@@ -21,6 +22,7 @@ use crate::story::identity::{Carry, Knowledge};
 pub(crate) struct Loaded {
     pub(crate) notes: Vec<Diagnostic>,
     pub(crate) conversations: Vec<(Place, Bookmark)>,
+    pub(crate) transcripts: Transcripts,
 }
 
 /// What becomes of a save's conversations.
@@ -35,6 +37,7 @@ impl Contents {
     pub(crate) fn of<'a>(
         state: &State,
         strays: &Strays,
+        transcripts: &Transcripts,
         playing: impl Iterator<Item = (&'a Conversation, Controls)>,
         story: &Story,
     ) -> Self {
@@ -44,6 +47,7 @@ impl Contents {
             Place::of(conversation, controls, conversation.spot(story), &mut outliner)
         };
         let places = playing.map(place).collect();
+        let transcripts = transcripts.moved(|at| Some(outliner.refer(at)));
         let mut counts = Vec::from_iter(
             left.into_iter().map(|(key, counts)| Record { counts, of: Subject::Key(key) }),
         );
@@ -59,6 +63,7 @@ impl Contents {
                 places,
                 strays: strays.clone(),
                 variables: standing,
+                transcripts,
             }),
             ..Self::default()
         }
@@ -93,18 +98,14 @@ impl Contents {
     }
 
     /// Does what [`lay_over`](Self::lay_over) could not do without a story, now that there is one.
-    pub(crate) fn catch_up(
-        &self,
-        state: &mut State,
-        strays: &mut Strays,
-        story: &Story,
-    ) -> Vec<Diagnostic> {
+    pub(crate) fn catch_up(&self, state: &mut State, strays: &mut Strays, story: &Story) -> Loaded {
         let own = state.variables.extract_if(.., |name, _| self.variables.contains_key(name));
         let mut variables = own.collect();
         let mut notes = self.migrate(&mut variables, story);
         state.variables.extend(variables);
-        notes.extend(self.find_steps(state, strays, story, Places::Ignore).notes);
-        notes
+        let loaded = self.find_steps(state, strays, story, Places::Ignore);
+        notes.extend(loaded.notes);
+        Loaded { notes, ..loaded }
     }
 
     fn migrate(&self, variables: &mut BTreeMap<Name, Value>, story: &Story) -> Vec<Diagnostic> {
@@ -137,7 +138,9 @@ impl Contents {
         for saved in self.conversations.iter().filter(|_| with_places) {
             loaded.conversations.extend(finder.place(saved, state, &mut loaded.notes));
         }
-        let Some(Remembered { memory, places, strays: saved_strays, .. }) = &self.story else {
+        let Some(Remembered { memory, places, strays: saved_strays, transcripts, .. }) =
+            &self.story
+        else {
             return loaded;
         };
         let places = if with_places { &places[..] } else { &[] };
@@ -149,6 +152,7 @@ impl Contents {
             Knowledge::Partial,
         );
         let lost = memory.settle(&carry, state);
+        loaded.transcripts = transcripts.moved(|step| Some(carry.partner(step)?.at));
         for place in places {
             let bookmark = place.find(&carry, state, &mut loaded.notes);
             loaded.conversations.extend(bookmark.map(|bookmark| (place.clone(), bookmark)));

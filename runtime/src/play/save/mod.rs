@@ -27,6 +27,8 @@ use crate::base::source::Source;
 use crate::base::value::{Name, Value};
 use crate::base::version::too_new;
 use crate::model::expr::variable_name;
+use crate::play::transcript::Transcripts;
+use crate::story::identity::StepRef;
 
 /// What the `format` key of every save says.
 const FORMAT: &str = "cueline-save";
@@ -63,6 +65,8 @@ struct Remembered {
     places: Vec<Place>,
     strays: Strays,
     variables: Standing,
+    #[serde(default, skip_serializing_if = "Transcripts::is_empty")]
+    transcripts: Transcripts<StepRef>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -13,6 +13,7 @@ use crate::base::key::Key;
 use crate::base::value::Name;
 use crate::host::state::State;
 use crate::play::conversation::{Conversation, Progress};
+use crate::play::transcript::Transcripts;
 use crate::story::identity::{Arrival, Carry, Knowledge, Label, Spot};
 use crate::story::{Destination, Position, Story};
 
@@ -89,6 +90,7 @@ pub(crate) struct Reload<'a> {
     pub(crate) state: &'a mut State,
     pub(crate) strays: &'a mut Strays,
     pub(crate) recent: &'a mut RecentNodes,
+    pub(crate) transcripts: &'a mut Transcripts,
     /// One that has nowhere to go is taken out, and returned.
     pub(crate) conversations: Vec<&'a mut Option<Conversation>>,
 }
@@ -96,7 +98,7 @@ pub(crate) struct Reload<'a> {
 impl Reload<'_> {
     /// Moves it all from `old` into `new`. Returns the notes, and the conversations that cannot go on.
     pub(crate) fn run(self, old: &Story, new: &Story) -> (Vec<Diagnostic>, Vec<Conversation>) {
-        let Self { state, strays, recent, conversations } = self;
+        let Self { state, strays, recent, transcripts, conversations } = self;
         let mut notes = Vec::new();
         if !old.units.is_empty() {
             notes = Standing::for_edit(&state.variables, old).migrate(&mut state.variables, new);
@@ -117,6 +119,7 @@ impl Reload<'_> {
                 conversation.runner.spent.iter().filter_map(|key| outliner.step_with(*key)),
             );
         }
+        transcripts.steps().for_each(|at| _ = outliner.refer(at));
         // Find those steps again.
         candidates.extend(copies);
         let memory = &outliner.memory;
@@ -130,6 +133,7 @@ impl Reload<'_> {
         recent.add(&carry);
         // Move the conversations.
         let mut edit = Edit { old, new, outliner: &outliner, carry: &carry, state };
+        *transcripts = transcripts.moved(|at| edit.position(at));
         let stopped =
             conversations.into_iter().filter_map(|slot| slot.take_if(|it| !it.carry(&mut edit)));
         let stopped = Vec::from_iter(stopped);
