@@ -68,6 +68,13 @@ impl BacklogView {
         self.scrolled = self.scrolled.saturating_add_signed(-(STEP as isize) * rows as isize);
     }
 
+    /// Scrolls by the whole steps in a `length`, where a row of text is `row` high. Returns the rest.
+    pub(crate) fn scroll_by(&mut self, length: f32, row: f32) -> f32 {
+        let step = row * STEP as f32;
+        self.scroll((length / step) as i32);
+        length % step
+    }
+
     fn lay_out(&mut self, backlog: &Backlog, width: f32, look: &Look, canvas: &mut Canvas) {
         let own = &look.backlog;
         let body = TextStyle {

@@ -6,8 +6,8 @@ use crate::math::{Rect, Vec2};
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct ScrollArea {
     pub(crate) area: Rect,
-    /// The track of its scroll bar.
-    pub(crate) bar: Rect,
+    /// The track of its scroll bar, if that can be dragged.
+    pub(crate) bar: Option<Rect>,
 }
 
 /// What a press on a [`ScrollArea`] comes to in one frame.
@@ -46,11 +46,8 @@ const SLOWEST: f32 = 40.0;
 impl Drag {
     /// A press that begins at `point`, if that is on `target`. `pixel` is the units to a logical pixel.
     pub(crate) fn begin(point: Vec2, target: ScrollArea, pixel: f32) -> Option<Self> {
-        if target.bar.expanded(Vec2::X * REACH * pixel).contains(point) {
-            Some(Self::OnBar(target.bar))
-        } else {
-            target.area.contains(point).then_some(Self::Pressed(point))
-        }
+        let bar = target.bar.filter(|bar| bar.expanded(Vec2::X * REACH * pixel).contains(point));
+        bar.map(Self::OnBar).or(target.area.contains(point).then_some(Self::Pressed(point)))
     }
 
     /// Moves it on by a frame, with the pointer at `held` or else let go. Returns what it is

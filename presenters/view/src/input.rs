@@ -52,9 +52,9 @@ impl Presses {
     pub const ERASE_WORD: char = '\u{17}';
     /// In [`typed`](Self::typed), erases the character after the caret.
     pub const DELETE: char = '\u{4}';
-    /// In [`typed`](Self::typed), moves the caret back by a character.
+    /// In [`typed`](Self::typed), moves the caret by a character: back, or on in text that runs from the right.
     pub const LEFT: char = '\u{2}';
-    /// In [`typed`](Self::typed), moves the caret on by a character.
+    /// In [`typed`](Self::typed), moves the caret by a character: on, or back in text that runs from the right.
     pub const RIGHT: char = '\u{6}';
     /// In [`typed`](Self::typed), moves the caret to the start.
     pub const HOME: char = '\u{1}';

@@ -42,6 +42,7 @@ pub(crate) use {
 
 use crate::actors::Anchor;
 use crate::canvas::Animator;
+use crate::drag::ScrollArea;
 use crate::math::{Rect, Vec2};
 use crate::text_field::TextField;
 use crate::theme::{MenuStyle, Role};
@@ -67,6 +68,8 @@ pub(crate) struct Panel {
     pub(crate) is_aside: bool,
     /// What the player has typed in answer to the open question.
     pub(crate) typed: Option<TextField>,
+    /// Whether the on-screen keyboard is open for its question.
+    pub(crate) has_keyboard: bool,
     /// For how long it has been on screen.
     pub(crate) age: f32,
     /// Its quads in the last frame.
@@ -129,7 +132,10 @@ impl Panel {
         context: &mut PanelContext,
     ) -> Arrangement {
         let (line, shape) = (heading.line(), self.shape(heading, role, context));
-        let plain = Arrangement::new(line, role, shape, &context.theme);
+        let mut plain = Arrangement::new(line, role, shape, &context.theme);
+        plain.is_over_keyboard = self.has_keyboard
+            && shape.is_column()
+            && view.is_some_and(|it| it.question().is_some());
         if context.measurers.is_empty() {
             return plain;
         }
@@ -274,9 +280,28 @@ impl Panel {
         areas.reduce(Rect::combine_with).map(|area| self.scaled(area))
     }
 
+    /// Whether the text in its field runs from right to left.
+    pub(crate) fn is_answer_right_to_left(&self) -> bool {
+        self.content.field.as_ref().is_some_and(|(_, typed)| typed.is_right_to_left)
+    }
+
     /// Its depth, if it is a bubble in the world.
     pub(crate) fn depth(&self) -> Option<f32> {
         self.anchor?.depth
+    }
+
+    /// Where its options are, if they do not all fit.
+    pub(crate) fn menu_scroll_area(&self) -> Option<ScrollArea> {
+        let rows = self.geometry.rows.iter().map(|row| row.area).chain([self.geometry.scrollbar?]);
+        // A chat's replies are narrow, and can be dragged by the room beside them too.
+        let (rows, text) = (rows.reduce(Rect::combine_with)?, self.geometry.text_area);
+        let area = rows.combine_with(Rect { x: text.x, w: text.w, ..rows });
+        Some(ScrollArea { area: self.scaled(area), bar: None })
+    }
+
+    /// The rows of the open menu that are in view.
+    pub(crate) fn options_in_view(&self) -> Option<Range<usize>> {
+        Some(self.geometry.rows.first()?.index..self.geometry.rows.last()?.index + 1)
     }
 
     /// The row of the open menu that is painted at `point`.

@@ -402,9 +402,15 @@ impl Painter<'_, '_> {
         }
         self.text(typed, &row.label, look.menu.selected_color);
         let height = look.menu.size * look.text.line_height;
+        // What is before the caret may have no letter yet to give it the field's direction.
+        let x = match (typed.is_right_to_left, before.is_right_to_left) {
+            (false, _) => before.end_x,
+            (true, true) => before.end_x - 3.0,
+            (true, false) => typed.extent.end - before.width() - 3.0,
+        };
         let end = row.label.at
             + vec2(
-                before.end_x,
+                x,
                 (before.height_of(0..before.rows.len().min(row.label.rows.end)) - height).max(0.0),
             );
         self.canvas.fill(

@@ -17,6 +17,8 @@ pub(super) struct Arrangement {
     /// The side that its portrait is on, if it has one.
     pub(super) portrait: Option<Side>,
     pub(super) is_bark: bool,
+    /// Whether it is a column that leaves the foot of the screen to the on-screen keyboard.
+    pub(super) is_over_keyboard: bool,
     /// See [`Anchor::oversampling`](crate::actors::Anchor::oversampling).
     pub(super) oversampling: f32,
     pub(super) measures: Measures,
@@ -39,6 +41,7 @@ impl Arrangement {
             style,
             portrait,
             is_bark: role == Role::Bark,
+            is_over_keyboard: false,
             oversampling: 1.0,
             measures: Measures::default(),
         }

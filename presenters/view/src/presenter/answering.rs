@@ -25,6 +25,7 @@ impl Presenter {
     ) -> Option<String> {
         let pointer = presses.pointer.map(|pointer| self.context.to_units(pointer));
         let panel = self.panels.entry(view.id().stage()).or_default();
+        let is_right_to_left = panel.is_answer_right_to_left();
         let field = panel.typed.get_or_insert_with(|| TextField::offering(&question.current));
         let is_pointing = presses.click || presses.moved != 0 || presses.sideways != 0;
         let has_no_keys =
@@ -33,7 +34,11 @@ impl Presenter {
         let is_submitted = match &mut self.keyboard {
             _ if !presses.typed.is_empty() => {
                 self.keyboard = None;
-                field.edit(&presses.typed)
+                field.edit(&String::from_iter(presses.typed.chars().map(|key| match key {
+                    Presses::LEFT if is_right_to_left => Presses::RIGHT,
+                    Presses::RIGHT if is_right_to_left => Presses::LEFT,
+                    other => other,
+                })))
             }
             Some((id, keyboard)) if *id == view.id() => keyboard.press(presses, pointer, field),
             None if !presses.advance && (is_pointing || has_no_keys) => {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use cueline::{AutoAdvance, Director, Input, Phase, Stage, View};
 
 use super::Presenter;
-use crate::drag::Drag;
+use super::scrolling::Dragging;
 use crate::input::{InputDevice, Presses, Scrolling};
 use crate::math::Vec2;
 
@@ -22,8 +22,7 @@ pub(super) struct InputState {
     /// Where the pointer was. A pointer that rests over a menu does not undo a selection by key.
     pub(super) pointer: Option<Vec2>,
     pub(super) clicked_link: Option<Arc<str>>,
-    /// The press that scrolls the log or the chat of a stage, or may come to.
-    pub(super) drag: Option<(Stage, Drag)>,
+    pub(super) dragging: Option<Dragging>,
     /// The stages that the held key is fast-forwarding. The game may set that control too, so only
     /// those that were set here are reset.
     fast_forwarded: Vec<Stage>,
@@ -51,7 +50,7 @@ impl Default for InputState {
             scrolling: Scrolling::default(),
             pointer,
             clicked_link,
-            drag: None,
+            dragging: None,
             fast_forwarded,
             listening,
         }
@@ -120,7 +119,7 @@ impl Presenter {
         let has_scrolled = self.scroll_by_wheel(&listening, &presses);
         let wheel = std::mem::take(&mut presses.wheel);
         presses.moved = presses.moved.saturating_add(if has_scrolled { 0 } else { wheel });
-        self.drag(&listening, elapsed, &mut presses);
+        self.drag(director, &listening, elapsed, &mut presses);
         self.point_at_links(&mut presses);
         let presses = &presses;
         let skips = self.input.hold_skip(presses.skip, elapsed);
@@ -150,7 +149,7 @@ impl Presenter {
                 .drain(..)
                 .for_each(|stage| director.controls_mut(stage).fast_forward = false);
         }
-        let is_dragging = presses.pointer_down && self.input.drag.is_some();
+        let is_dragging = presses.pointer_down && self.input.dragging.is_some();
         self.input.is_used |= self.input.clicked_link.is_some() || has_scrolled || is_dragging;
         self.input.pointer = presses.pointer;
         self.input.listening = listening;

@@ -336,6 +336,7 @@ impl Presenter {
         self.labels.shown.retain_mut(|label| label.elapse(elapsed, &self.context.theme));
         self.age(director, elapsed.as_secs_f32());
         for (stage, panel) in self.panels.iter_mut().filter(|it| !self.bark_stages.contains(it.0)) {
+            panel.has_keyboard = self.keyboard.as_ref().is_some_and(|(id, _)| id.stage() == *stage);
             let is_running = director.controls(*stage).is_running();
             let seconds = if is_running { elapsed.as_secs_f32() } else { 0.0 };
             panel.follow_transcript(*stage, seconds, director, game, &mut self.context);

@@ -1,47 +1,129 @@
-//! Which presses scroll a log or a chat, and so do nothing else.
+//! Which presses scroll a log, a chat, a long menu or the backlog, and so do nothing else.
 
+use std::any::Any;
 use std::time::Duration;
 
-use cueline::{Stage, View};
+use cueline::{Director, Input, Stage, View};
 
 use super::Presenter;
 use crate::Presses;
-use crate::drag::{Drag, Gesture};
-use crate::math::Vec2;
+use crate::drag::{Drag, Gesture, ScrollArea};
+use crate::math::{Rect, Vec2};
+
+/// A press that scrolls something, or may come to.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Dragging {
+    target: Target,
+    drag: Drag,
+    /// The length that has been dragged and not scrolled, where scrolling goes by whole rows.
+    owed: f32,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Target {
+    Messages(Stage),
+    Options(Stage),
+    Backlog,
+}
 
 impl Presenter {
-    /// Follows a press on the messages of a `listening` stage that has more of them than fit. Its
-    /// click is held back until it is let go, and dropped if it has moved.
-    pub(super) fn drag(&mut self, listening: &[Stage], elapsed: Duration, presses: &mut Presses) {
-        let Self { input, panels, context, .. } = self;
-        let pointer = presses.pointer.map(|pointer| context.to_units(pointer));
-        let pixel = context.to_units(Vec2::ONE).y - context.to_units(Vec2::ZERO).y;
-        let was_coasting = matches!(input.drag, Some((_, Drag::Coasting(_))));
-        input
-            .drag
-            .take_if(|(stage, _)| presses.click || presses.advance || !listening.contains(stage));
-        if let Some(point) = pointer.filter(|_| presses.click && presses.pointer_down) {
-            input.drag = listening.iter().find_map(|stage| {
-                let drag = Drag::begin(point, panels.get(stage)?.scroll_area()?, pixel)?;
-                // A touch that stops the coasting is no tap.
-                let stops = was_coasting && matches!(drag, Drag::Pressed(_));
-                Some((*stage, if stops { Drag::Moving { y: point.y, speed: 0.0 } } else { drag }))
-            });
-            presses.click = input.drag.is_none();
+    /// Where a target is, while it has something to scroll and takes input.
+    fn scroll_area(&self, target: Target, listening: &[Stage]) -> Option<ScrollArea> {
+        let panel = |stage| self.panels.get(&stage).filter(|_| listening.contains(&stage));
+        match target {
+            Target::Messages(stage) => panel(stage)?.scroll_area(),
+            Target::Options(stage) => panel(stage)?.menu_scroll_area(),
+            Target::Backlog => self.backlog.as_ref().map(|_| {
+                let size = self.context.canvas.viewport().size;
+                ScrollArea { area: Rect::new(0.0, 0.0, size.x, size.y), bar: None }
+            }),
         }
-        let Some((stage, drag)) = input.drag else { return };
+    }
+
+    /// Follows a press on something that scrolls. Its click is held back until it is let go, and
+    /// dropped if it has moved.
+    pub(super) fn drag<G: Any>(
+        &mut self,
+        director: &mut Director<G>,
+        listening: &[Stage],
+        elapsed: Duration,
+        presses: &mut Presses,
+    ) {
+        let pointer = presses.pointer.map(|pointer| self.context.to_units(pointer));
+        let pixel = self.context.to_units(Vec2::ONE).y - self.context.to_units(Vec2::ZERO).y;
+        let mut dragging = self.input.dragging.take();
+        let was_coasting = dragging.is_some_and(|it| matches!(it.drag, Drag::Coasting(_)));
+        dragging.take_if(|it| {
+            presses.click || presses.advance || self.scroll_area(it.target, listening).is_none()
+        });
+        if let Some(point) = pointer.filter(|_| presses.click && presses.pointer_down) {
+            let own = listening.iter().flat_map(|it| [Target::Options(*it), Target::Messages(*it)]);
+            dragging = [Target::Backlog].into_iter().chain(own).find_map(|target| {
+                let drag = match Drag::begin(point, self.scroll_area(target, listening)?, pixel)? {
+                    // A touch that stops the coasting is no tap.
+                    Drag::Pressed(_) if was_coasting => Drag::Moving { y: point.y, speed: 0.0 },
+                    drag => drag,
+                };
+                Some(Dragging { target, drag, owed: 0.0 })
+            });
+            presses.click = dragging.is_none();
+        }
+        let Some(Dragging { target, drag, mut owed }) = dragging else { return };
         let held = pointer.filter(|_| presses.pointer_down);
         let (next, gesture) = drag.step(held, elapsed.as_secs_f32(), pixel);
-        input.drag = next.map(|drag| (stage, drag));
-        match (gesture, panels.get_mut(&stage)) {
+        match (gesture, target) {
             // A finger that leaves the surface has not tapped.
             (Some(Gesture::Tap(at)), _) if !presses.pointer_down => {
-                presses.pointer = Some(context.to_window(at));
+                presses.pointer = Some(self.context.to_window(at));
                 presses.click = true;
             }
-            (Some(Gesture::Scroll(length)), Some(panel)) => panel.scroll_by(length),
-            (Some(Gesture::Seek(share)), Some(panel)) => panel.scroll_to(share),
+            (Some(Gesture::Scroll(length)), _) => {
+                owed = self.scroll_target(target, owed + length, director);
+                // Whatever passes under the finger is not pointed at.
+                presses.pointer.take_if(|_| held.is_some());
+            }
+            (Some(Gesture::Seek(share)), Target::Messages(stage)) => {
+                self.panels.entry(stage).or_default().scroll_to(share);
+            }
             _ => {}
+        }
+        self.input.dragging = next.map(|drag| Dragging { target, drag, owed });
+    }
+
+    /// Scrolls by as much of `length` as the target can, and returns the rest.
+    fn scroll_target<G: Any>(
+        &mut self,
+        target: Target,
+        length: f32,
+        director: &mut Director<G>,
+    ) -> f32 {
+        let look = &self.context.theme.look;
+        let row = look.menu.size * look.text.line_height;
+        match target {
+            Target::Messages(stage) => {
+                self.panels.entry(stage).or_default().scroll_by(length);
+                0.0
+            }
+            Target::Backlog => {
+                self.backlog.as_mut().map_or(0.0, |open| open.view.scroll_by(length, row))
+            }
+            Target::Options(_) if length.abs() < row => length,
+            // A list shows its selection, so it is scrolled by selecting what is out of view.
+            Target::Options(stage) => {
+                let in_view = self.panels.get(&stage).and_then(|panel| panel.options_in_view());
+                let menu = director.view(stage).and_then(View::menu);
+                let next = menu.zip(in_view).and_then(|((menu, _), in_view)| {
+                    let rows = menu.options.iter().enumerate().filter(|(_, it)| it.enabled);
+                    let mut rows = rows.map(|(row, _)| row);
+                    if length > 0.0 {
+                        rows.find(|row| *row >= in_view.end)
+                    } else {
+                        rows.rfind(|row| *row < in_view.start)
+                    }
+                });
+                next.into_iter().for_each(|row| director.input(stage, Input::Select(row)));
+                0.0
+            }
         }
     }
 

@@ -96,6 +96,7 @@ pub struct TextBlock {
     pub(crate) extent: Range<f32>,
     /// Where its last row ends, spaces included.
     pub(crate) end_x: f32,
+    pub(crate) is_right_to_left: bool,
 }
 
 /// Glyphs with the same effects, each of which has its built-in meaning if it has one.

@@ -59,6 +59,7 @@ impl<'a> Placer<'a> {
     /// Takes in the rows that parley made.
     pub(super) fn shaped(&mut self, layout: &Layout<()>) {
         let mut bottom = 0.0;
+        self.block.is_right_to_left = layout.is_rtl();
         for line in layout.lines().take(if self.text.is_empty() { 0 } else { usize::MAX }) {
             let mut last_run = None;
             for item in line.items() {
@@ -82,7 +83,7 @@ impl<'a> Placer<'a> {
                 [
                     left,
                     left + metrics.advance - metrics.hanging_advance,
-                    metrics.offset + metrics.advance,
+                    metrics.offset + if layout.is_rtl() { 0.0 } else { metrics.advance },
                 ],
             );
         }

@@ -16,7 +16,7 @@ const NAME: u32 = 0xffd866;
 const OPTION: u32 = 0xaaaaaa;
 const LOG: &str = "screen.layout = \"log\"\nlog.reply_color = 1\n";
 const CHAT: &str = "screen.layout = \"chat\"
-chat = { outgoing_text_color = 1, outgoing_color = 2, incoming_color = 3 }\n";
+chat.outgoing_text_color = 1\nchat.outgoing_color = 2\nchat.incoming_color = 3\n";
 
 fn started(script: &str, theme: &str) -> Game {
     let mut game = Game::new(script, theme);
@@ -316,6 +316,52 @@ fn a_finger_drags_flings_and_taps() {
             assert_eq!((line(&game), game.area(9)), (expected.into(), None));
         }
     }
+}
+
+#[test]
+fn a_finger_reaches_the_last_option_of_a_long_menu() {
+    for theme in [LOG, CHAT, ""] {
+        let options = "? An option\n".repeat(39);
+        let mut game =
+            started(&format!("?? Well?\n{options}? [color=#000009]The last[/color]"), theme);
+        let start = game.area(OPTION).unwrap().center();
+        for _ in 0..6 {
+            (0..16)
+                .for_each(|step| touch(&mut game, start - Vec2::Y * 15.0 * step as f32, step == 0));
+            (0..90).for_each(|_| game.press(|_| {}));
+        }
+        assert_eq!(game.chosen(), [0; 0]);
+        let last = game.area(9).unwrap().center();
+        touch(&mut game, last, true);
+        game.press(|_| {});
+        assert_eq!(game.chosen(), [39]);
+    }
+}
+
+#[test]
+fn a_finger_scrolls_the_backlog_and_a_tap_closes_it() {
+    let mut game = Game::new(&format!("[color=#000009]First[/color]\n{}", "Row.\n".repeat(22)), "");
+    game.dialogue.add_plugin(cueline::Backlog::new(99));
+    game.start();
+    go_on(&mut game, 21);
+    game.dialogue.open_backlog();
+    assert_eq!(game.area(9), None);
+    (0..9).for_each(|step| touch(&mut game, vec2(480.0, 50.0 + 50.0 * step as f32), step == 0));
+    (0..120).for_each(|_| game.press(|_| {}));
+    assert!(game.area(9).is_some());
+    touch(&mut game, Vec2::splat(300.0), true);
+    game.press(|_| {});
+    assert!(!game.dialogue.presenter().is_backlog_open());
+}
+
+#[test]
+fn a_column_makes_room_for_the_on_screen_keyboard() {
+    let mut game = started("set x = ask \"Who\"\nEnd", &format!("{CHAT}chat.background = 4"));
+    let whole = game.area(4).unwrap();
+    game.click(whole.center());
+    assert!(game.area(4).unwrap().bottom() < game.area(FRAME).unwrap().top());
+    game.press(|presses| presses.advance = true);
+    assert_eq!(game.area(4), Some(whole));
 }
 
 #[test]

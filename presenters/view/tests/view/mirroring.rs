@@ -2,7 +2,7 @@
 
 use cueline::{Backlog, Changes};
 use cueline_view::math::{Rect, vec2};
-use cueline_view::{Measure, Part};
+use cueline_view::{Measure, Part, Presses};
 
 use crate::game::Game;
 use crate::stage::{STILL, is_inside, png};
@@ -103,6 +103,25 @@ fn an_option_without_a_translation_still_starts_at_its_arrow() {
     game.dialogue.set_locale(None);
     game.wait(0.1);
     assert!(game.area(7).unwrap().right() < row.center().x);
+}
+
+#[test]
+fn the_caret_of_an_answer_goes_the_way_of_its_letters() {
+    let mut game = playing("he", "שם", "set x = ask \"WORDS\"", "", 0);
+    let mut caret_after = |typed: String| {
+        game.press(|presses| presses.typed = typed);
+        // The caret is painted last.
+        (
+            game.quads().last().unwrap().bounds().x,
+            game.glyphs(7).iter().map(|it| it.bounds()).reduce(Rect::combine_with).unwrap(),
+        )
+    };
+    let (end, word) = caret_after("שלום".into());
+    assert!(word.x > 700.0 && end < word.x && end > word.x - 8.0);
+    let (inside, _) = caret_after(Presses::RIGHT.into());
+    assert!(inside > word.x && inside < word.center().x);
+    assert_eq!(caret_after(Presses::LEFT.into()).0, end);
+    assert!(caret_after(Presses::HOME.into()).0 > word.right() - 4.0);
 }
 
 #[test]

@@ -23,7 +23,8 @@ impl<'a> Room<'a> {
         let margin = frame.margin_y.min(screen.min_element() / 24.0);
         let wanted =
             if column.placement == ColumnPlacement::Page { frame.max_width } else { column.width };
-        let size = (screen - 2.0 * margin).min(vec2(wanted, f32::MAX));
+        let tallest = if arrangement.is_over_keyboard { screen.y / 2.0 } else { screen.y };
+        let size = (screen - 2.0 * margin).min(vec2(wanted, tallest));
         let x = match column.placement {
             ColumnPlacement::Left => margin,
             ColumnPlacement::Right => screen.x - margin - size.x,

@@ -192,7 +192,7 @@ impl Panel {
     /// Where its messages are and where its scroll bar runs, if they do not all fit.
     pub(crate) fn scroll_area(&self) -> Option<ScrollArea> {
         let bar = self.geometry.transcript_bar.filter(|_| self.column.is_some())?;
-        Some(ScrollArea { area: self.geometry.text_area, bar: bar.track })
+        Some(ScrollArea { area: self.geometry.text_area, bar: Some(bar.track) })
     }
 
     /// Scrolls a log or a chat by a length. Negative is up, towards older lines.
