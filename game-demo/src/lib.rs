@@ -17,6 +17,8 @@ mod manual {
     struct Tutorial;
     #[doc = include_str!("../../docs/integration.md")]
     struct Integration;
+    #[doc = include_str!("../../docs/going-back.md")]
+    struct GoingBack;
     #[doc = include_str!("../../docs/back-ends.md")]
     struct BackEnds;
     #[doc = include_str!("../../docs/presenters.md")]

@@ -93,6 +93,7 @@ pub use host::plugin::{
 };
 pub use host::state::Counts;
 pub use host::{FailedCondition, FailedStep, OnFailure, Variable, Variables};
+pub use model::barrier::Barrier;
 pub use model::command::{Command, Failure, Life, Mode, Ticket};
 pub use model::controls::{AutoAdvance, Controls, ConversationId, Input, Stage};
 pub use model::cue::Cue;

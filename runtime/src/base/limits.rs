@@ -20,6 +20,8 @@ pub(crate) const SKIPPED_LINES: u32 = 10_000;
 pub(crate) const TRANSCRIPT_ENTRIES: usize = 10_000;
 /// Commands on one line. Each is looked for again whenever another has fired.
 pub(crate) const LINE_ACTIONS: usize = 100;
+/// Bytes that are kept so that the player can go back. Past that, the oldest lines are forgotten.
+pub(crate) const HISTORY_BYTES: usize = 16 << 20;
 /// Locales that are declared or have tables.
 pub(crate) const LOCALES: usize = 256;
 /// Operations in one run of Rhai or Lua.

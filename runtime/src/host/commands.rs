@@ -78,6 +78,7 @@ impl Host<'_> {
 
     /// Tells the game of a command and hands it over. Returns it if the conversation must wait for it.
     pub(crate) fn issue(&mut self, command: Command, span: FileSpan) -> Option<Box<Blocking>> {
+        self.record_command(&command);
         self.emit(EventKind::Command(command.clone()));
         let wait = self.perform(HandlerKind::Command, &command, span)?;
         command.is_blocking.then(|| Box::new(Blocking::new(command, wait)))
@@ -120,6 +121,9 @@ impl Host<'_> {
         let name = command.name();
         let mut call = Call::new(command.clone());
         let outcome = self.in_unit(span.unit).dispatch(kind, &mut call);
+        if kind == HandlerKind::Command && !matches!(outcome, Some(Err(_))) {
+            self.record_done(command);
+        }
         for (variable, value) in call.into_writes() {
             if let Err(fault) = self.set(&variable, value) {
                 // A cue only shows things, so it never stops a conversation.

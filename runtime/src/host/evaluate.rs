@@ -64,8 +64,10 @@ impl Host<'_> {
             return Err(read_only(name));
         }
         let before = self.store().get(name);
-        self.store().set(name, value)?;
-        let now = self.store().get(name).unwrap_or_default();
+        let holder = self.store().set(name, value)?;
+        let now = self.store().get(name);
+        self.record_variable(name, holder, &before, &now);
+        let now = now.unwrap_or_default();
         if before.unwrap_or_default() != now {
             self.emit(EventKind::VariableChanged { name: name.to_owned(), value: now });
         }
@@ -214,6 +216,7 @@ impl Environment for Host<'_> {
     }
 
     fn function(&mut self, name: &str, arguments: &[Value]) -> Result<Value, Fault> {
+        self.record_call(name);
         match self.call_game(name, arguments) {
             Some(result) => {
                 result.map_err(|failure| Fault::new(format!("`{name}` failed: {failure}")))

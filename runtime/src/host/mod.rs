@@ -10,6 +10,7 @@ mod commands;
 mod evaluate;
 mod failure;
 mod gate;
+pub(crate) mod journal;
 pub(crate) mod logic;
 mod needs;
 pub(crate) mod outbox;
@@ -25,6 +26,7 @@ use bindings::BoundHandlers;
 pub(crate) use blocking::Blocking;
 pub use failure::{FailedCondition, FailedStep, OnFailure};
 pub(crate) use gate::GateStatus;
+use journal::Journal;
 use logic::Engines;
 use outbox::Outbox;
 use plugin::Plugins;
@@ -49,6 +51,7 @@ pub(crate) struct Services {
     pub(crate) plugins: Plugins,
     pub(crate) engines: Engines,
     pub(crate) outbox: Outbox,
+    pub(crate) journal: Journal,
     /// The tickets that were finished since the last update ended.
     pub(crate) finished: Vec<Ticket>,
     /// Present while play is only tried out, as for a preview.

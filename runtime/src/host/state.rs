@@ -19,7 +19,7 @@ pub(crate) struct State {
     pub(crate) tables: BTreeMap<Name, Value>,
     pub(crate) rng: Rng,
     /// The key of every count that is changed, while a tool wants to know.
-    pub(crate) journal: Option<Vec<Key>>,
+    pub(crate) touched: Option<Vec<Key>>,
 }
 
 impl Default for State {
@@ -29,7 +29,7 @@ impl Default for State {
             counts: KeyMap::default(),
             tables: BTreeMap::new(),
             rng: Rng::with_seed(0),
-            journal: None,
+            touched: None,
         }
     }
 }
@@ -45,15 +45,10 @@ impl State {
     }
 
     pub(crate) fn counts_mut(&mut self, key: Key) -> &mut Counts {
-        if let Some(journal) = &mut self.journal {
-            journal.push(key);
+        if let Some(touched) = &mut self.touched {
+            touched.push(key);
         }
         self.counts.entry(key).or_default()
-    }
-
-    pub(crate) fn count(&mut self, key: Key, which: fn(&mut Counts) -> &mut u32) {
-        let count = which(self.counts_mut(key));
-        *count = count.saturating_add(1);
     }
 
     /// Whether play has come to the node, or has run the command, with this key.
@@ -65,14 +60,6 @@ impl State {
     /// Has play pass over a command once: it has run, and an edit has put it ahead again.
     pub(crate) fn mark_ran_early(&mut self, key: Key) {
         self.counts.entry(key).or_default().ran_early = true;
-    }
-
-    /// Counts a run of a command or call, and says whether it is to run.
-    pub(crate) fn start_action(&mut self, key: Key) -> bool {
-        let counts = self.counts.entry(key).or_default();
-        let is_due = !std::mem::take(&mut counts.ran_early);
-        counts.displayed = counts.displayed.saturating_add(is_due.into());
-        is_due
     }
 
     /// Moves what foreign logic has kept for each script to that script's new id.

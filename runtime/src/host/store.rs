@@ -21,6 +21,16 @@ pub(crate) struct Store<'a> {
     rehearsed: Option<&'a mut BTreeMap<Name, Value>>,
 }
 
+/// Where a variable that has been written is kept.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Holder {
+    State,
+    /// A field or a map of the game's.
+    Game,
+    /// Whatever a closure of the game's does with it.
+    Setter,
+}
+
 impl Host<'_> {
     pub(crate) fn store(&mut self) -> Store<'_> {
         let Services { state, handlers, rehearsal, .. } = &mut *self.services;
@@ -44,25 +54,31 @@ impl Store<'_> {
         self.memory.get(name).cloned()
     }
 
-    pub(super) fn set(&mut self, name: &str, value: Value) -> Result<(), Fault> {
+    pub(super) fn set(&mut self, name: &str, value: Value) -> Result<Holder, Fault> {
         if let Some(written) = &mut self.rehearsed {
             written.insert(name.into(), value);
-            return Ok(());
+            return Ok(Holder::State);
         }
         let mut answers = self.layers.iter_mut().map(|layer| layer.set(self.game, name, &value));
         match answers.find(|written| *written != Written::NotHere) {
-            Some(Written::ReadOnly) => return Err(read_only(name)),
+            Some(Written::ReadOnly) => Err(read_only(name)),
             Some(Written::WrongType(wanted)) => {
                 let message =
                     format!("the game's `{name}` cannot hold `{value}`: it takes {wanted}");
-                return Err(Fault::coded(Code::Type, message));
+                Err(Fault::coded(Code::Type, message))
             }
-            Some(_) if self.is_own => {}
-            // A stale copy would show through once the game's is unset.
-            Some(_) => drop(self.memory.remove(name)),
-            None => drop(self.memory.insert(name.into(), value)),
+            Some(Written::Done(holder)) => {
+                // A stale copy would show through once the game's is unset.
+                if !self.is_own {
+                    self.memory.remove(name);
+                }
+                Ok(holder)
+            }
+            Some(Written::NotHere) | None => {
+                self.memory.insert(name.into(), value);
+                Ok(Holder::State)
+            }
         }
-        Ok(())
     }
 
     /// The name of every variable that the game or the state holds.

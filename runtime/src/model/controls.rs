@@ -118,4 +118,12 @@ pub enum Input {
     Skip,
     /// Skips as [`Skip`](Self::Skip) does, but only through lines that the player has seen before.
     SkipSeen,
+    /// Goes back to the line, menu or question before, and undoes what has happened since. It does
+    /// nothing unless [going back is on](crate::Settings::back_limit).
+    Back,
+    /// Goes back as [`Back`](Self::Back) does, but as far as the last menu or question.
+    BackToChoice,
+    /// After going back, does again what the player did here: leaves the line, chooses the same
+    /// option, or gives the same answer.
+    Forward,
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::value::{Name, Value};
+use crate::model::barrier::Barrier;
 use crate::model::command::{Command, Mode, Ticket};
 use crate::model::controls::{Controls, ConversationId};
 use crate::model::line::{Line, Menu, Question};
@@ -133,4 +134,16 @@ pub enum EventKind {
         /// The answer, as it was typed.
         answer: String,
     },
+    /// The player is going back over this reversible command. The latest comes first. Plugins do
+    /// not hear it, since they [get their state back](crate::Plugin::go_back).
+    CommandUndone(Command),
+    /// The player went back, and the state is as it was. The earlier line, menu or question follows.
+    #[non_exhaustive]
+    WentBack {
+        /// How many of the conversation's latest [`Line`](Self::Line), [`Chosen`](Self::Chosen)
+        /// and [`Answered`](Self::Answered) events are taken back. A log drops so many entries.
+        said: usize,
+    },
+    /// The player asked to go back, and cannot.
+    BackRefused(Barrier),
 }

@@ -1,5 +1,6 @@
 //! What dialogue is made of: expressions, markup and scripts, and the plain data that play gives out.
 
+pub(crate) mod barrier;
 pub(crate) mod command;
 pub(crate) mod controls;
 pub(crate) mod cue;

@@ -61,6 +61,14 @@ impl<'a> Playback<'a> {
         })
     }
 
+    /// Runs logic that has run before, or is about to be undone. It does not stop going back.
+    pub(crate) fn unbarred<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.host.services.journal.is_unbarred, true);
+        let result = run(self);
+        self.host.services.journal.is_unbarred = before;
+        result
+    }
+
     /// How fast lines appear. The player's speed applies to a conversation's own pace too.
     pub(crate) fn pace(&self) -> Pace {
         let shared = self.settings.pace;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::base::time::Micros;
 use crate::host::OnFailure;
+use crate::model::controls::Stage;
 use crate::model::cue::Cue;
 use crate::model::markup::RichText;
 use crate::play::reveal::Pace;
@@ -43,6 +44,11 @@ pub struct Settings {
     pub translator: Option<Arc<dyn Translator>>,
     /// What play does when a condition or a step fails. By default it goes on.
     pub on_failure: OnFailure,
+    /// Over how many lines, menus and questions the player can [go back](crate::Input::Back). 0
+    /// turns that off. `None` leaves it to the manifest's `[going_back]`, without which it is off.
+    pub back_limit: Option<usize>,
+    /// The one stage on which the player can go back. By default it is the main one.
+    pub back_stage: Stage,
 }
 
 impl Default for Settings {
@@ -60,6 +66,8 @@ impl Default for Settings {
             resumes_commands: false,
             translator: None,
             on_failure: OnFailure::default(),
+            back_limit: None,
+            back_stage: Stage::MAIN,
         }
     }
 }

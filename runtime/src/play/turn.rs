@@ -23,7 +23,10 @@ pub(super) fn of(at: Position, host: &mut Host<'_>) -> Turn {
         // An option's own key changes with its words, and its shuffle must not.
         _ => (counts.offered.saturating_sub(1), story.op(story.entrance(at)).key),
     };
-    let drawn = || Key::of(rng.to_le_bytes()).short().into();
-    let seed = state.tables.entry(SHUFFLE_SEED.into()).or_insert_with(drawn);
-    Turn { times, seed: key.and(Value::coerce(seed).to_le_bytes()).short().into() }
+    let seed = state.tables.get(SHUFFLE_SEED).cloned().unwrap_or_else(|| {
+        let drawn = Value::from(Key::of(rng.to_le_bytes()).short());
+        host.put_in_table(SHUFFLE_SEED.into(), drawn.clone());
+        drawn
+    });
+    Turn { times, seed: key.and(seed.coerce().to_le_bytes()).short().into() }
 }

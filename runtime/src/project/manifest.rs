@@ -35,6 +35,7 @@ pub struct Manifest {
     pub(crate) locales: Vec<super::locales::Declared>,
     /// The game's own texts, each with its id.
     pub(crate) labels: Vec<(String, LocatedName)>,
+    pub(super) going_back: story::GoingBack,
     pub(super) migrations: Migrations,
     /// Where `[migrate]` has saves go on.
     pub(super) resumes: Vec<LocatedName>,
@@ -127,6 +128,7 @@ impl Manifest {
             manifest.read_options(&mut table, &mut report);
             manifest.read_locales(&mut table, &source, &mut report);
             manifest.read_checking(&mut table, &mut report);
+            manifest.going_back = super::going_back::read(&mut table, &mut report);
             let (migrations, resumes) = super::migrations::read_migrate(&mut table, &mut report);
             manifest.migrations = migrations;
             manifest.resumes =

@@ -5,6 +5,7 @@ mod changes;
 mod checking;
 mod compile;
 mod folder;
+mod going_back;
 pub(crate) mod locales;
 mod manifest;
 pub(crate) mod migrations;
@@ -160,6 +161,7 @@ impl Project {
         story.translations = self.tables.locales(&self.files, &manifest, &mut found);
         story.clips = Clips::among(self.files.keys().map(String::as_str), &story.translations);
         story.provided = manifest.variables().map(|(name, _)| name.into()).collect();
+        story.going_back = manifest.going_back.clone();
         story.migrations = manifest.migrations.clone();
         story.migrations.patches = self.patches.get(&self.files, &mut found);
         for start in manifest.resumes.iter().filter(|_| is_whole) {

@@ -1,6 +1,6 @@
 //! What the manifest says about the game: all that linking needs of it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
@@ -24,6 +24,15 @@ pub(crate) struct GameInterface {
     provided: Vec<(LocatedName, Provided)>,
     functions: HashMap<Name, Signature>,
     variables: HashMap<Name, Type>,
+}
+
+/// What the manifest says about going back.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct GoingBack {
+    /// How many lines, menus and questions the player can go back over. With 0 it is off.
+    pub(crate) limit: usize,
+    /// The commands, functions and setters that going back may pass.
+    pub(crate) reversible: HashSet<Name>,
 }
 
 /// A name or path in a manifest, and where it is written.

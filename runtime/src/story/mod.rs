@@ -21,7 +21,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 pub(crate) use compile::{action_fingerprint, compile, key_of_node, node_key};
-pub(crate) use interface::{GameInterface, LocatedName, Provided};
+pub(crate) use interface::{GameInterface, GoingBack, LocatedName, Provided};
 pub(crate) use link::link;
 pub use query::{Node, Walk};
 pub(crate) use unit::{BranchOp, ForkOp, Kind, NodeOp, Op, OpKind, Unit, Use, UseKind};
@@ -68,6 +68,7 @@ pub struct Story {
     pub(crate) provided: Vec<Name>,
     /// The names under which Rhai in a script calls the game's function, and not its own.
     pub(crate) rhai_overrides: Vec<Name>,
+    pub(crate) going_back: GoingBack,
     /// How saves from earlier releases carry over.
     pub(crate) migrations: identity::Migrations,
     index: identity::StoryIndex,

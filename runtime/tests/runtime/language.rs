@@ -42,6 +42,18 @@ mod docs {
         assert_eq!(played * 2, page.matches("```").count(), "a sample is in another language");
     }
 
+    #[test]
+    fn the_script_in_the_page_on_going_back_fixes_its_choice() {
+        let page = include_str!("../../../docs/going-back.md");
+        let files = Changes::new().write("cueline.toml", samples(page, "toml").concat());
+        let mut rig = Rig::of(files.write("vault.dlg", samples(page, "dlg").concat()));
+        assert_eq!(rig.director.project().diagnostics(), []);
+        rig.start();
+        rig.press(cueline::Input::Leave);
+        rig.press(cueline::Input::Choose(0));
+        assert_eq!(rig.back_to_the_barrier(), "It cracks in two. (fixed)");
+    }
+
     fn chapter() -> Changes {
         let page = include_str!("../../../docs/chapter.md").replace("\r\n", "\n");
         let parts = Vec::from_iter(page.split("```"));
@@ -88,9 +100,11 @@ mod docs {
     #[test]
     fn the_readme_s_script_plays_under_the_manifests_of_the_other_pages() {
         let script = samples(include_str!("../../../README.md"), "dlg").concat();
-        for page in
-            [include_str!("../../../docs/checks.md"), include_str!("../../../docs/translation.md")]
-        {
+        for page in [
+            include_str!("../../../docs/going-back.md"),
+            include_str!("../../../docs/checks.md"),
+            include_str!("../../../docs/translation.md"),
+        ] {
             let files = Changes::new().write("cueline.toml", &samples(page, "toml")[0]);
             let mut rig =
                 Rig::of(files.write("text/galician.csv", "id,gl").write("ferry.dlg", &script));

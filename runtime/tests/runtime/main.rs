@@ -15,6 +15,7 @@ mod folders;
 #[cfg(all(feature = "yarn", feature = "talks", feature = "lua"))]
 mod format_pages;
 mod game;
+mod going_back;
 mod labels;
 mod language;
 mod layers;

@@ -1,5 +1,7 @@
 //! What holds for any script, over generated ones. The seed is fixed, so every run is the same.
 
+mod going_back;
+
 use std::collections::HashSet;
 use std::time::Duration;
 

@@ -181,6 +181,7 @@ pub(crate) fn word(event: &EventKind) -> String {
         EventKind::Cue(cue) => format!("~ {cue}{}", star(cue.mode())),
         EventKind::CommandSkipped(command) => format!("cut {}", command.name()),
         EventKind::Answered { answer, .. } => format!("answered {answer}"),
+        EventKind::WentBack { said, .. } => format!("back {said}"),
         EventKind::CueSkipped(_) => "cut".into(),
         EventKind::VariableChanged { name, value, .. } => format!("{name}={value}"),
         EventKind::ControlsChanged(_) => "controls".into(),

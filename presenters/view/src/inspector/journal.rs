@@ -130,6 +130,7 @@ impl Journal {
             (_, EventKind::VariableChanged { name, value, .. }) => {
                 self.recording.variables.insert(name.clone(), value.clone());
             }
+            (_, EventKind::WentBack { .. }) => (self.is_at_last, self.asking) = (false, None),
             (_, EventKind::Left | EventKind::Chosen { .. } | EventKind::Stopped) => {
                 self.is_at_last = false;
             }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use super::{Call, Layer};
 use crate::base::value::{Name, Value};
 use crate::host::{Host, guarded};
-use crate::model::command::{Failure, HandlerKind, Life};
+use crate::model::command::{Command, Failure, HandlerKind, Life};
 use crate::model::controls::ConversationId;
 use crate::model::signature::Signature;
 
@@ -15,6 +15,7 @@ type Run = Box<dyn FnMut(&mut dyn Any, &[Value]) -> Result<Value, Failure> + Sen
 type RunInHost = Box<dyn FnMut(Host<'_>, &[Value]) -> Result<Value, Failure> + Send>;
 type Perform = Box<dyn FnMut(&mut dyn Any, &mut Call) -> Result<Life, Failure> + Send>;
 type PerformInHost = Box<dyn FnMut(Host<'_>, &mut Call) -> Result<Life, Failure> + Send>;
+pub(crate) type Undo = Box<dyn FnMut(&mut dyn Any, &Command) -> Result<(), Failure> + Send>;
 pub(super) type FunctionClosure = Closure<Run, RunInHost>;
 pub(super) type HandlerClosure = Closure<Perform, PerformInHost>;
 
@@ -60,6 +61,8 @@ pub(crate) struct Handlers {
     pub(super) named: HashMap<HandlerKind, HashMap<Name, Registered<HandlerClosure>>>,
     pub(super) fallbacks: HashMap<HandlerKind, Perform>,
     pub(crate) layers: Vec<Box<dyn Layer>>,
+    /// The names that going back may pass, and what takes each such command back.
+    pub(crate) reversible: HashMap<Name, Option<Undo>>,
 }
 
 impl Handlers {
@@ -93,8 +96,22 @@ impl Handlers {
         self.fallbacks.get_mut(&kind)
     }
 
+    pub(crate) fn undo(&mut self, command: &str) -> Option<&mut Undo> {
+        self.reversible.get_mut(command)?.as_mut()
+    }
+
     /// Takes in `newer`, whose handlers replace those of the same name.
     pub(crate) fn extend(&mut self, newer: Self) {
+        // What was said of a handler does not hold for the one that replaces it.
+        let kind = HandlerKind::Command;
+        let commands = newer
+            .handler_names(kind)
+            .filter(|name| self.named.get(&kind).is_some_and(|it| it.contains_key(*name)));
+        let functions = newer.functions.keys().filter(|name| self.functions.contains_key(*name));
+        for replaced in commands.chain(functions.map(Name::as_str)) {
+            self.reversible.remove(replaced);
+        }
+        self.reversible.extend(newer.reversible);
         self.functions.extend(newer.functions);
         newer
             .named

@@ -22,7 +22,8 @@ pub(super) use typed::describe;
 pub use typed::{Call, FromValue, Function, Handler, Outcome};
 
 use crate::base::value::Value;
-use crate::model::command::{Failure, HandlerKind, Life};
+use crate::host::store::Holder;
+use crate::model::command::{Command, Failure, HandlerKind, Life};
 use crate::model::signature::Signature;
 
 /// What a game of type `G` provides to its dialogue. Each closure is lent the game for one call.
@@ -127,7 +128,7 @@ impl<G: Any> Bindings<G> {
         let write = read.clone();
         self.layer(
             Cell::read_only(name, move |game| read(game).clone().into())
-                .with_setter(move |game, value| *write(game) = value),
+                .with_setter(Holder::Game, move |game, value| *write(game) = value),
         )
     }
 
@@ -138,7 +139,9 @@ impl<G: Any> Bindings<G> {
         get: impl Fn(&G) -> T + Send + 'static,
         set: impl FnMut(&mut G, T) + Send + 'static,
     ) -> Self {
-        self.layer(Cell::read_only(name, move |game| get(game).into()).with_setter(set))
+        self.layer(
+            Cell::read_only(name, move |game| get(game).into()).with_setter(Holder::Setter, set),
+        )
     }
 
     /// Makes a variable of a getter. A script that sets it is reported, and goes on.
@@ -156,6 +159,25 @@ impl<G: Any> Bindings<G> {
         storage: impl FnMut(&mut G) -> &mut S + Send + 'static,
     ) -> Self {
         self.layer(Inside(storage, PhantomData))
+    }
+
+    /// Lets the player [go back](crate::Input::Back) over the command, the function or the
+    /// [setter](Self::variable) of this name. Say so only if it does no harm when it runs again.
+    pub fn reversible(mut self, name: &str) -> Self {
+        self.handlers.reversible.entry(crate::model::expr::variable_name(name)).or_default();
+        self
+    }
+
+    /// Makes a command [reversible](Self::reversible) by a closure that takes it back. That gets
+    /// each run that the player goes back over, the latest first.
+    pub fn undo(
+        mut self,
+        command: &str,
+        mut undo: impl FnMut(&mut G, &Command) + Send + 'static,
+    ) -> Self {
+        let run = move |game: &mut dyn Any, done: &Command| typed(game).map(|it| undo(it, done));
+        self.handlers.reversible.insert(command.into(), Some(Box::new(run)));
+        self
     }
 
     fn layer(mut self, layer: impl Layer + 'static) -> Self {

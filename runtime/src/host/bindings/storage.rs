@@ -7,6 +7,7 @@ use std::marker::PhantomData;
 
 use super::typed::{FromValue, describe};
 use crate::base::value::Value;
+use crate::host::store::Holder;
 
 /// A collection of the game's that holds variables of any name, such as a map.
 pub trait Storage {
@@ -60,7 +61,7 @@ pub(crate) trait Layer: Send {
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Written {
-    Done,
+    Done(Holder),
     /// The next layer is asked.
     NotHere,
     ReadOnly,
@@ -89,12 +90,13 @@ impl<G> Cell<G> {
 
     pub(super) fn with_setter<T: FromValue>(
         self,
+        holder: Holder,
         mut set: impl FnMut(&mut G, T) + Send + 'static,
     ) -> Self {
         let set = move |game: &mut G, value: &Value| match T::from_value(value) {
             Some(value) => {
                 set(game, value);
-                Written::Done
+                Written::Done(holder)
             }
             None => Written::WrongType(describe::<T>()),
         };
@@ -133,7 +135,7 @@ impl<G: Any, S: Storage, F: FnMut(&mut G) -> &mut S + Send> Layer for Inside<G, 
     fn set(&mut self, game: &mut dyn Any, name: &str, value: &Value) -> Written {
         let Some(game) = game.downcast_mut() else { return Written::NotHere };
         self.0(game).set(name, value.clone());
-        Written::Done
+        Written::Done(Holder::Game)
     }
 
     fn names(&mut self, game: &mut dyn Any) -> Vec<String> {

@@ -27,6 +27,8 @@ pub struct Backlog {
     capacity: usize,
     stage: Stage,
     entries: VecDeque<BacklogEntry>,
+    /// How many entries have been dropped for want of room.
+    dropped: usize,
     /// The line that the last entry is of, while that line is on screen.
     current: Option<Current>,
 }
@@ -125,7 +127,7 @@ impl Backlog {
 
     /// A backlog of the latest `capacity` entries of this stage.
     pub fn of(stage: Stage, capacity: usize) -> Self {
-        Self { capacity, stage, entries: VecDeque::new(), current: None }
+        Self { capacity, stage, entries: VecDeque::new(), dropped: 0, current: None }
     }
 
     /// The entries, oldest first.
@@ -151,7 +153,8 @@ impl Backlog {
 
     fn push(&mut self, entry: BacklogEntry) {
         self.entries.push_back(entry);
-        self.entries.drain(..self.entries.len().saturating_sub(self.capacity));
+        self.dropped +=
+            self.entries.drain(..self.entries.len().saturating_sub(self.capacity)).len();
     }
 }
 
@@ -197,6 +200,22 @@ impl Plugin for Backlog {
             serde_json::from_value::<Option<Saved>>(state)?.unwrap_or_default();
         (self.entries, self.current) =
             (entries, current.map(|id| Current { id, conversation: None }));
+        Ok(())
+    }
+
+    fn checkpoint(&self, stage: Stage) -> Result<serde_json::Value, Failure> {
+        if stage != self.stage {
+            return Ok(serde_json::Value::Null);
+        }
+        let current = self.current.as_ref().map(|current| &current.id);
+        Ok(serde_json::json!([self.dropped + self.entries.len(), current]))
+    }
+
+    fn go_back(&mut self, checkpoint: serde_json::Value) -> Result<(), Failure> {
+        let (count, current): (usize, Option<String>) = serde_json::from_value(checkpoint)?;
+        self.dropped = self.dropped.min(count);
+        self.entries.truncate(count - self.dropped);
+        self.current = current.map(|id| Current { id, conversation: None });
         Ok(())
     }
 }

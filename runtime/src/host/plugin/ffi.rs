@@ -17,7 +17,7 @@ use super::{Context, Declaration, Glyph, Plugin};
 use crate::base::value::Value;
 use crate::host::guarded;
 use crate::model::command::{Command, Failure, Life};
-use crate::model::controls::ConversationId;
+use crate::model::controls::{ConversationId, Stage};
 use crate::model::event::Event;
 use crate::model::markup::Tag;
 
@@ -71,6 +71,8 @@ enum Message<'a> {
     Effect(Cow<'a, Tag>, f32),
     Save,
     Restore(serde_json::Value),
+    Checkpoint(Stage),
+    GoBack(serde_json::Value),
 }
 
 /// Sends `question` through `send`, and reads the answer.
@@ -179,6 +181,8 @@ fn respond(
         Message::Effect(tag, time) => plugin.effect(&tag, time, glyphs)?.into(),
         Message::Save => plugin.save()?,
         Message::Restore(state) => plugin.restore(state)?.into(),
+        Message::Checkpoint(stage) => plugin.checkpoint(stage)?,
+        Message::GoBack(checkpoint) => plugin.go_back(checkpoint)?.into(),
     })
 }
 
@@ -301,6 +305,14 @@ impl<L: Send + 'static> Plugin for Proxy<L> {
 
     fn restore(&mut self, state: serde_json::Value) -> Result<(), Failure> {
         self.send(&Message::Restore(state), None, &mut [])
+    }
+
+    fn checkpoint(&self, stage: Stage) -> Result<serde_json::Value, Failure> {
+        self.send(&Message::Checkpoint(stage), None, &mut [])
+    }
+
+    fn go_back(&mut self, checkpoint: serde_json::Value) -> Result<(), Failure> {
+        self.send(&Message::GoBack(checkpoint), None, &mut [])
     }
 }
 

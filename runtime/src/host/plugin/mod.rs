@@ -2,6 +2,7 @@
 
 mod backlog;
 mod calls;
+mod checkpoint;
 mod context;
 #[doc(hidden)]
 pub mod ffi;
@@ -16,6 +17,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use backlog::{Backlog, BacklogEntry};
+pub(crate) use checkpoint::Checkpoints;
 pub use context::Context;
 pub use glyph::Glyph;
 pub(crate) use set::Plugins;
@@ -23,7 +25,7 @@ pub use voice::{Clip, ClipEnd, OnSkip, Voice};
 
 use crate::base::value::Value;
 use crate::model::command::{Command, Failure, Life};
-use crate::model::controls::ConversationId;
+use crate::model::controls::{ConversationId, Stage};
 use crate::model::event::Event;
 use crate::model::markup::{Tag, TagRule};
 
@@ -107,6 +109,20 @@ pub trait Plugin: Any + Send {
     fn restore(&mut self, state: serde_json::Value) -> Result<(), Failure> {
         Ok(())
     }
+
+    /// Its state just before a line, menu or question to which the player on `stage` may
+    /// [go back](crate::Input::Back). By default that is all that [`save`](Self::save) gives.
+    ///
+    /// It is asked for each line and never stored, so a plugin with a long list gives only the
+    /// list's length. One whose state is to stay, such as a gallery of endings, gives null.
+    fn checkpoint(&self, stage: Stage) -> Result<serde_json::Value, Failure> {
+        self.save()
+    }
+
+    /// Returns to what [`checkpoint`](Self::checkpoint) gave. It is not called if that is unchanged.
+    fn go_back(&mut self, checkpoint: serde_json::Value) -> Result<(), Failure> {
+        self.restore(checkpoint)
+    }
 }
 
 /// What a [`Plugin`] is called, and the names that it answers to.
@@ -120,6 +136,7 @@ pub struct Declaration {
     pub(crate) cues: Vec<String>,
     pub(crate) effects: Vec<String>,
     pub(crate) tags: Vec<(String, TagRule)>,
+    pub(crate) reversible: Vec<String>,
 }
 
 impl Declaration {
@@ -142,6 +159,13 @@ impl Declaration {
     /// Adds a command, which goes to [`Plugin::command`].
     pub fn command(mut self, name: &str) -> Self {
         self.commands.push(name.to_owned());
+        self
+    }
+
+    /// Lets the player [go back](crate::Input::Back) over its command or function of this name.
+    /// Say so if all that this changes is variables and the plugin's [state](Plugin::checkpoint).
+    pub fn reversible(mut self, name: &str) -> Self {
+        self.reversible.push(name.to_owned());
         self
     }
 

@@ -7,6 +7,7 @@ use super::handover::{hand_over, lend_copy};
 use super::{Declaration, Glyph, Plugin};
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::host::{PANICKED, Services, guarded};
+use crate::model::barrier::Barrier;
 use crate::model::command::{Failure, HandlerKind, Ticket};
 use crate::model::markup::Tag;
 
@@ -20,7 +21,7 @@ pub(crate) struct Plugins {
 }
 
 pub(super) struct Slot {
-    declaration: Declaration,
+    pub(super) declaration: Declaration,
     /// Taken out while it runs, which is what keeps it from being entered twice.
     pub(super) plugin: Option<Box<dyn Plugin>>,
     /// The tickets that it has yet to finish.
@@ -218,6 +219,7 @@ impl Services {
             }
         };
         let name = slot.declaration.name.clone();
+        self.journal.cut(Barrier::Plugin(name.clone()));
         let Some(old) = slots.iter_mut().find(|old| old.declaration.name == name) else {
             unreported.extend(parked.remove(&name).and_then(|state| slot.restore(state)));
             return slots.push(slot);
@@ -236,6 +238,7 @@ impl Services {
     /// Removes a plugin. Whatever waited for it goes on.
     pub(crate) fn remove_plugin(&mut self, name: &str) -> Option<Box<dyn Plugin>> {
         let index = self.plugins.slots.iter().position(|slot| slot.declaration.name == name)?;
+        self.journal.cut(Barrier::Plugin(name.to_owned()));
         let mut slot = self.plugins.slots.remove(index);
         self.finished.append(&mut slot.owed);
         slot.plugin

@@ -1,6 +1,8 @@
 //! What each input does in each phase.
 
 use super::choosing::{self, Choosing};
+use super::going_back::fix_if_marked;
+use super::history::{Reach, Reply};
 use super::{Activity, Conversation, Phase, Skip};
 use crate::base::value::{Type, Value};
 use crate::model::command::Mode;
@@ -26,6 +28,11 @@ impl Conversation {
         match &mut self.activity {
             _ if matches!(input, Input::Skip) => self.skip(Skip::Section, playback)?,
             _ if matches!(input, Input::SkipSeen) => self.skip(Skip::SeenLines, playback)?,
+            _ if matches!(input, Input::Back) => self.go_back(Reach::OneStop, playback)?,
+            _ if matches!(input, Input::BackToChoice) => {
+                self.go_back(Reach::LastChoice, playback)?
+            }
+            _ if matches!(input, Input::Forward) => self.go_forward(playback)?,
             Activity::Speaking(speaking) => match (input, speaking.phase()) {
                 (_, Phase::Busy) => return None,
                 (Input::Advance, Phase::Waiting) => speaking.resume(),
@@ -98,7 +105,8 @@ impl Conversation {
         if has_condition
             && choosing::hints(self.runner.at, story).is_some_and(|hints| hints.rechecks)
         {
-            let now = playback.replay(choosing.seed, |playback| playback.decide(&self.runner));
+            let decide = |playback: &mut Playback<'_>| playback.decide(&self.runner);
+            let now = playback.unbarred(|playback| playback.replay(choosing.seed, decide));
             if !matches!(now, Decision::Offer(open) if open.iter().any(|it| it.at == candidate.at && it.is_enabled))
             {
                 return self.reopen_menu(
@@ -112,29 +120,44 @@ impl Conversation {
         }
         let Choosing { menu, prompt_values, mut option_values, .. } = *choosing;
         let choice = SaidKind::Choice(menu.clone(), candidate.at, option_values.swap_remove(row));
-        self.note_reply(prompt_values, choice);
+        self.note_reply(prompt_values, choice, playback);
+        self.depart(|| Reply::Chose(story.op(candidate.at).key), playback);
+        fix_if_marked(&menu.prompt.meta, playback);
+        menu.options.get(row).into_iter().for_each(|option| fix_if_marked(&option.meta, playback));
         playback.host.emit(EventKind::Chosen { menu, row });
         self.previous = None;
         self.runner.take(candidate, &mut playback.host);
     }
 
     /// Notes for a transcript that the open menu or question is answered. `values` are its prompt's.
-    fn note_reply(&mut self, values: Memo, kind: SaidKind) {
+    fn note_reply(&mut self, values: Memo, kind: SaidKind, playback: &Playback<'_>) {
         let previous = self.previous.as_ref().map(|shown| shown.line.clone());
-        self.said.push(Said { at: self.runner.at, values, kind, previous });
+        self.said.push(Said {
+            at: self.runner.at,
+            values,
+            kind,
+            previous,
+            mark: playback.host.next_mark(),
+        });
     }
 
     /// Stores an answer: as a number or a bool if the variable is one and the answer spells one.
-    fn answer(&mut self, answer: &str, playback: &mut Playback<'_>) {
+    pub(super) fn answer(&mut self, answer: &str, playback: &mut Playback<'_>) {
+        self.depart(|| Reply::Answered(answer.to_owned()), playback);
         if let Activity::Asking(question, values) = &self.activity {
             let question = question.clone();
-            self.note_reply(values.clone(), SaidKind::Answer(question.clone(), answer.to_owned()));
+            self.note_reply(
+                values.clone(),
+                SaidKind::Answer(question.clone(), answer.to_owned()),
+                playback,
+            );
+            fix_if_marked(&question.prompt.meta, playback);
             playback.host.emit(EventKind::Answered { question, answer: answer.to_owned() });
         }
         if let OpKind::Ask(ask) = &playback.host.story.op(self.runner.at).kind {
             if ask.prompt.text.template.takes_turns() {
                 let key = playback.host.story.op(self.runner.at).key;
-                playback.host.state().count(key, |counts| &mut counts.displayed);
+                playback.host.count(key, |counts| &mut counts.displayed);
             }
             let (name, typed) = (&ask.variable.name, Value::from_word(answer.trim()));
             let held =

@@ -1,6 +1,8 @@
 //! A conversation: the runner, with time added. It is a synchronous state machine.
 
 mod choosing;
+mod going_back;
+mod history;
 mod input;
 mod interrupted;
 mod remark;
@@ -12,6 +14,9 @@ mod view;
 use std::sync::Arc;
 
 use choosing::Choosing;
+use going_back::fix_if_marked;
+pub(crate) use history::History;
+use history::{Opening, Reply};
 pub(crate) use interrupted::Interrupted;
 pub(crate) use resume::{Bookmark, Progress};
 use shown::Shown;
@@ -24,12 +29,13 @@ use crate::base::limits;
 use crate::base::time::Micros;
 use crate::base::value::Name;
 use crate::host::Blocking;
+use crate::host::journal::Mark;
 use crate::model::command::Mode;
 use crate::model::controls::{Controls, ConversationId, Stage};
 use crate::model::cue::Cue;
 use crate::model::event::EventKind;
 use crate::model::line::Question;
-use crate::model::script::Ask;
+use crate::model::script::{Ask, Hints};
 use crate::play::playback::Playback;
 use crate::play::reveal::Pace;
 use crate::play::runner::{Candidate, Halt, Runner};
@@ -61,6 +67,11 @@ pub(crate) struct Conversation {
     pub(crate) passed: Option<Position>,
     /// The blocking command of the save that it is about to resume from.
     interrupted: Option<Box<Interrupted>>,
+    pub(crate) history: History,
+    /// Where it has gone back to, until the director has taken the transcripts back there.
+    pub(crate) went_back: Option<Mark>,
+    /// Whether it is on its way to a stop that the player has been at, by going back or forward.
+    is_retracing: bool,
 }
 
 #[derive(Debug)]
@@ -69,6 +80,8 @@ enum Activity {
     Running,
     /// What the runner stands at was on screen before, and is to be shown again.
     Resuming(Box<Progress>),
+    /// The player has gone back to the menu that the runner stands at, whose conditions had this seed.
+    Reoffering(u64),
     Speaking(Box<Speaking>),
     Choosing(Box<Choosing>),
     /// A question, with the values in its prompt.
@@ -117,6 +130,9 @@ impl Conversation {
             clock: Micros::ZERO,
             passed: None,
             interrupted: None,
+            history: History::default(),
+            went_back: None,
+            is_retracing: false,
         }
     }
 
@@ -220,6 +236,7 @@ impl Conversation {
                 self.resume(paginator, playback);
                 self.reissue(playback);
             }
+            &mut Activity::Reoffering(seed) => self.reoffer(seed, playback),
             Activity::Speaking(speaking) => match speaking.step(controls, playback) {
                 Some(flow) => return flow,
                 None => self.end_line(playback),
@@ -266,17 +283,25 @@ impl Conversation {
                 ));
                 self.finish(EventKind::Stopped, playback);
             }
-            Halt::Line(step) => self.begin_line(step.hints().is_optional, paginator, playback),
+            Halt::Line(step) => self.begin_line(step.hints(), paginator, playback),
             Halt::Command(command) => {
                 let blocking = playback.host.act(
                     self.runner.at,
                     command,
-                    if self.skipping.is_some() { Mode::Skip } else { Mode::Play },
+                    if self.skipping.is_some() || self.is_retracing {
+                        Mode::Skip
+                    } else {
+                        Mode::Play
+                    },
                 );
                 self.runner.pass(story);
                 self.activity = blocking.map_or(Activity::Running, Activity::Blocked);
             }
-            Halt::Ask(ask) => self.ask(ask, playback),
+            Halt::Ask(ask) => {
+                let mark = playback.host.mark();
+                self.arrive(mark, Opening::Fresh, playback);
+                self.ask(ask, playback);
+            }
             Halt::Menu(candidates, seed) => self.open_menu(candidates, seed, playback),
             Halt::End => self.finish(EventKind::Ended, playback),
             Halt::Failed => self.stop_if_failed(playback),
@@ -289,13 +314,16 @@ impl Conversation {
 
     fn begin_line(
         &mut self,
-        is_optional: bool,
+        hints: &Hints,
         paginator: &mut dyn Paginator,
         playback: &mut Playback<'_>,
     ) {
+        fix_if_marked(&hints.meta, playback);
+        let mark = playback.host.mark();
         let placement = &mut Placement { stage: self.id.stage, cast: &self.cast, paginator };
         let shown = Shown::new(self.runner.at, Memo::default(), placement, playback);
-        let Some(shown) = shown.filter(|shown| !(is_optional && shown.line.text.is_empty())) else {
+        let Some(shown) = shown.filter(|shown| !(hints.is_optional && shown.line.text.is_empty()))
+        else {
             return self.runner.pass(playback.host.story);
         };
         self.skipping.take_if(|skip| *skip == Skip::SeenLines && !shown.line.was_seen);
@@ -304,23 +332,32 @@ impl Conversation {
         /// Silent steps that take as long as a line.
         const LINE: u32 = 100;
         self.rush += 1 + std::mem::take(&mut self.runner.silent) / LINE;
-        playback.host.state().count(shown.line.id.key, |counts| &mut counts.displayed);
+        playback.host.count(shown.line.id.key, |counts| &mut counts.displayed);
         let attention = if self.skipping.is_some() {
             Attention::Unseen(Mode::Skip)
         } else {
             Attention::Reading
         };
-        self.activity =
-            Activity::Speaking(Box::new(Speaking::begin(shown, attention, None, playback)));
+        let visit = self.arrive(mark, Opening::Fresh, playback);
+        let speaking = Speaking::begin(shown, attention, visit, None, playback);
+        self.history.said += usize::from(speaking.is_visible());
+        self.activity = Activity::Speaking(Box::new(speaking));
     }
 
-    fn end_line(&mut self, playback: &Playback<'_>) {
+    fn end_line(&mut self, playback: &mut Playback<'_>) {
+        self.depart(|| Reply::Read, playback);
         if let Activity::Speaking(speaking) =
             std::mem::replace(&mut self.activity, Activity::Running)
         {
             let Shown { at, line, memo, .. } = self.previous.insert(speaking.shown);
             let (values, kind) = (memo.clone(), SaidKind::Line(line.clone()));
-            self.said.push(Said { at: *at, values, kind, previous: None });
+            self.said.push(Said {
+                at: *at,
+                values,
+                kind,
+                previous: None,
+                mark: playback.host.next_mark(),
+            });
         }
         self.runner.pass(playback.host.story);
     }
@@ -355,13 +392,27 @@ impl Conversation {
 
     fn open_menu(&mut self, candidates: Vec<Candidate>, seed: u64, playback: &mut Playback<'_>) {
         let story = playback.host.story;
+        // Going back from a timed menu would give the player all the time that they like.
+        if let Some(hints) =
+            choosing::hints(self.runner.at, story).filter(|it| it.timeout.is_some())
+        {
+            let options = candidates.iter().filter_map(|it| story.op(it.at).gate());
+            for meta in options.map(|gate| &gate.meta).chain([&hints.prompt.hints().meta]) {
+                fix_if_marked(meta, playback);
+            }
+        }
+        let mark = playback.host.mark();
         let menu = story.op(self.runner.at);
         let prompt = menu.text().is_some_and(|it| it.template.takes_turns()).then_some(menu);
         for op in candidates.iter().map(|candidate| story.op(candidate.at)).chain(prompt) {
-            playback.host.state().count(op.key, |counts| &mut counts.offered);
+            playback.host.count(op.key, |counts| &mut counts.offered);
         }
-        let choosing = Choosing::new(self.runner.at, candidates, seed, &self.cast, playback);
+        let mut choosing = Choosing::new(self.runner.at, candidates, seed, &self.cast, playback);
         if choosing.is_enabled(choosing.selected) {
+            self.arrive(mark, Opening::Menu(seed), playback);
+            if let Some(Reply::Chose(option)) = self.reply_before() {
+                choosing.selected = choosing.row_of(*option).unwrap_or(choosing.selected);
+            }
             (self.skipping, self.rush, self.runner.silent) = (None, self.rush + 1, 0);
             playback.host.emit(EventKind::Menu(choosing.menu.clone()));
             self.activity = Activity::Choosing(Box::new(choosing));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::choosing::Choosing;
+use super::history::Opening;
 use super::interrupted::Interrupted;
 use super::shown::Shown;
 use super::speaking::{Attention, LineProgress, Speaking};
@@ -112,6 +113,7 @@ impl Conversation {
                 elapsed: menu.elapsed,
             },
             Activity::Running
+            | Activity::Reoffering(_)
             | Activity::Asking(..)
             | Activity::Blocked(_)
             | Activity::Remarking(_)
@@ -149,7 +151,8 @@ impl Conversation {
             _ => None,
         });
         let shown = self.previous.iter().map(|shown| shown.at).chain(waiting);
-        shown.chain(self.runner.stack.iter().copied()).chain([self.spot(story).step()])
+        let held = shown.chain(self.runner.stack.iter().copied()).chain(self.history.positions());
+        held.chain([self.spot(story).step()])
     }
 
     pub(crate) fn from_bookmark(id: ConversationId, bookmark: Bookmark, cast: Cast) -> Self {
@@ -191,6 +194,7 @@ impl Conversation {
         }
         let (story, spot) = (edit.new, self.spot(edit.old));
         let mut bookmark = self.bookmark();
+        self.history.carry(&self.runner.spent, edit);
         let Some((arrival, note)) = edit.arrival(spot, &self.runner.stack, &bookmark.progress)
         else {
             return false;
@@ -271,7 +275,9 @@ impl Conversation {
                         shown.reveal.finish(|_| {});
                     }
                 }
-                Pending::Refresh(selected) => self.refresh(selected, paginator, playback),
+                Pending::Refresh(selected) => {
+                    playback.unbarred(|playback| self.refresh(selected, paginator, playback));
+                }
                 Pending::Abandon(mut speaking) => {
                     speaking.abandon(playback);
                     playback.host.emit(EventKind::Left);
@@ -324,10 +330,20 @@ impl Conversation {
         else {
             return;
         };
+        let is_stop = match &*progress {
+            Progress::Before => false,
+            Progress::Line(line) => !line.is_left,
+            Progress::Menu { .. } => true,
+        };
+        let mark = if is_stop { playback.host.mark() } else { None };
+        let opening = Opening::Resumed(progress.clone());
         match *progress {
             Progress::Before => {}
             Progress::Menu { seed, selected, elapsed } => {
-                self.reopen_menu(seed, selected, elapsed, None, playback);
+                playback.unbarred(|it| self.reopen_menu(seed, selected, elapsed, None, it));
+                if matches!(self.activity, Activity::Choosing(_)) {
+                    self.arrive(mark, opening, playback);
+                }
             }
             Progress::Line(progress) => {
                 let placement =
@@ -345,9 +361,12 @@ impl Conversation {
                 } else {
                     Attention::Reading
                 };
+                let visit = self.arrive(mark, opening, playback);
+                self.history.said += usize::from(!progress.is_left);
                 self.activity = Activity::Speaking(Box::new(Speaking::begin(
                     shown,
                     attention,
+                    visit,
                     Some(progress),
                     playback,
                 )));

@@ -24,6 +24,7 @@ pub(super) struct Speaking {
     pub(super) shown: Shown,
     part: Part,
     attention: Attention,
+    visit: Visit,
     sequencer: Sequencer,
     /// The random generator as it was before the sequence ran.
     seed: u64,
@@ -54,6 +55,17 @@ pub(super) enum Attention {
     Leaving(Mode),
     /// It is never on screen, and its commands fire at once in this mode.
     Unseen(Mode),
+}
+
+/// How the player has come to a line.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Visit {
+    /// By playing on.
+    First,
+    /// By going back or forward. It appears at once, and never moves on by itself.
+    Again,
+    /// By going forward as far as they had read. It appears at once.
+    CaughtUp,
 }
 
 /// How far a line has got, as a save holds it.
@@ -115,6 +127,7 @@ impl Speaking {
     pub(super) fn begin(
         shown: Shown,
         attention: Attention,
+        visit: Visit,
         progress: Option<LineProgress>,
         playback: &mut Playback<'_>,
     ) -> Self {
@@ -131,6 +144,7 @@ impl Speaking {
             shown,
             part: Part::Showing,
             attention,
+            visit,
             sequencer,
             seed,
             fired,
@@ -155,6 +169,11 @@ impl Speaking {
 
     pub(super) fn is_visible(&self) -> bool {
         !matches!(self.attention, Attention::Unseen(_))
+    }
+
+    /// Whether the game has heard of the line, and not yet that it is left.
+    pub(super) fn is_current(&self) -> bool {
+        self.is_visible() && self.part < Part::Leaving
     }
 
     pub(super) fn phase(&self) -> Phase {
@@ -297,10 +316,10 @@ impl Speaking {
         let next = keyed_actions(step)
             .find(|(key, timing, _)| *timing == now && !self.fired.contains(key));
         let Some((key, _, action)) = next else { return false };
-        let mode = if let Attention::Leaving(mode) | Attention::Unseen(mode) = self.attention {
-            mode
-        } else {
-            Mode::Play
+        let mode = match (self.attention, self.visit) {
+            (Attention::Leaving(mode) | Attention::Unseen(mode), _) => mode,
+            (Attention::Reading, Visit::First) => Mode::Play,
+            (Attention::Reading, Visit::Again | Visit::CaughtUp) => Mode::Skip,
         };
         self.fired.push(key);
         self.blocked = playback.host.act(self.shown.at, action, mode);
@@ -317,6 +336,9 @@ impl Speaking {
         let reveal = &mut self.shown.reveal;
         reveal.set_speed(if controls.fast_forward { playback.settings.fast_forward } else { 1.0 });
         match self.attention {
+            Attention::Reading if !playback.is_instant() && self.visit != Visit::First => {
+                reveal.complete(|event| relay(event, playback));
+            }
             Attention::Reading if !playback.is_instant() => {
                 reveal.settle(&mut |event| relay(event, playback));
             }
@@ -348,7 +370,7 @@ impl Speaking {
         let is_forced = playback.settings.lines_force_advance || !is_players;
         let own = step.hints().auto_advance.filter(|_| is_forced);
         let (delay, waits_for_cues) = match (own, controls.auto_advance) {
-            _ if playback.is_instant() => return None,
+            _ if playback.is_instant() || self.visit == Visit::Again => return None,
             (Some(delay), _) => (delay, self.sequencer.is_authored),
             (None, AutoAdvance::After(delay)) => (delay.into(), self.sequencer.is_authored),
             (None, AutoAdvance::WhenFinished) => (Micros::ZERO, true),

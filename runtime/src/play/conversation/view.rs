@@ -95,9 +95,11 @@ impl<'a> View<'a> {
             Activity::Choosing(_) => Phase::Choosing,
             Activity::Asking(..) => Phase::Asking,
             Activity::Remarking(remark) => remark.phase,
-            Activity::Running | Activity::Resuming(_) | Activity::Blocked(_) | Activity::Over => {
-                Phase::Busy
-            }
+            Activity::Running
+            | Activity::Resuming(_)
+            | Activity::Reoffering(_)
+            | Activity::Blocked(_)
+            | Activity::Over => Phase::Busy,
         }
     }
 
@@ -147,6 +149,17 @@ impl<'a> View<'a> {
         } else {
             None
         }
+    }
+
+    /// Whether there is a line, menu or question to [go back](crate::Input::Back) to. That may
+    /// still be [refused](crate::EventKind::BackRefused), if the game has changed a variable since.
+    pub fn can_go_back(self) -> bool {
+        self.conversation.can_go_back()
+    }
+
+    /// Whether the player has gone back, and can [go forward](crate::Input::Forward) from here.
+    pub fn can_go_forward(self) -> bool {
+        self.conversation.can_go_forward()
     }
 
     /// The time that has passed for it, which is the clock of anything that it animates.

@@ -220,6 +220,7 @@ impl Core {
     ) -> Events {
         // Say what has happened since the last update.
         self.catch_up(tempo, game);
+        self.open_journal();
         // Do what needs no time, then each queued order and what follows from it.
         let mut due = self.settle(tempo, paginator, game);
         while !self.playback(tempo, game).0.is_halted()
@@ -240,6 +241,7 @@ impl Core {
             due = self.settle(tempo, paginator, game);
             left -= slice;
         }
+        self.close_journal();
         self.services.finished.clear();
         self.services.outbox.deliver()
     }
@@ -305,6 +307,9 @@ impl Core {
                     playback.host.emit(EventKind::ControlsChanged(slot.controls));
                 }
                 let due = conversation.settle(slot.controls, paginator, playback);
+                if let Some(mark) = conversation.went_back.take() {
+                    transcripts.go_back(mark);
+                }
                 for said in conversation.said.drain(..) {
                     if let Some(name) = paginator.transcript(id.stage, said.heading()) {
                         transcripts.add(name, said, playback.host.story);

@@ -1,6 +1,7 @@
 //! The director: a game's one way into its dialogue.
 
 mod core;
+mod going_back;
 pub mod inspect;
 mod labels;
 mod persist;

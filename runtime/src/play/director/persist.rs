@@ -6,6 +6,7 @@ use super::core::Core;
 use crate::base::diagnostic::{Code, Diagnostic, Errors};
 use crate::host::logic::Engines;
 use crate::host::state::State;
+use crate::model::barrier::Barrier;
 use crate::model::command::Ticket;
 use crate::model::event::EventKind;
 use crate::play::conversation::Conversation;
@@ -46,6 +47,7 @@ impl Core {
     fn carry(&mut self, old: &Story, new: &Story) {
         let reload = Reload {
             state: &mut self.services.state,
+            journal: &mut self.services.journal,
             strays: &mut self.strays,
             recent: &mut self.recent_nodes,
             transcripts: &mut self.transcripts,
@@ -127,6 +129,7 @@ impl Core {
     }
 
     pub(super) fn merge(&mut self, save: &Contents) -> Vec<Diagnostic> {
+        self.forget_history(Barrier::Game);
         let mut notes = self.lay_over(save, Places::Ignore).notes;
         notes.extend(self.services.plugins.restore(save.plugins.clone(), None));
         notes

@@ -72,7 +72,7 @@ fn lines(mut runner: Runner, cast: &Cast, limit: usize, playback: &mut Playback<
         match playback.run(&mut runner) {
             Halt::Line(step) => {
                 let line = playback.wording().line(runner.at, step, cast, &mut Memo::default());
-                playback.host.state().count(line.id.key, |counts| &mut counts.displayed);
+                playback.host.count(line.id.key, |counts| &mut counts.displayed);
                 act_out(runner.at, step, &LineProgress::default(), playback);
                 if !(step.hints().is_optional && line.text.is_empty()) {
                     runner.silent = 0;

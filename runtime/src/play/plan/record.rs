@@ -7,9 +7,15 @@ use crate::model::event::EventKind;
 use crate::model::line::Menu;
 
 /// Turns the events of a conversation into a [`Plan`](super::Plan), which `Display` gives.
+///
+/// What the player goes back over is taken out, so the plan is the route that they kept.
 #[derive(Debug, Clone, Default)]
 pub struct Recorder {
     plan: String,
+    /// The byte of the plan at which each line, choice and answer starts.
+    said: Vec<usize>,
+    /// The length of the plan when the latest question was asked.
+    asked: usize,
 }
 
 /// Text between backticks, or with escapes if backticks cannot hold it.
@@ -65,6 +71,7 @@ impl Recorder {
     pub fn event(&mut self, event: &EventKind) {
         match event {
             EventKind::Line(line) => {
+                self.said.push(self.plan.len());
                 self.step(format_args!("line: {}", Quoted(&line.as_written())));
             }
             EventKind::Command(command) => {
@@ -73,10 +80,27 @@ impl Recorder {
             EventKind::Menu(menu) if !menu.options.iter().any(|choice| choice.enabled) => {
                 self.menu(menu, 0);
             }
-            EventKind::Chosen { menu, row } => self.menu(menu, row + 1),
+            EventKind::Chosen { menu, row } => {
+                self.said.push(self.plan.len());
+                self.menu(menu, row + 1);
+            }
+            EventKind::Question(_) => self.asked = self.plan.len(),
+            EventKind::Answered { .. } => self.said.push(self.asked),
+            EventKind::WentBack { said } => self.take_back(*said),
             EventKind::Ended => self.step(format_args!("stop")),
             _ => {}
         }
+    }
+
+    /// Removes the latest lines, choices and answers. What the game did meanwhile stays.
+    fn take_back(&mut self, said: usize) {
+        let kept = self.said.len().saturating_sub(said);
+        let Some(start) = self.said.drain(kept..).next() else { return };
+        let Some((before, undone)) = self.plan.split_at_checked(start) else { return };
+        let is_games =
+            |step: &&str| ["set:", "stub:", "locale:"].iter().any(|it| step.starts_with(it));
+        self.plan =
+            [before].into_iter().chain(undone.split_inclusive('\n').filter(is_games)).collect();
     }
 
     fn menu(&mut self, menu: &Menu, row: usize) {

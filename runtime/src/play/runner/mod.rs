@@ -107,7 +107,7 @@ impl Runner {
             OpKind::Enter(node) => self.enter(node, op.key, host),
             OpKind::Line(line) => return Some(Halt::Line(line)),
             OpKind::Ask(ask) => return Some(Halt::Ask(ask)),
-            OpKind::Act(_) | OpKind::Call(_) if !host.state().start_action(op.key) => {
+            OpKind::Act(_) | OpKind::Call(_) if !host.start_action(op.key) => {
                 self.pass(story);
             }
             OpKind::Act(action) if matches!(**action, Action::Command(_)) => {
@@ -166,7 +166,7 @@ impl Runner {
             OpKind::Branch(branch) => {
                 let is_plain_if = matches!(&story.op(self.at.with(branch.fork)).kind, OpKind::Fork(fork) if fork.rule == Rule::First);
                 if branch.gate.once.is_some() || !is_plain_if {
-                    host.state().count(op.key, |counts| &mut counts.displayed);
+                    host.count(op.key, |counts| &mut counts.displayed);
                 }
                 if branch.gate.once == Some(Once::PerConversation) {
                     self.spent.push(op.key);
@@ -184,7 +184,7 @@ impl Runner {
     fn enter(&mut self, node: &NodeOp, key: Key, host: &mut Host<'_>) {
         let story = host.story;
         if node.head.counting != Counting::Exits {
-            host.state().count(key, |counts| &mut counts.displayed);
+            host.count(key, |counts| &mut counts.displayed);
         }
         for group in std::mem::take(&mut self.carried) {
             for op in story.node_op(group).ops.clone() {
@@ -204,7 +204,7 @@ impl Runner {
             return None;
         }
         let key = host.story.visit_key(group);
-        host.state().count(key, |counts| &mut counts.visited);
+        host.count(key, |counts| &mut counts.visited);
         self.back()
     }
 
@@ -232,9 +232,9 @@ fn leave(at: Position, host: &mut Host<'_>) {
     if head.counting == Counting::Entries {
         return;
     }
-    host.state().count(story.op(node).key, |counts| &mut counts.visited);
+    host.count(story.op(node).key, |counts| &mut counts.visited);
     if head.group.is_some() {
-        host.state().count(story.visit_key(story.destination(node)), |counts| &mut counts.visited);
+        host.count(story.visit_key(story.destination(node)), |counts| &mut counts.visited);
     }
 }
 

@@ -11,10 +11,11 @@ use super::variables::Standing;
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::key::Key;
 use crate::base::value::Name;
+use crate::host::journal::Journal;
 use crate::host::state::State;
 use crate::play::conversation::{Conversation, Progress};
 use crate::play::transcript::Transcripts;
-use crate::story::identity::{Arrival, Carry, Knowledge, Label, Spot};
+use crate::story::identity::{Arrival, Carry, Knowledge, Label, Landing, Spot};
 use crate::story::{Destination, Position, Story};
 
 /// The addresses of the nodes that the latest edits added, oldest first.
@@ -34,6 +35,7 @@ pub(crate) struct Edit<'a> {
     outliner: &'a Outliner<'a>,
     carry: &'a Carry<'a>,
     state: &'a mut State,
+    pub(crate) journal: &'a mut Journal,
 }
 
 impl Edit<'_> {
@@ -44,8 +46,15 @@ impl Edit<'_> {
 
     /// What the option with this key has for a key now, if it survives.
     pub(crate) fn key(&self, key: Key) -> Option<Key> {
-        let Some(step) = self.outliner.step_with(key) else { return Some(key) };
-        Some(self.new.op(self.carry.partner(step)?.at).key)
+        key_after(key, self.outliner, self.carry)
+    }
+
+    /// Where a step and the calls that led to it are now, if they all survive. It changes nothing.
+    pub(crate) fn same_place(&self, at: Position, stack: &[Position]) -> Option<Arrival> {
+        let calls = Vec::from_iter(stack.iter().filter_map(|call| self.outliner.step_at(*call)));
+        let was_played = |at| self.state.was_played(self.new.op(at).key);
+        let arrival = self.carry.arrival(Spot::On(self.outliner.step_at(at)?), &calls, &was_played);
+        arrival.filter(|it| matches!(it.landing, Landing::Same(_)) && it.stack.len() == stack.len())
     }
 
     /// How a conversation goes on, and what to say of that. `None` if it cannot.
@@ -64,6 +73,12 @@ impl Edit<'_> {
         let note = notes::of_arrival(&arrival, &self.carry.outlines[step.0 as usize], self.new);
         Some((arrival, note))
     }
+}
+
+/// What the counted step with this key has for a key after an edit, if it survives.
+fn key_after(key: Key, outliner: &Outliner<'_>, carry: &Carry<'_>) -> Option<Key> {
+    let Some(step) = outliner.step_with(key) else { return Some(key) };
+    Some(carry.story.op(carry.partner(step)?.at).key)
 }
 
 impl RecentNodes {
@@ -88,6 +103,7 @@ impl RecentNodes {
 /// All that outlives an edit.
 pub(crate) struct Reload<'a> {
     pub(crate) state: &'a mut State,
+    pub(crate) journal: &'a mut Journal,
     pub(crate) strays: &'a mut Strays,
     pub(crate) recent: &'a mut RecentNodes,
     pub(crate) transcripts: &'a mut Transcripts,
@@ -98,7 +114,7 @@ pub(crate) struct Reload<'a> {
 impl Reload<'_> {
     /// Moves it all from `old` into `new`. Returns the notes, and the conversations that cannot go on.
     pub(crate) fn run(self, old: &Story, new: &Story) -> (Vec<Diagnostic>, Vec<Conversation>) {
-        let Self { state, strays, recent, transcripts, conversations } = self;
+        let Self { state, journal, strays, recent, transcripts, conversations } = self;
         let mut notes = Vec::new();
         if !old.units.is_empty() {
             notes = Standing::for_edit(&state.variables, old).migrate(&mut state.variables, new);
@@ -119,7 +135,7 @@ impl Reload<'_> {
                 conversation.runner.spent.iter().filter_map(|key| outliner.step_with(*key)),
             );
         }
-        transcripts.steps().for_each(|at| _ = outliner.refer(at));
+        transcripts.positions().for_each(|at| _ = outliner.refer(at));
         // Find those steps again.
         candidates.extend(copies);
         let memory = &outliner.memory;
@@ -132,8 +148,9 @@ impl Reload<'_> {
         notes.extend(notes::of_counts(memory, &spent, &carry, Audience::Writer));
         recent.add(&carry);
         // Move the conversations.
-        let mut edit = Edit { old, new, outliner: &outliner, carry: &carry, state };
-        *transcripts = transcripts.moved(|at| edit.position(at));
+        journal.rekey(|key| key_after(key, &outliner, &carry));
+        let mut edit = Edit { old, new, outliner: &outliner, carry: &carry, state, journal };
+        transcripts.carry(|at| edit.position(at));
         let stopped =
             conversations.into_iter().filter_map(|slot| slot.take_if(|it| !it.carry(&mut edit)));
         let stopped = Vec::from_iter(stopped);

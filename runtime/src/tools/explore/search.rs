@@ -175,8 +175,9 @@ impl<'a> Search<'a> {
         let total = story.positions().filter(|at| is_line(*at, story)).count();
         let mut director = stand_in::director(project);
         director.bind(assumed.bindings());
+        director.settings_mut().back_limit = Some(0);
         director.host(&mut ()).seed();
-        director.state().journal = Some(Vec::new());
+        director.state().touched = Some(Vec::new());
         let offer = |it: &String| Offer { made: Move::Start(it.into()), key: Some(Key::of(it)) };
         let mut search = Self {
             story,

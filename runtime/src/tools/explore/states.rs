@@ -109,7 +109,7 @@ impl States {
     }
 
     /// Takes in what play has changed in `live`: the variables `written`, and the counts in its
-    /// journal. Returns the facts that are new.
+    /// touched keys. Returns the facts that are new.
     pub(super) fn commit(
         &mut self,
         written: Vec<Name>,
@@ -135,7 +135,7 @@ impl States {
                 changes.push(Change::Variable(name, [old, new]));
             }
         }
-        for key in live.journal.replace(Vec::new()).unwrap_or_default() {
+        for key in live.touched.replace(Vec::new()).unwrap_or_default() {
             let (old, new) = (self.counts.get(&key).copied().unwrap_or_default(), live.counts(key));
             if old != new && relevance.is_counted(key) {
                 let was = relevance.of_count(key, &self.counts);

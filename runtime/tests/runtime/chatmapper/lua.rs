@@ -356,3 +356,29 @@ fn resuming_at_every_line_equals_playing_on() {
     let played = crate::resuming::at_every_line(&project_with(&export, ""), "", &answers);
     assert!(played.contains(&"Oda: I am 63.".to_owned()), "{played:#?}");
 }
+
+#[test]
+fn going_back_undoes_lua_and_stops_at_a_table_of_its_own_or_a_fixed_field() {
+    let barrier = |second: Node| {
+        let nodes = [
+            root(&[1]),
+            line(1, "One.", &[2]).runs("bag = { n = 0 }; calls = 0"),
+            second,
+            line(3, "Three.", &[]).runs("calls = calls + 1; Item['Oil_can'].Litres = calls"),
+        ];
+        let export = export(&[&nodes]).to_string();
+        let files = [("light.json", export.as_str()), ("cueline.toml", "[going_back]")];
+        let mut rig = crate::rig::Rig::of(changes(&files));
+        rig.start();
+        rig.press(cueline::Input::Leave);
+        let before = rig.save().to_json();
+        rig.press(cueline::Input::Leave);
+        rig.press(cueline::Input::Back);
+        assert_eq!(rig.save().to_json(), before);
+        rig.back_to_the_barrier()
+    };
+    let two = || line(2, "Two.", &[3]);
+    assert_eq!(barrier(two().field("Fixed", "False")), "Oda: One. (function(\"bag\"))");
+    assert_eq!(barrier(two().runs("bag.n = bag.n + 1")), "Oda: Two. (function(\"bag\"))");
+    assert_eq!(barrier(two().field("Fixed", "True")), "Oda: Two. (fixed)");
+}

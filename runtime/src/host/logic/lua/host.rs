@@ -89,11 +89,15 @@ impl<'a, 'w> LuaHost<'a, 'w> {
             {
                 value.clone()
             }
-            ("mark" | "call", Some(_)) => Value::Null,
+            ("mark" | "call" | "keeps", Some(_)) => Value::Null,
             ("get", _) => self.host.get(&first)?.unwrap_or_default(),
             ("set", _) => self.host.set(&first, last())?.into(),
             ("put", _) => {
-                self.host.state().tables.insert(place, last());
+                self.host.put_in_table(place, last());
+                Value::Null
+            }
+            ("keeps", _) => {
+                self.host.record_hidden_state(&first);
                 Value::Null
             }
             ("field", _) => match self.host.services.state.tables.get(&place) {
@@ -224,8 +228,8 @@ impl<'a, 'w> LuaHost<'a, 'w> {
 
     fn mark(&mut self, node: &str, status: &str) -> Result<(), Fault> {
         let key = self.key(node).ok_or_else(|| Fault::new("there is no such entry"))?;
-        let counts = self.host.state().counts_mut(key);
-        (counts.offered, counts.displayed) = match status {
+        let counts = self.host.services.state.counts(key);
+        let marked = match status {
             UNTOUCHED => (0, 0),
             OFFERED => (counts.offered.max(1), 0),
             DISPLAYED => (counts.offered, counts.displayed.max(1)),
@@ -235,6 +239,7 @@ impl<'a, 'w> LuaHost<'a, 'w> {
                 )));
             }
         };
+        self.host.change_counts(key, |counts| (counts.offered, counts.displayed) = marked);
         Ok(())
     }
 }

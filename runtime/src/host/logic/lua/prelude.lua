@@ -197,14 +197,19 @@ local defined = {
   DecRelationship = function(one, other, kind, amount) set_relationship(one, other, kind, relationship(one, other, kind) - amount) end,
 }
 
--- A global that is a plain value is part of the state. Functions and tables live here.
+-- A global that is a plain value is part of the state. Functions and tables live here, where
+-- going back cannot undo what happens to them, so the host hears of each use.
+local kept = {}
 local globals = proxy(function(name)
   if name == "Dialog" and conversation then return dialog(conversation) end
+  if kept[name] then ask("keeps", name) end
   if defined[name] ~= nil then return defined[name] end
   local stored = ask("field", "Global", "", name)
   if stored ~= nil then return stored end
   if ask("callable", name) then return function(...) return ask("call", name, ...) end end
 end, function(name, value)
+  if kept[name] or not is_scalar(value) then ask("keeps", name) end
+  kept[name] = not is_scalar(value) or nil
   if is_scalar(value) then
     defined[name] = nil
     ask("put", "Global", "", name, value)

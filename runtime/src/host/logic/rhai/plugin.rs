@@ -11,6 +11,7 @@ use crate::base::value::{Fields, Value};
 use crate::formats::logic::rhai::RhaiFile;
 use crate::host::plugin::{Context, Declaration, Plugin};
 use crate::model::command::{Command, Failure, Life, Mode};
+use crate::model::controls::Stage;
 use crate::model::event::{Event, EventKind};
 use crate::model::line::Line;
 
@@ -88,10 +89,12 @@ impl RhaiPlugin {
 impl Plugin for RhaiPlugin {
     fn declare(&self) -> Declaration {
         self.file.functions().fold(Declaration::new(self.file.path()), |declaration, function| {
-            let declaration = declaration.function(function);
+            // It can change only its own state and the variables, or call what is judged in its turn.
+            let declaration = declaration.function(function).reversible(function);
             match (function.strip_prefix(COMMAND), function.strip_prefix(CUE)) {
                 (Some(command), _) => {
-                    declaration.command(command).command(&command.replace('_', "-"))
+                    let spellings = [command, &command.replace('_', "-")];
+                    spellings.iter().fold(declaration, |it, name| it.command(name).reversible(name))
                 }
                 (_, Some(cue)) => declaration.cue(cue),
                 _ => declaration,
@@ -136,6 +139,19 @@ impl Plugin for RhaiPlugin {
 
     fn restore(&mut self, state: serde_json::Value) -> Result<(), Failure> {
         (self.state, self.saved) = (None, from_json(state).try_cast().unwrap_or_default());
+        Ok(())
+    }
+
+    fn checkpoint(&self, _: Stage) -> Result<serde_json::Value, Failure> {
+        Ok(serde_json::json!([self.state.is_some(), self.save()?]))
+    }
+
+    /// Unlike after a restore, `init` does not run again if it had run by then.
+    fn go_back(&mut self, mut checkpoint: serde_json::Value) -> Result<(), Failure> {
+        self.restore(checkpoint[1].take())?;
+        if checkpoint[0] == true {
+            self.state = Some(std::mem::take(&mut self.saved).into());
+        }
         Ok(())
     }
 }
