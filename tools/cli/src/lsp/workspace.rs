@@ -100,7 +100,8 @@ impl Server {
     fn open_project(&mut self, path: &Path) {
         if self.workspace.projects.iter().all(|project| project.path != path) {
             match OpenProject::open(path, &self.client) {
-                Ok(project) => self.workspace.projects.push(project),
+                // What is on disk comes first, as the last good state of a buffer that opens broken.
+                Ok(project) => self.workspace.projects.push_mut(project).catch_up(),
                 Err(why) => self.client.log(why.to_string()),
             }
         }

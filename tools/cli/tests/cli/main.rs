@@ -3,10 +3,12 @@
 mod check;
 mod diff;
 #[cfg(target_os = "linux")]
+mod lsp;
 mod mishaps;
 mod pack;
 mod play;
 mod released;
+mod rename;
 mod saves;
 mod shot;
 mod support;

@@ -37,16 +37,23 @@ pub(in crate::tools::ide) fn whole_words<'a>(
     places.map(move |at| within.start + at..within.start + at + word.len())
 }
 
-/// The variables in each `{hole}` within these bytes.
-pub(super) fn in_holes(text: &str, within: Range<usize>, quotes: Quotes) -> Vec<Range<usize>> {
+/// The code of each `{hole}` within these bytes.
+pub(in crate::tools::ide) fn holes(
+    text: &str,
+    within: Range<usize>,
+) -> impl Iterator<Item = Range<usize>> {
     let piece = text.get(within.clone()).unwrap_or_default();
-    let holes = piece.match_indices('{').filter_map(|(at, _)| {
+    piece.match_indices('{').filter_map(move |(at, _)| {
         let rest = &piece[at + 1..];
         let length = rest.find(['{', '}', '\n']).filter(|end| rest[*end..].starts_with('}'))?;
         let is_code = !piece[..at].ends_with('\\') && !starts_alternatives(&rest[..length]);
         is_code.then(|| within.start + at + 1..within.start + at + 1 + length)
-    });
-    holes.flat_map(|hole| in_code(text, hole, quotes)).collect()
+    })
+}
+
+/// The variables in each `{hole}` within these bytes.
+pub(super) fn in_holes(text: &str, within: Range<usize>, quotes: Quotes) -> Vec<Range<usize>> {
+    holes(text, within).flat_map(|hole| in_code(text, hole, quotes)).collect()
 }
 
 /// The variables in the expression at these bytes, each without its `$`.

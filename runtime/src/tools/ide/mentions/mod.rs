@@ -6,7 +6,7 @@ mod setup;
 
 use std::ops::Range;
 
-pub(super) use find::whole_words;
+pub(super) use find::{holes, whole_words};
 
 use super::{Analysis, FileKind, Kind};
 use crate::base::source::Source;
@@ -59,6 +59,9 @@ pub(super) enum Spelling {
     Capitalised,
     /// A key without quotes, which not every name can be.
     BareKey,
+    /// After a dot in Rhai or Lua, where not every name can stand. The others go in brackets, in
+    /// these quotes, which no file has to escape.
+    Property(char),
     /// By another name: a speaker's displayed one, or that of the script that starts at a node.
     Indirect,
     /// It is somewhere in these bytes, but escapes or nested keys hide where.

@@ -162,6 +162,15 @@ impl Gatherer<'_> {
             let role = if kind == UseKind::Write { Role::Write } else { Role::Use };
             match (kind, find::same_occurrence(self.text, within.clone(), code, from, name)) {
                 (UseKind::Visit, place) => self.node(name, place.unwrap_or(within.clone())),
+                (_, Some(place)) if self.text[..place.start].ends_with('.') => {
+                    let quote = if language == Language::Rhai { '`' } else { '\'' };
+                    self.add_at(
+                        Symbol::Variable(name.into()),
+                        role,
+                        Spelling::Property(quote),
+                        Ok(place),
+                    );
+                }
                 (_, Some(place)) => self.variable(name, role, place),
                 (_, None) => self.add_at(
                     Symbol::Variable(name.into()),

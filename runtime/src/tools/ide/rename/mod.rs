@@ -133,11 +133,8 @@ impl Analysis<'_> {
         for (source, mentions) in &before {
             self.check_errors(source, old, mentions)?;
             for mention in mentions.iter().filter(|it| it.symbol == *symbol) {
-                let text = respelt(source, mention, new)?;
-                edits
-                    .entry(source.path().to_owned())
-                    .or_default()
-                    .extend(text.map(|it| (mention.bytes.clone(), it)));
+                let edit = respelt(source, mention, new)?;
+                edits.entry(source.path().to_owned()).or_default().extend(edit);
             }
         }
         // See that the story is the same one.
@@ -149,7 +146,8 @@ impl Analysis<'_> {
         let after = Analysis::new(&project);
         self.verify(after, &before, |it| if it == symbol { &renamed } else { it })?;
         // Bring along what is filed under the old keys.
-        tables::follow(self.story, after.story, &mut edits);
+        let node = matches!(symbol, Symbol::Node(_)).then_some((old, new));
+        tables::follow(self.story, after.story, node, &mut edits);
         let mut texts = BTreeMap::from_iter(
             edits.iter().map(|(file, it)| (file.as_str(), self.edited(file, it))),
         );
@@ -369,12 +367,17 @@ impl Analysis<'_> {
     }
 }
 
-/// What a mention says once its symbol is called `new`. `None` if it stays as it is.
-fn respelt(source: &Source, mention: &Mention, new: &str) -> Result<Option<String>, Diagnostic> {
+/// The edit that gives a mention the name `new`. `None` if it stays as it is.
+fn respelt(
+    source: &Source,
+    mention: &Mention,
+    new: &str,
+) -> Result<Option<(Range<usize>, String)>, Diagnostic> {
     let refuse = |message: &str| {
         Err(source.diagnostic(Severity::Error, Code::Unsupported, mention.bytes.clone(), message))
     };
-    Ok(Some(match mention.spelling {
+    let bytes = mention.bytes.clone();
+    let text = match mention.spelling {
         Spelling::Indirect => return Ok(None),
         _ if Archive::of(source.path()).is_some() => {
             return refuse("this is in an archive, which cannot be changed");
@@ -382,8 +385,12 @@ fn respelt(source: &Source, mention: &Mention, new: &str) -> Result<Option<Strin
         Spelling::Hidden => {
             return refuse("the name is written here in a way that cannot be changed safely");
         }
-        Spelling::Plain => new.to_owned(),
+        Spelling::Property(quote) if !new.is_ascii() || new.contains('.') => {
+            return Ok(Some((bytes.start - 1..bytes.end, format!("[{quote}{new}{quote}]"))));
+        }
+        Spelling::Plain | Spelling::Property(_) => new.to_owned(),
         Spelling::Capitalised => capitalised(new),
         Spelling::BareKey => toml_edit::Key::new(new).to_string(),
-    }))
+    };
+    Ok(Some((bytes, text)))
 }
