@@ -37,12 +37,14 @@ struct Endings {
     hashtags: &'static [&'static str],
 }
 
-const LINE: Endings =
-    Endings { hints: &["view=", "voice=", "speed=", "auto=", "to="], hashtags: &["line:"] };
+const LINE: Endings = Endings {
+    hints: &["view=", "voice=", "speed=", "auto=", "to="],
+    hashtags: &["line:", "fixed"],
+};
 const PROMPT: Endings = Endings { hints: &["timeout=", "view=", "voice="], ..LINE };
 const OPTION: Endings = Endings {
     hints: &["if:", "reason=", "target="],
-    hashtags: &["once", "once:ever", "default", "disabled", "line:"],
+    hashtags: &["once", "once:ever", "default", "disabled", "fixed", "line:"],
 };
 
 fn blank(before: &str) -> Blank<'_> {

@@ -25,6 +25,7 @@ const HASHTAGS: &[&str] = &[
     "auto:",
     "default",
     "timeout:",
+    "fixed",
 ];
 
 fn blank(before: &str) -> Blank<'_> {
