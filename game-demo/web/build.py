@@ -29,7 +29,7 @@ def main():
     site = built / "site"
     site.mkdir(parents=True, exist_ok=True)
 
-    run("cargo", "build", "-p", "game-demo", "--target", TARGET, "--profile", profile)
+    run("cargo", "build", "-p", "game-demo", "--features", "audio", "--target", TARGET, "--profile", profile)
     shutil.copy(built / TARGET / ("debug" if profile == "dev" else profile) / "game-demo.wasm", site)
 
     cueline = os.environ.get("CUELINE") or shutil.which("cueline")
@@ -39,7 +39,7 @@ def main():
     # The loader has to be that of the very miniquad which is in the wasm.
     miniquad = next(package for package in metadata["packages"] if package["name"] == "miniquad")
     shutil.copy(Path(miniquad["manifest_path"]).parent / "js" / "gl.js", site)
-    for file in [HERE / "index.html", *(ROOT / "dialogue-data" / "fonts").glob("*.txt")]:
+    for file in [HERE / "index.html", ROOT / "presenters/web/cueline.js", *(ROOT / "dialogue-data/fonts").glob("*.txt")]:
         shutil.copy(file, site)
     print(f"To play it: python3 -m http.server --bind 127.0.0.1 --directory {site}")
 

@@ -1,13 +1,19 @@
 //! Plays a dialogue's sounds through rodio.
 
+mod connection;
+#[cfg_attr(target_arch = "wasm32", path = "audio/browser.rs")]
 mod device;
+#[cfg(not(target_arch = "wasm32"))]
+#[cfg_attr(target_os = "linux", path = "audio/alsa.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "audio/cpal.rs")]
+mod system;
 
 use std::io::Cursor;
 use std::sync::{Arc, Weak};
 
+use connection::Connection;
 use cueline::{Clip, ClipEnd};
 use cueline_view::{AudioOutput, Loop, Sound, SoundError, Tone};
-use device::Connection;
 pub(crate) use device::Device;
 use rodio::source::{EmptyCallback, SineWave};
 use rodio::{Decoder, Sink, Source};

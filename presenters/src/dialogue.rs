@@ -64,8 +64,15 @@ impl<G: Any> Dialogue<G> {
             gamepads: crate::gamepad::Gamepads::new(),
         };
         #[cfg(feature = "audio")]
-        dialogue.inner.set_audio(crate::audio::Device::new());
+        dialogue.enable_audio();
         dialogue
+    }
+
+    /// Plays this dialogue's sounds on the system's default device. With the feature `audio`,
+    /// every dialogue does so from the start.
+    #[cfg(feature = "audio-on-request")]
+    pub fn enable_audio(&mut self) {
+        self.inner.set_audio(crate::audio::Device::new());
     }
 
     /// From now on, each update takes in whatever was saved, and problems are shown over the game.

@@ -29,12 +29,13 @@
 //! | `watch` (default) | Live reload, in debug builds for native targets |
 //! | `tools-in-release` | Live reload and the inspector in release builds too, as for writers |
 //! | `audio` | Typing blips, `[sfx=…/]` markers and voice clips |
+//! | `audio-on-request` | The same, only in a dialogue whose `enable_audio` is called |
 //! | `gamepad` | Gamepads |
 //! | `inspector` | A panel over the game that shows and changes the state of its dialogue |
 //! | `check` | The checks of `cueline check` that need a theme |
 
 mod actors;
-#[cfg(feature = "audio")]
+#[cfg(feature = "audio-on-request")]
 mod audio;
 mod canvas;
 mod dialogue;
@@ -69,3 +70,7 @@ pub use keys::Keys;
 pub use macroquad;
 pub use presenter::{Piece, Presenter};
 pub use surface::Surface;
+
+/// The script that a web page runs after miniquad's `gl.js`, and before it loads the game. It plays
+/// the sounds of the feature `audio`, and supplies the imports that Rhai's dependencies link.
+pub const PAGE_SCRIPT: &str = include_str!("../web/cueline.js");

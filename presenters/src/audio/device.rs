@@ -1,20 +1,20 @@
 //! Keeps the system's sound device open, and opens it again when it has gone away.
 //!
-//! cpal reports a lost device as an error on Windows and macOS. With ALSA it reports the same
-//! errors as for a hiccup, so a device also counts as lost once it has stopped taking samples.
+//! Not every lost device is reported, so one also counts as lost once it has stopped taking samples.
 
 use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use cueline::ClipEnd;
 use cueline_view::SoundError;
-use rodio::cpal::StreamError;
+use rodio::Source;
 use rodio::mixer::Mixer;
 use rodio::source::Zero;
-use rodio::{OutputStreamBuilder, Source};
+
+use super::connection::{Connection, lock};
+use super::system::open_default;
 
 /// Opens a stream, which sends on the channel if its device goes away. The stream plays what the
 /// mixer is given, until the box is dropped.
@@ -50,47 +50,6 @@ impl Device {
             slot
         });
         lock(slot).clone().map_err(SoundError::NoDevice)
-    }
-}
-
-fn open_default(lost: Sender<()>) -> Result<(Mixer, Box<dyn Any>), String> {
-    let on_error = move |error| {
-        if matches!(error, StreamError::DeviceNotAvailable) {
-            let _ = lost.send(());
-        }
-    };
-    let mut stream = OutputStreamBuilder::from_default_device()
-        .and_then(|builder| builder.with_error_callback(on_error).open_stream())
-        .or_else(|_| OutputStreamBuilder::open_default_stream())
-        .map_err(|error| error.to_string())?;
-    stream.log_on_drop(false);
-    Ok((stream.mixer().clone(), Box::new(stream)))
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// One open stream. Dropping it ends its voice clips and closes the stream.
-pub(super) struct Connection {
-    pub(super) mixer: Mixer,
-    ends: Mutex<Vec<Weak<ClipEnd>>>,
-    close: Sender<()>,
-}
-
-impl Connection {
-    /// Has `end` signalled if the device goes away while its clip is kept.
-    pub(super) fn signal_when_lost(&self, end: &Arc<ClipEnd>) {
-        let mut ends = lock(&self.ends);
-        ends.retain(|end| end.strong_count() > 0);
-        ends.push(Arc::downgrade(end));
-    }
-}
-
-impl Drop for Connection {
-    fn drop(&mut self) {
-        lock(&self.ends).iter().filter_map(Weak::upgrade).for_each(|end| end.signal());
-        let _ = self.close.send(());
     }
 }
 
@@ -130,7 +89,7 @@ impl Keeper {
         let beat = has_played.clone();
         let beat = move |_: &mut Zero| beat.store(true, Ordering::Relaxed);
         mixer.add(Zero::new(1, 8000).periodic_access(Duration::from_millis(10), beat));
-        self.publish(Ok(Arc::new(Connection { mixer, ends: Mutex::default(), close })))?;
+        self.publish(Ok(Arc::new(Connection::new(mixer, close))))?;
         drop(tried);
         while closed.recv_timeout(self.patience) == Err(RecvTimeoutError::Timeout)
             && has_played.swap(false, Ordering::Relaxed)
