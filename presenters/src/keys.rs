@@ -70,6 +70,12 @@ impl<K: Copy> Keys<K> {
 }
 
 impl Keys {
+    /// Drops what has been typed so far, for a text field that is not a dialogue's and has just opened.
+    #[doc(hidden)]
+    pub fn begin_typing() {
+        crate::typing::begin();
+    }
+
     /// Reads the keyboard, the mouse and touches. While `is_typing`, keys are text and nothing else.
     pub fn read_devices(&self, is_typing: bool) -> Presses {
         let mut presses = Presses::default();

@@ -121,7 +121,10 @@ pub use story::locale::{PSEUDO_LOCALE, Translator};
 pub use story::{Node, Story, Walk};
 // For Cueline's own crates, and no part of the stable API.
 #[doc(hidden)]
-pub use {host::plugin::ffi, model::signature::Signature};
+pub use {
+    host::plugin::ffi, model::signature::Signature, play::director::stand_in::stand_in,
+    project::PlayerKeys,
+};
 
 /// Scripts that are built in Rust, for [`Changes::script`].
 pub mod builder {

@@ -96,3 +96,9 @@ pub use surface::Surface;
 pub use text::{Align, Font, TextBlock, TextStyle};
 pub use theme::{FontFile, Preferences, Theme};
 pub use words::Words;
+// For the player of `cueline export`, and no part of the stable API.
+#[doc(hidden)]
+pub use {
+    text_field::TextField,
+    theme::{PlayerLabel, PlayerLook},
+};

@@ -39,6 +39,7 @@ pub struct Manifest {
     pub(super) migrations: Migrations,
     /// Where `[migrate]` has saves go on.
     pub(super) resumes: Vec<LocatedName>,
+    pub(super) player: Option<super::player::PlayerKeys>,
     pub(super) checking: super::checking::Checking,
 }
 
@@ -126,6 +127,7 @@ impl Manifest {
             manifest.read_provided(&mut table, &source, &mut report);
             manifest.read_cast(&mut table, &mut report);
             manifest.read_options(&mut table, &mut report);
+            manifest.read_player(&mut table, &mut report);
             manifest.read_locales(&mut table, &source, &mut report);
             manifest.read_checking(&mut table, &mut report);
             manifest.going_back = super::going_back::read(&mut table, &mut report);

@@ -10,6 +10,7 @@ pub(crate) mod locales;
 mod manifest;
 pub(crate) mod migrations;
 mod pack;
+mod player;
 mod select;
 mod walk;
 mod yarnproject;
@@ -24,6 +25,7 @@ pub(crate) use changes::Content;
 pub(crate) use compile::{Compiled, compile};
 pub use folder::Folder;
 pub use manifest::Manifest;
+pub use player::PlayerKeys;
 
 use crate::base::diagnostic::{Code, Diagnostic, Errors};
 use crate::base::path;

@@ -20,6 +20,16 @@ pub(crate) fn sources(story: &Story) -> Vec<&str> {
         .collect()
 }
 
+#[cfg(feature = "lua")]
+impl Story {
+    /// Whether any condition or script is Lua, which a web page cannot run.
+    #[doc(hidden)]
+    pub fn has_lua(&self) -> bool {
+        let mut all = self.positions().filter_map(|at| logic_of(self.op(at)));
+        all.any(|it| matches!(it.program, crate::model::script::Program::Lua(_)))
+    }
+}
+
 pub(crate) fn logic_of(op: &Op) -> Option<&Foreign> {
     let logic = match &op.kind {
         OpKind::Act(action) if let Action::Run(logic) = &**action => logic,

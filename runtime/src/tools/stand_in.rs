@@ -5,24 +5,8 @@ use std::any::Any;
 use crate::base::value::Value;
 use crate::host::bindings::Bindings;
 use crate::play::director::Director;
+pub use crate::play::director::stand_in::stand_in;
 use crate::project::Project;
-
-/// Provides whatever the manifest declares and nothing provides yet, as false, 0 or empty.
-pub fn stand_in<G: Any>(director: &mut Director<G>, game: &mut G) {
-    let manifest = director.project().manifest().clone();
-    for (name, signature) in manifest.functions() {
-        if !director.has_function(name) {
-            stub(director, name, signature.result().zero());
-        }
-    }
-    let mut variables = director.variables(game);
-    for (name, kind) in manifest.variables() {
-        if variables.get(name).is_none() {
-            // Only a variable that the game binds refuses a write, and that one is provided.
-            let _ = variables.set(name, kind.zero());
-        }
-    }
-}
 
 /// Makes a function return a constant.
 pub(super) fn stub<G: Any>(director: &mut Director<G>, function: &str, value: Value) {

@@ -74,7 +74,7 @@ pub(crate) fn problems(project: &Project, is_fit: bool) -> Vec<Diagnostic> {
         let is_themed = !of_theme.iter().any(Diagnostic::is_error);
         found.extend(of_theme);
         found.extend(check::damaged_assets(project));
-        found.extend(tools::check_story(project, &Vec::from_iter(theme.labels())));
+        found.extend(tools::check_story(project, &crate::translate::labels(project, &theme)));
         if is_themed {
             let place = |problem: &Diagnostic| (problem.file.clone(), problem.line);
             let all = project.diagnostics().iter().chain(&*found);

@@ -12,6 +12,9 @@ pub(crate) enum Exit {
     Content,
     #[error("{0}")]
     Usage(String),
+    /// Something that the command needs is missing or has failed.
+    #[error("{0}")]
+    Failed(String),
     #[error("cannot write {0}: {1}")]
     Write(String, io::Error),
     #[error("cannot write the output: {0}")]

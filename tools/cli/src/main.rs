@@ -5,6 +5,7 @@ mod convert;
 mod diff;
 mod exit;
 mod explore;
+mod export;
 mod graph;
 mod host;
 mod json;
@@ -63,6 +64,8 @@ enum Command {
     Graph(graph::Options),
     /// Check a project, and write it with its assets as one file to ship
     Pack(pack::Options),
+    /// Write one file that plays the story for a tester: a program, or a web page
+    Export(export::Options),
     /// Tell what a patch does to saves, translations and recordings, and record it
     Diff(diff::Options),
     /// Rename a node, a variable or a speaker in every file, and keep translations and saves
@@ -72,7 +75,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let outcome = export::play_own_story().unwrap_or_else(|| run(Cli::parse().command));
+    outcome.map_or_else(exit::Exit::report, |()| ExitCode::SUCCESS)
+}
+
+fn run(command: Command) -> Result<(), exit::Exit> {
+    match command {
         Command::Check(options) => check::run(&options),
         Command::Play(options) => play::run(&options),
         Command::Test(options) => test::run(&options),
@@ -90,6 +98,6 @@ fn main() -> ExitCode {
         Command::Rename(options) => rename::run(&options),
         Command::Lsp(options) => lsp::run(&options),
         Command::Pack(options) => pack::run(&options),
-    };
-    outcome.map_or_else(exit::Exit::report, |()| ExitCode::SUCCESS)
+        Command::Export(options) => export::run(&options),
+    }
 }

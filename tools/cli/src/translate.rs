@@ -77,7 +77,8 @@ pub(crate) fn translate(options: &Translate) -> Result<(), Exit> {
         return Err(Exit::Usage("only a project's folder has tables to write; name that".into()));
     }
     let (theme, _) = Theme::of(&project).map_err(|errors| root.refuse(&errors))?;
-    let labels: Vec<_> = theme.labels().collect();
+    let source = project.clone();
+    let labels = labels(&source, &theme);
     let format = match options.format {
         Format::Po => TableFormat::Po,
         Format::Csv => TableFormat::Csv,
@@ -101,6 +102,14 @@ pub(crate) fn translate(options: &Translate) -> Result<(), Exit> {
             .map_err(|errors| root.refuse(&errors))?;
     }
     if is_outdated { Err(Exit::Content) } else { Ok(()) }
+}
+
+/// The texts of the presenters and of the player that a project's tables are to have, each with its id.
+pub(crate) fn labels<'a>(
+    project: &'a cueline::Project,
+    theme: &'a Theme,
+) -> Vec<(&'static str, &'a str)> {
+    theme.labels().chain(cueline_player::labels(project, theme)).collect()
 }
 
 fn locales(options: &Translate, project: &cueline::Project) -> Result<Vec<String>, Exit> {

@@ -8,6 +8,7 @@ mod input_state;
 mod open_backlog;
 mod pages;
 mod placement;
+mod player;
 mod scene;
 mod scrolling;
 mod transition;

@@ -35,6 +35,7 @@ pub(crate) struct Look {
     pub(crate) keyboard: Keyboard,
     pub(crate) labels: Labels,
     pub(crate) chrome: BTreeMap<String, Chrome>,
+    pub(crate) player: super::PlayerLook,
     pub(crate) formulas: BTreeMap<String, Formula>,
     /// The locale that is playing.
     #[serde(skip)]

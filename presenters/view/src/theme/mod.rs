@@ -2,6 +2,7 @@
 
 mod column;
 mod look;
+mod player;
 mod preferences;
 mod read;
 
@@ -14,6 +15,7 @@ use cueline::{
 pub(crate) use look::{
     Chrome, Effects, Layout, Look, MenuStyle, OutOfSight, Placement, Position, Transition,
 };
+pub use player::{PlayerLabel, PlayerLook};
 pub use preferences::{FontFile, Preferences};
 
 /// How dialogue looks. Every key of its TOML file is optional.

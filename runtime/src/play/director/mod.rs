@@ -8,6 +8,7 @@ mod persist;
 mod preview;
 #[cfg(feature = "tools")]
 mod rewind;
+pub(crate) mod stand_in;
 #[cfg(feature = "talks")]
 pub(crate) mod talks_save;
 mod transcripts;

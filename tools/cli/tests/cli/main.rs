@@ -2,6 +2,9 @@
 
 mod check;
 mod diff;
+mod export;
+#[cfg(target_os = "linux")]
+mod exported;
 #[cfg(target_os = "linux")]
 mod lsp;
 mod mishaps;
