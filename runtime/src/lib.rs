@@ -126,6 +126,13 @@ pub use {
     project::PlayerKeys,
 };
 
+/// Backdrops, figures and music, for a project whose manifest has `[staging]`.
+pub mod staging {
+    pub use crate::host::plugin::{Pose, Staging};
+    pub use crate::model::staging::{Channel, Figure, Scene, Track};
+    pub use crate::project::Art;
+}
+
 /// Scripts that are built in Rust, for [`Changes::script`].
 pub mod builder {
     pub use crate::formats::builder::{

@@ -145,6 +145,8 @@ impl Anchor {
 pub struct Actors {
     speakers: HashMap<String, Anchor>,
     actors: HashMap<ActorId, Anchor>,
+    /// Staging's figures. Their lines are in the box unless something asks for a bubble.
+    staged: Vec<(String, Anchor)>,
 }
 
 impl Actors {
@@ -188,20 +190,43 @@ impl Actors {
 
     pub(crate) fn find(&self, who: Who<'_>) -> Option<Anchor> {
         match who {
-            Who::Speaker(key) => self.speakers.get(key).copied(),
+            Who::Speaker(key) => self.speakers.get(key).copied().or_else(|| self.staged(key)),
             Who::Actor(actor) => self.actors.get(&actor).copied(),
         }
     }
 
+    /// Says where the head of each of staging's figures is. The same figures again allocate nothing.
+    pub(crate) fn set_staged<'a>(&mut self, heads: impl Iterator<Item = (&'a str, Vec2)>) {
+        let mut count = 0;
+        for (name, at) in heads {
+            match self.staged.get_mut(count) {
+                Some((own, anchor)) if own == name => anchor.at = at,
+                _ => self.staged.insert(count, (name.to_owned(), Anchor::flat(at))),
+            }
+            count += 1;
+        }
+        self.staged.truncate(count);
+    }
+
+    fn staged(&self, key: &str) -> Option<Anchor> {
+        let is_called = |name: &str| name.chars().eq(key.chars().flat_map(char::to_lowercase));
+        self.staged.iter().find(|(name, _)| is_called(name)).map(|(_, anchor)| *anchor)
+    }
+
     /// Where a speaker is or last was.
     pub(crate) fn of(&self, speaker: Option<&Speaker>) -> Option<Anchor> {
+        self.placed(speaker).or_else(|| names(speaker?).find_map(|name| self.staged(name)))
+    }
+
+    /// Where the game last placed a speaker.
+    fn placed(&self, speaker: Option<&Speaker>) -> Option<Anchor> {
         let speaker = speaker?;
         let named = || names(speaker).find_map(|name| self.speakers.get(name));
         speaker.actor().and_then(|actor| self.actors.get(&actor)).or_else(named).copied()
     }
 
     pub(crate) fn is_present(&self, speaker: Option<&Speaker>) -> bool {
-        self.of(speaker).is_some_and(|position| position.is_present)
+        self.placed(speaker).is_some_and(|position| position.is_present)
     }
 
     /// Reports that a speaker has a bubble but is not in the scene.

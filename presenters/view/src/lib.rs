@@ -68,6 +68,7 @@ mod origin;
 mod overlay;
 mod panel;
 mod presenter;
+mod scenery;
 mod sound;
 mod surface;
 mod text;

@@ -2,6 +2,7 @@
 
 mod channel;
 mod looping;
+mod staged;
 
 use std::any::Any;
 use std::fmt;
@@ -111,6 +112,7 @@ impl Sounds {
             since_blip: BLIP_SPACING,
             volumes: Volumes::default(),
             loops: Vec::new(),
+            staged: Default::default(),
         })))
     }
 
@@ -132,6 +134,7 @@ impl Sounds {
         let mut player = self.lock();
         player.assets.refresh(director.project());
         player.members = ArchiveMembers::of(director.project());
+        player.staged.reload(director.project());
         player.locale.clear();
         player.follow_locale(director, theme);
     }
@@ -150,7 +153,10 @@ impl Sounds {
     /// Plays the blips and markers among the `events` of an update that let `elapsed` pass, and
     /// gives each loop its volume.
     pub fn update<G: Any>(&mut self, director: &Director<G>, events: &Events, elapsed: Duration) {
+        let mut staged = std::mem::take(&mut self.lock().staged);
+        staged.follow(director.plugin(), self);
         let mut player = self.lock();
+        player.staged = staged;
         player.since_blip = player.since_blip.saturating_add(elapsed);
         player.update_loops(elapsed);
         for event in events.iter() {
@@ -205,6 +211,7 @@ struct Player {
     /// The folders of voice clips, in the order in which they are tried.
     voices: Vec<String>,
     since_blip: Duration,
+    staged: staged::StagedLoops,
     volumes: Volumes,
     loops: Vec<Weak<Mutex<LoopState>>>,
 }

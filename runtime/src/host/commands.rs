@@ -59,8 +59,9 @@ impl Host<'_> {
         result
     }
 
-    fn command(&mut self, step: &CommandStep, mode: Mode) -> Option<Box<Blocking>> {
-        let mut command = match &step.invocation {
+    /// The command of a step, with its arguments evaluated.
+    pub(crate) fn spell_out(&mut self, step: &CommandStep, mode: Mode) -> Command {
+        match &step.invocation {
             Invocation::Named(name, arguments) => {
                 let named = arguments.iter().map(|(name, value)| (name, self.argument(value)));
                 Command::with_named(name.clone(), named.collect(), mode)
@@ -68,7 +69,11 @@ impl Host<'_> {
             Invocation::Words(words) => {
                 crate::model::script::Word::spell_out(words, mode, |expr| self.argument(expr))
             }
-        };
+        }
+    }
+
+    fn command(&mut self, step: &CommandStep, mode: Mode) -> Option<Box<Blocking>> {
+        let mut command = self.spell_out(step, mode);
         if self.services.rehearsal.is_some() || self.services.must_stop {
             return None;
         }
@@ -109,6 +114,12 @@ impl Host<'_> {
             .of(self.conversation)
             .any(|handlers| handlers.handler(HandlerKind::Cue, name).is_some());
         by_game || self.services.plugins.with_handler(HandlerKind::Cue, name).is_some()
+    }
+
+    /// Whether the project has staging, and this is one of its cues.
+    pub(crate) fn is_staging_cue(&self, name: &str) -> bool {
+        let staging = self.services.plugins.find::<super::plugin::Staging>();
+        staging.is_some_and(|staging| staging.setup.verb(HandlerKind::Cue, name).is_some())
     }
 
     /// Hands a command or cue to its handler. One that fails is reported, and is over at once.

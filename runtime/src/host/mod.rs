@@ -119,6 +119,14 @@ impl<'a> Host<'a> {
         self.send(Event { conversation: self.conversation, kind, script: Some(script.clone()) });
     }
 
+    /// Tells only the plugins, of a line that a skip passes over.
+    pub(crate) fn emit_unseen(&mut self, kind: EventKind) {
+        if self.services.rehearsal.is_none() && !self.services.plugins.is_empty() {
+            let kind = EventKind::Unseen(Box::new(kind));
+            self.tell_plugins(&Event { conversation: self.conversation, kind, script: None });
+        }
+    }
+
     #[inline]
     fn send(&mut self, event: Event) {
         if self.services.rehearsal.is_some() {

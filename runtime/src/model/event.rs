@@ -146,4 +146,7 @@ pub enum EventKind {
     },
     /// The player asked to go back, and cannot.
     BackRefused(Barrier),
+    /// The [`Line`](Self::Line), [`Marker`](Self::Marker) or [`Left`](Self::Left) of a line that a
+    /// skip passes over. Only plugins hear of it, so that they can end up as if it had been read.
+    Unseen(Box<EventKind>),
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::color::Color;
 use crate::base::key::Key;
 use crate::base::value::{Fields, Name};
-use crate::model::markup::RichText;
+use crate::model::markup::{BeatKind, RichText};
 use crate::model::script::SpeakerDef;
 
 /// One line, as it is shown.
@@ -68,6 +68,16 @@ impl Line {
     /// The speaker's face as the line begins.
     pub fn expression(&self) -> Option<&str> {
         self.expression.as_deref()
+    }
+
+    /// The face of each `[expression=…/]` in its words, in order.
+    pub(crate) fn marked_expressions(&self) -> impl Iterator<Item = &str> {
+        self.text.beats().iter().filter_map(|beat| match &beat.kind {
+            BeatKind::Marker(tag) if tag.name() == "expression" => {
+                tag.properties().text("expression")
+            }
+            _ => None,
+        })
     }
 
     /// The presenter that the script asks for, such as `bubble`.

@@ -11,3 +11,4 @@ pub(crate) mod locale;
 pub(crate) mod markup;
 pub(crate) mod script;
 pub(crate) mod signature;
+pub(crate) mod staging;

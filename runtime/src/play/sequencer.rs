@@ -95,6 +95,14 @@ impl Sequencer {
     /// Ends the sequence in the state that playing it would have reached.
     pub(crate) fn skip(&mut self, playback: &mut Playback<'_>) {
         self.reading = Micros::ZERO;
+        // Staging's cues always run, and in the order of their times, or the stage would be wrong.
+        let is_staged = |(cue, status): &(Cue, Status)| {
+            *status == Status::Pending && playback.host.is_staging_cue(&cue.name)
+        };
+        let mut staged =
+            Vec::from_iter((0..self.cues.len()).filter(|it| is_staged(&self.cues[*it])));
+        staged.sort_by_key(|index| self.cues[*index].0.at);
+        staged.into_iter().for_each(|index| self.start(index, Mode::Skip, playback));
         for index in 0..self.cues.len() {
             if self.cues[index].1 == Status::Pending && self.cues[index].0.is_required {
                 self.start(index, Mode::Skip, playback);

@@ -9,7 +9,8 @@ use crate::base::key::Key;
 use crate::base::path;
 use crate::formats::Archive;
 
-const ENDINGS: [&str; 7] = [".png", ".ttf", ".otf", ".ttc", ".fnt", ".ogg", ".wav"];
+const ENDINGS: [&str; 9] =
+    [".png", ".jpg", ".jpeg", ".ttf", ".otf", ".ttc", ".fnt", ".ogg", ".wav"];
 
 /// One version of a picture, font or sound. Two are equal while the file has not changed.
 #[derive(Debug, Clone)]
@@ -25,7 +26,7 @@ pub struct Asset {
 pub(crate) struct OnDisk(pub(super) Arc<Path>, pub(super) Key);
 
 impl Asset {
-    /// Whether a file of this name is one: PNG, TrueType, OpenType, BMFont, Ogg Vorbis or WAV.
+    /// Whether a file of this name is one: PNG, JPEG, TrueType, OpenType, BMFont, Ogg Vorbis or WAV.
     pub fn has_ending(name: &str) -> bool {
         ENDINGS.iter().any(|ending| path::ends_with(name, ending))
     }

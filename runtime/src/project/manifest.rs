@@ -41,6 +41,8 @@ pub struct Manifest {
     pub(super) resumes: Vec<LocatedName>,
     pub(super) player: Option<super::player::PlayerKeys>,
     pub(super) checking: super::checking::Checking,
+    /// `None` unless it has `[staging]`.
+    pub(crate) staging: Option<Arc<crate::model::staging::Setup>>,
 }
 
 /// A path, unless it leaves the project.
@@ -131,6 +133,7 @@ impl Manifest {
             manifest.read_locales(&mut table, &source, &mut report);
             manifest.read_checking(&mut table, &mut report);
             manifest.going_back = super::going_back::read(&mut table, &mut report);
+            manifest.read_staging(&mut table, &source, &mut report);
             let (migrations, resumes) = super::migrations::read_migrate(&mut table, &mut report);
             manifest.migrations = migrations;
             manifest.resumes =

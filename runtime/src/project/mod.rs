@@ -12,6 +12,7 @@ pub(crate) mod migrations;
 mod pack;
 mod player;
 mod select;
+mod staging;
 mod walk;
 mod yarnproject;
 
@@ -26,6 +27,7 @@ pub(crate) use compile::{Compiled, compile};
 pub use folder::Folder;
 pub use manifest::Manifest;
 pub use player::PlayerKeys;
+pub use staging::Art;
 
 use crate::base::diagnostic::{Code, Diagnostic, Errors};
 use crate::base::path;

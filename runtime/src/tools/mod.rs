@@ -34,7 +34,7 @@ pub use explore::{
 pub use graph::{MapFormat, map};
 pub use proof::{Proof, Shown, proofs};
 pub use rewrite::Draft;
-pub use scaffold::new_project;
+pub use scaffold::{new_novel, new_project};
 pub use starts::{check_default_start, starts};
 pub use tables::{TableFormat, Updated, update_tables};
 pub use tag::{Tagged, Tagging, tag, tag_each};

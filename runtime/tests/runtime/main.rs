@@ -37,6 +37,7 @@ mod rig;
 mod saves;
 mod sequencer;
 mod stages;
+mod staging;
 mod support;
 #[cfg(feature = "talks")]
 mod talks;

@@ -14,6 +14,9 @@ pub(crate) struct Options {
     /// Put a small macroquad game around the project
     #[arg(long)]
     game: bool,
+    /// Start a visual novel, with backdrops, figures and music
+    #[arg(long, conflicts_with = "game")]
+    novel: bool,
     /// Have the game use Cueline from this checkout [default: the one that this command was built
     /// from, or else the registry]
     #[arg(long, value_name = "DIR", requires = "game")]
@@ -31,6 +34,8 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
         let whole = std::path::absolute(dir).unwrap_or_default();
         let name = whole.file_name().unwrap_or_default().to_string_lossy();
         tools::new_game(&name, given.transpose()?.or_else(own).as_deref())
+    } else if options.novel {
+        tools::new_novel()
     } else {
         tools::new_project()
     };

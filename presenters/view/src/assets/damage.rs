@@ -4,11 +4,13 @@
 
 use cueline::Code;
 
+use super::jpeg;
 use super::picture::oversize;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
-    Picture,
+    Png,
+    Jpeg,
     Font,
     Sound,
 }
@@ -16,8 +18,9 @@ enum Kind {
 type IsWhole = fn(&[u8]) -> Option<bool>;
 
 /// How each format that can be used starts, and how to tell that all of it is there.
-const FORMATS: [(&[u8], Kind, IsWhole); 7] = [
-    (b"\x89PNG\r\n\x1a\n", Kind::Picture, png),
+const FORMATS: [(&[u8], Kind, IsWhole); 8] = [
+    (b"\x89PNG\r\n\x1a\n", Kind::Png, png),
+    (jpeg::SIGNATURE, Kind::Jpeg, jpeg),
     (b"\0\x01\0\0", Kind::Font, font),
     (b"true", Kind::Font, font),
     (b"OTTO", Kind::Font, font),
@@ -28,9 +31,9 @@ const FORMATS: [(&[u8], Kind, IsWhole); 7] = [
 
 /// What is often found under the ending of something else.
 const IMPOSTORS: [(&[u8], &str); 7] = [
-    (b"\xff\xd8\xff", "a JPEG picture"),
+    (jpeg::SIGNATURE, "a JPEG picture"),
     (b"GIF8", "a GIF picture"),
-    (b"\x89PNG", "a picture"),
+    (b"\x89PNG", "a PNG picture"),
     (b"wOF", "a WOFF font"),
     (b"ID3", "an MP3 sound"),
     (b"version https://git-lfs", "a pointer of Git LFS, so run `git lfs pull`"),
@@ -40,7 +43,8 @@ const IMPOSTORS: [(&[u8], &str); 7] = [
 /// What is wrong with a file that is to be what its ending says.
 pub(crate) fn damage(path: &str, bytes: &[u8]) -> Option<(Code, String)> {
     let (kind, name) = match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-        "png" => (Kind::Picture, "PNG picture"),
+        "png" => (Kind::Png, "PNG picture"),
+        "jpg" | "jpeg" => (Kind::Jpeg, "JPEG picture"),
         "ttf" | "otf" | "ttc" => (Kind::Font, "TrueType or OpenType font"),
         "ogg" | "wav" => (Kind::Sound, "Ogg Vorbis or WAV sound"),
         _ => return None,
@@ -54,8 +58,18 @@ pub(crate) fn damage(path: &str, bytes: &[u8]) -> Option<(Code, String)> {
     }
     let message = match (format, IMPOSTORS.iter().find(|(start, _)| bytes.starts_with(start))) {
         (Some((.., is_whole)), _) if is_whole(bytes) == Some(true) => {
-            let mut decoder = (kind == Kind::Picture).then(|| png::Decoder::new(bytes))?;
-            return Some((Code::Limit, oversize(decoder.read_header_info().ok()?)?));
+            let size = match kind {
+                Kind::Png => {
+                    let (width, height) = png::Decoder::new(bytes).read_header_info().ok()?.size();
+                    [width as usize, height as usize]
+                }
+                Kind::Jpeg => match jpeg::open(bytes) {
+                    Ok((_, size)) => size,
+                    Err(message) => return Some((Code::Unreadable, message)),
+                },
+                Kind::Font | Kind::Sound => return None,
+            };
+            return Some((Code::Limit, oversize(size)?));
         }
         (Some(_), _) => format!("this {name} is cut short or damaged"),
         (None, Some((_, other))) => format!("this is no {name}: it is {other}"),
@@ -76,6 +90,16 @@ fn png(bytes: &[u8]) -> Option<bool> {
         chunks = chunks.get(12..)?.get(number(chunks, 0, 4)?..)?;
     }
     Some(chunks.len() >= 12)
+}
+
+/// A whole JPEG has its end marker after the start of its first scan. A thumbnail comes before that.
+fn jpeg(bytes: &[u8]) -> Option<bool> {
+    let mut segments = bytes.get(2..)?;
+    while !segments.starts_with(b"\xff\xda") {
+        let is_padding = segments.starts_with(b"\xff\xff");
+        segments = segments.get(if is_padding { 1 } else { 2 + number(segments, 2, 2)? }..)?;
+    }
+    Some(segments.windows(2).rev().any(|marker| marker == b"\xff\xd9"))
 }
 
 fn font(bytes: &[u8]) -> Option<bool> {

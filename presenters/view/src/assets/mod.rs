@@ -1,6 +1,7 @@
 //! A project's pictures, fonts and sounds as the presenters have them, and what is wrong with any.
 
 mod damage;
+mod jpeg;
 mod picture;
 pub(crate) mod sounds;
 
@@ -40,6 +41,8 @@ pub(crate) struct Assets {
     loaded: HashMap<String, PictureId>,
     /// The copy at half the size, of each picture that has been shown so small.
     halves: HashMap<PictureId, PictureId>,
+    /// The places in `pictures` that have been [released](Self::release).
+    spare: Vec<PictureId>,
     pub(crate) problems: Problems,
 }
 
@@ -52,15 +55,14 @@ impl Assets {
             pictures: vec![Picture::placeholder()],
             loaded: HashMap::new(),
             halves: HashMap::new(),
+            spare: Vec::new(),
             problems: Problems::default(),
         }
     }
 
     /// Takes the project's files as they are now, and returns the paths of those that differ.
     pub(crate) fn refresh(&mut self, project: &Project) -> Vec<String> {
-        let files: BTreeMap<_, _> =
-            project.assets().map(|asset| (asset.path().to_owned(), asset)).collect();
-        let old = std::mem::replace(&mut self.files, files);
+        let old = std::mem::replace(&mut self.files, by_path(project));
         let changed: Vec<_> = old
             .keys()
             .chain(self.files.keys())
@@ -93,6 +95,7 @@ impl Assets {
             || Err((Code::Missing, "there is no such file".to_owned())),
             |asset| asset.bytes().map_err(|why| (why.code, why.message)),
         );
+        let path = self.files.get(path).map_or(path, Asset::path);
         let whole = |bytes: Arc<[u8]>| damage(path, &bytes).map_or(Ok(bytes), Err);
         read.and_then(whole).map_err(|(code, message)| self.problems.add(code, path, message)).ok()
     }
@@ -102,11 +105,27 @@ impl Assets {
         if let Some(id) = self.loaded.get(path) {
             return *id;
         }
-        let id = self.load(path).map_or(Self::PLACEHOLDER, |picture| {
-            self.pictures.push(picture);
-            self.pictures.len() as PictureId - 1
-        });
+        let id = self.load(path).map_or(Self::PLACEHOLDER, |picture| self.hold(picture));
         *self.loaded.entry(path.to_owned()).or_insert(id)
+    }
+
+    /// Keeps a picture for quads to show.
+    pub(crate) fn hold(&mut self, picture: Picture) -> PictureId {
+        let Some(id) = self.spare.pop() else {
+            self.pictures.push(picture);
+            return self.pictures.len() as PictureId - 1;
+        };
+        self.pictures[id as usize] = picture;
+        id
+    }
+
+    /// Frees a picture that was given to [`hold`](Self::hold), with its smaller copies and their textures.
+    pub(crate) fn release(&mut self, id: PictureId) {
+        self.pictures[id as usize] = Picture::empty();
+        self.spare.push(id);
+        if let Some(half) = self.halves.remove(&id) {
+            self.release(half);
+        }
     }
 
     /// The copy of a picture to show at `zoom` screen pixels to each of its own. A texture that is
@@ -115,10 +134,9 @@ impl Assets {
         if !(f32::MIN_POSITIVE..0.5).contains(&zoom) || self.pictures[id as usize].size == [1, 1] {
             return id;
         }
-        let half = *self.halves.entry(id).or_insert_with(|| {
-            self.pictures.push(self.pictures[id as usize].halved());
-            self.pictures.len() as PictureId - 1
-        });
+        let known = self.halves.get(&id).copied();
+        let half = known.unwrap_or_else(|| self.hold(self.pictures[id as usize].halved()));
+        self.halves.entry(id).or_insert(half);
         self.shrunk(half, zoom * 2.0)
     }
 
@@ -129,11 +147,30 @@ impl Assets {
     }
 
     fn load(&mut self, path: &str) -> Option<Picture> {
+        self.decode(path).map(Picture::bled)
+    }
+
+    /// The pixels of a file as they are. If there are none, that has been reported.
+    pub(crate) fn decode(&mut self, path: &str) -> Option<Picture> {
         Picture::decode(&self.bytes(path)?)
-            .map(Picture::bled)
             .map_err(|message| self.problems.add(Code::Unreadable, path, message))
             .ok()
     }
+}
+
+/// A project's assets by their paths. A JPEG also stands in for a PNG of its name that is not there,
+/// since scripts name pictures without their endings.
+pub(crate) fn by_path(project: &Project) -> BTreeMap<String, Asset> {
+    let mut files = BTreeMap::new();
+    for asset in project.assets() {
+        if let Some((stem, ending)) = asset.path().rsplit_once('.')
+            && ["jpg", "jpeg"].iter().any(|it| it.eq_ignore_ascii_case(ending))
+        {
+            files.entry(format!("{stem}.png")).or_insert_with(|| asset.clone());
+        }
+        files.insert(asset.path().to_owned(), asset);
+    }
+    files
 }
 
 /// The path of what a script calls `key`. A key with an ending is a path in that folder already.

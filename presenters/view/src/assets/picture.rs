@@ -1,12 +1,13 @@
 //! Pictures: decoding them, and their smaller copies.
 
+use super::jpeg;
 use crate::frame::Generation;
 use crate::math::{Vec2, vec2};
 
 /// The complaint about a picture that is past the limit.
-pub(super) fn oversize(info: &png::Info<'_>) -> Option<String> {
-    const LARGEST_SIDE: u32 = 8192;
-    (info.width.max(info.height) > LARGEST_SIDE)
+pub(super) fn oversize([width, height]: [usize; 2]) -> Option<String> {
+    const LARGEST_SIDE: usize = 8192;
+    (width.max(height) > LARGEST_SIDE)
         .then(|| format!("the picture is larger than the limit of {LARGEST_SIDE} pixels a side"))
 }
 
@@ -52,7 +53,7 @@ impl Picture {
     }
 
     /// The picture with no [fringe](bleed) when it is scaled.
-    pub(super) fn bled(mut self) -> Self {
+    pub(crate) fn bled(mut self) -> Self {
         bleed(&mut self.pixels, self.size[0]);
         self
     }
@@ -90,14 +91,43 @@ impl Picture {
         Self::new(size, (0..size[0] * size[1]).map(mean).collect()).bled()
     }
 
+    /// A picture of one clear pixel.
+    pub(super) fn empty() -> Self {
+        Self::new([1, 1], vec![[0; 4]])
+    }
+
+    /// This picture with `top` laid over it. Their top left corners meet, and it keeps its size.
+    pub(crate) fn under(mut self, top: Self) -> Self {
+        let rows = self.pixels.chunks_mut(self.size[0]).zip(top.pixels.chunks(top.size[0]));
+        for (under, over) in rows.flat_map(|(own, other)| own.iter_mut().zip(other)) {
+            if over[3] > 0 {
+                let near = u32::from(over[3]) * 255;
+                let far = u32::from(under[3]) * u32::from(255 - over[3]);
+                *under = std::array::from_fn(|at| match at {
+                    3 => ((near + far) / 255) as u8,
+                    _ => {
+                        ((u32::from(over[at]) * near + u32::from(under[at]) * far) / (near + far))
+                            as u8
+                    }
+                });
+            }
+        }
+        self
+    }
+
+    /// Decodes a PNG or a JPEG.
     pub(crate) fn decode(bytes: &[u8]) -> Result<Self, String> {
+        if bytes.starts_with(jpeg::SIGNATURE) {
+            return jpeg::decode(bytes).map(|(size, pixels)| Self::new(size, pixels));
+        }
         let mut decoder = png::Decoder::new_with_limits(bytes, png::Limits { bytes: 1 << 28 });
         decoder.set_transformations(
             png::Transformations::normalize_to_color8() | png::Transformations::ALPHA,
         );
         let damaged = |error: png::DecodingError| format!("this is no PNG picture: {error}");
         let mut reader = decoder.read_info().map_err(damaged)?;
-        oversize(reader.info()).map_or(Ok(()), Err)?;
+        oversize([reader.info().width, reader.info().height].map(|side| side as usize))
+            .map_or(Ok(()), Err)?;
         let mut data = vec![0; reader.output_buffer_size()];
         let frame = reader.next_frame(&mut data).map_err(damaged)?;
         let pixel = |samples: &[u8]| match *samples {

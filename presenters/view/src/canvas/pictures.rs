@@ -1,12 +1,14 @@
 //! Paints a project's pictures: whole, or stretched as a nine-slice frame.
 
+use cueline::Color;
+
 use super::Canvas;
 use crate::assets::PictureId;
 use crate::math::{Rect, Vec2, vec2};
 use crate::text::Slot;
 
 impl Canvas {
-    /// Paints the PNG at a path of the project's as large as fits in `area`, standing on its bottom edge.
+    /// Paints the PNG or JPEG at a path of the project's as large as fits in `area`, standing on its bottom edge.
     pub fn picture(&mut self, path: &str, area: Rect) {
         let id = self.assets.picture(path);
         let extent = self.assets.pictures[id as usize].extent();
@@ -24,6 +26,14 @@ impl Canvas {
     pub(crate) fn zoom_to_fit(&self, extent: Vec2, most: Vec2) -> f32 {
         let zoom = (most / extent).min_element();
         if self.is_pixel_art && zoom >= 1.0 { zoom.floor() } else { zoom }
+    }
+
+    /// Paints a picture over exactly `area`, with its colours multiplied by `tint`.
+    pub(crate) fn tinted_picture(&mut self, id: PictureId, area: Rect, tint: Color) {
+        let zoom = area.h * self.viewport.scale / self.assets.pictures[id as usize].extent().y;
+        let id = self.assets.shrunk(id, zoom);
+        self.picture_quad(id, [area.point(), area.end()], [Vec2::ZERO, Vec2::ONE]);
+        self.quads.stored.last_mut().into_iter().for_each(|quad| quad.colors = [tint.0; 4]);
     }
 
     /// Stretches a picture's middle and edges over `area`. `insets` are its pixels that keep their

@@ -20,7 +20,7 @@ use crate::theme::Look;
 /// A project with no theme and no assets is taken to draw its own portraits and frames.
 pub fn references(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
     let (manifest, locale) = (project.manifest(), project.manifest().locale());
-    let assets: BTreeSet<_> = project.assets().map(|asset| asset.path().to_owned()).collect();
+    let assets: BTreeSet<_> = crate::assets::by_path(project).into_keys().collect();
     let (theme, effects) = (theme.in_locale([locale]), manifest.effects().collect());
     let has_look = manifest.theme().is_some() || !assets.is_empty();
     let (members, mut found) = (ArchiveMembers::of(project), Vec::new());

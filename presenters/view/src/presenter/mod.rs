@@ -20,6 +20,7 @@ use std::time::Duration;
 
 use badges::Badges;
 pub(crate) use crowd::Bubble;
+use cueline::staging::Staging;
 use cueline::{Command, Diagnostic, Director, EventKind, Events, Pace, Project, Stage};
 use input_state::InputState;
 use open_backlog::OpenBacklog;
@@ -33,6 +34,7 @@ use crate::keyboard::Keyboard;
 use crate::labels::ShownLabel;
 use crate::math::Vec2;
 use crate::panel::{Panel, PanelContext};
+use crate::scenery::Scenery;
 use crate::{Actors, Canvas, Label, Labels, Preferences, Presses, Surface, Theme, Viewport};
 
 /// A menu with more options than this is logged.
@@ -64,6 +66,7 @@ pub struct Presenter {
     /// The stages of barks, which are not split into pages.
     bark_stages: Vec<Stage>,
     scene: Scene,
+    scenery: Scenery,
     badges: Badges,
     input: InputState,
     /// The on-screen keyboard, and the conversation whose question it answers.
@@ -116,6 +119,7 @@ impl Presenter {
             steps_aside: None,
             bark_stages: Vec::new(),
             scene: Scene::default(),
+            scenery: Scenery::default(),
             badges: Badges::default(),
             input: InputState::default(),
             keyboard: None,
@@ -133,7 +137,9 @@ impl Presenter {
         }
         // The game's tags and the tables of translations may have changed.
         self.labels.shown.iter_mut().for_each(ShownLabel::invalidate);
-        if self.context.canvas.use_assets(project) {
+        let has_new_assets = self.context.canvas.use_assets(project);
+        self.scenery.reload(project, has_new_assets, &mut self.context.canvas);
+        if has_new_assets {
             self.invalidate(Outdated::Layout);
         }
         let read = match (&self.theme_source, project.manifest().theme()) {
@@ -271,6 +277,9 @@ impl Presenter {
             self.preferences.retime(before, director.settings_mut());
             director.repaginate();
         }
+        if let Some(staging) = director.plugin_mut::<Staging>() {
+            staging.set_reduced_motion(self.preferences.reduced_motion);
+        }
         self.bark_stages.clear();
         if let Some(barks) = director.plugin::<Barks>() {
             self.bark_stages.extend(barks.playing.iter().map(|bark| bark.id.stage()));
@@ -284,6 +293,7 @@ impl Presenter {
         self.backlog.iter_mut().for_each(|open| open.view.invalidate());
         self.context.blocks = Default::default();
         self.badges = Badges::default();
+        self.scenery.invalidate();
         self.keyboard.iter_mut().for_each(|(_, keyboard)| keyboard.invalidate());
         self.outdated = self.outdated.max(outdated);
         self.closing.clear();
@@ -348,6 +358,7 @@ impl Presenter {
     /// Moves the transitions on, and starts one for each conversation that has just ended or stepped aside.
     fn age<G: Any>(&mut self, director: &Director<G>, seconds: f32) {
         self.scene.elapsed += seconds;
+        self.scenery.elapse(director, seconds, self.preferences.reduced_motion);
         self.backlog.iter_mut().for_each(|open| open.view.age += seconds);
         self.closing.retain_mut(|closing| closing.elapse(seconds, &self.context.theme.look));
         let over = self.panels.extract_if(.., |stage, _| !director.is_active(*stage));

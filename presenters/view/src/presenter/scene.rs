@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cmp::Reverse;
 
+use cueline::staging::Staging;
 use cueline::{Backlog, Director, Stage};
 
 use super::crowd::{self, Bubble};
@@ -10,12 +11,14 @@ use super::{Presenter, transition};
 use crate::barks::Barks;
 use crate::math::Rect;
 use crate::panel::BarkPlace;
+use crate::scenery::Scenery;
 
 /// From back to front.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Tier {
     /// Whatever has a depth.
     World,
+    Scenery,
     Labels,
     Closing,
     Barks,
@@ -27,6 +30,7 @@ enum Tier {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Item {
+    Scenery,
     Label(usize),
     Closing(usize),
     Panel(Stage),
@@ -95,6 +99,11 @@ impl Presenter {
         scene.entries.clear();
         scene.taken.clear();
         scene.bubbles.clear();
+        let staging = director.plugin::<Staging>();
+        Scenery::place_heads(staging, context);
+        if staging.is_some() {
+            scene.add(Tier::Scenery, None, 0.0, Item::Scenery);
+        }
         for (index, label) in self.labels.shown.iter_mut().enumerate() {
             label.arrange(director, context);
             if let Some(area) = label.area() {
@@ -155,6 +164,11 @@ impl Presenter {
     fn paint_item<G: Any>(&mut self, item: Item, director: &mut Director<G>) {
         let Self { context, panels, badges, input, .. } = self;
         match item {
+            Item::Scenery => {
+                if let Some(staging) = director.plugin() {
+                    self.scenery.paint(staging, &mut context.canvas);
+                }
+            }
             Item::Label(index) => {
                 let label = &mut self.labels.shown[index];
                 label.paint(context, &mut |tag, time, glyphs| director.animate(tag, time, glyphs));

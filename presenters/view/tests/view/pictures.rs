@@ -115,7 +115,7 @@ impl Sitting {
 }
 
 /// Pictures of one size, two to a row, with a gap between them.
-fn sheet(tiles: &[Screenshot]) -> Screenshot {
+pub(crate) fn sheet(tiles: &[Screenshot]) -> Screenshot {
     const GAP: usize = 4;
     let ([width, height], mut sheet) = (tiles[0].size, tiles[0].clone());
     sheet.size = [2 * (width + GAP) - GAP, tiles.len().div_ceil(2) * (height + GAP) - GAP];

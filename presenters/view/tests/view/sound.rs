@@ -11,11 +11,11 @@ use cueline_view::{
 use crate::stage::FRAME;
 
 /// A WAV file's header, with nothing in it.
-const WAV: &[u8] = b"RIFF\x04\0\0\0WAVE";
+pub(crate) const WAV: &[u8] = b"RIFF\x04\0\0\0WAVE";
 
 /// Notes each request. A clip never ends. Once nobody reads the notes, it has no device.
 #[derive(Clone)]
-struct Recorder(Sender<String>);
+pub(crate) struct Recorder(pub(crate) Sender<String>);
 
 impl Recorder {
     fn note(&self, note: String) -> Result<(), SoundError> {

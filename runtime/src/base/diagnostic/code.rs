@@ -131,6 +131,8 @@ pub enum Code {
     UnknownView,
     /// A word is in no dictionary. Only the language server reports this.
     Spelling,
+    /// Staging names a picture or a sound that the project lacks.
+    MissingArt,
 }
 
 impl fmt::Display for Code {

@@ -9,6 +9,7 @@ pub mod ffi;
 mod glyph;
 mod handover;
 mod set;
+mod staging;
 mod voice;
 
 use std::any::Any;
@@ -21,6 +22,7 @@ pub(crate) use checkpoint::Checkpoints;
 pub use context::Context;
 pub use glyph::Glyph;
 pub(crate) use set::Plugins;
+pub use staging::{Pose, Staging};
 pub use voice::{Clip, ClipEnd, OnSkip, Voice};
 
 use crate::base::value::Value;

@@ -139,6 +139,7 @@ impl Speaking {
             Some(progress) if progress.is_left => Sequencer::default(),
             Some(_) => playback.replay(seed, |playback| sequence(&shown, playback)),
         };
+        let is_resumed = progress.is_some();
         let fired = progress.map(|progress| progress.fired).unwrap_or_default();
         let speaking = Self {
             shown,
@@ -153,6 +154,8 @@ impl Speaking {
         };
         if speaking.is_visible() {
             playback.host.emit(EventKind::Line(speaking.shown.line.clone()));
+        } else if !is_resumed {
+            playback.host.emit_unseen(EventKind::Line(speaking.shown.line.clone()));
         }
         speaking
     }
@@ -300,6 +303,8 @@ impl Speaking {
     fn announce(&self, event: EventKind, next: Part, playback: &mut Playback<'_>) -> Part {
         if self.is_visible() {
             playback.host.emit(event);
+        } else if matches!(event, EventKind::Left) {
+            playback.host.emit_unseen(event);
         }
         next
     }
@@ -342,7 +347,11 @@ impl Speaking {
             Attention::Reading if !playback.is_instant() => {
                 reveal.settle(&mut |event| relay(event, playback));
             }
-            Attention::Unseen(_) => reveal.finish(|_| {}),
+            Attention::Unseen(_) => reveal.finish(|event| {
+                if let RevealEvent::Marker(tag, mode) = event {
+                    playback.host.emit_unseen(EventKind::Marker { tag: tag.clone(), mode });
+                }
+            }),
             _ => reveal.finish(|event| relay(event, playback)),
         }
         if !reveal.is_waiting() {

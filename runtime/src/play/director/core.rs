@@ -48,6 +48,7 @@ pub(super) struct Core {
     pub(super) needs_seeding: bool,
     /// The name that a conversation was last started by.
     pub(super) last_start: Option<crate::base::value::Name>,
+    pub(super) restage: Option<super::restage::Restage>,
     orders: VecDeque<Queued>,
     serial: u64,
     clock: Clock,
@@ -186,6 +187,7 @@ impl Core {
             conversation.script = self.project.story().unit(conversation.runner.at).id().clone();
         }
         let stage = conversation.id.stage;
+        self.restage.take_if(|_| stage == Stage::MAIN);
         self.retire(stage);
         let slot = self.stages.entry(stage).or_default();
         (slot.conversation, slot.told) = (Some(conversation), Controls::default());
@@ -220,6 +222,7 @@ impl Core {
     ) -> Events {
         // Say what has happened since the last update.
         self.catch_up(tempo, game);
+        self.restage(game);
         self.open_journal();
         // Do what needs no time, then each queued order and what follows from it.
         let mut due = self.settle(tempo, paginator, game);

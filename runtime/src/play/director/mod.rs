@@ -6,6 +6,7 @@ pub mod inspect;
 mod labels;
 mod persist;
 mod preview;
+mod restage;
 #[cfg(feature = "tools")]
 mod rewind;
 pub(crate) mod stand_in;

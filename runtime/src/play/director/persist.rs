@@ -37,6 +37,7 @@ impl Core {
         let new = self.project.shared_story();
         if !Arc::ptr_eq(old, &new) {
             self.news.push(EventKind::Reloaded);
+            self.note_edit(old);
             self.carry(old, &new);
             self.adopt_script_plugins(old);
             self.text.chain_locales(&new);
@@ -66,9 +67,10 @@ impl Core {
         self.news.extend(notes.into_iter().map(EventKind::Diagnostic));
     }
 
-    /// Brings the plugins that are files of the project in line with the story.
+    /// Brings the plugins that the manifest asks for in line with the story.
     #[cfg_attr(not(feature = "rhai"), expect(unused_variables))]
     pub(super) fn adopt_script_plugins(&mut self, old: &Story) {
+        self.adopt_staging();
         #[cfg(feature = "rhai")]
         {
             let new = self.project.shared_story();

@@ -8,6 +8,7 @@ mod reach;
 #[cfg(feature = "rhai")]
 mod shadowed;
 mod speakers;
+mod staging;
 mod stubs;
 mod texts;
 pub(super) mod tokens;
@@ -64,6 +65,7 @@ pub fn check_story(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic
     reach::check(project, &mut found);
     graph_markup::check(project, &mut found);
     speakers::check(project.story(), &mut found);
+    staging::check(project, &mut found);
     variables::check(project, &mut found);
     #[cfg(feature = "rhai")]
     shadowed::check(project, &mut found);

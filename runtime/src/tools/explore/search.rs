@@ -174,6 +174,8 @@ impl<'a> Search<'a> {
         let (story, assumed) = (project.story(), Assumed::of(project, options, relevance));
         let total = story.positions().filter(|at| is_line(*at, story)).count();
         let mut director = stand_in::director(project);
+        // No script can read what is on stage, so it must not tell two states apart.
+        director.remove_plugin(crate::host::plugin::Staging::NAME);
         director.bind(assumed.bindings());
         director.settings_mut().back_limit = Some(0);
         director.host(&mut ()).seed();

@@ -15,6 +15,44 @@ pub fn new_project() -> Vec<Draft> {
     DIALOGUE.iter().map(|(path, text)| Draft::new(*path, *text)).collect()
 }
 
+/// A short visual novel, with backdrops, figures and music.
+pub fn new_novel() -> Vec<Draft> {
+    macro_rules! files {
+        ($($path:expr),* $(,)?) => {
+            [$(($path, &include_bytes!(concat!("novel/", $path))[..])),*]
+        };
+    }
+    macro_rules! figure {
+        ($name:literal: $($picture:literal),*) => {
+            files![$(concat!("figures/", $name, "/", $picture, ".png")),*]
+        };
+        ($name:literal) => {
+            figure!($name: "body", "face", "face_glad", "face_surprised", "face_worried", "mouth",
+                "mouth_open", "mouth_glad", "mouth_glad_open", "mouth_surprised",
+                "mouth_surprised_open", "mouth_worried", "mouth_worried_open")
+        };
+    }
+    let texts = [
+        (crate::project::Manifest::FILE, &include_bytes!("novel/manifest.toml.in")[..]),
+        ("scripts/lighthouse.dlg", include_bytes!("novel/lighthouse.dlg.in")),
+        ("theme.toml", include_bytes!("novel/theme.toml.in")),
+    ];
+    let media = files![
+        "ambience/waves.ogg",
+        "backdrops/lamp_room.jpg",
+        "backdrops/morning.jpg",
+        "backdrops/shore.jpg",
+        "fonts/NotoSerif-Bold.ttf",
+        "fonts/NotoSerif-Italic.ttf",
+        "fonts/NotoSerif-Regular.ttf",
+        "fonts/OFL.txt",
+        "music/dusk.ogg",
+        "music/lamp.ogg",
+    ];
+    let all = texts.into_iter().chain(media).chain(figure!("maren")).chain(figure!("teo"));
+    all.map(|(path, bytes)| Draft::new(path, bytes)).collect()
+}
+
 /// A small macroquad game, with such a project in its folder `dialogue`.
 ///
 /// It depends on this version of Cueline, from the registry or else from the `checkout` of its source.

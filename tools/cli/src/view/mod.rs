@@ -8,7 +8,9 @@ mod starts;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use cueline::{Director, Errors, Stage, inspect};
+use cueline::staging::Staging;
+use cueline::{Director, Errors, Line, Stage, inspect};
+use cueline_presenters::Shape;
 
 use crate::exit::Exit;
 use crate::host::{self, Assignment};
@@ -33,7 +35,7 @@ struct Scene {
     /// The size in pixels
     #[arg(long, value_name = "WxH", default_value = "960x540")]
     size: Size,
-    /// Put a stand-in for each speaker in the scene, so that they have bubbles
+    /// Give speakers bubbles: over their figures, or without staging over stand-ins
     #[arg(long)]
     bubbles: bool,
     /// Show a translation
@@ -65,9 +67,25 @@ impl Scene {
             Some(SourceLine { file, line }) => {
                 Ok(inspect::play_from(director, Stage::MAIN, &inside(root, file), *line)?)
             }
-            None => director.play(self.start.as_deref().unwrap_or_default(), &mut ()).map(drop),
+            None => play(director, self.start.as_deref().unwrap_or_default()),
         }
     }
+}
+
+/// Plays from a start, with the stage as a player would find it there.
+fn play(director: &mut Director, start: &str) -> Result<(), Errors> {
+    director.play(start, &mut ())?;
+    inspect::set_scene(director);
+    Ok(())
+}
+
+/// The rule of `--bubbles` for staging, whose figures have their lines in the box unless asked.
+fn in_bubble(line: &Line) -> Option<Shape> {
+    (line.speaker().is_some() && line.view().is_none()).then_some(Shape::Bubble)
+}
+
+fn is_staged(director: &Director) -> bool {
+    director.plugin::<Staging>().is_some()
 }
 
 /// A project's name for a file, which the user may have given from the project's folder or from their own.

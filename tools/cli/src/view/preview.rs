@@ -2,18 +2,19 @@
 
 use std::path::PathBuf;
 
-use cueline::{Backlog, Changes, Color, EventKind, Folder, Project, Stage, inspect, tools};
+use cueline::staging::Staging;
+use cueline::{Backlog, Changes, EventKind, Folder, Project, Stage, inspect, tools};
 use cueline_hotreload::Watcher;
-use cueline_presenters::{Align, Dialogue, TextStyle, Viewport};
+use cueline_presenters::{Dialogue, Label, LabelId, Viewport, Words};
 use macroquad::input::{
     KeyCode, MouseButton, is_key_down, is_key_pressed, is_mouse_button_pressed,
 };
 use macroquad::math::vec2;
-use macroquad::window::{Conf, next_frame};
+use macroquad::window::{Conf, clear_background, next_frame};
 
-use super::Scene;
-use super::set::Set;
+use super::set::{BARE_STAGE, Set};
 use super::starts::Starts;
+use super::{Scene, in_bubble, is_staged};
 use crate::exit::Exit;
 use crate::host;
 
@@ -35,6 +36,8 @@ struct Preview {
     /// Whether a conversation has begun. Until then each reload is another try.
     has_started: bool,
     starts: Starts,
+    /// The rows at the top that name the keys.
+    hint: LabelId,
 }
 
 pub(crate) fn run(Options { scene }: Options) -> Result<(), Exit> {
@@ -59,8 +62,14 @@ pub(crate) fn run(Options { scene }: Options) -> Result<(), Exit> {
         ..Conf::default()
     };
     let starts = Starts::of(dialogue.project());
+    if scene.bubbles && is_staged(&dialogue) {
+        dialogue.presenter_mut().route(in_bubble);
+    }
+    let hint =
+        dialogue.labels_mut().add(Label::new("").anchored(vec2(0.5, 0.0)).at(vec2(0.0, 4.0)));
+    let set = Set::default();
     let mut preview =
-        Preview { scene, root, watcher, dialogue, set: Set::default(), has_started: false, starts };
+        Preview { scene, root, watcher, dialogue, set, has_started: false, starts, hint };
     preview.play();
     macroquad::Window::from_config(window, async move {
         loop {
@@ -81,7 +90,7 @@ impl Preview {
     fn play_from(&mut self, picked: Option<String>) {
         let is_loaded = self.dialogue.story().scripts().next().is_some();
         let refusal = is_loaded.then(|| match &picked {
-            Some(start) => self.dialogue.play(start, &mut ()).map(drop),
+            Some(start) => super::play(&mut self.dialogue, start),
             None => self.scene.play(&mut self.dialogue, &self.root),
         });
         self.has_started |= self.dialogue.is_active(Stage::MAIN);
@@ -112,13 +121,18 @@ impl Preview {
         }
         let was_over = !self.dialogue.is_active(Stage::MAIN);
         let events = self.dialogue.update(macroquad::time::get_frame_time(), &mut ());
-        if self.scene.bubbles && self.set.admit(&events) {
+        if self.scene.bubbles && !is_staged(&self.dialogue) && self.set.admit(&events) {
             self.set.paint(Viewport::window(), self.dialogue.presenter_mut().actors_mut());
             self.dialogue.presenter_mut().lay_out_again();
             self.dialogue.update(0.0, &mut ());
         }
         for event in events {
-            if let EventKind::Command(command) = event.kind {
+            if let EventKind::Command(command) = event.kind
+                && !self
+                    .dialogue
+                    .plugin()
+                    .is_some_and(|it: &Staging| it.has_command(command.name()))
+            {
                 crate::exit::note(format_args!("do {}", cueline::Printable(&command.to_string())));
             }
         }
@@ -136,24 +150,21 @@ impl Preview {
     }
 
     fn draw(&mut self) {
-        let window = Viewport::window();
-        self.set.paint(window, self.dialogue.presenter_mut().actors_mut());
+        if is_staged(&self.dialogue) {
+            clear_background(BARE_STAGE.0.into());
+        } else {
+            self.set.paint(Viewport::window(), self.dialogue.presenter_mut().actors_mut());
+            self.set.canvas.draw();
+        }
         let hint = if self.dialogue.is_active(Stage::MAIN) {
             "Save a file to see it here.   F5 starts again.   F1 inspects."
         } else {
             "The conversation is over.   Space starts it again.   F1 inspects."
         };
-        let hint = format!("{hint}\n{}", self.starts.offer(&self.dialogue));
-        let style = TextStyle {
-            size: 13.0,
-            color: Color([0xff, 0xff, 0xff, 0x90]),
-            width: Some(window.size.x),
-            align: Align::Center,
-            ..TextStyle::default()
-        };
-        let mut hint = self.set.canvas.lay_out(&hint.as_str().into(), &style);
-        self.set.canvas.text(&mut hint, vec2(0.0, 4.0), 0.0);
-        self.set.canvas.draw();
+        let words = Words::new("[size=12][color=#ffffffa0]{keys}[br/]{starts}")
+            .value("keys", hint)
+            .value("starts", self.starts.offer(&self.dialogue));
+        self.dialogue.labels_mut().set_words(self.hint, words);
         self.dialogue.draw();
     }
 }

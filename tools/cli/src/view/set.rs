@@ -1,9 +1,11 @@
-//! What stands behind the dialogue in place of a game: a floor, and a pawn for each speaker.
+//! What stands behind the dialogue of a project without staging: a floor, and a pawn for each speaker.
 
 use cueline::{Color, EventKind, Events, Speaker};
 use cueline_presenters::{Actors, Canvas, Viewport};
 use macroquad::math::{Rect, vec2};
 
+/// What shows of a stage that has no backdrop.
+pub(super) const BARE_STAGE: Color = Color::rgb(0x101018);
 pub(super) const SKY: Color = Color::rgb(0x51627a);
 const FLOOR: Color = Color::rgb(0x404d61);
 const PAWN: Color = Color::rgb(0xc9d2de);

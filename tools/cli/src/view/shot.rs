@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use cueline::staging::Staging;
 use cueline::{
     Code, ConversationId, Declaration, Director, Errors, EventKind, Phase, Plugin, Severity, Stage,
-    View,
 };
 use cueline_presenters::{Presenter, Presses, Theme, Viewport};
 use macroquad::math::vec2;
 
-use super::Scene;
-use super::set::{SKY, Set};
+use super::set::{BARE_STAGE, SKY, Set};
+use super::{Scene, in_bubble, is_staged};
 use crate::exit::Exit;
 use crate::workspace::{Root, Workspace, has_ending, write_atomically};
 
@@ -25,7 +25,7 @@ const SETTLING: Duration = Duration::from_millis(400);
 pub(crate) struct Options {
     #[command(flatten)]
     scene: Scene,
-    /// Seconds since the line appeared [default: just after it is typed]
+    /// Seconds since the line appeared [default: once it is typed and the stage is still]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
     /// The PNG file to write
@@ -73,9 +73,13 @@ pub(crate) fn run(Options { scene, time, out }: &Options) -> Result<(), Exit> {
     let size = vec2(scene.size.width.into(), scene.size.height.into());
     let (window, mut set) = (Viewport::new(size, 1.0), Set::default());
     presenter.set_window(window);
+    let has_set = !is_staged(&director);
+    if scene.bubbles && !has_set {
+        presenter.route(in_bubble);
+    }
     let mut pass = |time: Duration| {
         let events = presenter.update(&mut director, time, &Presses::default(), &mut ());
-        if scene.bubbles && set.admit(&events) {
+        if scene.bubbles && has_set && set.admit(&events) {
             set.paint(window, presenter.actors_mut());
             presenter.lay_out_again();
         }
@@ -84,22 +88,28 @@ pub(crate) fn run(Options { scene, time, out }: &Options) -> Result<(), Exit> {
                 root.show([&problem]);
             }
         }
-        director.view(Stage::MAIN).map(View::phase)
+        let is_moving = director.plugin().is_some_and(Staging::is_moving);
+        director.view(Stage::MAIN).map(|view| (view.phase(), is_moving))
     };
-    let mut pass_while = |phase| {
+    let mut pass_while = |goes_on: fn((Phase, bool)) -> bool| {
         (0..MOST_STEPS)
-            .any(|step| pass(if step == 0 { Duration::ZERO } else { STEP }) != Some(phase))
+            .any(|step| !pass(if step == 0 { Duration::ZERO } else { STEP }).is_some_and(goes_on))
     };
-    pass_while(Phase::Busy);
+    pass_while(|(phase, _)| phase == Phase::Busy);
     if time.is_none() {
-        pass_while(Phase::Typing);
+        pass_while(|(phase, is_moving)| phase == Phase::Typing || is_moving);
     }
     if pass(time.unwrap_or(SETTLING)).is_none() {
         return Err(Exit::Usage("the conversation is over by then, so it shows nothing".into()));
     }
 
-    set.paint(window, presenter.actors_mut());
-    let (mut picture, mut png) = (set.canvas.screenshot(SKY), Vec::new());
+    if has_set {
+        set.paint(window, presenter.actors_mut());
+    } else {
+        set.canvas.begin(window);
+    }
+    let (mut picture, mut png) =
+        (set.canvas.screenshot(if has_set { SKY } else { BARE_STAGE }), Vec::new());
     let canvas = presenter.paint(&mut director);
     canvas.draw_over(&mut picture);
     root.show(&Vec::from_iter(canvas.take_problems()));

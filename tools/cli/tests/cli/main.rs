@@ -8,6 +8,7 @@ mod exported;
 #[cfg(target_os = "linux")]
 mod lsp;
 mod mishaps;
+mod novel;
 mod pack;
 mod play;
 mod released;

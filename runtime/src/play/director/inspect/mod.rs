@@ -86,7 +86,7 @@ pub fn replay<G: Any>(director: &mut Director<G>, stage: Stage) -> bool {
 }
 
 /// Starts a conversation on a stage at the line, menu or question that is written at a line of a
-/// file, or else at the next one. Nothing above it in its node runs.
+/// file, or else at the next one. Nothing above it in its node runs, but [the scene is set](set_scene).
 ///
 /// # Errors
 /// The project has no such script, or it shows nothing from there on.
@@ -101,7 +101,19 @@ pub fn play_from<G: Any>(
     let id = core.next_id(stage);
     core.needs_seeding = true;
     core.install(Conversation::new(id, Runner::new(Destination::Node(at)), Cast::new()));
+    if stage == Stage::MAIN {
+        set_scene(director);
+    }
     Ok(())
+}
+
+/// Has the next update set the [staging](crate::staging) as a player would find it at the place of
+/// the main conversation. Call it after starting one in the middle of a story.
+///
+/// It runs staging's commands, and nothing else, on the shortest way there from a start of the
+/// project's. Where conditions decide, the way follows the variables as they are.
+pub fn set_scene<G: Any>(director: &mut Director<G>) {
+    director.core.restage = Some(super::restage::Restage::Arrive);
 }
 
 fn shown_at(file: &str, line: u32, story: &Story) -> Result<Position, Diagnostic> {
