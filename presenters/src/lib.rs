@@ -32,6 +32,7 @@
 //! | `audio-on-request` | The same, only in a dialogue whose `enable_audio` is called |
 //! | `gamepad` | Gamepads |
 //! | `inspector` | A panel over the game that shows and changes the state of its dialogue |
+//! | `dictionaries` | Rows of Thai, Lao, Khmer and Burmese break between words |
 //! | `check` | The checks of `cueline check` that need a theme |
 
 mod actors;

@@ -104,7 +104,8 @@ pub use model::line::{
 };
 pub use model::locale::{Direction, Locale};
 pub use model::markup::{
-    Beat, BeatKind, RichText, Run, Size, Style, Tag, TagRule, graphemes, parse_markup, strip_markup,
+    Beat, BeatKind, RichText, Ruby, Run, Size, Style, Tag, TagRule, graphemes, parse_markup,
+    strip_markup,
 };
 pub use play::conversation::{Paginator, Phase, View};
 pub use play::director::{Director, Play, inspect};

@@ -45,6 +45,7 @@
 //! | `watch` | Live reload, in debug builds for native targets |
 //! | `tools-in-release` | Live reload and the inspector in release builds too, as for writers |
 //! | `inspector` | A panel over the game that shows and changes the state of its dialogue |
+//! | `dictionaries` | Rows of Thai, Lao, Khmer and Burmese break between words |
 //! | `check` | The checks of `cueline check` that need a theme |
 
 mod actors;

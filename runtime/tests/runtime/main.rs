@@ -34,6 +34,7 @@ mod reveal;
 #[cfg(feature = "rhai")]
 mod rhai_plugins;
 mod rig;
+mod ruby;
 mod saves;
 mod sequencer;
 mod stages;

@@ -85,6 +85,9 @@ pub(crate) fn problems(project: &Project, is_fit: bool) -> Vec<Diagnostic> {
                 it.code != Code::UnknownEffect || !near_misses.contains(&place(it))
             };
             found.extend(check::references(project, &theme).into_iter().filter(is_news));
+            // Laying everything out finds the same missing glyphs.
+            let fonts = check::fonts(project, &theme).into_iter();
+            found.extend(fonts.filter(|it| !is_fit || it.code != Code::MissingGlyph));
             found.extend(if is_fit { check::fit(project, &theme) } else { Vec::new() });
         }
     })

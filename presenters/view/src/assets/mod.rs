@@ -6,12 +6,16 @@ mod picture;
 pub(crate) mod sounds;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 use std::sync::Arc;
 
 use cueline::{Asset, Code, Diagnostic, Project, Severity};
 pub(crate) use damage::damage;
 pub(crate) use picture::{Picture, bleed};
 
+use crate::FontFile;
 use crate::text::SlotTexture;
 
 /// Problems that have come up. Each is reported once, however many frames it lasts.
@@ -43,6 +47,8 @@ pub(crate) struct Assets {
     halves: HashMap<PictureId, PictureId>,
     /// The places in `pictures` that have been [released](Self::release).
     spare: Vec<PictureId>,
+    /// The one file outside the project that may be read: the font that the player has chosen.
+    pub(crate) players_font: Option<FontFile>,
     pub(crate) problems: Problems,
 }
 
@@ -56,6 +62,7 @@ impl Assets {
             loaded: HashMap::new(),
             halves: HashMap::new(),
             spare: Vec::new(),
+            players_font: None,
             problems: Problems::default(),
         }
     }
@@ -98,6 +105,47 @@ impl Assets {
         let path = self.files.get(path).map_or(path, Asset::path);
         let whole = |bytes: Arc<[u8]>| damage(path, &bytes).map_or(Ok(bytes), Err);
         read.and_then(whole).map_err(|(code, message)| self.problems.add(code, path, message)).ok()
+    }
+
+    /// The content of a font of the project's, or of the player's own from their disk. If there is
+    /// none, that has been reported.
+    pub(crate) fn font_bytes(&mut self, path: &str) -> Option<Arc<[u8]>> {
+        /// As for the files of a project.
+        const LARGEST: u64 = 64 << 20;
+        if self.players_font.is_none_or(|it| it.path() != path) || Path::new(path).is_relative() {
+            return self.bytes(path);
+        }
+        let mut bytes = Vec::new();
+        let read = File::open(path).and_then(|it| it.take(LARGEST + 1).read_to_end(&mut bytes));
+        let problem = match read {
+            Err(error) => Some((Code::Unreadable, format!("the font cannot be read: {error}"))),
+            Ok(length) if length as u64 > LARGEST => {
+                Some((Code::Limit, "the font is larger than the limit of 64 MiB".into()))
+            }
+            Ok(_) => damage(path, &bytes),
+        };
+        let Some((code, message)) = problem else { return Some(bytes.into()) };
+        self.problems.add(code, path, message);
+        None
+    }
+
+    /// The picture at `path` after a `change` to its pixels, or else the placeholder. It is read
+    /// afresh, and replaces the last one of this path and `variant`.
+    pub(crate) fn changed_picture(
+        &mut self,
+        path: &str,
+        variant: &str,
+        change: impl FnOnce(&mut [[u8; 4]]),
+    ) -> PictureId {
+        let Some(mut picture) = self.decode(path) else { return Self::PLACEHOLDER };
+        change(&mut picture.pixels);
+        let (name, picture) = (format!("{path}\n{variant}"), picture.bled());
+        if let Some(id) = self.loaded.get(&name) {
+            self.pictures[*id as usize].replace(picture);
+            return *id;
+        }
+        let id = self.hold(picture);
+        *self.loaded.entry(name).or_insert(id)
     }
 
     /// The picture at `path`, or else the placeholder.

@@ -165,12 +165,14 @@ impl Canvas {
     /// whether any has, in which case text is to be laid out again.
     pub fn use_assets(&mut self, project: &Project) -> bool {
         let changed = self.assets.refresh(project);
+        self.typesetter.is_ruby_an_effect = project.manifest().effects().any(|it| it == "ruby");
         self.typesetter.fonts.reload(&changed, &mut self.assets);
         !changed.is_empty()
     }
 
     /// The font of these files of the project's, in their order of fallback. A `.fnt` file among
-    /// them is a bitmap font, and takes the place of the others.
+    /// them is a bitmap font, and takes the place of the others. `cjk.ttc#Family Name` is one
+    /// family of a collection.
     ///
     /// A font, and the sprites in a block of text, belong to the canvas that made them.
     pub fn font(&mut self, paths: &[impl AsRef<str>]) -> Font {
@@ -212,6 +214,8 @@ impl Canvas {
         let (own, start) = (self.viewport, self.mark());
         let was_pixel_art = std::mem::take(&mut self.is_pixel_art);
         let problems = std::mem::take(&mut self.assets.problems);
+        let spacing = std::mem::take(&mut self.typesetter.spacing);
+        let locale = self.typesetter.locale.take();
         self.set_viewport(window);
         paint(self);
         if self.has_surface {
@@ -224,6 +228,8 @@ impl Canvas {
         self.viewport = own;
         self.is_pixel_art = was_pixel_art;
         self.assets.problems = problems;
+        self.typesetter.spacing = spacing;
+        self.typesetter.locale = locale;
     }
 
     /// What has been painted since the frame began, in order.

@@ -75,6 +75,7 @@ fn problems(proof: &Proof<'_>, circumstances: &str, context: &mut PanelContext) 
                     format!("this takes {needed} pages, and the theme allows {allowed},"),
                 ),
                 Misfit::Name => (Code::Overflow, "the speaker's name is cut off".into()),
+                Misfit::Ruby => (Code::Overflow, "some ruby is wider than a row".into()),
                 Misfit::Prompt => (Code::Overflow, "the prompt is cut off".into()),
                 Misfit::Option(row) => (Code::Overflow, format!("option {} is cut off", row + 1)),
             };

@@ -2,11 +2,13 @@
 
 mod damaged;
 mod fit;
+mod fonts;
 mod references;
 mod speakers;
 
 pub use damaged::damaged_assets;
 pub use fit::{fit, fit_until};
+pub use fonts::fonts;
 pub use references::references;
 
 /// The effects that need no theme.

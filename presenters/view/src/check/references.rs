@@ -117,6 +117,7 @@ impl Check<'_> {
         let (name, formulas) = (tag.name(), &self.look.formulas);
         // `<anim:none>` says that there is none.
         if name == "none"
+            || (name.eq_ignore_ascii_case("ruby") && tag.value().is_some())
             || crate::text::link_id(tag).is_some()
             || BuiltIn::of(tag).is_some()
             || formulas.contains_key(name)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cueline::{Line, Menu, MenuOption, RichText, Run, View, parse_markup};
+use cueline::{Line, Menu, MenuOption, RichText, View, parse_markup};
 
 use super::room::{Arrangement, Room, face_path, portrait_key};
 use super::{Part, radial};
@@ -242,13 +242,11 @@ fn label(option: &MenuOption) -> RichText {
     label.with_locale(option.text.locale())
 }
 
-/// The markup of a text's words and sprites alone.
+/// The markup of a text's words, sprites and ruby alone.
 fn bare(text: &RichText) -> String {
-    let piece = |run: &Run| match run.style.sprite() {
-        Some(name) => format!("[sprite={name:?}/]").repeat(run.graphemes.len()),
-        None => {
-            Vec::from_iter(text.slice(run.graphemes.clone()).split('\n').map(escaped)).join("\n")
-        }
+    let piece = |style: &cueline::Style, graphemes: std::ops::Range<usize>| match style.sprite() {
+        Some(name) => format!("[sprite={name:?}/]").repeat(graphemes.len()),
+        None => Vec::from_iter(text.slice(graphemes).split('\n').map(escaped)).join("\n"),
     };
-    text.runs().iter().map(piece).collect()
+    text.markup_with_ruby(piece)
 }

@@ -85,7 +85,7 @@ pub(crate) struct PanelContext {
 impl PanelContext {
     pub(crate) fn apply_theme(&mut self, theme: Theme) {
         self.canvas.is_pixel_art = theme.look.screen.pixel_art;
-        self.canvas.typesetter.sprite_folder.clone_from(&theme.look.font.sprites);
+        self.canvas.typesetter.apply_theme(&theme.look);
         self.theme = theme;
     }
 

@@ -18,6 +18,8 @@ pub(crate) enum Misfit {
     },
     Name,
     Prompt,
+    /// A reading or its base is wider than a row.
+    Ruby,
     /// The option in this row. A menu that only scrolls is whole.
     Option(usize),
 }
@@ -45,6 +47,7 @@ pub(crate) fn misfits(
         (name, canvas.lay_out(line.text(), &body))
     };
     found.extend(name.filter(|name| name.rows.len() > 1).map(|_| Misfit::Name));
+    found.extend(block.is_ruby_cut.then_some(Misfit::Ruby));
     if is_paged {
         let needed = block.page_breaks(room.page_height).len() + 1;
         let allowed = room.look.text.max_pages.get().into();
@@ -65,7 +68,10 @@ pub(crate) fn misfits(
         (share.page, share.for_list)
     };
     found.extend((page.len() < block.rows.len()).then_some(Misfit::Prompt));
-    let is_cut = |row: &usize| list.row(*row, for_list).0.len() < list.labels[*row].rows.len();
+    let is_cut = |row: &usize| {
+        let label = &list.labels[*row];
+        list.row(*row, for_list).0.len() < label.rows.len() || label.is_ruby_cut
+    };
     found.extend((0..list.labels.len()).filter(is_cut).map(Misfit::Option));
     found
 }

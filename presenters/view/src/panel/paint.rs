@@ -404,7 +404,8 @@ impl Painter<'_, '_> {
         let height = look.menu.size * look.text.line_height;
         // What is before the caret may have no letter yet to give it the field's direction.
         let x = match (typed.is_right_to_left, before.is_right_to_left) {
-            (false, _) => before.end_x,
+            (false, false) => before.end_x,
+            (false, true) => typed.extent.start + before.width(),
             (true, true) => before.end_x - 3.0,
             (true, false) => typed.extent.end - before.width() - 3.0,
         };

@@ -258,7 +258,14 @@ impl Presenter {
             self.locales = director.locale_chain().map(str::to_owned).collect();
             self.outdated = Outdated::Theme;
         }
+        let canvas = &mut self.context.canvas;
+        if std::mem::replace(&mut canvas.typesetter.locale, director.locale_info())
+            != director.locale_info()
+        {
+            self.outdated = Outdated::Theme;
+        }
         if self.outdated == Outdated::Theme {
+            canvas.assets.players_font = self.preferences.font;
             self.context.apply_theme(self.preferences.over(self.theme.localized(director)));
             self.outdated = Outdated::Nothing;
             self.invalidate(Outdated::Layout);

@@ -2,28 +2,43 @@
 
 mod atlas;
 mod bitmap;
+mod breaks;
 mod fonts;
+mod hyphens;
+mod paragraph;
 mod place;
 mod raster;
+mod ruby;
 mod shape;
+mod splice;
+mod unicode;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use atlas::{Atlas, PAGE_SIZE, Slot, SlotTexture};
-use cueline::{Color, Glyph, RichText, Tag};
+use breaks::BreakRules;
+#[cfg(feature = "check")]
+pub(crate) use breaks::needs_dictionaries;
+use cueline::{Code, Color, Glyph, Locale, RichText, Tag};
 pub use fonts::Font;
 use fonts::Fonts;
-pub(crate) use fonts::is_bitmap;
+pub(crate) use fonts::{is_bitmap, split_family};
+use hyphens::Hyphens;
+use paragraph::Paragraph;
+pub(crate) use paragraph::Spacing;
 use parley::{Layout, LayoutContext};
-use place::Placer;
+use place::{Cell, Placer};
 use raster::{Outline, Rasterizer, Strike};
 use serde::Deserialize;
+#[cfg(feature = "check")]
+pub(crate) use unicode::unspaced_script;
 
 use crate::assets::Assets;
 use crate::effects::BuiltIn;
 use crate::frame::Generation;
 use crate::math::Vec2;
+use crate::theme::Look;
 
 /// How a [`TextBlock`] looks where its markup does not say.
 ///
@@ -94,9 +109,13 @@ pub struct TextBlock {
     scale: f32,
     /// From where its leftmost row starts to where its rightmost ends.
     pub(crate) extent: Range<f32>,
-    /// Where its last row ends, spaces included.
+    /// Where its last row ends, spaces included: on the left, if it runs from the right.
     pub(crate) end_x: f32,
     pub(crate) is_right_to_left: bool,
+    /// Whether some ruby is wider than a row, so that it breaks or sticks out.
+    pub(crate) is_ruby_cut: bool,
+    /// The room of each grapheme, while ruby and hyphens are placed by it.
+    cells: Vec<Cell>,
 }
 
 /// Glyphs with the same effects, each of which has its built-in meaning if it has one.
@@ -116,6 +135,16 @@ pub(crate) struct Link {
 /// The id of a `[link=ID]` tag.
 pub(crate) fn link_id(tag: &Tag) -> Option<String> {
     tag.name().eq_ignore_ascii_case("link").then(|| tag.value())?
+}
+
+/// The glyphs of each run of `text` that has effects.
+fn effect_spans(text: &RichText, block: &TextBlock) -> Vec<EffectSpan> {
+    let animated = text.runs().iter().filter(|run| !run.style.effects().is_empty());
+    let span = |run: &cueline::Run| EffectSpan {
+        glyphs: block.glyphs_of(run.graphemes.clone()),
+        effects: run.style.effects().iter().map(|tag| (tag.clone(), BuiltIn::of(tag))).collect(),
+    };
+    animated.map(span).collect()
 }
 
 /// The links among `spans`. A link with several styles inside is still one.
@@ -226,7 +255,14 @@ impl TextBlock {
 pub(crate) struct Typesetter {
     pub(crate) fonts: Fonts,
     /// Where the pictures of `[sprite]` are.
-    pub(crate) sprite_folder: String,
+    sprite_folder: String,
+    /// The locale that is playing, for text that names none.
+    pub(crate) locale: Option<Locale>,
+    pub(crate) spacing: Spacing,
+    /// The size of ruby, as a share of its base's.
+    ruby_size: f32,
+    /// Whether the manifest names `ruby` as an effect of the game's own.
+    pub(crate) is_ruby_an_effect: bool,
     shaper: LayoutContext<()>,
     layout: Layout<()>,
     rasterizer: Rasterizer,
@@ -237,10 +273,21 @@ impl Typesetter {
         Self {
             fonts: Fonts::new(),
             sprite_folder: "sprites".into(),
+            locale: None,
+            spacing: Spacing::default(),
+            ruby_size: 0.5,
+            is_ruby_an_effect: false,
             shaper: LayoutContext::new(),
             layout: Layout::new(),
             rasterizer: Rasterizer::default(),
         }
+    }
+
+    /// Takes the keys of a theme that apply to all its text.
+    pub(crate) fn apply_theme(&mut self, Look { font, formulas, .. }: &Look) {
+        self.sprite_folder.clone_from(&font.sprites);
+        self.spacing = Spacing { letter: font.letter_spacing, word: font.word_spacing };
+        self.ruby_size = if formulas.contains_key("ruby") { 0.0 } else { font.ruby_size };
     }
 
     /// Lays text out for a screen with `scale` physical pixels to the unit.
@@ -251,35 +298,46 @@ impl Typesetter {
         scale: f32,
         assets: &mut Assets,
     ) -> TextBlock {
-        let mut placer = Placer::new(text, style, scale, assets, &self.sprite_folder);
-        if let Some(bitmap) = &self.fonts.stacks[self.fonts.index(style.font)].bitmap {
-            bitmap.lay_out(text, style, &mut placer);
+        let mut paragraph = Paragraph::new(text, style, scale, self.locale);
+        let has_ruby = !text.ruby().is_empty() && self.ruby_size > 0.0 && !self.is_ruby_an_effect;
+        // Measure the hyphens, since a row that ends at a soft one needs room for it.
+        let hyphens = Hyphens::of(&paragraph, self, assets);
+        paragraph.hyphen_width = hyphens.width();
+        paragraph.keeps_cells = has_ruby || !hyphens.is_empty();
+        paragraph.spacing = self.spacing;
+        // Place the text's own glyphs, with each base of ruby as wide as its reading.
+        let (mut block, readings) = if has_ruby {
+            ruby::set(&paragraph, self, assets)
+        } else {
+            (self.set(&paragraph, assets), ruby::Readings::default())
+        };
+        // Add the glyphs that have no grapheme of their own.
+        hyphens.add_to(&mut block, &paragraph);
+        readings.add_to(&mut block, &paragraph);
+        block.cells = Vec::new();
+        // Note which glyphs move. Their pixels wait until a row is first painted.
+        block.animated = effect_spans(text, &block);
+        block.links = links(&block.animated);
+        block
+    }
+
+    /// Places the glyphs of a paragraph's own graphemes.
+    fn set(&mut self, paragraph: &Paragraph<'_>, assets: &mut Assets) -> TextBlock {
+        let rules = BreakRules::of(paragraph.text.as_str(), paragraph.locale);
+        if let Some(script) = rules.lacks_dictionary {
+            assets.problems.add(Code::LineBreaking, "", breaks::needs_dictionaries(script));
+        }
+        let stack = self.fonts.stack(paragraph.style.font);
+        let mut placer = Placer::new(*paragraph, assets, &self.sprite_folder);
+        if let Some(bitmap) = &stack.bitmap {
+            bitmap.lay_out(&rules, &mut placer);
         } else {
             // Choose fonts and glyphs, break rows, and order them for the direction of the text.
-            shape::shape(&mut self.shaper, &mut self.fonts, text, style, scale, &mut self.layout);
+            shape::shape(paragraph, &rules, stack, &mut self.shaper, &mut self.layout);
             // Give each glyph its grapheme, its colour and its resting place.
             placer.shaped(&self.layout);
         }
-        // Note which glyphs move. Their pixels wait until a row is first painted.
-        let mut block = placer.finish();
-        let first_of = |grapheme: usize| {
-            block.glyphs.partition_point(|glyph| (glyph.index as usize) < grapheme)
-        };
-        let animated =
-            text.runs().iter().filter(|run| !run.style.effects().is_empty()).map(|run| {
-                EffectSpan {
-                    glyphs: first_of(run.graphemes.start)..first_of(run.graphemes.end),
-                    effects: run
-                        .style
-                        .effects()
-                        .iter()
-                        .map(|tag| (tag.clone(), BuiltIn::of(tag)))
-                        .collect(),
-                }
-            });
-        block.animated = animated.collect();
-        block.links = links(&block.animated);
-        block
+        placer.finish()
     }
 
     /// Makes sure that the glyphs of `rows` have pixels in the atlas, and quads of that size.

@@ -16,11 +16,21 @@ use super::atlas::{Atlas, Bitmap, GlyphKey, PAGE_SIZE};
 /// A glyph is drawn at so many places within a pixel, which keeps the spacing of letters even.
 const SUBPIXELS: f32 = 3.0;
 
-/// A font at one size, with any bold or slant that it has to fake.
+/// Where a glyph's pixels are looked for, in order.
+pub(super) const SOURCES: [Source; 4] = [
+    Source::ColorOutline(0),
+    Source::ColorBitmap(StrikeWith::BestFit),
+    Source::Outline,
+    Source::Bitmap(StrikeWith::BestFit),
+];
+
+/// A font at one size and weight, with any bold or slant that it has to fake.
 #[derive(Debug, Clone)]
 pub(super) struct Strike {
     font: FontData,
     pixels: f32,
+    /// Its place on each axis of a variable font.
+    coords: Vec<i16>,
     is_emboldened: bool,
     skew_degrees: f32,
     id: u64,
@@ -30,15 +40,20 @@ impl Strike {
     pub(super) fn of(run: &Run<'_, ()>) -> Self {
         let (font, pixels, synthesis) = (run.font().clone(), run.font_size(), run.synthesis());
         let (is_emboldened, skew_degrees) = (synthesis.embolden(), synthesis.skew().unwrap_or(0.0));
+        let coords = Vec::from_iter(run.normalized_coords().iter().map(|it| it.to_bits()));
         let mut hasher = DefaultHasher::new();
+        coords.hash(&mut hasher);
         (font.data.id(), font.index, pixels.to_bits(), is_emboldened, skew_degrees.to_bits())
             .hash(&mut hasher);
-        Self { font, pixels, is_emboldened, skew_degrees, id: hasher.finish() }
+        Self { font, pixels, coords, is_emboldened, skew_degrees, id: hasher.finish() }
     }
+}
 
-    pub(super) fn id(&self) -> u64 {
-        self.id
-    }
+/// The index of a strike among those of a block, to which it is added if it is new.
+pub(super) fn strike_index(strikes: &mut Vec<Strike>, strike: Strike) -> u32 {
+    let index = strikes.iter().position(|known| known.id == strike.id).unwrap_or(strikes.len());
+    strikes.extend((index == strikes.len()).then_some(strike));
+    index as u32
 }
 
 /// A glyph of one of its block's strikes.
@@ -94,19 +109,16 @@ impl Rasterizer {
             .0
             .builder_with_id(font, [strike.font.data.id(), strike.font.index.into()])
             .size(strike.pixels)
+            .normalized_coords(&strike.coords)
             .build();
-        let image = Render::new(&[
-            Source::ColorOutline(0),
-            Source::ColorBitmap(StrikeWith::BestFit),
-            Source::Outline,
-        ])
-        .offset(Vector::new(f32::from(key.subpixel) / SUBPIXELS, 0.0))
-        .embolden(if strike.is_emboldened { strike.pixels / 36.0 } else { 0.0 })
-        .transform(
-            (strike.skew_degrees != 0.0)
-                .then(|| Transform::skew(Angle::from_degrees(strike.skew_degrees), Angle::ZERO)),
-        )
-        .render(&mut scaler, key.glyph)?;
+        let image =
+            Render::new(&SOURCES)
+                .offset(Vector::new(f32::from(key.subpixel) / SUBPIXELS, 0.0))
+                .embolden(if strike.is_emboldened { strike.pixels / 36.0 } else { 0.0 })
+                .transform((strike.skew_degrees != 0.0).then(|| {
+                    Transform::skew(Angle::from_degrees(strike.skew_degrees), Angle::ZERO)
+                }))
+                .render(&mut scaler, key.glyph)?;
         let pixels = match image.content {
             Content::Mask => {
                 image.data.iter().map(|coverage| [u8::MAX, u8::MAX, u8::MAX, *coverage]).collect()

@@ -173,6 +173,9 @@ table!(Nameplate {
 table!(Font {
     files: Vec<String> = Vec::new();
     sprites: String = "sprites".into();
+    letter_spacing: f32, "within::<_, 0, 1>" = 0.0;
+    word_spacing: f32, "within::<_, 0, 2>" = 0.0;
+    ruby_size: f32, "within::<_, 0, 1>" = 0.5;
 });
 
 table!(Text {

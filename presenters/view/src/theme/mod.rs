@@ -125,6 +125,14 @@ impl Theme {
         theme
     }
 
+    /// The `font.files` of every look, in every locale.
+    #[cfg(feature = "check")]
+    pub(crate) fn font_lists(&self) -> impl Iterator<Item = &[String]> {
+        let themes = [self].into_iter().chain(self.locales.iter().map(|(_, theme)| theme));
+        let looks = themes.flat_map(|it| it.styles.iter().map(|(_, look)| look).chain([&it.look]));
+        looks.map(|look| look.font.files.as_slice())
+    }
+
     fn looks_mut(&mut self) -> impl Iterator<Item = &mut Look> {
         self.styles.iter_mut().map(|(_, look)| look).chain([&mut self.look])
     }

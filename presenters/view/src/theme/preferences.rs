@@ -89,6 +89,19 @@ impl Preferences {
         }
     }
 
+    /// Gives a look the player's font and spacing.
+    fn change_text(self, Look { font, text, .. }: &mut Look) {
+        let within = |value: f32, least, most| if value > least { value.min(most) } else { least };
+        font.letter_spacing += within(self.letter_spacing, 0.0, 1.0);
+        font.word_spacing += within(self.word_spacing, 0.0, 2.0);
+        text.line_height *= within(self.line_spacing, 1.0, 3.0);
+        if let Some(own) = self.font {
+            // A bitmap font would take the place of the player's.
+            font.files.retain(|path| !crate::text::is_bitmap(path));
+            font.files.insert(0, own.path().to_owned());
+        }
+    }
+
     fn change(self, look: &mut Look) {
         let scale = if self.text_scale.is_nan() { 1.0 } else { self.text_scale.clamp(0.5, 4.0) };
         let Look { text, menu, name, frame, bubble, backlog, log, chat, .. } = look;
@@ -107,6 +120,7 @@ impl Preferences {
         ] {
             *length *= scale;
         }
+        self.change_text(look);
         if let Some(opacity) = self.box_opacity.filter(|opacity| !opacity.is_nan()) {
             look.frame.opacity = opacity.clamp(0.0, 1.0);
             look.frame.color.0[3] = u8::MAX;

@@ -304,8 +304,10 @@ impl<'a> Reader<'a> {
     fn check_files(&mut self, value: &Spanned<DeValue<'a>>) {
         match (value.get_ref(), self.assets) {
             (DeValue::Array(items), _) => items.iter().for_each(|item| self.check_files(item)),
-            (DeValue::String(path), Some(assets))
-                if Asset::has_ending(path) && !assets.iter().any(|asset| asset == path) =>
+            (DeValue::String(entry), Some(assets))
+                if let (path, _) = crate::text::split_family(entry)
+                    && Asset::has_ending(path)
+                    && !assets.iter().any(|asset| asset == path) =>
             {
                 let near = closest(path, assets.iter().map(String::as_str))
                     .map(|near| format!("did you mean `{near}`?"));

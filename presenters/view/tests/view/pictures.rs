@@ -114,14 +114,20 @@ impl Sitting {
     }
 }
 
-/// Pictures of one size, two to a row, with a gap between them.
 pub(crate) fn sheet(tiles: &[Screenshot]) -> Screenshot {
+    sheet_of(tiles, 2)
+}
+
+/// Pictures of one size, so many to a row, with a gap between them.
+pub(crate) fn sheet_of(tiles: &[Screenshot], columns: usize) -> Screenshot {
     const GAP: usize = 4;
     let ([width, height], mut sheet) = (tiles[0].size, tiles[0].clone());
-    sheet.size = [2 * (width + GAP) - GAP, tiles.len().div_ceil(2) * (height + GAP) - GAP];
+    sheet.size =
+        [columns * (width + GAP) - GAP, tiles.len().div_ceil(columns) * (height + GAP) - GAP];
     sheet.pixels = vec![[0xff; 4]; sheet.size[0] * sheet.size[1]];
     for (index, tile) in tiles.iter().enumerate() {
-        let corner = index / 2 * (height + GAP) * sheet.size[0] + index % 2 * (width + GAP);
+        let corner =
+            index / columns * (height + GAP) * sheet.size[0] + index % columns * (width + GAP);
         for (y, row) in tile.pixels.chunks(width).enumerate() {
             sheet.pixels[corner + y * sheet.size[0]..][..width].copy_from_slice(row);
         }
@@ -138,7 +144,7 @@ fn theme_sheet(theme: &str, size: Vec2) -> Screenshot {
     }))
 }
 
-fn write(picture: &Screenshot, path: &Path) {
+pub(crate) fn write(picture: &Screenshot, path: &Path) {
     picture.write_png(std::io::BufWriter::new(std::fs::File::create(path).unwrap())).unwrap();
 }
 

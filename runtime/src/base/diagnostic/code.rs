@@ -133,6 +133,8 @@ pub enum Code {
     Spelling,
     /// Staging names a picture or a sound that the project lacks.
     MissingArt,
+    /// Text breaks into rows between its words only with a feature that a game may lack.
+    LineBreaking,
 }
 
 impl fmt::Display for Code {

@@ -11,7 +11,7 @@ use crate::model::controls::{ConversationId, Stage};
 use crate::model::event::{Event, EventKind};
 use crate::model::line::Line;
 use crate::model::locale::Locale;
-use crate::model::markup::{RichText, Run, Style};
+use crate::model::markup::{RichText, Style};
 
 /// A plugin that keeps the latest lines, prompts, choices and answers of one stage. They are part of a save.
 ///
@@ -76,7 +76,7 @@ impl BacklogEntry {
         }
     }
 
-    /// The words with their sprites, colours and emphasis, for [`parse_markup`](crate::parse_markup).
+    /// The words with their sprites, colours, emphasis and ruby, for [`parse_markup`](crate::parse_markup).
     /// Whatever moves, waits or changes their size is left out.
     pub fn markup(&self) -> String {
         if self.markup.is_empty() { escaped(&self.text) } else { self.markup.clone() }
@@ -90,18 +90,23 @@ fn escaped(words: &str) -> String {
 
 /// A save holds markup, since that stays the same from release to release and any text is valid.
 fn at_rest(text: &RichText) -> String {
-    let run = |Run { graphemes, style }: &Run| {
+    let run = |style: &Style, graphemes: std::ops::Range<usize>| {
         let Style { bold, italic, underline, strikethrough, color, .. } = *style;
         let marks = [(bold, "[b]"), (italic, "[i]"), (underline, "[u]"), (strikethrough, "[s]")];
         let mut tags = String::from_iter(marks.iter().filter(|mark| mark.0).map(|mark| mark.1));
         tags.extend(color.map(|it| format!("[color=#{:08x}]", u32::from_be_bytes(it.0))));
         let words = match style.sprite() {
             Some(name) => format!("[sprite={name:?}/]").repeat(graphemes.len()),
-            None => escaped(text.slice(graphemes.clone())),
+            None => escaped(text.slice(graphemes)),
         };
-        if tags.is_empty() { words } else { format!("{tags}{words}[/]") }
+        if tags.is_empty() || !text.ruby().is_empty() {
+            let names = tags.split('[').filter_map(|tag| Some(tag.split_once(['=', ']'])?.0));
+            let closers = String::from_iter(names.map(|name| format!("[/{name}]")));
+            return format!("{tags}{words}{closers}");
+        }
+        format!("{tags}{words}[/]")
     };
-    text.runs().iter().map(run).collect()
+    text.markup_with_ruby(run)
 }
 
 #[derive(Default, Serialize, Deserialize)]

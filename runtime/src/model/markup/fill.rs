@@ -6,8 +6,8 @@ use super::meaning::{BUILT_IN, Custom, FALLBACK_RATE};
 use super::pick::alternatives;
 use super::template::Spelling;
 use super::{
-    Beat, BeatKind, Form, Hole, Meaning, Part, Picker, RichText, Run, Style, Tag, TagPart, Tags,
-    Template, Turn,
+    Beat, BeatKind, Form, Hole, Meaning, Part, Picker, RichText, Ruby, Run, Style, Tag, TagPart,
+    Tags, Template, Turn,
 };
 use crate::base::limits;
 use crate::base::source::Span;
@@ -35,6 +35,8 @@ pub(crate) struct Filler<'a> {
     filled: Filled,
     open: Vec<(Name, Vec<Meaning>)>,
     style: Style,
+    /// The byte at which the open ruby starts, and its reading.
+    ruby: Option<(usize, String)>,
     /// Whether only closing tags have followed the speaker, as in `[b]Oda:[/b] Hi`.
     is_after_speaker: bool,
 }
@@ -77,6 +79,7 @@ impl<'a> Filler<'a> {
             filled: Filled::default(),
             open: Vec::new(),
             style: Style::default(),
+            ruby: None,
             is_after_speaker: false,
         }
     }
@@ -91,6 +94,7 @@ impl<'a> Filler<'a> {
         let bytes = |part: &Part| if let Part::Text(text) = part { text.len() } else { HOLE_BYTES };
         self.filled.text.plain.reserve(template.parts.iter().map(bytes).sum());
         self.parts(&template.parts, self.turn, value);
+        self.end_ruby();
         count_in_graphemes(&mut self.filled.text);
         self.filled
     }
@@ -132,6 +136,7 @@ impl<'a> Filler<'a> {
                 },
                 Part::Tag(tag) => self.tag(tag, properties(tag, value)),
                 Part::CloseAll => {
+                    self.end_ruby();
                     self.open.clear();
                     self.restyle();
                 }
@@ -151,7 +156,7 @@ impl<'a> Filler<'a> {
 
     /// Takes all so far out of the text, as the line's prefix.
     fn split_speaker(&mut self, separator: &str, given: Option<Value>) {
-        let RichText { plain, runs, beats, written, .. } = &mut self.filled.text;
+        let RichText { plain, runs, beats, written, ruby, .. } = &mut self.filled.text;
         if !plain.is_ascii() {
             plain.retain(|c| c != RichText::SPRITE);
         }
@@ -162,6 +167,8 @@ impl<'a> Filler<'a> {
         self.is_after_speaker = true;
         plain.clear();
         runs.clear();
+        ruby.clear();
+        self.ruby.iter_mut().for_each(|(start, _)| *start = 0);
         beats.iter_mut().for_each(|beat| beat.at = 0);
     }
 
@@ -206,6 +213,11 @@ impl<'a> Filler<'a> {
             text.written =
                 Some(text.written.take().unwrap_or_else(|| text.to_string()) + kept.as_str());
         }
+        if custom.is_none() && tag.is_ruby() {
+            self.end_ruby();
+            let reading = properties.get(&tag.name).map(|it| it.to_string().replace('\n', " "));
+            self.ruby = reading.map(|reading| (self.filled.text.plain.len(), reading));
+        }
         if tag.form == Form::Close {
             if let Some(index) = self.open.iter().rposition(|(name, _)| *name == tag.name) {
                 self.open.remove(index);
@@ -227,6 +239,12 @@ impl<'a> Filler<'a> {
             self.open.push((tag.name.clone(), meanings));
             self.restyle();
         }
+    }
+
+    fn end_ruby(&mut self) {
+        let RichText { plain, ruby, .. } = &mut self.filled.text;
+        let open = self.ruby.take().filter(|(at, it)| *at < plain.len() && !it.trim().is_empty());
+        ruby.extend(open.map(|(start, reading)| Ruby { graphemes: start..plain.len(), reading }));
     }
 
     fn built_in(&mut self, tag: &TagPart, properties: Fields) -> Option<Meaning> {
@@ -272,8 +290,8 @@ impl<'a> Filler<'a> {
     }
 }
 
-/// Turns the bytes that runs and beats count into graphemes. A tag inside a grapheme takes effect after it.
-fn count_in_graphemes(RichText { plain, starts, runs, beats, .. }: &mut RichText) {
+/// Turns the bytes that runs, beats and ruby count into graphemes. A tag inside a grapheme takes effect after it.
+fn count_in_graphemes(RichText { plain, starts, runs, beats, ruby, .. }: &mut RichText) {
     if plain.bytes().fold(true, |is_plain, byte| is_plain & byte.is_ascii() & (byte != b'\r')) {
         return;
     }
@@ -284,6 +302,10 @@ fn count_in_graphemes(RichText { plain, starts, runs, beats, .. }: &mut RichText
         run.graphemes = grapheme(run.graphemes.start)..grapheme(run.graphemes.end);
     }
     runs.retain(|run| !run.graphemes.is_empty());
+    ruby.retain_mut(|Ruby { graphemes, .. }| {
+        *graphemes = grapheme(graphemes.start)..grapheme(graphemes.end);
+        graphemes.start < graphemes.end
+    });
 }
 
 fn properties(tag: &TagPart, value: &mut dyn FnMut(&Hole) -> Value) -> Fields {

@@ -6,6 +6,7 @@ mod parse;
 mod pick;
 mod plural;
 mod rich;
+mod ruby;
 mod standalone;
 mod template;
 
@@ -18,6 +19,7 @@ pub(crate) use parse::{angle_tag, effect_subject, parse};
 pub(crate) use pick::{Order, Picker, Turn};
 pub(crate) use plural::Selector;
 pub use rich::{Beat, BeatKind, RichText, Run, Size, Style, Tag};
+pub use ruby::Ruby;
 pub(crate) use standalone::Standalone;
 pub(crate) use template::{Form, Hole, Part, Syntax, TagPart, Template};
 use unicode_segmentation::UnicodeSegmentation;

@@ -7,7 +7,7 @@ use pest::iterators::Pair;
 
 use super::meaning::{BUILT_IN, EFFECTS, stands_alone};
 use super::template::Spelling;
-use super::{Form, Hole, Meaning, Order, Part, Picker, Selector, TagPart, Template};
+use super::{Form, Hole, Meaning, Order, Part, Picker, Selector, TagPart, Template, ruby};
 use crate::base::diagnostic::{Code, Origin, Report, Severity, closest};
 use crate::base::limits;
 use crate::base::scan::split_at_markup;
@@ -250,7 +250,7 @@ impl Reader<'_, '_> {
     /// The help for a tag that is probably a slip, and how to mend it if that is certain.
     fn near_miss(&self, tag: &TagPart) -> Option<(String, Option<Mend>)> {
         let (name, value) = (tag.name.as_str(), tag.properties.get(&tag.name));
-        if tag.form != Form::Open {
+        if tag.form != Form::Open || (tag.is_ruby() && value.is_some()) {
             return None;
         }
         if stands_alone(name) {
@@ -371,7 +371,10 @@ impl Template {
                     report.error(Code::Limit, tag.span, limits::too_deep("markup is"));
                     return;
                 }
-                (Form::Open, _) => open.push(tag),
+                (Form::Open, _) => {
+                    ruby::check_nesting(tag, &open, report);
+                    open.push(tag);
+                }
                 (Form::Close, Some(index)) => drop(open.remove(index)),
                 (Form::Close, None) => {
                     let warning = report.warn(
@@ -386,6 +389,7 @@ impl Template {
                 (Form::Point, _) => {}
             }
         }
+        ruby::check_closed(&open, report);
         for tag in open.iter().filter(|tag| tag.angle().is_some()) {
             let warning = report.warn(
                 Code::Markup,

@@ -7,13 +7,14 @@ use std::time::Duration;
 use ecow::EcoVec;
 use serde::{Deserialize, Serialize};
 
+use super::Ruby;
 use crate::base::color::Color;
 use crate::base::value::{Fields, Name};
 use crate::model::locale::Locale;
 
 /// Text with its values filled in and its markup resolved.
 ///
-/// `Display` gives the plain text without sprites. Equality leaves the [locale](Self::locale) out.
+/// `Display` gives the plain text without sprites or ruby. Equality leaves the [locale](Self::locale) out.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct RichText {
     pub(super) plain: String,
@@ -24,12 +25,15 @@ pub struct RichText {
     pub(super) written: Option<String>,
     #[serde(default)]
     pub(crate) locale: Option<Locale>,
+    #[serde(default)]
+    pub(super) ruby: Vec<Ruby>,
 }
 
 impl PartialEq for RichText {
     fn eq(&self, other: &Self) -> bool {
-        let Self { plain, starts: _, runs, beats, written, locale: _ } = self;
+        let Self { plain, starts: _, runs, beats, written, locale: _, ruby } = self;
         (plain, runs, beats, written) == (&other.plain, &other.runs, &other.beats, &other.written)
+            && *ruby == other.ruby
     }
 }
 

@@ -17,6 +17,7 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
     let is_markup = |part: &Part| match part {
         Part::Tag(tag) => {
             is_built_in(&tag.name)
+                || tag.is_ruby()
                 || effects.iter().any(|effect| tag.name == *effect)
                 || (tag.form != Form::Open && tag.angle().is_none())
         }

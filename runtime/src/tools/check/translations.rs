@@ -275,6 +275,10 @@ fn tags(template: &Template) -> BTreeSet<String> {
     let mut tags = BTreeSet::new();
     for part in &template.parts {
         let Part::Tag(tag) = part else { continue };
+        // Each language has readings of its own, or none.
+        if tag.is_ruby() {
+            continue;
+        }
         let is_timing = TIMING.contains(&tag.name.as_str());
         let values = tag.properties.iter().filter(|_| !is_timing).map(|(key, value)| {
             if tag.name == key { format!("={value}") } else { format!(" {key}={value}") }

@@ -250,7 +250,7 @@ impl<'a> Asker<'a> {
                 let own = BUILT_IN
                     .into_iter()
                     .filter(|tag| !["bold", "italic", "c", "p", "anim"].contains(tag));
-                let tags = own.chain(["sfx", "expression", "plural", "ordinal", "select"]);
+                let tags = own.chain(["ruby", "sfx", "expression", "plural", "ordinal", "select"]);
                 let tags = tags.map(|tag| with_suffix(tag_suffix(tag))(offer(Kind::Tag, tag)));
                 self.effects().into_iter().chain(tags).collect()
             }

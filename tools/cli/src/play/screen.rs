@@ -78,13 +78,18 @@ fn as_json(shown: &Shown<'_>) -> serde_json::Value {
 fn as_text(shown: &Shown<'_>) -> Vec<String> {
     let said = |line: &Line| {
         line.speaker().map_or(String::new(), |speaker| format!("{}: ", speaker.name()))
-            + line.text().to_string().as_str()
+            + line.text().to_string_with_ruby().as_str()
     };
     let prompt = |line: &Line| (!line.text().is_empty()).then(|| said(line));
-    let row = |(choice, row): (&MenuOption, usize)| match (choice.enabled, &choice.reason) {
-        (true, _) => format!("  {row}) {}", choice.text),
-        (false, Some(reason)) => format!("  {row}) {} (disabled: {reason})", choice.text),
-        (false, None) => format!("  {row}) {} (disabled)", choice.text),
+    let row = |(choice, row): (&MenuOption, usize)| {
+        let text = choice.text.to_string_with_ruby();
+        match (choice.enabled, &choice.reason) {
+            (true, _) => format!("  {row}) {text}"),
+            (false, Some(why)) => {
+                format!("  {row}) {text} (disabled: {})", why.to_string_with_ruby())
+            }
+            (false, None) => format!("  {row}) {text} (disabled)"),
+        }
     };
     match shown {
         Shown::Line(line) => vec![said(line)],

@@ -69,3 +69,19 @@ fn a_sheet_has_no_formula_and_is_read_again() {
     assert!(sheet.contains("\"'=1+1") && !sheet.contains("\"=1+1"), "{sheet}");
     scratch.run("translate . --check").exits(0);
 }
+
+#[test]
+fn ruby_is_in_brackets_for_a_reader_and_is_a_translators_own_business() {
+    let scratch = Scratch::new(&[
+        ("cueline.toml", "[locales.ja]\npartial = true"),
+        ("a.dlg", ":: a\nThe boat. #line:x\n? Row #line:y\n"),
+        ("locales/ja.csv", "id,translation\nx,[ruby=ふね]舟[/ruby]だ。\ny,[ruby=こ]漕[/ruby]ぐ\n"),
+    ]);
+    scratch.run("check . --deny-warnings").exits(0);
+    let shown = scratch.run("play . --locale ja --choose 1").exits(0).out;
+    assert!(shown.starts_with("舟(ふね)だ。\n  1) 漕(こ)ぐ\n"), "{shown}");
+    let line = &scratch.run("play . --locale ja --choose 1 --json").objects()[0];
+    assert_eq!(line["text"], "舟だ。");
+    scratch.run("translate . --locale ja").exits(0);
+    assert!(scratch.read("locales/ja.csv").contains("[ruby=ふね]舟[/ruby]だ。"));
+}
