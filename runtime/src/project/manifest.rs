@@ -28,8 +28,7 @@ pub struct Manifest {
     pub(crate) locale: Option<Name>,
     pub(crate) game: GameInterface,
     tags: Vec<(String, TagRule)>,
-    /// Whether the project has the file.
-    pub(crate) is_written: bool,
+    describes_game: bool,
     /// Whether none of the file could be read, so that this is only the default.
     pub(crate) is_illegible: bool,
     pub(crate) locales: Vec<super::locales::Declared>,
@@ -76,6 +75,13 @@ impl Manifest {
         self.locale.as_deref().unwrap_or("en")
     }
 
+    /// Whether the project has a manifest, and not one that only a rename has made for `[migrate]`.
+    /// Without one, nothing is known of what the game provides.
+    #[doc(hidden)]
+    pub fn describes_game(&self) -> bool {
+        self.describes_game
+    }
+
     /// The functions that the game provides.
     #[doc(hidden)]
     pub fn functions(&self) -> impl Iterator<Item = (&str, &Signature)> {
@@ -112,7 +118,7 @@ impl Manifest {
 
     /// What stands for a manifest of which nothing can be read.
     pub(super) fn illegible() -> Self {
-        Self { is_written: true, is_illegible: true, ..Self::default() }
+        Self { is_illegible: true, ..Self::default() }
     }
 
     /// Reads what it can of a manifest, and adds the rest to `found`.
@@ -125,6 +131,7 @@ impl Manifest {
             && table.has_known_version(&mut report)
         {
             manifest.is_illegible = false;
+            manifest.describes_game = !data.has_key("migrate") || table.rest().count() > 1;
             manifest.read_files(&mut table, &source, &mut report);
             manifest.read_provided(&mut table, &source, &mut report);
             manifest.read_cast(&mut table, &mut report);

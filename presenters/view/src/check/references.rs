@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 
 use cueline::tools::{Proof, proofs};
-use cueline::{
-    BeatKind, Code, Diagnostic, Line, Manifest, Project, RichText, Severity, Speaker, Stage, Tag,
-};
+use cueline::{BeatKind, Code, Diagnostic, Line, Project, RichText, Severity, Speaker, Stage, Tag};
 
 use crate::Theme;
 use crate::assets::path_of;
@@ -52,7 +50,7 @@ pub fn references(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
         found.append(&mut check.found);
     }
     // Bare scripts, as from another tool, have their media elsewhere, and no theme for ChatMapper's emphasis.
-    if !has_look && project.source(Manifest::FILE).is_none() {
+    if !has_look && !manifest.describes_game() {
         let is_emphasis =
             |it: &Diagnostic| matches!(it.subject(), Some("em1" | "em2" | "em3" | "em4"));
         for problem in

@@ -12,7 +12,7 @@ mod staging;
 mod stubs;
 mod texts;
 pub(super) mod tokens;
-mod translations;
+pub(super) mod translations;
 mod variables;
 
 use std::collections::HashSet;
@@ -76,7 +76,7 @@ pub fn check_story(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic
 /// How much it matters that a script leaves something to the game. A project from another tool has
 /// no manifest to say so in, and is right as it is.
 fn severity_of_unused(unit: &Unit, project: &Project) -> Severity {
-    let is_guest = unit.head.rules.needs == Needs::InPlay && !project.manifest().is_written;
+    let is_guest = unit.head.rules.needs == Needs::InPlay && !project.manifest().describes_game();
     if is_guest { Severity::Note } else { Severity::Warning }
 }
 
@@ -93,7 +93,7 @@ fn check_needs(project: &Project, found: &mut Vec<Diagnostic>) {
     };
     let (commands, functions) = (declared(true), declared(false));
     // A script on its own has nowhere to declare anything.
-    if !manifest.is_written && commands.is_empty() {
+    if !manifest.describes_game() && commands.is_empty() {
         return;
     }
     let (mut director, game) = (Director::new(project.clone()), &mut ());

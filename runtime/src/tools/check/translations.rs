@@ -18,7 +18,11 @@ use crate::tools::tables::{self, Wanted};
 const TIMING: [&str; 4] = ["pause", "p", "speed", "sp"];
 const UPDATE: &str = "`cueline translate` brings the tables up to date";
 
-pub(super) fn check(project: &Project, labels: &[(&str, &str)], found: &mut Vec<Diagnostic>) {
+pub(in crate::tools) fn check(
+    project: &Project,
+    labels: &[(&str, &str)],
+    found: &mut Vec<Diagnostic>,
+) {
     let (story, wanted) = (project.story(), tables::wanted(project, labels));
     check_ids(story, found);
     for passage in wanted.iter().filter_map(|it| it.passage.as_ref()) {

@@ -1,6 +1,6 @@
 //! `cueline rename`.
 
-use crate::support::{Run, Scratch};
+use crate::support::{EXPORT, Run, Scratch};
 
 const MANIFEST: &str = r#"# The game's.
 start = "ch/hall"
@@ -276,6 +276,36 @@ fn yarns_own_table_stays_current() {
     scratch.run("rename . speaker Cook Chef").exits(0);
     assert_eq!(scratch.play("--locale de")[0], "2 Töpfe.");
     assert!(!scratch.run("check .").exits(0).err.contains("stale"));
+}
+
+#[test]
+fn a_group_whose_nodes_are_known_by_their_conditions_keeps_its_once_flags() {
+    let node = |when, line| format!("title: Start\nwhen: {when}\n---\n{line}\n<<wave>>\n===\n");
+    let nodes = [
+        node("once if $met", "Ann: First.\n<<declare $met = true>>"),
+        node("once if $met", "Ann: Second."),
+        node("always", "-> Ann: Bye."),
+    ];
+    let scratch = Scratch::new(&[("a.yarn", &nodes.concat())]);
+    assert_eq!(scratch.play("--policy first --save 1.save")[0], "First.");
+    for words in ["variable met known", "variable known seen", "speaker Ann Bea"] {
+        scratch.run(&format!("rename . {words}")).exits(0);
+        assert_eq!(scratch.play("--load 1.save --start Start --policy first")[0], "Second.");
+    }
+    assert!(scratch.read("a.yarn").contains("-> Bea: Bye."));
+    // The manifest that was made for the saves does not ask the project to declare `wave`.
+    scratch.run("check . --deny-warnings").exits(0);
+}
+
+#[test]
+fn chatmappers_own_tags_are_renamed_in_its_translations() {
+    let scratch = Scratch::new(&[
+        ("door.json", EXPORT),
+        ("locales/de.csv", "id,translation\ndoor/3:1,Hallo [var=Name].\n"),
+    ]);
+    scratch.run("rename . variable Name Guest").exits(0);
+    assert_eq!(scratch.read("door.json"), EXPORT.replace("Name]", "Guest]"));
+    assert_eq!(scratch.read("locales/de.csv"), "id,translation\ndoor/3:1,Hallo [var=Guest].\n");
 }
 
 #[test]

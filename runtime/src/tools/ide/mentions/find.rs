@@ -56,6 +56,15 @@ pub(super) fn in_holes(text: &str, within: Range<usize>, quotes: Quotes) -> Vec<
     holes(text, within).flat_map(|hole| in_code(text, hole, quotes)).collect()
 }
 
+/// The variables in ChatMapper's `[var=name]` and `[?name]`, which a translation of its lines has too.
+pub(super) fn in_tags(text: &str) -> impl Iterator<Item = Range<usize>> {
+    text.match_indices('[').filter_map(|(at, _)| {
+        let rest = ["[var=?", "[var=", "[?"].iter().find_map(|tag| text[at..].strip_prefix(tag))?;
+        let (start, after) = (text.len() - rest.len(), rest.trim_start_matches(is_in_name));
+        after.starts_with(']').then(|| start..text.len() - after.len())
+    })
+}
+
 /// The variables in the expression at these bytes, each without its `$`.
 pub(super) fn in_code(text: &str, within: Range<usize>, quotes: Quotes) -> Vec<Range<usize>> {
     let (mut rest, mut open, mut names) =

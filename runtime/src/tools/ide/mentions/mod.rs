@@ -95,7 +95,11 @@ impl<'a> Analysis<'a> {
             FileKind::Script => self.unit(file).into_iter().for_each(|unit| gatherer.script(unit)),
             FileKind::Manifest => gatherer.manifest(),
             FileKind::Theme => gatherer.theme(),
-            FileKind::Table => gatherer.holes(0..text.len(), find::Quotes::of(file)),
+            FileKind::Table => {
+                gatherer.holes(0..text.len(), find::Quotes::of(file));
+                find::in_tags(text)
+                    .for_each(|it| gatherer.variable(&text[it.clone()], Role::Use, it));
+            }
             FileKind::Plan => gatherer.plan(file),
             FileKind::Plugin => gatherer.plugin(),
             FileKind::UnlistedScript | FileKind::Other => {}

@@ -35,7 +35,12 @@ impl Gatherer<'_> {
                 _ => {}
             }
         }
-        unit.expressions(&mut |whole| whole.walk(&mut |expr| self.expression(expr)));
+        let mut each = |whole: &Expr| whole.walk(&mut |expr| self.expression(expr));
+        unit.expressions(&mut each);
+        for text in unit.texts() {
+            text.locales().iter().for_each(|(_, translation)| translation.expressions(&mut each));
+            text.aliases().iter().for_each(|(_, expr)| each(expr));
+        }
         self.speakers(unit);
         let logic = unit.ops.iter().filter_map(foreign::logic_of).chain(&unit.head.setup);
         for (foreign, language) in logic.filter_map(|it| Some((it, Language::of(it)?))) {
@@ -100,10 +105,12 @@ impl Gatherer<'_> {
                 );
             }
         }
-        for line in unit.ops.iter().filter_map(|op| op.line()).filter(|_| is_by_id) {
-            if let Some(name) = line.text.template.speaker() {
-                self.speaker_called(&name, line.text.span.range());
+        for text in unit.ops.iter().filter_map(|op| op.text()) {
+            if let Some(name) = text.template.speaker() {
+                self.speaker_called(&name, text.span.range());
             }
+        }
+        for line in unit.ops.iter().filter_map(|op| op.line()).filter(|_| is_by_id) {
             for Named { name, span } in line.speaker.iter().chain(&line.hints().listener) {
                 let own = unit.speakers.contains_key(name);
                 let (symbol, spelling) = match self.analysis.speaker_called(self.unit, name) {

@@ -21,7 +21,7 @@ impl Gatherer<'_> {
                         within,
                     );
                 }
-                (["start" | "entries"] | ["migrate", "resume" | "nodes", ..], Some(name)) => {
+                (["start" | "entries"] | ["migrate", "resume", ..], Some(name)) => {
                     self.node(name, within);
                 }
                 (["speakers", _, "name"] | ["labels", _], Some(_)) => {

@@ -1,14 +1,31 @@
-//! Adds to the manifest's `[migrate]` what saves from before a rename need.
+//! Adds to the manifest's `[migrate]` what saves from before a rename need. A speaker needs nothing,
+//! since a save finds a line by its words.
 
 use std::collections::BTreeMap;
 
-use toml_edit::{DocumentMut, InlineTable, Item, TableLike};
+use toml_edit::{DocumentMut, InlineTable, Item};
 
 use super::{Symbol, refusal};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::Manifest;
-use crate::story::Destination;
+use crate::story::{Destination, Story};
 use crate::tools::ide::{Analysis, FileKind};
+
+/// From so many moves on, each has a line of its own.
+const MANY: usize = 4;
+
+/// Each old name, with the new.
+type Moves = BTreeMap<String, String>;
+
+/// The addresses that have changed. A node of a group that has no subtitle is known by its
+/// conditions, so a variable's name is part of its address.
+fn node_moves(before: &Story, after: &Story) -> Moves {
+    let addresses = |story: &Story| {
+        let both = story.entrances().flat_map(|at| [Destination::Node(at), story.destination(at)]);
+        Vec::from_iter(both.map(|it| story.address(it).to_string()))
+    };
+    addresses(before).into_iter().zip(addresses(after)).filter(|(old, new)| old != new).collect()
+}
 
 /// `texts` has each file that changes, and gains the manifest.
 pub(super) fn add<'a>(
@@ -19,20 +36,12 @@ pub(super) fn add<'a>(
     texts: &mut BTreeMap<&'a str, String>,
     notes: &mut Vec<String>,
 ) -> Result<(), Diagnostic> {
-    let (key, moves) = match symbol {
-        Symbol::Variable(old) => ("variables", BTreeMap::from([(old.to_string(), new.to_owned())])),
-        Symbol::Node(node) => {
-            let addresses = |story: &crate::story::Story| {
-                let group = story.destination(*node);
-                let members = group.nodes().iter().map(|at| Destination::Node(*at));
-                Vec::from_iter(members.chain([group]).map(|it| story.address(it).to_string()))
-            };
-            ("nodes", addresses(before.story).into_iter().zip(addresses(after.story)).collect())
-        }
-        // A save finds a line by its words, whoever says them.
-        _ => return Ok(()),
-    };
-    if before.project.is_one_file() {
+    let variable =
+        if let Symbol::Variable(old) = symbol { Some((old.into(), new.into())) } else { None };
+    let (variables, nodes) = (Moves::from_iter(variable), node_moves(before.story, after.story));
+    if variables.is_empty() && nodes.is_empty() {
+        return Ok(());
+    } else if before.project.is_one_file() {
         notes.push(
             "A script that is opened alone has no `[migrate]`, so older saves do not follow."
                 .into(),
@@ -44,26 +53,40 @@ pub(super) fn add<'a>(
     let text = texts.get(file).cloned().or_else(|| Some(before.source(file)?.text().to_owned()));
     let illegible = || refusal("cueline.toml has errors, so `[migrate]` cannot be added to");
     let mut document: DocumentMut = text.unwrap_or_default().parse().map_err(|_| illegible())?;
-    let migrate = document.entry("migrate").or_insert_with(toml_edit::table).as_table_like_mut();
-    let listed = migrate.map(|it| it.entry(key).or_insert(Item::Value(InlineTable::new().into())));
-    let listed = listed.and_then(Item::as_table_like_mut).ok_or_else(illegible)?;
-    for (old, new) in &moves {
-        add_move(listed, old, new)?;
+    for (key, moves) in [("variables", variables), ("nodes", nodes)] {
+        if moves.is_empty() {
+            continue;
+        }
+        let migrate = document.entry("migrate").or_insert_with(toml_edit::table);
+        let has_heading = migrate.is_table();
+        let empty = if moves.len() >= MANY && has_heading {
+            toml_edit::table()
+        } else {
+            Item::Value(InlineTable::new().into())
+        };
+        let listed = migrate.as_table_like_mut().ok_or_else(illegible)?.entry(key).or_insert(empty);
+        let table = listed.as_table_like_mut().ok_or_else(illegible)?;
+        // A variable's moves are followed one after another, and a node's only once.
+        for (_, to) in table.iter_mut().filter(|_| key == "nodes") {
+            if let Some(new) = to.as_str().and_then(|old| moves.get(old)) {
+                *to = toml_edit::value(new);
+            }
+        }
+        for (old, new) in &moves {
+            // A name that comes back is no longer one to move away from.
+            if table.get(new).and_then(Item::as_str).is_some_and(|to| to == old || to == new) {
+                table.remove(new);
+            }
+            if table.get(old).is_some_and(|to| to.as_str() != Some(new)) {
+                return Err(refusal(format!(
+                    "`[migrate]` already moves an earlier `{old}` elsewhere"
+                ))
+                .with_help("if no save from before that is left, remove it from cueline.toml"));
+            }
+            table.insert(old, toml_edit::value(new));
+        }
+        listed.as_inline_table_mut().into_iter().for_each(InlineTable::fmt);
     }
-    listed.fmt();
     texts.insert(file, document.to_string());
-    Ok(())
-}
-
-fn add_move(listed: &mut dyn TableLike, old: &str, new: &str) -> Result<(), Diagnostic> {
-    // A name that comes back is no longer one to move away from.
-    if listed.get(new).and_then(Item::as_str).is_some_and(|to| to == old || to == new) {
-        listed.remove(new);
-    }
-    if listed.get(old).is_some_and(|to| to.as_str() != Some(new)) {
-        return Err(refusal(format!("`[migrate]` already moves an earlier `{old}` elsewhere"))
-            .with_help("if no save from before that is left, remove it from cueline.toml"));
-    }
-    listed.insert(old, toml_edit::value(new));
     Ok(())
 }

@@ -19,8 +19,9 @@ use crate::base::source::Source;
 use crate::formats::Archive;
 use crate::model::expr::{is_name, variable_name};
 use crate::model::script::{Starts, Target};
-use crate::project::Changes;
+use crate::project::{Changes, Project};
 use crate::story::{OpKind, foreign};
+use crate::tools::check::translations;
 
 /// What can be renamed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,6 +46,10 @@ type Edits = BTreeMap<String, Vec<(Range<usize>, String)>>;
 
 fn refusal(message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code::BadValue, "", message)
+}
+
+fn afterwards(error: &Diagnostic) -> Diagnostic {
+    Diagnostic { message: format!("after the rename, {}", error.message), ..error.clone() }
 }
 
 fn capitalised(name: &str) -> String {
@@ -151,6 +156,7 @@ impl Analysis<'_> {
         let mut texts = BTreeMap::from_iter(
             edits.iter().map(|(file, it)| (file.as_str(), self.edited(file, it))),
         );
+        self.verify_tables(&texts)?;
         let mut notes = self.leftovers(symbol, after);
         migrate::add(self, after, symbol, new, &mut texts, &mut notes)?;
         let files = texts.iter().filter_map(|(file, text)| Rewrite::new(self.project, file, text));
@@ -289,10 +295,7 @@ impl Analysis<'_> {
         let known = foldhash::HashSet::from_iter(known.map(|it| (&it.file, it.line, it.code)));
         let mut errors = after.project.diagnostics().iter().filter(|it| it.is_error());
         if let Some(error) = errors.find(|it| !known.contains(&(&it.file, it.line, it.code))) {
-            return Err(Diagnostic {
-                message: format!("after the rename, {}", error.message),
-                ..error.clone()
-            });
+            return Err(afterwards(error));
         }
         for (source, mentions) in
             before.iter().filter(|(it, _)| self.kind_of(it.path()) != FileKind::Table)
@@ -324,10 +327,30 @@ impl Analysis<'_> {
         Ok(())
     }
 
+    /// Refuses if a translation that fits its line now would not with these files.
+    fn verify_tables(self, texts: &BTreeMap<&str, String>) -> Result<(), Diagnostic> {
+        let mut after = self.project.clone();
+        let _ = after
+            .apply(texts.iter().fold(Changes::new(), |all, (file, text)| all.write(file, text)));
+        let misfits = |project: &Project| {
+            let mut found = Vec::new();
+            translations::check(&project.as_written(), &[], &mut found);
+            found.into_iter().filter(|it| it.code == Code::Placeholder)
+        };
+        let known =
+            foldhash::HashSet::from_iter(misfits(self.project).map(|it| (it.file, it.line)));
+        misfits(&after)
+            .find(|it| !known.contains(&(it.file.clone(), it.line)))
+            .map_or(Ok(()), |it| Err(afterwards(&it)))
+    }
+
     /// What may go by the old name where no file shows that it does.
     fn leftovers(self, symbol: &Symbol, after: Analysis<'_>) -> Vec<String> {
         let (story, old, mut notes) = (self.story, self.name_of(symbol), Vec::new());
         let is_the_games = match symbol {
+            Symbol::Node(node) if matches!(story.unit(*node).head.rules.starts, Starts::Title(title) if title == old) => {
+                true
+            }
             Symbol::Node(node) => self.manifest.game.starts().any(|entry| {
                 !story.names_script(None, &entry.name)
                     && story.start(&entry.name).is_ok_and(|to| to.first() == *node)
