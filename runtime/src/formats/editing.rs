@@ -48,6 +48,8 @@ pub(crate) enum Want<'a> {
     Command,
     /// A key of this command.
     Key(&'a str),
+    /// The value of the argument that the [call](Blank::call) is at.
+    Argument(Call<'a>),
     /// The name of a tag or an effect.
     Tag,
     Effect,

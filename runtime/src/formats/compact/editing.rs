@@ -116,7 +116,10 @@ fn action(row: &str) -> Option<Blank<'_>> {
     let last_key = || arguments.rsplit_once('=').map_or("", |(before, _)| last_word(before));
     let (blank, key) = match editing::hole(arguments) {
         Some(blank) => (blank, last_key()),
-        None if typed.contains('=') || is_in_string(arguments) => (Blank::default(), last_key()),
+        None if is_in_string(arguments) => (Blank::default(), last_key()),
+        None if let Some((key, value)) = typed.split_once('=') => {
+            (Blank::new(value, [Want::Argument(Call::KeyedCommand(name, key))]), key)
+        }
         None => match typed.strip_prefix('#') {
             Some(flag) => (Blank::new(flag, [Want::Hints(&["blocking"])]), ""),
             None => (Blank::new(typed, [Want::Key(name)]), typed),

@@ -74,7 +74,9 @@ fn command(inside: &str) -> Blank<'_> {
         _ if KEYWORDS.contains(&name) => Blank::default(),
         _ => {
             let index = code[..code.len() - last_word(code).len()].split_whitespace().count();
-            editing::hole(code).unwrap_or_default().within(Call::Command(name, index))
+            let call = Call::Command(name, index);
+            let word = || Blank::new(last_word(code), [Want::Argument(call)]);
+            editing::hole(code).unwrap_or_else(word).within(call)
         }
     }
 }

@@ -152,6 +152,14 @@ impl Art {
         names_in(&self.sounds, self.sound_folder(channel))
     }
 
+    /// What follows the `_` in the name of each picture of a figure.
+    pub(crate) fn faces(&self, figure: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let stems = self.stems(figure);
+        self.figure_pictures().filter_map(move |name| {
+            stems.iter().find_map(|stem| name.strip_prefix(stem.as_str())?.strip_prefix('_'))
+        })
+    }
+
     /// The name of every picture of any figure.
     pub(crate) fn figure_pictures(&self) -> impl Iterator<Item = &str> {
         names_in(&self.pictures, &self.setup.folders.figures)

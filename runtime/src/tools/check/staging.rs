@@ -44,12 +44,7 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
 }
 
 fn commands_at(at: Position, story: &Story) -> impl Iterator<Item = &CommandStep> {
-    let (own, of_line) = match &story.op(at).kind {
-        OpKind::Act(action) => (Some(&**action), &[][..]),
-        OpKind::Line(line) => (None, &line.hints().actions[..]),
-        _ => (None, &[][..]),
-    };
-    let actions = own.into_iter().chain(of_line.iter().map(|(_, action)| action));
+    let actions = story.op(at).actions();
     actions.filter_map(|action| if let Action::Command(step) = action { Some(step) } else { None })
 }
 
@@ -155,11 +150,7 @@ impl Check<'_> {
             return Some(missing(None).with_suggestion(figure, figures.filter(|it| *it != figure)));
         }
         let face = face.filter(|face| !self.art.has_face(figure, face))?;
-        let stems = self.art.stems(figure);
-        let faces = pictures.filter_map(|name| {
-            stems.iter().find_map(|stem| name.strip_prefix(stem.as_str())?.strip_prefix('_'))
-        });
-        Some(missing(Some(face)).with_suggestion(face, faces))
+        Some(missing(Some(face)).with_suggestion(face, self.art.faces(figure)))
     }
 
     fn is_shown(&mut self, place: Place, given: &Arguments) {

@@ -8,7 +8,8 @@ use super::{Analysis, FileKind, Kind, Presentation};
 use crate::base::color::Color;
 use crate::base::diagnostic::Location;
 use crate::base::value::Name;
-use crate::formats::editing::Want;
+use crate::formats::editing::{Call, Want};
+use crate::model::line::AvatarKind;
 use crate::model::markup::{BUILT_IN, PAUSES};
 use crate::model::script::claim::Claim;
 use crate::model::script::{Scope, Speakers};
@@ -246,6 +247,17 @@ impl<'a> Asker<'a> {
                 let used = used.map(|(_, key)| offer(Kind::Key, key.as_str()));
                 declared.chain(used).map(with_suffix("=")).collect()
             }
+            Want::Argument(call) => {
+                let (command, key) = match call {
+                    Call::KeyedCommand(command, key) => (command, Some(Name::from(key))),
+                    Call::Command(command, index) | Call::Function(command, index) => {
+                        let signature = analysis.commands().remove(command).flatten();
+                        (command, signature.and_then(|it| it.names.get(index).cloned()))
+                    }
+                };
+                let names = analysis.staging_names(command, &key.unwrap_or_default());
+                names.into_iter().map(|name| offer(Kind::Value, name)).collect()
+            }
             Want::Tag => {
                 let own = BUILT_IN
                     .into_iter()
@@ -285,7 +297,17 @@ impl<'a> Asker<'a> {
         });
         let used = story.units.iter().flat_map(|unit| &unit.vocabulary().faces);
         let used = used.filter(|(name, _)| is_same(name)).map(|(_, face)| face.as_str());
-        named.chain(pictured).chain(used).map(|face| offer(Kind::Face, face)).collect()
+        let figure =
+            avatar.filter(|it| it.kind == AvatarKind::Figure).map(|it| it.reference.as_str());
+        let staged = self
+            .analysis
+            .figure_faces(figure.or(declared.map(|it| it.id.name.as_str())).unwrap_or(speaker));
+        let faces = named
+            .chain(pictured)
+            .chain(used)
+            .map(Cow::from)
+            .chain(staged.into_iter().map(Cow::from));
+        faces.map(|face| offer(Kind::Face, face)).collect()
     }
 
     fn cases(&self) -> Vec<Offer<'a>> {

@@ -12,6 +12,7 @@ mod mentions;
 mod navigate;
 mod outline;
 mod rename;
+mod staging;
 mod toml_items;
 mod words;
 

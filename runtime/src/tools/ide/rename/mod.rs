@@ -13,7 +13,7 @@ use std::ops::Range;
 pub use rewrite::Rewrite;
 
 use super::mentions::{Mention, Spelling, Symbol, whole_words};
-use super::{Analysis, FileKind};
+use super::{Analysis, FileKind, Kind};
 use crate::base::diagnostic::{Code, Diagnostic, Location, Severity};
 use crate::base::source::Source;
 use crate::formats::Archive;
@@ -362,6 +362,9 @@ impl Analysis<'_> {
             is_the_games
                 .then(|| format!("The game knows `{old}` too, so rename it in the game's code.")),
         );
+        if symbol.kind() == Kind::Speaker && self.has_figure(old) {
+            notes.push(format!("The figure `{old}` keeps its name. Unless players see that name too, give the speaker `figure={old}`."));
+        }
         let is_computed = |at: &_| matches!(&story.op(*at).kind, OpKind::Jump(to) | OpKind::Call(to) if matches!(**to, Target::Computed(_)));
         if let (Symbol::Node(_), Some(at)) = (symbol, story.positions().find(is_computed)) {
             let place = story.unit(at).place(story.op(at).span);

@@ -1,5 +1,6 @@
 //! Completion, signatures, hovers and colours.
 
+use crate::support::Scratch;
 use serde_json::Value as Json;
 
 use super::{Editor, MANIFEST, QUAY, SEA, editing, harbour, list, offset};
@@ -134,6 +135,32 @@ fn the_manifest_and_themes_complete_their_keys_and_values() {
         "ext|ends",
     ];
     assert_completes("themes/night.toml", "", "\n", &cases);
+}
+
+#[test]
+fn staging_completes_the_names_of_art_and_places() {
+    let scratch = Scratch::new(&[]);
+    scratch.run("new novel --novel").exits(0);
+    let (mut editor, file) = (Editor::start(&scratch.path("novel")), "scripts/lighthouse.dlg");
+    let script = editor.open(file);
+    for case in [
+        "do back|drop",
+        "do backdrop name=la|mp_room",
+        "do show who=|teo",
+        "do show who=teo pl|ace=",
+        "do move who=teo to=|lamp",
+        "teo su|rprised",
+    ] {
+        let rows = completed(&mut editor, file, &script, case.split('|').next().unwrap(), "");
+        assert!(rows.contains(&case.replace('|', "")), "{case}: {rows:?}");
+    }
+    let rows =
+        completed(&mut editor, "scripts/b.yarn", "title: B\n---\n", "<<show teo le", "\n===\n");
+    assert_eq!(rows[0], "<<show teo left");
+    scratch
+        .run("rename novel speaker teo postman")
+        .exits(0)
+        .says("The figure `teo` keeps its name");
 }
 
 #[test]
