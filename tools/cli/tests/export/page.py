@@ -19,6 +19,7 @@ from chromium import Browser, browsing, serving
 
 # From the story and its theme.
 TITLE, HIGHLIGHT, FRIEND, KEY_BORDER = 0x00FFFF, 0xFF00FF, 0x00FF00, 0xFF8000
+NOVEL_HIGHLIGHT = 0x54407E
 WIDTH, HEIGHT = 640, 360
 MARKUP = "<img src=x onerror=window.ran=1>\"'`${x}<!--"
 MARKED_TITLE = "Ferry </title></script><script>window.ran=1</script>&amp;"
@@ -49,9 +50,9 @@ class Tester:
     def reach(self, words: str) -> None:
         self.browser.until(words, lambda: json.loads(self.stored("autosave.json")).get("excerpt") == words)
 
-    def tap_row(self, below: int) -> None:
+    def tap_row(self, below: int, highlight: int = HIGHLIGHT) -> None:
         """Taps the row that is so many below the highlighted one."""
-        row = self.browser.find(HIGHLIGHT)
+        row = self.browser.find(highlight)
         self.browser.tap(row.left + 20, row.top + (below + 0.5) * (row.bottom - row.top))
 
     def tap_story(self) -> None:
@@ -125,6 +126,27 @@ def play(tester: Tester, url: str, downloads: Path) -> Path:
     return plan
 
 
+def play_new_novel(tester: Tester, page: Path) -> None:
+    """The novel of `cueline new` shows its title, starts with music, and is silent again at the title."""
+    browser = tester.browser
+
+    def is_silent() -> bool:
+        browser.evaluate("peak = 0")
+        browser.run("setTimeout(arguments[0], 1000)")
+        return bool(browser.evaluate("peak") == 0)
+
+    browser.evaluate("localStorage.clear()")
+    browser.ask("/url", {"url": page.as_uri()})
+    browser.until("the novel's title", lambda: browser.find(NOVEL_HIGHLIGHT).pixels > 5000)
+    tester.tap_row(0, NOVEL_HIGHLIGHT)
+    tester.reach("The sun is nearly down, and the lighthouse is still dark.")
+    browser.until("music", lambda: browser.evaluate("peak") > 0.02)
+    tester.open_menu()
+    tester.tap_row(5, NOVEL_HIGHLIGHT)
+    browser.until("silence", is_silent)
+    browser.check_console()
+
+
 def main(cueline: str, *options: str) -> None:
     with tempfile.TemporaryDirectory() as name, browsing() as browser:
         scratch = Path(name)
@@ -146,6 +168,10 @@ def main(cueline: str, *options: str) -> None:
                 plan = play(Tester(browser), url, downloads)
                 subprocess.run([cueline, "test", story, "--plan", plan], check=True)
                 plan.unlink()
+
+        subprocess.run([cueline, "new", scratch / "novel", "--novel"], check=True)
+        subprocess.run([cueline, "export", scratch / "novel", "--web", "--out", page, *options], check=True)
+        play_new_novel(Tester(browser), page)
 
 
 if __name__ == "__main__":

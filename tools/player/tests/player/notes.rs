@@ -3,7 +3,7 @@
 use cueline::Stage;
 use tempfile::tempdir;
 
-use crate::tester::{FERRY, Tester, project, replays};
+use crate::tester::{FERRY, Tester, novel, project, replays};
 
 #[test]
 fn notes_stand_at_their_steps_in_a_plan_that_replays() {
@@ -134,4 +134,19 @@ fn whatever_a_tester_does_the_plan_replays_to_what_is_on_screen() {
             assert!(line.is_empty() || last == format!("line: `{line}`"), "{line}\n{plan}");
         }
     }
+}
+
+#[test]
+fn a_new_novel_is_played_to_its_end_across_a_restart_and_replays() {
+    let (home, project) = (tempdir().unwrap(), novel());
+    let mut tester = Tester::start(home.path(), &project);
+    tester.tap(&["New game", "Skip"]);
+    tester.type_in("Pim");
+    tester.tap(&["Skip"]);
+    tester.choose(1);
+    let mut tester = Tester::start(home.path(), &project);
+    tester.tap(&["Continue", "Skip"]);
+    let plan = tester.export_notes();
+    replays(&plan, &project);
+    assert!(plan.ends_with("Same time tonight, Pim? Bring matches.`\nstop\n"), "{plan}");
 }

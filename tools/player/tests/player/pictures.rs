@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use cueline::{Changes, Color, Folder, Project};
+use cueline::{Color, Folder, Project};
 use cueline_presenters::cueline_view::math::vec2;
 use cueline_presenters::{Screenshot, Viewport};
 
-use crate::tester::Tester;
+use crate::tester::{Tester, novel};
 
 const TILE: [usize; 2] = [640, 360];
 const GAP: usize = 4;
@@ -15,30 +15,23 @@ const GAP: usize = 4;
 const SCRIPT: &str = "@ oda Oda avatar=oda
 :: quay
 oda: The last ferry leaves when the lamp is lit, and not a moment after.
-?? oda: So. Are you crossing?
-? Pay the three coins
-    oda: Mind the step. The river has had two hats off me this week.
-? Offer a song instead
-oda: Well, then.
 ";
 
 fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
-/// A tester at the title of a short story in one of the gallery's themes.
-fn in_theme(theme: &str, home: &Path) -> Tester {
+/// A short story in one of the gallery's themes.
+fn in_theme(theme: &str) -> Project {
     let manifest = format!(
-        "scripts = [\"quay.dlg\"]\ntheme = \"own.toml\"\n[player]\ntitle = \"The Last Ferry\"\n[going_back]\n"
+        "scripts = ['quay.dlg']\ntheme = 'themes/{theme}.toml'\nplayer.title = 'The Last Ferry'\n"
     );
-    let files: Changes = Folder::open(repository().join("presenters/gallery")).unwrap().scan();
-    let picture = if theme == "novel" { "player.picture = \"quay.png\"" } else { "" };
-    let quay = std::fs::read(repository().join("dialogue-data/scenery/quay.png")).unwrap();
-    let files = files
-        .write("own.toml", format!("extends = \"themes/{theme}.toml\"\n{picture}"))
-        .write("quay.png", quay);
-    let project = Project::new(files.write("cueline.toml", manifest).write("quay.dlg", SCRIPT));
-    let mut tester = Tester::start(home, &project.unwrap());
+    let files = Folder::open(repository().join("presenters/gallery")).unwrap().scan();
+    Project::new(files.write("cueline.toml", manifest).write("quay.dlg", SCRIPT)).unwrap()
+}
+
+fn start(home: &Path, project: &Project) -> Tester {
+    let mut tester = Tester::start(home, project);
     tester.window = Viewport::new(vec2(960.0, 540.0), TILE[0] as f32 / 960.0);
     tester.wait();
     tester
@@ -79,13 +72,15 @@ fn assert_looks_like(name: &str, tiles: &[Screenshot]) {
 #[test]
 fn the_screens_of_the_player() {
     let home = tempfile::tempdir().unwrap();
-    let mut tester = in_theme("novel", home.path());
+    let mut tester = start(home.path(), &novel());
     tester.tap(&["New game", "Menu", "Save", "Slot 1", "Close", "Resume"]);
-    tester.advance();
+    (0..4).for_each(|_| tester.advance());
+    tester.type_in("Robin");
+    (0..2).for_each(|_| tester.advance());
     let menu = shoot(&mut tester);
     tester.choose(0);
     tester.tap(&["Note"]);
-    tester.press(|input| input.presses.typed = "I laughed. Can I ask her about the hats?".into());
+    tester.press(|input| input.presses.typed = "I laughed. But wouldn't they be damp?".into());
     let note = shoot(&mut tester);
     tester.tap(&["Keep", "Menu"]);
     let paused = shoot(&mut tester);
@@ -99,9 +94,9 @@ fn the_screens_of_the_player() {
 
 #[test]
 fn the_player_in_other_themes() {
-    let tiles = ["default", "pixel", "comic"].map(|theme| {
+    let tiles = ["novel", "pixel", "comic"].map(|theme| {
         let home = tempfile::tempdir().unwrap();
-        let mut tester = in_theme(theme, home.path());
+        let mut tester = start(home.path(), &in_theme(theme));
         let title = shoot(&mut tester);
         tester.tap(&["New game", "Menu", "Save", "Slot 1", "Close", "Load"]);
         [title, shoot(&mut tester)]

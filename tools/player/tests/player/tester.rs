@@ -42,6 +42,12 @@ pub(crate) fn project(files: &[(&str, &str)]) -> Project {
     Project::new(all.fold(Changes::new(), |all, (path, text)| all.write(path, *text))).unwrap()
 }
 
+/// The visual novel of `cueline new --novel`.
+pub(crate) fn novel() -> Project {
+    let drafts = cueline::tools::new_novel().into_iter();
+    Project::new(drafts.fold(Changes::new(), |all, it| all.write(&it.path, it.bytes))).unwrap()
+}
+
 pub(crate) struct Tester {
     pub(crate) player: Player,
     pub(crate) window: Viewport,
