@@ -113,6 +113,9 @@ impl Session {
         if is_key_pressed(KeyCode::L) && !is_typing && !self.dialogue.is_input_used() {
             self.next_locale();
         }
+        if is_key_pressed(KeyCode::F2) {
+            self.dialogue.open_in_editor();
+        }
         if is_key_pressed(KeyCode::F5) {
             let saved = Slot::of(&self.game, &mut self.dialogue).write(&self.save_file);
             self.tell("saved", saved.map(|()| Vec::new()));

@@ -1,5 +1,6 @@
-//! Live reload for Cueline: turns saved files into [`Changes`](cueline::Changes), and swaps a
-//! plugin's code under the running game (`LivePlugin`, with the feature `dylib`).
+//! Live reload for Cueline: turns saved files into [`Changes`](cueline::Changes), shows what is typed
+//! in a writer's editor ([`LiveLink`]), and swaps a plugin's code under the running game
+//! (`LivePlugin`, with the feature `dylib`).
 //!
 //! ```no_run
 //! use cueline::{Director, Folder, Project};
@@ -21,11 +22,15 @@
 
 mod burst;
 mod git;
+// For the language server, and no part of the stable API.
+#[doc(hidden)]
+pub mod link;
 #[cfg(feature = "dylib")]
 mod live;
 mod lookout;
 mod watcher;
 
+pub use link::game::LiveLink;
 #[cfg(feature = "dylib")]
 pub use live::LivePlugin;
 pub use watcher::Watcher;

@@ -91,6 +91,18 @@ impl<G: Any> Dialogue<G> {
         self.inner.is_watching()
     }
 
+    /// Opens the line on screen in the writer's editor. Returns false if nothing is playing, or no
+    /// editor is [linked](Self::watch).
+    pub fn open_in_editor(&self) -> bool {
+        self.inner.open_in_editor()
+    }
+
+    /// Links to the editors of a folder that the caller watches itself.
+    #[doc(hidden)]
+    pub fn link_editor(&mut self, folder: &cueline::Folder) {
+        self.inner.link_editor(folder);
+    }
+
     /// Takes in edited files. Scripts and the theme each change if they have no errors, and each
     /// conversation stays on its line.
     ///

@@ -2,6 +2,7 @@
 
 mod building;
 mod library;
+mod link;
 mod support;
 mod swapping;
 mod watcher;

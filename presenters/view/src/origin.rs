@@ -44,16 +44,17 @@ impl Origin {
         Ok((if folder.is_pack() { Self::Memory } else { Self::Folder(folder) }, project))
     }
 
-    /// Starts watching if there is a folder and this build can.
-    pub(crate) fn watch(&mut self) -> Result<(), Diagnostic> {
+    /// Starts watching if there is a folder and this build can, and then returns that folder.
+    pub(crate) fn watch(&mut self) -> Result<Option<Folder>, Diagnostic> {
         match self {
-            _ if !HAS_TOOLS => Ok(()),
+            _ if !HAS_TOOLS => Ok(None),
             #[cfg(all(feature = "watch", not(target_arch = "wasm32")))]
             Self::Folder(folder) => {
+                let folder = folder.clone();
                 *self = Self::Watched(cueline_hotreload::Watcher::new(folder.clone())?);
-                Ok(())
+                Ok(Some(folder))
             }
-            _ => Ok(()),
+            _ => Ok(None),
         }
     }
 

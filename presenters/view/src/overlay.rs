@@ -26,6 +26,8 @@ pub(crate) const FAINT: Color = Color::rgb(0xa59fb0);
 pub(crate) struct Overlay {
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
+    /// The files whose unsaved text is playing. Their editor shows what is wrong with them.
+    pub(crate) unsaved: Vec<String>,
     time_left: Duration,
     /// For how long these problems have been shown.
     age: Duration,
@@ -36,13 +38,18 @@ pub(crate) struct Overlay {
 impl Overlay {
     /// Replaces what is shown with what a reload found.
     pub(crate) fn show(&mut self, found: impl Iterator<Item = Diagnostic>) {
-        let (errors, warnings) = found.partition(Diagnostic::is_error);
-        *self = Self { errors, warnings, time_left: WARNING_TIME, ..Self::default() };
+        let unsaved = std::mem::take(&mut self.unsaved);
+        // Each key is a reload, and would bring every old warning back.
+        let is_shown =
+            |it: &Diagnostic| unsaved.is_empty() || it.is_error() && !unsaved.contains(&it.file);
+        let (errors, warnings) = found.filter(is_shown).partition(Diagnostic::is_error);
+        *self = Self { errors, warnings, unsaved, time_left: WARNING_TIME, ..Self::default() };
     }
 
     /// Adds a problem that came in play.
     pub(crate) fn add(&mut self, problem: &Diagnostic) {
-        if !self.warnings.contains(problem) {
+        let may_be_half_typed = |file: &String| problem.file.is_empty() || *file == problem.file;
+        if !self.warnings.contains(problem) && !self.unsaved.iter().any(may_be_half_typed) {
             self.warnings.truncate(MOST);
             self.warnings.insert(0, problem.clone());
             self.time_left = WARNING_TIME;

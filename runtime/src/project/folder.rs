@@ -90,6 +90,12 @@ impl Folder {
         self.scope == Scope::Whole
     }
 
+    /// A path from which [`open`](Self::open) gives this project again.
+    #[doc(hidden)]
+    pub fn path(&self) -> PathBuf {
+        self.focus().map_or_else(|| self.root.clone(), |name| self.root.join(name))
+    }
+
     fn focus(&self) -> Option<&String> {
         if let Scope::Focus(name) = &self.scope { Some(name) } else { None }
     }

@@ -24,12 +24,12 @@ pub enum MapFormat {
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Edge {
-    from: Position,
+pub(super) struct Edge {
+    pub(super) from: Position,
     /// `None` for a target that is computed in play.
-    to: Option<Position>,
-    label: String,
-    is_call: bool,
+    pub(super) to: Option<Position>,
+    pub(super) label: String,
+    pub(super) is_call: bool,
 }
 
 /// The story's map, with a box round each script. Starts are bold, calls are dashed, and an arrow has
@@ -37,11 +37,7 @@ struct Edge {
 pub fn map(project: &Project, format: MapFormat) -> String {
     let story = project.story();
     let starts: HashSet<_> = flow::entrances(&flow::starts(project), story).into_iter().collect();
-    let edges: BTreeSet<_> = story
-        .positions()
-        .filter(|at| !story.is_idle_root(*at))
-        .flat_map(|at| edges(at, story))
-        .collect();
+    let edges = all_edges(story);
     let mut out = String::from(format.opening());
     for (unit, index) in story.script_units().iter().zip(0..) {
         let nodes = unit.entrances.iter().map(|op| Position { unit: index, op: *op });
@@ -55,6 +51,14 @@ pub fn map(project: &Project, format: MapFormat) -> String {
     }
     out.extend(edges.iter().map(|edge| format.edge(edge)));
     out + if format == MapFormat::Dot { "}\n" } else { "" }
+}
+
+pub(super) fn all_edges(story: &Story) -> BTreeSet<Edge> {
+    story
+        .positions()
+        .filter(|at| !story.is_idle_root(*at))
+        .flat_map(|at| edges(at, story))
+        .collect()
 }
 
 fn name(node: Option<Position>) -> String {
@@ -73,28 +77,31 @@ fn plain(text: &Text) -> String {
     words.collect()
 }
 
-fn shortened(text: &str) -> String {
+pub(super) fn shortened(text: &str, most: usize) -> String {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let kept: String = crate::model::markup::graphemes(&text).take(LABEL).collect();
+    let kept: String = crate::model::markup::graphemes(&text).take(most).collect();
     if kept.len() < text.len() { kept + "…" } else { kept }
+}
+
+/// The words of a node's first line, without markup.
+pub(super) fn first_words(at: Position, story: &Story) -> Option<String> {
+    story.node_op(at).ops.clone().find_map(|op| match &story.op(at.with(op)).kind {
+        OpKind::Line(line) => Some(plain(&line.text)),
+        _ => None,
+    })
+}
+
+/// The name by which a writer knows a node.
+pub(super) fn title(at: Position, story: &Story) -> &str {
+    let head = &story.node_op(at).head;
+    head.title.as_ref().or(head.group.as_ref()).unwrap_or(&head.id.name)
 }
 
 /// A node's name. A graph's entry has only a number, so its first words go with that.
 fn label(at: Position, story: &Story) -> String {
-    let node = story.node_op(at);
-    let said = node.ops.clone().find_map(|op| {
-        if let OpKind::Line(line) = &story.op(at.with(op)).kind {
-            Some(plain(&line.text))
-        } else {
-            None
-        }
-    });
-    let name = node.head.title.as_ref().or(node.head.group.as_ref()).unwrap_or(&node.head.id.name);
-    shortened(
-        &said
-            .filter(|_| node.head.is_entry)
-            .map_or(name.to_string(), |said| format!("{name} {said}")),
-    )
+    let said = first_words(at, story).filter(|_| story.node_op(at).head.is_entry);
+    let name = title(at, story);
+    shortened(&said.map_or(name.to_owned(), |said| format!("{name} {said}")), LABEL)
 }
 
 fn edges(at: Position, story: &Story) -> Vec<Edge> {
@@ -123,8 +130,12 @@ fn edges(at: Position, story: &Story) -> Vec<Edge> {
         let option = gates.iter().find_map(|gate| gate.label.as_deref()).map(plain);
         let condition =
             gates.iter().find_map(|gate| gate.condition.as_ref()).map(|it| format!("if {it}"));
-        let label =
-            option.iter().chain(&condition).map(|it| shortened(it)).collect::<Vec<_>>().join(" ");
+        let label = option
+            .iter()
+            .chain(&condition)
+            .map(|it| shortened(it, LABEL))
+            .collect::<Vec<_>>()
+            .join(" ");
         Edge { from: story.entrance(at), to, label, is_call }
     };
     nodes.into_iter().map(edge).collect()

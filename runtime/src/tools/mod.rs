@@ -19,6 +19,9 @@ mod rewrite;
 mod scaffold;
 mod stand_in;
 mod starts;
+// For the language server, and no part of the stable API.
+#[doc(hidden)]
+pub mod story_map;
 mod tables;
 mod tag;
 mod takes;
@@ -43,6 +46,7 @@ pub use voice::{WordCount, recording_scripts, recording_scripts_since, word_coun
 #[doc(hidden)]
 pub use {
     check::{check_story, check_with, unknown_stub},
+    explore::route_to,
     rewrite::{write_atomically, write_over},
     scaffold::new_game,
     stand_in::stand_in,

@@ -1,6 +1,7 @@
 //! All of a game's dialogue that needs no engine: a director, its presenter, sounds and live reload.
 
 mod barking;
+mod link;
 
 use std::any::Any;
 use std::fmt;
@@ -36,6 +37,8 @@ pub struct Dialogue<G = ()> {
     /// The game's own problems, which the overlay shows with the project's.
     reported: Vec<Diagnostic>,
     origin: Origin,
+    /// `None` until the project is watched.
+    link: Option<link::LiveLink>,
     #[cfg(feature = "inspector")]
     inspector: Option<Inspector>,
     /// Whether the inspector took the last update's presses.
@@ -80,6 +83,7 @@ impl<G: Any> Dialogue<G> {
             overlay: None,
             reported: Vec::new(),
             origin: Origin::Memory,
+            link: None,
             #[cfg(feature = "inspector")]
             inspector: None,
             is_inspecting: false,
@@ -98,7 +102,8 @@ impl<G: Any> Dialogue<G> {
         self.director.add_plugin(sounds.voice());
     }
 
-    /// From now on, each update takes in whatever was saved, and problems are shown over the game.
+    /// From now on, each update takes in whatever was saved, or typed in an editor that runs
+    /// `cueline lsp`, and problems are shown over the game.
     ///
     /// `watch` does nothing for a pack or other files in memory, without the feature `watch`, or in a
     /// release build without the feature `tools-in-release`. So the call can stay in a game that ships.
@@ -106,7 +111,9 @@ impl<G: Any> Dialogue<G> {
     /// # Errors
     /// The system refuses to watch the folder.
     pub fn watch(&mut self) -> Result<(), Errors> {
-        self.origin.watch()?;
+        if let Some(folder) = self.origin.watch()? {
+            self.link_editor(&folder);
+        }
         if self.is_watching() {
             self.overlay.get_or_insert_default();
             self.reload_theme();
@@ -276,6 +283,7 @@ impl<G: Any> Dialogue<G> {
         {
             log::error!("{errors}");
         }
+        self.follow_editor(game);
         if let Some(sounds) = &mut self.sounds {
             sounds.follow_locale(&self.director, self.presenter.theme());
             sounds.set_volumes(self.presenter.preferences().volumes);
@@ -351,9 +359,14 @@ impl<G: Any> Dialogue<G> {
         let outcome = inspector.map(|it| it.press(presses, &mut self.director, game));
         self.is_inspecting =
             outcome.as_ref().is_some_and(|outcome| *outcome != PressOutcome::Nothing);
-        if let Some(PressOutcome::Theme(file)) = outcome {
+        match outcome {
             // The overlay shows what is wrong with it.
-            let _ = self.set_theme_file(file.as_deref());
+            Some(PressOutcome::Theme(file)) => _ = self.set_theme_file(file.as_deref()),
+            Some(PressOutcome::Open(file, line)) => {
+                let is_opened = self.link.as_ref().is_some_and(|link| link.open(&file, line));
+                self.inspector.iter_mut().for_each(|it| it.note_opened(is_opened));
+            }
+            _ => {}
         }
     }
 }

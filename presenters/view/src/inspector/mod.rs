@@ -9,9 +9,9 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use cueline::{Director, EventKind, Events, Play, Value, inspect};
+use cueline::inspect::{self, focus};
+use cueline::{Director, EventKind, Events, Play, Value};
 use journal::{Journal, Stop};
-use pages::focus;
 use widget::Widget;
 
 use crate::text_field::TextField;
@@ -57,6 +57,8 @@ enum Action {
     Back(Option<Stop>),
     SavePlan,
     Jump(String),
+    /// Opens a file in the editor, at a line.
+    Open(String, u32),
     Theme(Option<String>),
     Locale(String),
 }
@@ -68,6 +70,8 @@ pub(crate) enum PressOutcome {
     Presses,
     /// It took them, and asks for this theme file, or with `None` for the manifest's.
     Theme(Option<String>),
+    /// It took them, and asks the editor to open this file at this line.
+    Open(String, u32),
 }
 
 pub(crate) struct Inspector {
@@ -100,6 +104,12 @@ impl Inspector {
 
     pub(crate) fn is_typing(&self) -> bool {
         self.typing.is_some()
+    }
+
+    /// Notes whether an editor was there to open a line.
+    pub(crate) fn note_opened(&mut self, is_opened: bool) {
+        self.notice =
+            (!is_opened).then(|| "No editor with `cueline lsp` has this project open.".into());
     }
 
     /// Notes where a conversation has just been started, so that a plan can do the same.
@@ -210,6 +220,7 @@ impl Inspector {
                 director.set_locale(Some(&locale));
                 self.journal.record(|plan| plan.locale(&locale));
             }
+            Action::Open(file, line) => return PressOutcome::Open(file, line),
             Action::Theme(file) => return PressOutcome::Theme(file),
         }
         PressOutcome::Presses

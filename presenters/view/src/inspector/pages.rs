@@ -2,8 +2,8 @@
 
 use std::any::Any;
 
-use cueline::inspect::{self, Standing, Verdict};
-use cueline::{Color, Diagnostic, Director, EventKind, PSEUDO_LOCALE, Project, Stage, Value};
+use cueline::inspect::{self, Standing, Verdict, focus};
+use cueline::{Color, Diagnostic, Director, EventKind, PSEUDO_LOCALE, Project, Value};
 
 use super::journal::Stop;
 use super::{Action, Field, Inspector, Page};
@@ -91,11 +91,10 @@ impl Inspector {
     fn now<G: Any>(&self, director: &mut Director<G>, game: &mut G) -> Vec<PageRow> {
         let (stage, mut rows) = (focus(director), vec![heading("CALL STACK")]);
         let stack = inspect::call_stack(director, stage);
-        rows.extend(
-            stack.iter().map(|at| {
-                text(format!("{}  {}", escaped(&at.to_string()), tinted(FAINT, &at.node)))
-            }),
-        );
+        rows.extend(stack.iter().map(|at| {
+            let words = format!("{}  {}", escaped(&at.to_string()), tinted(FAINT, &at.node));
+            link(words, Action::Open(at.file.clone(), at.line))
+        }));
         rows.extend(stack.is_empty().then(|| text(tinted(FAINT, "Nothing is playing."))));
         let options = inspect::options(director, stage, game);
         rows.extend((!options.is_empty()).then(|| heading("OPTIONS")));
@@ -152,12 +151,6 @@ impl Inspector {
     fn matches(&self, name: &str) -> bool {
         name.to_lowercase().contains(&self.search.to_lowercase())
     }
-}
-
-/// The stage of the conversation that the player is in.
-pub(super) fn focus<G: Any>(director: &Director<G>) -> Stage {
-    let focused = director.views().find(|view| view.controls().focused);
-    focused.map_or(Stage::MAIN, |view| view.id().stage())
 }
 
 fn cursor(typed: &str) -> String {

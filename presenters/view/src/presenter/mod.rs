@@ -215,7 +215,7 @@ impl Presenter {
         ShownLabel::measure(label, director, &mut self.context)
     }
 
-    #[cfg(feature = "inspector")]
+    #[cfg(any(feature = "inspector", all(feature = "watch", not(target_arch = "wasm32"))))]
     pub(crate) fn theme_file(&self) -> Option<&str> {
         if let ThemeSource::File(file) = &self.theme_source { Some(file) } else { None }
     }

@@ -18,6 +18,7 @@ mod jpeg;
 mod labels;
 mod languages;
 mod layout;
+mod link;
 mod looks;
 mod mirroring;
 mod parts;

@@ -165,6 +165,12 @@ impl Conversation {
         conversation
     }
 
+    /// Whether an edit has taken its step away, which it has yet to report.
+    pub(crate) fn has_lost_place(&self) -> bool {
+        let is_lost = |work: &Pending| matches!(work, Pending::Report(it) if it.code == crate::base::diagnostic::Code::PlaceLost);
+        self.pending.iter().any(is_lost)
+    }
+
     /// The key of the selected option, in the story as it is now.
     fn selected_key(&self) -> Option<Key> {
         let carried = self

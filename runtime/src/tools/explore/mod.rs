@@ -4,6 +4,7 @@ mod aim;
 mod assume;
 mod causes;
 mod findings;
+mod goal;
 mod guards;
 mod paths;
 mod planner;
@@ -15,6 +16,7 @@ mod states;
 
 use std::ops::ControlFlow;
 
+pub use goal::route_to;
 pub use route::Route;
 
 use crate::base::diagnostic::{Diagnostic, Errors};

@@ -4,28 +4,16 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use crate::base::key::Key;
 use crate::base::value::{Name, Value};
 use crate::host::bindings::Bindings;
 use crate::model::controls::{Input, Stage};
 use crate::model::event::EventKind;
-use crate::play::conversation::Phase;
 use crate::play::director::Director;
+pub(super) use crate::play::director::inspect::Move;
+use crate::play::director::inspect::read_on;
 use crate::play::plan::Recorder;
 use crate::project::Project;
 use crate::tools::stand_in;
-
-/// What a player or the game does next.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) enum Move {
-    Start(Name),
-    /// A row, from 0.
-    Choose(usize),
-    /// `None` keeps what the variable holds.
-    Answer(Option<Name>),
-    /// Reads on from a line that has come round again.
-    Advance,
-}
 
 impl Move {
     /// Makes the move, and plays until another is needed. `hear` gets every event. The director
@@ -36,42 +24,25 @@ impl Move {
         provided: &mut HashSet<Name>,
         hear: &mut impl FnMut(&EventKind),
     ) {
-        let input = match self {
-            Self::Start(start) => {
-                match director.play_seeded(start, !provided.contains(start)) {
-                    Ok(()) => _ = provided.insert(start.clone()),
-                    Err(refusals) => {
-                        refusals.into_iter().for_each(|it| hear(&EventKind::Diagnostic(it)));
-                    }
+        if let Self::Start(start) = self {
+            match director.play_seeded(start, !provided.contains(start)) {
+                Ok(()) => _ = provided.insert(start.clone()),
+                Err(refusals) => {
+                    refusals.into_iter().for_each(|it| hear(&EventKind::Diagnostic(it)));
                 }
-                None
             }
-            Self::Choose(row) => Some(Input::Choose(*row)),
-            Self::Answer(answer) => Some(Input::Answer(typed(answer.as_deref(), director))),
-            Self::Advance => Some(Input::Advance),
-        };
-        if let Some(input) = input {
+        }
+        if let Some(input) = self.input(director, Stage::MAIN) {
             director.input(Stage::MAIN, input);
         }
-        let mut shown = HashSet::<Key>::default();
-        loop {
-            director.step(&mut ()).for_each(|event| hear(&event.kind));
-            let Some(view) = director.view(Stage::MAIN) else { return };
-            match (view.phase(), view.line()) {
-                (Phase::Revealed, Some((line, _))) if shown.insert(line.id.key) => {
-                    director.input(Stage::MAIN, Input::Advance);
-                }
-                (Phase::Revealed | Phase::Choosing | Phase::Asking, _) => return,
-                _ => {}
-            }
-        }
+        read_on(director, Stage::MAIN, None, &mut (), hear);
     }
 }
 
-/// The answer, or else what the variable that the player is asked for holds.
-fn typed(answer: Option<&str>, director: &Director) -> String {
-    let current = || Some(director.view(Stage::MAIN)?.question()?.current.as_str());
-    answer.or_else(current).unwrap_or_default().to_owned()
+fn note_answer(made: &Move, director: &Director, plan: &mut Recorder) {
+    if let Some(Input::Answer(typed)) = made.input(director, Stage::MAIN) {
+        plan.answer(&typed);
+    }
 }
 
 /// A move that was played, as a part of every route that goes through it.
@@ -182,9 +153,7 @@ impl Route {
                     plan.start(start);
                     is_open.set(true);
                 }
-                Move::Answer(answer) => {
-                    plan.answer(&typed(answer.as_deref(), director));
-                }
+                Move::Answer(_) => note_answer(made, director, &mut plan),
                 Move::Choose(_) | Move::Advance => {}
             }
         };
@@ -198,7 +167,9 @@ impl Route {
             Some(view) if let Some((menu, row)) = view.menu() => {
                 plan.event(&EventKind::Chosen { menu: menu.clone(), row });
             }
-            Some(view) if view.question().is_some() => plan.answer(&typed(None, &director)),
+            Some(view) if view.question().is_some() => {
+                note_answer(&Move::Answer(None), &director, &mut plan)
+            }
             None if is_open.get() => plan.event(&EventKind::Ended),
             _ => {}
         }

@@ -46,12 +46,13 @@ pub(crate) fn run(Options { scene }: Options) -> Result<(), Exit> {
         return Err(Exit::Usage("there is no display; `cueline shot` needs none".into()));
     }
     let (files, root) = (folder.scan(), folder.root().to_owned());
-    let watcher = Watcher::new(folder).map_err(|error| Exit::usage(&error))?;
+    let watcher = Watcher::new(folder.clone()).map_err(|error| Exit::usage(&error))?;
     // It opens whatever is wrong with the content, since the window is where a writer sees that.
     let mut dialogue = Dialogue::new(Project::default()).map_err(|_| Exit::Content)?;
     let _ = dialogue.apply(files);
     let _ = dialogue.set_theme_file(scene.theme_file(&root).as_deref());
     scene.prepare(&mut dialogue)?;
+    dialogue.link_editor(&folder);
     dialogue.inspect(root.join("plans"));
     dialogue.add_plugin(Backlog::new(BACKLOG));
     let window = Conf {
@@ -108,6 +109,10 @@ impl Preview {
     fn reload(&mut self, changes: Changes) {
         // The overlay shows what is wrong.
         let _ = self.dialogue.apply(changes);
+        self.follow_edit();
+    }
+
+    fn follow_edit(&mut self) {
         host::stand_in(&mut self.dialogue);
         self.starts = Starts::of(self.dialogue.project());
         if !self.has_started {
@@ -120,7 +125,15 @@ impl Preview {
             self.reload(changes);
         }
         let was_over = !self.dialogue.is_active(Stage::MAIN);
+        let revision = self.dialogue.project().revision();
         let events = self.dialogue.update(macroquad::time::get_frame_time(), &mut ());
+        // What is typed in an editor comes in during the update.
+        if self.dialogue.project().revision() != revision {
+            self.follow_edit();
+        }
+        if is_key_pressed(KeyCode::F2) {
+            self.dialogue.open_in_editor();
+        }
         if self.scene.bubbles && !is_staged(&self.dialogue) && self.set.admit(&events) {
             self.set.paint(Viewport::window(), self.dialogue.presenter_mut().actors_mut());
             self.dialogue.presenter_mut().lay_out_again();
@@ -157,7 +170,7 @@ impl Preview {
             self.set.canvas.draw();
         }
         let hint = if self.dialogue.is_active(Stage::MAIN) {
-            "Save a file to see it here.   F5 starts again.   F1 inspects."
+            "Save a file to see it here.   F5 starts again.   F1 inspects.   F2 opens this line."
         } else {
             "The conversation is over.   Space starts it again.   F1 inspects."
         };

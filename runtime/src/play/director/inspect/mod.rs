@@ -1,18 +1,26 @@
 //! What a debugger, such as the inspector of `cueline-view`, asks of a running director.
 
 mod options;
+mod route;
 
 use std::any::Any;
 use std::fmt;
 
 pub use options::{Standing, Verdict, options};
+// For Cueline's own crates, and no part of the stable API.
+#[doc(hidden)]
+pub use route::{Directions, play_route};
+pub(crate) use route::{Move, read_on};
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::model::controls::Stage;
 use crate::play::conversation::{Conversation, LineProgress, Progress};
 use crate::play::director::Director;
 use crate::play::runner::Runner;
+use crate::play::save::Strays;
+use crate::play::save::reload::{RecentNodes, Reload};
 use crate::play::wording::Cast;
+use crate::project::Project;
 use crate::story::{Destination, OpKind, Position, Story};
 
 /// Where a step is written. It displays as `file:line`.
@@ -45,6 +53,28 @@ impl fmt::Display for Place {
 
 fn line_of(at: Position, story: &Story) -> u32 {
     story.unit(at).source.position(story.op(at).span.range().start).0
+}
+
+/// The stage of the conversation that the player is in, or else the main one.
+pub fn focus<G: Any>(director: &Director<G>) -> Stage {
+    let focused = director.views().find(|view| view.controls().focused);
+    focused.map_or(Stage::MAIN, |view| view.id().stage())
+}
+
+/// Whether the conversation on a stage would lose its step if `edited` took the project's place.
+#[doc(hidden)]
+pub fn would_lose_place<G: Any>(director: &Director<G>, stage: Stage, edited: &Project) -> bool {
+    let Some(playing) = director.core.scripted(stage) else { return false };
+    let mut copy =
+        Some(Conversation::from_bookmark(playing.id, playing.bookmark(), playing.cast.clone()));
+    let reload = Reload {
+        state: &mut director.core.services.state.clone(),
+        strays: &mut Strays::default(),
+        recent: &mut RecentNodes::default(),
+        conversations: vec![&mut copy],
+    };
+    reload.run(director.story(), edited.story());
+    copy.is_none_or(|it| it.has_lost_place())
 }
 
 /// Where the conversation on a stage is, then each call that led there, innermost first.
@@ -96,7 +126,28 @@ pub fn play_from<G: Any>(
     file: &str,
     line: u32,
 ) -> Result<(), Diagnostic> {
-    let at = shown_at(file, line, director.story())?;
+    let at = shown_at(file, line, director.story())?.screen;
+    start_at(at, director, stage);
+    Ok(())
+}
+
+/// Starts a conversation on a stage at the top of the node that a line of a file heads. Returns
+/// whether it heads one.
+#[doc(hidden)]
+pub fn play_node_at<G: Any>(
+    director: &mut Director<G>,
+    stage: Stage,
+    file: &str,
+    line: u32,
+) -> bool {
+    let story = director.story();
+    let is_there =
+        |at: &Position| story.unit(*at).source.path() == file && line_of(*at, story) == line;
+    let node = story.entrances().find(is_there);
+    node.inspect(|at| start_at(*at, director, stage)).is_some()
+}
+
+fn start_at<G: Any>(at: Position, director: &mut Director<G>, stage: Stage) {
     let core = &mut director.core;
     let id = core.next_id(stage);
     core.needs_seeding = true;
@@ -104,7 +155,6 @@ pub fn play_from<G: Any>(
     if stage == Stage::MAIN {
         set_scene(director);
     }
-    Ok(())
 }
 
 /// Has the next update set the [staging](crate::staging) as a player would find it at the place of
@@ -116,7 +166,22 @@ pub fn set_scene<G: Any>(director: &mut Director<G>) {
     director.core.restage = Some(super::restage::Restage::Arrive);
 }
 
-fn shown_at(file: &str, line: u32, story: &Story) -> Result<Position, Diagnostic> {
+/// A step that a player sees.
+#[derive(Clone, Copy)]
+pub(crate) struct ShownStep {
+    pub(crate) written: Position,
+    /// Where play waits while it is on screen. For an option that is its menu.
+    pub(crate) screen: Position,
+}
+
+impl ShownStep {
+    pub(crate) fn is_option(self) -> bool {
+        self.written != self.screen
+    }
+}
+
+/// The step that is written at a line of a file, or else the next one that a player sees.
+pub(crate) fn shown_at(file: &str, line: u32, story: &Story) -> Result<ShownStep, Diagnostic> {
     let paths = || story.script_units().iter().map(|unit| unit.source.path());
     if !paths().any(|path| path == file) {
         let namesake = paths().find(|path| crate::base::path::file_name(path) == file);
@@ -133,8 +198,11 @@ fn shown_at(file: &str, line: u32, story: &Story) -> Result<Position, Diagnostic
         _ => None,
     };
     let in_file = story.positions().filter(|at| story.unit(*at).source.path() == file);
-    let later = in_file.filter_map(|at| Some((shown(at)?, line_of(at, story))));
-    let nearest = later.filter(|(_, own)| *own >= line).min_by_key(|(_, own)| *own);
+    let later = in_file
+        .filter_map(|at| Some((ShownStep { written: at, screen: shown(at)? }, line_of(at, story))));
+    // A menu with no prompt has the line of its first option.
+    let nearest =
+        later.filter(|(_, own)| *own >= line).min_by_key(|(step, own)| (*own, !step.is_option()));
     nearest.map(|(at, _)| at).ok_or_else(|| {
         Diagnostic::error(Code::Missing, file, format!("it shows nothing from line {line} on"))
     })
