@@ -5,7 +5,14 @@ use std::path::{Path, PathBuf};
 use cueline::tools;
 
 use crate::exit::{Exit, note};
-use crate::workspace::write_in;
+use crate::workspace::{write_in, write_over};
+
+/// Has VS Code offer the extension to whoever opens the folder.
+const RECOMMENDATION: &str = r#"{
+  // `npm run package`, in tools/vscode of Cueline's source, makes its .vsix.
+  "recommendations": ["cueline.cueline"]
+}
+"#;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -48,6 +55,13 @@ pub(crate) fn run(options: &Options) -> Result<(), Exit> {
         )));
     }
     drafts.iter().try_for_each(|draft| write_in(dir, &draft.clone().replacing(None)))?;
+    // A list that the folder has already is the user's own.
+    let list = dir.join(".vscode").join("extensions.json");
+    if list.symlink_metadata().is_err() {
+        let unwritten = |error| Exit::Write(list.display().to_string(), error);
+        std::fs::create_dir_all(dir.join(".vscode")).map_err(unwritten)?;
+        write_over(&list, None, RECOMMENDATION)?;
+    }
     let next = if options.game { "cargo run" } else { "cueline preview ." };
     note(format_args!("made {}; go there and run `{next}`", dir.display()));
     Ok(())

@@ -1,10 +1,11 @@
 //! The editor, at the other end of standard input and output.
 
 use std::io::{self, ErrorKind, Write};
+use std::sync::atomic::{AtomicI32, Ordering};
 
 use crossbeam_channel::Receiver;
 use gen_lsp_types as lsp;
-use lsp_server::{Message, Notification};
+use lsp_server::{Message, Notification, Request};
 use serde_json::Value as Json;
 
 use crate::exit::note;
@@ -42,6 +43,13 @@ impl Client {
 
     pub(super) fn tell<N: lsp::Notification>(&self, parameters: N::Params) {
         self.send(Notification::new(N::METHOD.into(), parameters));
+    }
+
+    /// Sends a request whose answer does not matter.
+    pub(super) fn ask<R: lsp::Request>(&self, parameters: R::Params) {
+        static NEXT: AtomicI32 = AtomicI32::new(0);
+        let id = NEXT.fetch_add(1, Ordering::Relaxed).into();
+        self.send(Request::new(id, R::METHOD.into(), parameters));
     }
 
     /// Shows a message to the writer.

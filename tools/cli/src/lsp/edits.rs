@@ -190,6 +190,7 @@ impl Server {
             };
             actions.push(lsp::CodeAction { command: Some(command), ..action(title) });
         }
+        actions.extend(self.live_actions(&asked));
         Ok(Some(actions.into_iter().map(Into::into).collect()))
     }
 
@@ -213,6 +214,9 @@ impl Server {
                     .map_err(|why| Refusal(format!("{}: {why}", spelling::WORD_LIST)))?;
                 project.passes.ask_for(Pass::Spelling);
                 Ok(None)
+            }
+            name if super::live::COMMANDS.contains(&name) => {
+                self.live_command(name, arguments).map(|()| None)
             }
             other => Err(Refusal(format!("there is no command `{other}`"))),
         }

@@ -8,6 +8,8 @@ mod assist;
 mod background;
 mod client;
 mod edits;
+mod live;
+mod map;
 mod navigate;
 mod positions;
 mod problems;
@@ -45,6 +47,7 @@ struct Server {
     dictionaries: Dictionaries,
     /// Where a pass sends what it found.
     finished: Sender<Finished>,
+    live: live::Live,
 }
 
 /// Why a request is not answered, in words for the writer.
@@ -54,11 +57,13 @@ type Answer<R> = Result<<R as lsp::Request>::Result, Refusal>;
 
 pub(crate) fn run(_: &Options) -> Result<(), Exit> {
     let (messages, (finished, findings)) = (client::incoming(), crossbeam_channel::unbounded());
+    let (live, live_events) = crossbeam_channel::unbounded();
     let mut server = Server {
         client: Client::default(),
         workspace: Workspace::default(),
         dictionaries: Dictionaries::default(),
         finished,
+        live: live::Live::new(live),
     };
     let mut is_shut_down = false;
     loop {
@@ -76,12 +81,14 @@ pub(crate) fn run(_: &Options) -> Result<(), Exit> {
                 Err(_) => return Ok(()),
             },
             recv(findings) -> found => found.into_iter().for_each(|found| server.take_findings(found)),
+            recv(live_events) -> event => event.into_iter().for_each(|event| server.take_live_event(event)),
             default(TICK) => {}
         }
         // Keys that are waiting would outdate whatever was compiled now.
         if messages.is_empty() {
             server.catch_up();
             server.start_passes();
+            server.announce_folders();
         }
     }
 }
@@ -144,6 +151,10 @@ impl Server {
             lsp::RenameRequest => rename,
             lsp::CodeActionRequest => code_actions,
             lsp::ExecuteCommandRequest => execute_command,
+            lsp::InlayHintRequest => inlay_hints,
+            lsp::CodeLensRequest => code_lenses,
+            map::MapRequest => map,
+            map::ProjectRequest => project_of,
         }
         Err((ErrorCode::MethodNotFound, format!("there is no request `{}`", request.method)))
     }
@@ -156,6 +167,7 @@ impl Server {
             lsp::DidOpenTextDocumentNotification => did_open,
             lsp::DidChangeTextDocumentNotification => did_change,
             lsp::DidCloseTextDocumentNotification => did_close,
+            lsp::DidSaveTextDocumentNotification => did_save,
             lsp::DidChangeWorkspaceFoldersNotification => did_change_folders,
         }
     }
@@ -163,6 +175,7 @@ impl Server {
     /// Only a few of the parameters matter, so a client is not refused for the shape of the others.
     fn initialize(&mut self, parameters: &Json) -> Json {
         self.client.capabilities = parameters["capabilities"].clone();
+        self.live.reports_games = parameters["initializationOptions"]["reportGames"] == true;
         let folders = parameters["workspaceFolders"].as_array().into_iter().flatten();
         let uris = folders.map(|folder| &folder["uri"]).chain([&parameters["rootUri"]]);
         let paths = uris.filter_map(|uri| lsp::Uri::parse(uri.as_str()?).ok()?.to_file_path().ok());
@@ -172,7 +185,7 @@ impl Server {
             "serverInfo": { "name": "cueline", "version": env!("CARGO_PKG_VERSION") },
             "capabilities": {
                 // With whole texts, a message that cannot be read costs one key and no more.
-                "textDocumentSync": { "openClose": true, "change": lsp::TextDocumentSyncKind::Full },
+                "textDocumentSync": { "openClose": true, "save": true, "change": lsp::TextDocumentSyncKind::Full },
                 "completionProvider": { "triggerCharacters": assist::TRIGGERS },
                 "signatureHelpProvider": { "triggerCharacters": ["(", ",", " ", "="] },
                 "hoverProvider": true,
@@ -187,8 +200,10 @@ impl Server {
                 "workspaceSymbolProvider": true,
                 "foldingRangeProvider": true,
                 "renameProvider": { "prepareProvider": true },
-                "codeActionProvider": { "codeActionKinds": [lsp::CodeActionKind::QuickFix] },
-                "executeCommandProvider": { "commands": [edits::ADD_WORD] },
+                "codeActionProvider": { "codeActionKinds": [lsp::CodeActionKind::QuickFix, lsp::CodeActionKind::Source] },
+                "inlayHintProvider": true,
+                "codeLensProvider": {},
+                "executeCommandProvider": { "commands": Vec::from_iter([edits::ADD_WORD].into_iter().chain(live::COMMANDS)) },
                 "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
             },
         })

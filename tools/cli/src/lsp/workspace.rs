@@ -135,8 +135,9 @@ impl Server {
             uri.to_file_path().ok().and_then(|file| self.workspace.project_path(&file, &text));
         home.iter().for_each(|path| self.open_project(path));
         if let Some((project, file)) = self.workspace.file_mut(&uri) {
-            project.write(&file, Buffer { uri, version, text });
+            project.write(&file, Buffer { uri: uri.clone(), version, text });
         }
+        self.share(&uri);
     }
 
     pub(super) fn did_change(&mut self, parameters: lsp::DidChangeTextDocumentParams) {
@@ -157,13 +158,15 @@ impl Server {
                 }
             }
         }
-        project.write(&file, Buffer { uri, version, text });
+        project.write(&file, Buffer { uri: uri.clone(), version, text });
+        self.share(&uri);
     }
 
     pub(super) fn did_close(&mut self, parameters: lsp::DidCloseTextDocumentParams) {
         if let Some((project, file)) = self.workspace.file_mut(&parameters.text_document.uri) {
             project.close(&file);
         }
+        self.share(&parameters.text_document.uri);
         self.close_unused_projects();
     }
 }

@@ -5,8 +5,9 @@ mod diff;
 mod export;
 #[cfg(target_os = "linux")]
 mod exported;
-#[cfg(target_os = "linux")]
+mod live;
 mod lsp;
+#[cfg(target_os = "linux")]
 mod mishaps;
 mod novel;
 mod pack;
