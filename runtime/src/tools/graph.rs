@@ -65,7 +65,7 @@ fn name(node: Option<Position>) -> String {
     node.map_or("computed".to_owned(), |at| format!("n{}_{}", at.unit, at.op))
 }
 
-fn plain(text: &Text) -> String {
+pub(super) fn plain(text: &Text) -> String {
     let words = text.template.parts.iter().filter_map(|part| match part {
         Part::Text(words) => Some(words.to_string()),
         Part::Speaker(separator, _) => Some(separator.to_string()),
@@ -84,7 +84,7 @@ pub(super) fn shortened(text: &str, most: usize) -> String {
 }
 
 /// The words of a node's first line, without markup.
-pub(super) fn first_words(at: Position, story: &Story) -> Option<String> {
+fn first_words(at: Position, story: &Story) -> Option<String> {
     story.node_op(at).ops.clone().find_map(|op| match &story.op(at.with(op)).kind {
         OpKind::Line(line) => Some(plain(&line.text)),
         _ => None,

@@ -82,7 +82,7 @@ pub fn story_map(project: &Project, file: &str, extent: Extent) -> Option<StoryM
         id: id(*at, story),
         name: graph::title(*at, story).to_owned(),
         script: story.unit(*at).id().to_string(),
-        words: graph::shortened(&graph::first_words(*at, story).unwrap_or_default(), WORDS),
+        words: first_words(*at, story),
         file: story.unit(*at).source.path().to_owned(),
         lines: lines(*at, story),
         is_start: starts.contains(at),
@@ -133,6 +133,13 @@ fn nearest_first(
 
 fn id(at: Position, story: &Story) -> String {
     format!("{}/{}", story.unit(at).id(), story.node_op(at).head.id.name)
+}
+
+/// The start of the first line, prompt or option of a node.
+fn first_words(at: Position, story: &Story) -> String {
+    let texts = story.node_op(at).ops.clone().filter_map(|op| story.op(at.with(op)).text());
+    let words = texts.map(graph::plain).find(|words| !words.trim().is_empty());
+    graph::shortened(&words.unwrap_or_default(), WORDS)
 }
 
 fn lines(at: Position, story: &Story) -> Range<u32> {

@@ -168,7 +168,7 @@ impl Route {
                 plan.event(&EventKind::Chosen { menu: menu.clone(), row });
             }
             Some(view) if view.question().is_some() => {
-                note_answer(&Move::Answer(None), &director, &mut plan)
+                note_answer(&Move::Answer(None), &director, &mut plan);
             }
             None if is_open.get() => plan.event(&EventKind::Ended),
             _ => {}

@@ -17,8 +17,7 @@ use crate::model::controls::Stage;
 use crate::play::conversation::{Conversation, LineProgress, Progress};
 use crate::play::director::Director;
 use crate::play::runner::Runner;
-use crate::play::save::Strays;
-use crate::play::save::reload::{RecentNodes, Reload};
+use crate::play::save::reload::Reload;
 use crate::play::wording::Cast;
 use crate::project::Project;
 use crate::story::{Destination, OpKind, Position, Story};
@@ -69,8 +68,10 @@ pub fn would_lose_place<G: Any>(director: &Director<G>, stage: Stage, edited: &P
         Some(Conversation::from_bookmark(playing.id, playing.bookmark(), playing.cast.clone()));
     let reload = Reload {
         state: &mut director.core.services.state.clone(),
-        strays: &mut Strays::default(),
-        recent: &mut RecentNodes::default(),
+        journal: &mut Default::default(),
+        strays: &mut Default::default(),
+        recent: &mut Default::default(),
+        transcripts: &mut Default::default(),
         conversations: vec![&mut copy],
     };
     reload.run(director.story(), edited.story());

@@ -183,7 +183,7 @@ impl Server {
     pub(super) fn take_route_news(&self, news: RouteNews) {
         match news {
             RouteNews::Slow => {
-                self.client.show(lsp::MessageType::Info, "Looking for a route…".into())
+                self.client.show(lsp::MessageType::Info, "Looking for a route…".into());
             }
             RouteNews::Failed(errors) => {
                 let first = errors.into_iter().find(|it| it.is_error()).map(Refusal::from);

@@ -31,6 +31,7 @@ impl Editor {
     pub(crate) fn start(root: &Path) -> Self {
         let mut server = Command::new(env!("CARGO_BIN_EXE_cueline"))
             .arg("lsp")
+            .env("CUELINE_LINK_DIR", root.join(".link"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(std::fs::File::create(root.join(".stderr")).unwrap())

@@ -20,12 +20,13 @@ pub(super) fn ask_everything(editor: &mut Editor, mut at: Json) {
     at["context"] = json!({ "includeDeclaration": true, "diagnostics": [], "triggerKind": 1, "isRetrigger": false });
     at["range"] = json!({ "start": { "line": 0, "character": 0 }, "end": at["position"] });
     (at["newName"], at["query"]) = (json!("renamed"), json!("e"));
+    at["uri"] = at["textDocument"]["uri"].clone();
     let requests = "completion signatureHelp hover definition references documentHighlight documentSymbol \
         foldingRange semanticTokens/full codeAction prepareRename rename";
     for method in requests
         .split_whitespace()
         .map(|it| format!("textDocument/{it}"))
-        .chain(["workspace/symbol".into()])
+        .chain(["workspace/symbol", "cueline/map"].map(String::from))
     {
         if let Err(error) = editor.try_ask(&method, at.clone()) {
             let stderr = std::fs::read_to_string(editor.root.join(".stderr")).unwrap();
