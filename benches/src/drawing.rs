@@ -91,10 +91,27 @@ pub struct Screen(Director, Presenter);
 impl Screen {
     /// With one line on it, typed to its end. `[written]` is `[wave]` as a formula.
     pub fn showing(markup: &str, theme: &str) -> Self {
+        Self::playing(&format!("ida: {markup}\n"), theme)
+    }
+
+    /// With a log of so many lines on it, and a menu at its foot. The last ten lines are always the
+    /// same, and fill it.
+    pub fn logging(lines: usize) -> Self {
+        let mut rng = Rng::with_seed(7);
+        let said =
+            Vec::from_iter((0..lines).map(|_| format!("ida: {} auto=0\n", sentence(&mut rng))));
+        let script = String::from_iter(said.into_iter().rev());
+        let theme = "screen.layout = \"log\"\nlog.width = 300\ntext.rate = 100000\ntext.sentence_pause = 0\ntext.clause_pause = 0\n";
+        let screen = Self::playing(&format!("{script}? Go on\n"), theme);
+        assert_eq!(screen.0.transcript_len("log"), lines);
+        screen
+    }
+
+    fn playing(script: &str, theme: &str) -> Self {
         let files = Changes::new()
             .write("cueline.toml", "theme = \"look.toml\"")
             .write("look.toml", format!("{theme}{THEME}"))
-            .write("a.dlg", format!("@ ida Ida\n:: a\nida: {markup}\n"));
+            .write("a.dlg", format!("@ ida Ida\n:: a\n{script}"));
         let mut screen =
             Self(Director::new(Project::new(files).unwrap()), Presenter::new(Theme::default()));
         assert_eq!(screen.1.reload(screen.0.project()), []);

@@ -130,6 +130,16 @@ fn drawing() {
         (format!("in Rust {}", time(built_in)), format!("{:.2} of its time", formula / built_in));
     row("What a formula's wave adds to a frame of 2,000 glyphs", &time(formula), &beside, &ratio);
 
+    let mut logs = [size(10_000).max(10), 10].map(Screen::logging);
+    let times = in_turns(10, || logs.iter_mut().map(|it| seconds(|| it.frame())).collect());
+    let allocations = heap(|| (0..100).map(|_| logs[0].frame()).sum::<usize>()).allocations;
+    row(
+        "A frame of a log of 10,000 lines",
+        &format!("{}, {allocations} allocations in 100", time(times[0])),
+        &format!("of ten lines {}", time(times[1])),
+        &format!("{:.2} of its time", times[0] / times[1]),
+    );
+
     let mut screen = Screen::showing(&format!("[wave]{}", drawing::styled_markup()), "");
     for work in ["A steady frame", "A frame with no conversation"] {
         let allocations = heap(|| (0..100).map(|_| screen.frame()).sum::<usize>()).allocations;

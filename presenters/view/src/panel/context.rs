@@ -60,7 +60,7 @@ impl Shape {
     }
 }
 
-/// A line's `view`. A format without that hint can ask for the log or the chat with `#view:`.
+/// A line's `view`. A graph has no such hint, and asks for the log or the chat in a custom field.
 fn asked_view(line: &Line) -> Option<&str> {
     line.view().or_else(|| line.meta().text("view").filter(|view| ["log", "chat"].contains(view)))
 }
