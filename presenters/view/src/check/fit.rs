@@ -31,8 +31,10 @@ pub fn fit_until(
     let original = theme.in_locale([source]);
     for locale in [source].into_iter().chain(others) {
         let own = theme.in_locale(story.locale_chain(locale).iter().map(String::as_str));
-        let mut proofs = proofs(project, locale);
-        proofs.retain(|proof| locale == source || proof.is_translated || own != original);
+        let all = proofs(project, locale);
+        let before = [None].into_iter().chain(all.iter().map(Some));
+        let mut proofs = Vec::from_iter(all.iter().zip(before));
+        proofs.retain(|(proof, _)| locale == source || proof.is_translated || own != original);
         // This also forgets which characters have been reported, since the fonts may be others.
         context.canvas.use_assets(project);
         context.apply_theme(own.clone());
@@ -40,11 +42,11 @@ pub fn fit_until(
         for (width, height) in project.manifest().windows() {
             context.fit_window(Viewport { size: vec2(*width as f32, *height as f32), scale: 1.0 });
             let circumstances = format!("in `{locale}` at {width}x{height}");
-            for (index, proof) in proofs.iter().enumerate() {
+            for (index, (proof, before)) in proofs.iter().enumerate() {
                 if watch().is_break() {
                     return found;
                 }
-                let problems = problems(proof, &circumstances, &mut context).into_iter();
+                let problems = problems(proof, *before, &circumstances, &mut context).into_iter();
                 // What is wrong with a line in several windows is said for the first.
                 found.extend(
                     problems.filter(|it| {
@@ -57,11 +59,25 @@ pub fn fit_until(
     found
 }
 
-fn problems(proof: &Proof<'_>, circumstances: &str, context: &mut PanelContext) -> Vec<Diagnostic> {
+/// `before` is what stands before `proof` in the scripts.
+fn problems(
+    proof: &Proof<'_>,
+    before: Option<&Proof<'_>>,
+    circumstances: &str,
+    context: &mut PanelContext,
+) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let menu = if let Shown::Menu(menu) = &proof.shown { Some(menu) } else { None };
     let (line, is_paged) = (proof.shown.line(), matches!(proof.shown, Shown::Line(_)));
-    for shape in shapes(line, &context.theme) {
+    // A menu with no prompt is at the foot of the column that the line before it is in.
+    let followed = before.and_then(|before| match &before.shown {
+        Shown::Line(above) if menu.is_some() && line.text().is_empty() => {
+            let is_same_node = (above.script(), above.node()) == (line.script(), line.node());
+            Some(shapes(above, &context.theme)).filter(|it| is_same_node && it[0].is_column())
+        }
+        _ => None,
+    });
+    for shape in followed.unwrap_or_else(|| shapes(line, &context.theme)) {
         let (panel, other_way) = match shape {
             Shape::Box => ("the box", "give the theme's box more room"),
             Shape::Bubble => ("a bubble", "show it in the box with `view=box` or `screen.layout`"),

@@ -338,7 +338,9 @@ impl Presenter {
             }
             match event {
                 EventKind::Question(_) => self.panels.entry(id.stage()).or_default().typed = None,
-                EventKind::Chosen { .. } | EventKind::Answered { .. } => {
+                EventKind::Chosen { .. }
+                | EventKind::Answered { .. }
+                | EventKind::WentBack { .. } => {
                     self.panels.entry(id.stage()).or_default().scroll_to_newest();
                 }
                 EventKind::Menu(menu) if menu.options.len() > LONG_MENU => {

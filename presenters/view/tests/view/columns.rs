@@ -196,6 +196,43 @@ fn a_save_at_any_point_shows_what_was_shown_and_outlives_a_patch() {
 }
 
 #[test]
+fn going_back_shows_what_was_shown_there_even_past_a_clear() {
+    let script = "ida: Rolled {random_range(1, 999)}\nbo: Two\n? Yes\n? No\n?? ida: Sure\n? Quite\nida: Anew #clear\nbo: So\nEnd";
+    for theme in [LOG, CHAT] {
+        let mut game = Game::new(script, theme);
+        game.dialogue.settings_mut().back_limit = Some(99);
+        game.start();
+        let look = |game: &mut Game| [TEXT, NAME, OPTION, 1].map(|color| game.glyphs(color));
+        let mut shown = vec![look(&mut game)];
+        for _ in 0..6 {
+            go_on(&mut game, 1);
+            shown.push(look(&mut game));
+        }
+        let back = (0..6).rev().map(|stop| (Input::Back, stop));
+        for (input, stop) in back.chain((1..7).map(|stop| (Input::Forward, stop))) {
+            game.dialogue.input(Stage::MAIN, input);
+            game.wait(2.0);
+            assert!(look(&mut game) == shown[stop], "at stop {stop}");
+        }
+    }
+}
+
+#[test]
+fn the_samples_in_the_manual_gather_every_line_and_reply() {
+    let page = include_str!("../../../../docs/log-and-chat.md");
+    let samples = Vec::from_iter(page.split("```").filter_map(|it| it.strip_prefix("dlg")));
+    assert_eq!(samples.len(), 2);
+    for (sample, (name, entries)) in samples.into_iter().zip([("log", 4), ("chat", 5)]) {
+        let mut game = Game::new("Replaced.", "");
+        game.dialogue.apply(Changes::new().write("a.dlg", sample)).unwrap();
+        assert_eq!(game.dialogue.project().diagnostics(), []);
+        game.start();
+        go_on(&mut game, 6);
+        assert_eq!((game.phase(), kept(&mut game, name).len()), (None, entries));
+    }
+}
+
+#[test]
 fn effects_go_on_in_old_lines_and_their_links_can_be_clicked() {
     let mut game = started("[wave][color=#000009]W[/color][/wave] [link=map]map[/link]\nTwo", LOG);
     go_on(&mut game, 1);
@@ -452,14 +489,20 @@ fn check_finds_what_does_not_fit_and_pictures_that_are_missing() {
     let (long, huge) = ("word ".repeat(130), "word ".repeat(600));
     for view in ["log", "chat"] {
         let script = format!(
-            ":: a\n{long} view={view}\n{huge} view={view}\nSee. #picture:gone view={view}\n?? {long} view={view}\n? A\nB\n?? Well? view={view}\n? {huge}\n"
+            ":: a\n{long} view={view}\n{huge} view={view}\nSee. #picture:gone view={view}\n?? {long} view={view}\n? A\nB\n?? Well? view={view}\n? {huge}\nOr. view={view}\n? {long}\n"
         );
         let project = Project::new(Changes::new().write("a.dlg", script)).unwrap();
         let found = [check::fit, check::references].map(|check| check(&project, &Theme::default()));
         assert!(found[0].iter().all(|it| it.message.contains(&format!("in the {view}"))));
         assert_eq!(
             Vec::from_iter(found.concat().iter().map(|it| (it.line, it.code))),
-            [(3, Code::TooManyPages), (5, Code::Overflow), (8, Code::Overflow), (4, Code::Missing)]
+            [
+                (3, Code::TooManyPages),
+                (5, Code::Overflow),
+                (8, Code::Overflow),
+                (11, Code::Overflow),
+                (4, Code::Missing)
+            ]
         );
     }
 }

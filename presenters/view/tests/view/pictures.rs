@@ -220,6 +220,37 @@ fn the_chat() {
     assert_looks_like("chat", &column_sheet("columns/chat", moments));
 }
 
+const HEBREW: &str = "@ oda אודה #f3c14b avatar=oda\n@ pim פים #ff8a7a avatar=pim side=right\n:: a
+pim: השארתי את הכובע במעבורת? VIEW
+oda: הוא מצא בית חם. #picture:eel VIEW
+?? oda: Minnow יוצאת בעוד 12 דקות. VIEW\n? אפשר לקבל אותו בחזרה?\n? שיישאר אצלו";
+const ARABIC: &str = "@ oda أودا #f3c14b avatar=oda\n@ pim بيم #ff8a7a avatar=pim side=right\n:: a
+pim: هل تركت قبعتي في العبارة؟ VIEW
+oda: لقد وجدت بيتا جديدا. #picture:eel VIEW
+?? oda: يغادر القارب بعد 12 دقيقة. VIEW\n? هل يمكنني استعادتها؟\n? فليحتفظ بها";
+
+#[test]
+fn the_layouts_from_right_to_left() {
+    let tiles = [
+        ("he", HEBREW, "view=chat", false),
+        ("ar", ARABIC, "view=log", false),
+        ("ar", ARABIC, "#menu:radial", false),
+        ("he", HEBREW, "view=box", true),
+    ];
+    let tiles = tiles.map(|(locale, script, view, opens_backlog)| {
+        let mut sitting = Sitting::new("default", SMALL);
+        let manifest = format!("scripts = [\"a.dlg\"]\nlocale = \"{locale}\"");
+        let files = cueline::Changes::new().write("cueline.toml", manifest);
+        sitting.dialogue.apply(files.write("a.dlg", script.replace("VIEW", view))).unwrap();
+        sitting.dialogue.play("a", &mut ()).unwrap();
+        sitting.pass(4.0, |_| {});
+        (0..2).for_each(|_| sitting.pass(4.0, |presses| presses.advance = true));
+        sitting.pass(0.0, |presses| presses.backlog = opens_backlog);
+        sitting.shoot()
+    });
+    assert_looks_like("mirrored", &sheet(&tiles));
+}
+
 /// These are too large to keep, so they are left in cargo's `tmp` folder to be looked at.
 #[test]
 #[ignore = "slow"]
