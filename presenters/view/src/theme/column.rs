@@ -23,6 +23,7 @@ pub(crate) enum ColumnPlacement {
 pub(crate) struct ColumnLook<'a> {
     pub(crate) placement: ColumnPlacement,
     pub(crate) width: f32,
+    pub(crate) margin_y: f32,
     size: f32,
     pub(crate) gap: f32,
     pub(crate) show_names: bool,
@@ -49,6 +50,7 @@ impl Look {
                 ColumnLook {
                     placement: $table.placement,
                     width: $table.width,
+                    margin_y: $table.margin_y,
                     size: $table.size,
                     gap: $table.gap,
                     show_names: $table.show_names,

@@ -128,6 +128,7 @@ table!(Bubble {
 table!(Log {
     placement: ColumnPlacement = ColumnPlacement::Right;
     width: f32, "within::<_, 64, 16384>" = 380.0;
+    margin_y: f32, "within::<_, 0, 4096>" = 20.0;
     size: f32, "within::<_, 0, 256>" = 0.0;
     gap: f32, "within::<_, 0, 256>" = 12.0;
     show_names: bool = true;
@@ -144,6 +145,7 @@ table!(Log {
 table!(Chat {
     placement: ColumnPlacement = ColumnPlacement::Center;
     width: f32, "within::<_, 64, 16384>" = 400.0;
+    margin_y: f32, "within::<_, 0, 4096>" = 20.0;
     size: f32, "within::<_, 0, 256>" = 0.0;
     gap: f32, "within::<_, 0, 256>" = 10.0;
     show_names: bool = true;

@@ -223,7 +223,7 @@ fn the_chat() {
 const HEBREW: &str = "@ oda אודה #f3c14b avatar=oda\n@ pim פים #ff8a7a avatar=pim side=right\n:: a
 pim: השארתי את הכובע במעבורת? VIEW
 oda: הוא מצא בית חם. #picture:eel VIEW
-?? oda: Minnow יוצאת בעוד 12 דקות. VIEW\n? אפשר לקבל אותו בחזרה?\n? שיישאר אצלו";
+?? oda: הסירה יוצאת בעוד 12 דקות. VIEW\n? אפשר לקבל אותו בחזרה?\n? שיישאר אצלו";
 const ARABIC: &str = "@ oda أودا #f3c14b avatar=oda\n@ pim بيم #ff8a7a avatar=pim side=right\n:: a
 pim: هل تركت قبعتي في العبارة؟ VIEW
 oda: لقد وجدت بيتا جديدا. #picture:eel VIEW
@@ -241,6 +241,8 @@ fn the_layouts_from_right_to_left() {
         let mut sitting = Sitting::new("default", SMALL);
         let manifest = format!("scripts = [\"a.dlg\"]\nlocale = \"{locale}\"");
         let files = cueline::Changes::new().write("cueline.toml", manifest);
+        let files = files
+            .write("themes/default.toml", "log.avatar_size = 40\nlabels.backlog = \"היסטוריה\"");
         sitting.dialogue.apply(files.write("a.dlg", script.replace("VIEW", view))).unwrap();
         sitting.dialogue.play("a", &mut ()).unwrap();
         sitting.pass(4.0, |_| {});

@@ -24,13 +24,14 @@ impl<'a> Room<'a> {
         let wanted =
             if column.placement == ColumnPlacement::Page { frame.max_width } else { column.width };
         let tallest = if arrangement.is_over_keyboard { screen.y / 2.0 } else { screen.y };
-        let size = (screen - 2.0 * margin).min(vec2(wanted, tallest));
+        let top = column.margin_y.min(screen.y / 10.0);
+        let size = (screen - 2.0 * vec2(margin, top)).min(vec2(wanted, tallest));
         let x = match column.placement {
             ColumnPlacement::Left => margin,
             ColumnPlacement::Right => screen.x - margin - size.x,
             ColumnPlacement::Center | ColumnPlacement::Page => (screen.x - size.x) / 2.0,
         };
-        let area = Rect::new(x, margin, size.x, size.y);
+        let area = Rect::new(x, top, size.x, size.y);
         let padding = frame.padding.min(area.w / 10.0).min(area.h / 8.0);
         // The caret and the scroll bar share a margin, and the other side has as much.
         let caret = arrangement.measures.size(Part::Caret).unwrap_or(Vec2::splat(look.caret.size));
