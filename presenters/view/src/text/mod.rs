@@ -113,6 +113,7 @@ pub struct TextBlock {
     pub(crate) end_x: f32,
     pub(crate) is_right_to_left: bool,
     /// Whether some ruby is wider than a row, so that it breaks or sticks out.
+    #[cfg_attr(not(feature = "check"), allow(dead_code))]
     pub(crate) is_ruby_cut: bool,
     /// The room of each grapheme, while ruby and hyphens are placed by it.
     cells: Vec<Cell>,

@@ -63,7 +63,7 @@ fn a_file_means_that_file_whatever_else_of_its_family_is_in_use() {
 
 #[test]
 fn a_projects_own_dejavu_does_not_mix_with_the_built_in_one() {
-    let files = Changes::new().write("bold.ttf", dejavu::sans::bold().to_vec());
+    let files = Changes::new().write("bold.ttf", dejavu::sans::bold());
     let [plain, bold] = ["Troll", "[b]Troll"].map(|markup| Typeset::new(&[]).proof(markup));
     let mut set = Typeset::among(files, &["bold.ttf"]);
     assert!(set.proof("Troll").looks_like(&bold));
