@@ -82,6 +82,8 @@ pub(crate) struct TextSetup {
     pub(crate) locale: Option<Name>,
     /// The locale and those that it falls back to, without the one that the scripts are written in.
     pub(crate) chain: Vec<String>,
+    /// Those of them in which texts are looked for.
+    text_chain: Vec<String>,
     /// What CLDR knows of the locale.
     pub(crate) described: Option<Locale>,
     pub(crate) tags: Tags,
@@ -90,26 +92,28 @@ pub(crate) struct TextSetup {
 impl TextSetup {
     /// Works out the chain of locales, after the locale or the story has changed.
     pub(crate) fn chain_locales(&mut self, story: &Story) {
-        self.chain = story.locale_chain(self.locale.as_ref().unwrap_or(&story.locale));
+        let locale = self.locale.as_ref().unwrap_or(&story.locale);
+        self.chain = story.locale_chain(locale);
+        self.text_chain = story.text_chain(locale);
         self.described = story.describe_locale(&self.chain[0]);
         self.chain.pop();
     }
 
     pub(crate) fn lookup<'a>(&'a self, story: &'a Story, settings: &'a Settings) -> Lookup<'a> {
-        Lookup { story, chain: &self.chain, translator: settings.translator.as_deref() }
+        Lookup { story, chain: &self.text_chain, translator: settings.translator.as_deref() }
     }
 }
 
 /// Puts steps into words. It finds each text in the locale, and asks the host for the holes' values.
 pub(crate) struct Wording<'a> {
     lookup: Lookup<'a>,
-    tags: &'a Tags,
+    setup: &'a TextSetup,
     host: Host<'a>,
 }
 
 impl<'a> Wording<'a> {
     pub(super) fn new(setup: &'a TextSetup, settings: &'a Settings, host: Host<'a>) -> Self {
-        Self { lookup: setup.lookup(host.story, settings), tags: &setup.tags, host }
+        Self { lookup: setup.lookup(host.story, settings), setup, host }
     }
 
     /// The line at `at`. Holes that `memo` has a value for are not evaluated again.
@@ -146,7 +150,7 @@ impl<'a> Wording<'a> {
         recall.new.append(&mut recall.old);
         memo.0 = recall.new;
         let node = &story.node_op(at).head;
-        let voice = hints.voice.as_ref().or_else(|| story.clip_of(&id, self.lookup.chain)).cloned();
+        let voice = hints.voice.as_ref().or_else(|| story.clip_of(&id, &self.setup.chain)).cloned();
         Line {
             node: (
                 story.unit(at).id().clone(),
@@ -257,7 +261,8 @@ impl<'a> Wording<'a> {
         for (code, message) in problems {
             self.host.warn(code, FileSpan { unit, span: text.span }, message);
         }
-        let mut filler = Filler::new(self.tags, locale);
+        let mut filler = Filler::new(&self.setup.tags, locale);
+        filler.values = &self.lookup.story.values;
         filler.splits_speaker = recall.is_line;
         if template.takes_turns() {
             filler.turn = recall.turn(&mut self.host);

@@ -34,6 +34,7 @@ pub struct Manifest {
     pub(crate) locales: Vec<super::locales::Declared>,
     /// The game's own texts, each with its id.
     pub(crate) labels: Vec<(String, LocatedName)>,
+    pub(super) values: crate::model::markup::ValueRules,
     pub(super) going_back: story::GoingBack,
     pub(super) migrations: Migrations,
     /// Where `[migrate]` has saves go on.
@@ -139,6 +140,7 @@ impl Manifest {
             manifest.read_player(&mut table, &mut report);
             manifest.read_locales(&mut table, &source, &mut report);
             manifest.read_checking(&mut table, &mut report);
+            manifest.values = super::values::read(&mut table, &mut report);
             manifest.going_back = super::going_back::read(&mut table, &mut report);
             manifest.read_staging(&mut table, &source, &mut report);
             let (migrations, resumes) = super::migrations::read_migrate(&mut table, &mut report);

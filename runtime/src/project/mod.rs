@@ -13,6 +13,7 @@ mod pack;
 mod player;
 mod select;
 mod staging;
+mod values;
 mod walk;
 mod yarnproject;
 
@@ -165,6 +166,7 @@ impl Project {
         story.translations = self.tables.locales(&self.files, &manifest, &mut found);
         story.clips = Clips::among(self.files.keys().map(String::as_str), &story.translations);
         story.provided = manifest.variables().map(|(name, _)| name.into()).collect();
+        story.values = manifest.values.clone();
         story.going_back = manifest.going_back.clone();
         story.migrations = manifest.migrations.clone();
         story.migrations.patches = self.patches.get(&self.files, &mut found);

@@ -69,6 +69,8 @@ pub struct Story {
     /// The names under which Rhai in a script calls the game's function, and not its own.
     pub(crate) rhai_overrides: Vec<Name>,
     pub(crate) going_back: GoingBack,
+    /// How its `{values}` are written.
+    pub(crate) values: crate::model::markup::ValueRules,
     /// How saves from earlier releases carry over.
     pub(crate) migrations: identity::Migrations,
     index: identity::StoryIndex,

@@ -84,10 +84,10 @@ pub fn proofs<'a>(project: &'a Project, locale: &str) -> Vec<Proof<'a>> {
             )
         })
     };
-    let chain = story.locale_chain(locale);
+    let chain = story.text_chain(locale);
     let shown = show_all(Some(locale));
-    let original = (chain.len() > 1).then(|| show_all(None));
-    let lookup = Lookup { story, chain: &chain[..chain.len() - 1], translator: None };
+    let original = (!chain.is_empty()).then(|| show_all(None));
+    let lookup = Lookup { story, chain: &chain, translator: None };
     let proof = |(index, shown): (usize, Option<Shown>)| {
         let is_translated = original.as_ref().is_some_and(|original| original[index] != shown);
         let (at, shown) = (positions[index], shown?);

@@ -40,11 +40,11 @@ pub struct WordCount {
 
 /// Each passage once, with its words in a locale, and whether those are the source's.
 fn worded<'a>(story: &'a Story, locale: &str) -> Vec<(Passage<'a>, Template, bool)> {
-    let (chain, mut seen) = (story.locale_chain(locale), HashSet::new());
-    let lookup = Lookup { story, chain: &chain[..chain.len() - 1], translator: None };
+    let (chain, mut seen) = (story.text_chain(locale), HashSet::new());
+    let lookup = Lookup { story, chain: &chain, translator: None };
     let word = |passage: Passage<'a>| {
         let wording = lookup.find(passage.unit, passage.text, &passage.id);
-        let is_untranslated = chain.len() > 1 && matches!(wording.provenance, Provenance::Source);
+        let is_untranslated = !chain.is_empty() && matches!(wording.provenance, Provenance::Source);
         let template = wording.template.into_owned();
         (passage, template, is_untranslated)
     };

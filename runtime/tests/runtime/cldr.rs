@@ -61,6 +61,7 @@ fn a_source_whose_locale_is_not_stated_has_none() {
     );
 }
 
+#[cfg(feature = "plurals")]
 #[test]
 fn plurals_follow_the_language_whatever_its_script() {
     let form = |locale: &str, n: i32| {
@@ -74,4 +75,133 @@ fn plurals_follow_the_language_whatever_its_script() {
     }
     assert_eq!(form("sr_Latn_RS", 23), "few");
     assert_eq!(["pt", "pt-BR", "pt-PT"].map(|it| form(it, 0)), ["one", "one", "other"]);
+}
+
+/// What a line reads in `locale`, where each of `tables` translates it to the table's own name.
+fn found(tables: &[&str], locale: &str) -> String {
+    let files = tables.iter().fold(changes(&[("a.dlg", ":: a\nen #line:x\n")]), |files, name| {
+        files.write(&format!("locales/{name}.po"), po(&[("x", name)]))
+    });
+    let mut rig = Rig::of(files);
+    rig.director.set_locale(Some(locale));
+    rig.start();
+    assert_eq!(rig.director.story().check_locale(locale).is_ok(), rig.line() != "en", "{locale}");
+    rig.line()
+}
+
+#[test]
+fn a_locale_falls_back_as_cldr_says() {
+    let cases: [(&[&str], &[&str], &str); 13] = [
+        (&["zh", "zh-TW"], &["zh-Hant-TW", "zh-Hant", "zh_HK", "zh-MO"], "zh-TW"),
+        (&["zh-Hans", "zh-Hant"], &["zh-CN", "zh", "zh-SG"], "zh-Hans"),
+        (&["es", "es-419"], &["es-MX", "es-US"], "es-419"),
+        (&["es", "es-419"], &["es-ES"], "es"),
+        (&["pt", "pt-PT"], &["pt-AO"], "pt-PT"),
+        (&["de-DE"], &["de", "de-AT"], "de-DE"),
+        (&["no"], &["nb", "nb-NO"], "no"),
+        (&["he"], &["iw", "iw_IL"], "he"),
+        (&["tl"], &["fil-PH"], "tl"),
+        (&["sr", "sr-Latn"], &["sr-ME", "sh"], "sr-Latn"),
+        (&["de", "de-x-du", "de-formal"], &["de-x-du-kind"], "de-x-du"),
+        (&["zh"], &["zh-TW"], "zh"),
+        (&["de"], &["nl", "Old Norse", ""], "en"),
+    ];
+    for (tables, locales, wanted) in cases {
+        locales.iter().for_each(|it| assert_eq!(found(tables, it), wanted, "{it} in {tables:?}"));
+    }
+}
+
+#[test]
+fn a_tag_finds_its_own_table_before_any_other_spelling() {
+    let tables = [
+        "zh",
+        "zh-CN",
+        "zh-Hans",
+        "zh-Hant",
+        "zh-TW",
+        "zh-Hant-TW",
+        "he",
+        "iw",
+        "no",
+        "nb",
+        "pt",
+        "pt_BR",
+        "en-US",
+        "de",
+        "de-easy",
+        "de-formal",
+        "de-x-du",
+        "qaa",
+        "sh",
+        "sr-Latn",
+        "xx-1",
+    ];
+    tables.iter().for_each(|name| assert_eq!(found(&tables, name), *name));
+}
+
+#[test]
+fn a_translation_mixes_no_scripts_but_shares_fonts_and_clips() {
+    let line = |locale: &str, manifest: &str| {
+        let files = changes(&[
+            ("a.dlg", ":: a\nFog. #line:fog\n"),
+            ("cueline.toml", manifest),
+            ("locales/zh.po", &po(&[("fog", "雾")])),
+            ("locales/de.po", &po(&[("fog", "Nebel.")])),
+            ("voices/zh/fog.ogg", ""),
+        ]);
+        let mut rig = Rig::of(files.write(&format!("locales/{locale}.po"), ""));
+        rig.director.set_locale(Some(locale));
+        rig.start();
+        (rig.line(), rig.view().line().unwrap().0.voice().is_some())
+    };
+    assert_eq!(line("zh-TW", ""), ("Fog.".into(), true));
+    assert_eq!(line("zh-TW", "locales.zh-TW.fallback = 'zh'"), ("雾".into(), true));
+    assert_eq!(line("de-easy", "").0, "Nebel.");
+}
+
+#[cfg(feature = "yarn")]
+#[test]
+fn numbers_are_written_the_locales_way_only_if_the_project_asks() {
+    let plural = "[plural value={$n} other=\"% x\"/]";
+    let scripts = [
+        ("a.dlg", format!("declare n = 0\n:: a\n{{$n}} {{string($n)}} {plural}\n")),
+        (
+            "a.yarn",
+            format!("title: Start\n---\n<<declare $n = 0>>\n{{$n}} {{string($n)}} {plural}\n==="),
+        ),
+    ];
+    for (locale, numbers, wanted) in [
+        ("de", "plain", "123456.5"),
+        ("de", "locale", "123.456,5"),
+        ("fr", "locale", "123\u{202F}456,5"),
+        ("hi", "locale", "1,23,456.5"),
+        ("ar-EG", "locale", "١٢٣٬٤٥٦٫٥"),
+        ("ar-EG-u-nu-latn", "locale", "123,456.5"),
+        ("sr-Latn", "locale", "123.456,5"),
+    ] {
+        for (file, script) in &scripts {
+            let manifest = format!("locale = '{locale}'\nvalues.numbers = '{numbers}'");
+            let mut rig = Rig::of(changes(&[(file, script), ("cueline.toml", &manifest)]));
+            rig.set("n", 123_456.5);
+            rig.start();
+            assert_eq!(rig.line(), format!("{wanted} 123456.5 {wanted} x"), "{locale} in {file}");
+            let label = rig.director.label("labels.n", "{n}", &[("n", 123_456.5.into())]);
+            assert_eq!(label.as_str(), wanted);
+        }
+    }
+}
+
+#[cfg(feature = "plurals")]
+#[test]
+fn a_number_follows_the_words_round_it_through_a_change_of_locale() {
+    let mut rig = Rig::of(changes(&[
+        ("a.dlg", ":: a\nPay {2500}. #line:pay\nOwe {2500}.\n"),
+        ("locales/de.po", &po(&[("pay", "Zahl {2500}.")])),
+        ("cueline.toml", "values.numbers = 'locale'"),
+    ]));
+    rig.start();
+    assert_eq!(rig.line(), "Pay 2,500.");
+    rig.director.set_locale(Some("de"));
+    assert_eq!(rig.run(0), "now Zahl 2.500.");
+    assert_eq!(rig.press(Input::Leave), "revealed, left, Owe 2,500.");
 }

@@ -6,12 +6,13 @@ use super::meaning::{BUILT_IN, Custom, FALLBACK_RATE};
 use super::pick::alternatives;
 use super::template::Spelling;
 use super::{
-    Beat, BeatKind, Form, Hole, Meaning, Part, Picker, RichText, Ruby, Run, Style, Tag, TagPart,
-    Tags, Template, Turn,
+    Beat, BeatKind, Form, Hole, Meaning, Numbers, Part, Picker, RichText, Ruby, Run, Style, Tag,
+    TagPart, Tags, Template, Turn, ValueRules, parse_value,
 };
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::value::{Fields, Name, Value};
+use crate::model::expr::dotnet_text;
 
 /// A template with its values in.
 #[derive(Debug, Default)]
@@ -26,6 +27,7 @@ pub(crate) struct Filled {
 pub(crate) struct Filler<'a> {
     tags: &'a Tags,
     locale: &'a str,
+    pub(crate) values: &'a ValueRules,
     /// Whether a speaker that the text names is taken out of it, as in a line but not in an option.
     pub(crate) splits_speaker: bool,
     pub(crate) turn: Turn,
@@ -73,6 +75,7 @@ impl<'a> Filler<'a> {
         Self {
             tags,
             locale,
+            values: ValueRules::PLAIN,
             splits_speaker: false,
             turn: Turn::default(),
             picks: 0,
@@ -130,10 +133,7 @@ impl<'a> Filler<'a> {
                     self.filled.problems.push((hole.expr.span, limits::string_too_long()));
                     break;
                 }
-                Part::Hole(hole) => match value(hole) {
-                    Value::Text(text) => self.write(&text),
-                    other => self.write(&other.readable()),
-                },
+                Part::Hole(hole) => self.hole(hole, value),
                 Part::Tag(tag) => self.tag(tag, properties(tag, value)),
                 Part::CloseAll => {
                     self.end_ruby();
@@ -142,15 +142,49 @@ impl<'a> Filler<'a> {
                 }
                 Part::Speaker(separator, _) if !self.splits_speaker => self.write(separator),
                 Part::Speaker(separator, given) => {
-                    self.split_speaker(separator, given.as_deref().map(&mut *value));
+                    let name = given.as_deref().map(|hole| self.name(hole, value));
+                    self.split_speaker(separator, name);
                 }
                 Part::Select(selector, tag) => {
-                    match selector.pick(&properties(tag, value), self.locale) {
+                    match selector.pick(&properties(tag, value), self.locale, self.values.numbers) {
                         Ok(text) => self.write(&text),
                         Err(problem) => self.filled.problems.push((tag.span, problem)),
                     }
                 }
             }
+        }
+    }
+
+    fn hole(&mut self, hole: &Hole, value: &mut dyn FnMut(&Hole) -> Value) {
+        let numbers = self.values.numbers;
+        // Yarn has made its number text already, so that is asked for again as a number.
+        let in_yarn = hole.expr.printed_as_dotnet().filter(|_| numbers == Numbers::Locale);
+        let given = match in_yarn {
+            Some(inner) => value(&Hole::new(inner.clone())),
+            None => value(hole),
+        };
+        if let Value::Text(text) = &given {
+            return if self.values.markup.has(&hole.expr) {
+                self.parts(&parse_value(text).parts, Turn::default(), &mut |_| Value::Null);
+            } else {
+                self.write(text);
+            };
+        }
+        let plain = if in_yarn.is_some() { dotnet_text(&given).into() } else { given.readable() };
+        match numbers.write(&plain, self.locale) {
+            Some(written) => self.write(&written),
+            None => self.write(&plain),
+        }
+    }
+
+    /// The name that a tag gives a speaker. A name has no style, so any markup is taken out.
+    fn name(&self, hole: &Hole, value: &mut dyn FnMut(&Hole) -> Value) -> Value {
+        match value(hole) {
+            Value::Text(text) if self.values.markup.has(&hole.expr) => {
+                let filler = Filler::new(self.tags, self.locale);
+                filler.fill(&parse_value(&text), &mut |_| Value::Null).text.to_string().into()
+            }
+            other => other,
         }
     }
 

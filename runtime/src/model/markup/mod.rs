@@ -9,6 +9,7 @@ mod rich;
 mod ruby;
 mod standalone;
 mod template;
+mod values;
 
 pub(crate) use fill::{Filled, Filler};
 pub use meaning::TagRule;
@@ -23,6 +24,7 @@ pub use ruby::Ruby;
 pub(crate) use standalone::Standalone;
 pub(crate) use template::{Form, Hole, Part, Syntax, TagPart, Template};
 use unicode_segmentation::UnicodeSegmentation;
+pub(crate) use values::{MarkupIn, Numbers, ValueRules, parse_value};
 
 use crate::base::diagnostic::{Diagnostic, Severity};
 
@@ -37,7 +39,7 @@ use crate::base::diagnostic::{Diagnostic, Severity};
 /// assert_eq!(text.beats()[0].at, 2);
 /// ```
 pub fn parse_markup(markup: &str) -> (RichText, Vec<Diagnostic>) {
-    Standalone::parse(markup, Severity::Warning).fill(&Tags::default(), "en", None)
+    Standalone::parse(markup, Severity::Warning).fill(&Tags::default(), "en", Numbers::Plain, None)
 }
 
 /// The text of `markup` without its tags.

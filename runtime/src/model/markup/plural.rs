@@ -1,6 +1,6 @@
 //! `select`, `plural` and `ordinal`: text that is picked by a value.
 
-use super::TagPart;
+use super::{Numbers, TagPart};
 use crate::base::value::{Fields, Value};
 use crate::model::expr::dotnet_text;
 
@@ -37,7 +37,12 @@ impl Selector {
     }
 
     /// The property that `value` picks, with each `%` in it replaced by the value.
-    pub(super) fn pick(self, properties: &Fields, locale: &str) -> Result<String, String> {
+    pub(super) fn pick(
+        self,
+        properties: &Fields,
+        locale: &str,
+        numbers: Numbers,
+    ) -> Result<String, String> {
         let value = dotnet_text(properties.get("value").ok_or("this tag needs a `value`")?);
         let case = match self {
             Self::Select => value.as_str(),
@@ -51,6 +56,8 @@ impl Selector {
         let (_, text) = find(case)
             .or_else(|| find("other"))
             .ok_or_else(|| format!("this tag has no text for `{case}`"))?;
+        let is_number = matches!(properties.get("value"), Some(Value::Number(_)));
+        let value = numbers.write(&value, locale).filter(|_| is_number).unwrap_or(value);
         let pieces: Vec<_> =
             text.to_string().split("\\%").map(|piece| piece.replace('%', &value)).collect();
         Ok(pieces.join("%"))

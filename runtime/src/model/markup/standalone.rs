@@ -1,6 +1,6 @@
 //! Markup that belongs to no script, such as a label of the game's.
 
-use super::{Filler, Hole, RichText, Tags, Template, parse};
+use super::{Filler, Hole, Numbers, RichText, Tags, Template, ValueRules, parse};
 use crate::base::diagnostic::{Code, Diagnostic, Origin, Report, Severity};
 use crate::base::source::Source;
 use crate::base::value::Value;
@@ -29,6 +29,7 @@ impl Standalone {
         self,
         tags: &Tags,
         locale: &str,
+        numbers: Numbers,
         values: Option<&[(&str, Value)]>,
     ) -> (RichText, Vec<Diagnostic>) {
         let Self { source, template, mut problems } = self;
@@ -45,7 +46,10 @@ impl Standalone {
             }
             Value::Text(format!("{{{}}}", hole.expr))
         };
-        let filled = Filler::new(tags, locale).fill(&template, &mut value);
+        let (mut filler, rules) =
+            (Filler::new(tags, locale), ValueRules { numbers, ..ValueRules::default() });
+        filler.values = &rules;
+        let filled = filler.fill(&template, &mut value);
         problems.extend(filled.problems.into_iter().map(|(span, message)| {
             source.diagnostic(Severity::Warning, Code::Markup, span.range(), message)
         }));

@@ -31,7 +31,8 @@ impl<G: Any> Director<G> {
     pub fn label(&self, id: &str, source: &str, values: &[(&str, Value)]) -> RichText {
         let (label, locale) =
             self.core.text.lookup(self.story(), self.settings()).label(id, source);
-        let (text, problems) = label.fill(&self.core.text.tags, locale, Some(values));
+        let (text, problems) =
+            label.fill(&self.core.text.tags, locale, self.story().values.numbers, Some(values));
         for problem in problems {
             log::warn!("the label `{id}`: {}", problem.message);
         }
@@ -48,7 +49,8 @@ impl<G: Any> Director<G> {
         let locale = self.locale_chain().find(|it| !it.eq_ignore_ascii_case(PSEUDO_LOCALE));
         let locale = locale.unwrap_or(&self.story().locale);
         let markup = Standalone::parse(markup, Severity::Warning);
-        let (text, problems) = markup.fill(&self.core.text.tags, locale, Some(values));
+        let (text, problems) =
+            markup.fill(&self.core.text.tags, locale, self.story().values.numbers, Some(values));
         (text.with_locale(self.story().describe_locale(locale)), problems)
     }
 }

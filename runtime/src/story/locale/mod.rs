@@ -1,5 +1,6 @@
 //! Locales: which ones a story has, what each falls back to, and the tables that hold their texts.
 
+mod chain;
 pub(crate) mod clips;
 mod compare;
 mod lookup;
@@ -16,7 +17,6 @@ pub(crate) use lookup::{FoundText, Lookup, Provenance};
 pub use pseudo::PSEUDO_LOCALE;
 use table::Table;
 
-use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::value::Name;
 use crate::model::locale::Locale;
 use crate::story::Story;
@@ -27,7 +27,7 @@ pub(crate) struct Translation {
     pub(crate) name: Name,
     /// Of two that hold a text, the first counts.
     pub(crate) tables: Vec<Arc<Table>>,
-    /// What is tried next, in place of the name without its last part.
+    /// What is tried next, in place of CLDR's chain.
     pub(crate) fallback: Option<Name>,
     /// Whether it is known to lack texts.
     pub(crate) is_partial: bool,
@@ -63,40 +63,6 @@ impl Story {
         let (all, mut seen) =
             ([&self.locale].into_iter().chain(tabled).chain(beside), BTreeSet::new());
         all.map(Name::as_str).filter(|name| seen.insert(Vec::from_iter(spelling(name)))).collect()
-    }
-
-    /// The locales in which a text is looked for, in order: `pt-BR`, `pt`, and last the source's.
-    pub fn locale_chain(&self, locale: &str) -> Vec<String> {
-        let (known, mut chain) = (self.locales(), Vec::<String>::new());
-        let mut next = Some(locale);
-        while let Some(name) = next.filter(|name| {
-            !is_same(name, &self.locale) && !chain.iter().any(|tried| is_same(tried, name))
-        }) {
-            chain.push((*known.iter().find(|it| is_same(it, name)).unwrap_or(&name)).to_owned());
-            let declared = self.translation(name).and_then(|locale| locale.fallback.as_deref());
-            next = declared.or_else(|| Some(name.rsplit_once(['-', '_'])?.0));
-        }
-        chain.push(self.locale.to_string());
-        chain
-    }
-
-    /// Tests a locale that a user asked for. [`Director::set_locale`](crate::Director::set_locale)
-    /// takes any, and shows the source where it finds nothing.
-    ///
-    /// # Errors
-    /// The story has neither it nor a less specific one, and it is not the [`PSEUDO_LOCALE`].
-    pub fn check_locale(&self, locale: &str) -> Result<(), Diagnostic> {
-        let known = self.locales();
-        let mut wider =
-            std::iter::successors(Some(locale), |it| Some(it.rsplit_once(['-', '_'])?.0));
-        if is_same(locale, PSEUDO_LOCALE)
-            || wider.any(|it| known.iter().any(|has| is_same(has, it)))
-        {
-            return Ok(());
-        }
-        let list = Vec::from_iter(known.iter().copied()).join(", ");
-        let message = format!("there is no locale `{locale}`; the project has {list}");
-        Err(Diagnostic::error(Code::BadValue, "", message).with_suggestion(locale, known))
     }
 
     /// The folder that holds a locale's voice clips, if the project names one.

@@ -13,6 +13,7 @@ mod stubs;
 mod texts;
 pub(super) mod tokens;
 pub(super) mod translations;
+mod value_markup;
 mod variables;
 
 use std::collections::HashSet;
@@ -64,6 +65,7 @@ pub fn check_story(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic
     prose::check(project, &mut found);
     reach::check(project, &mut found);
     graph_markup::check(project, &mut found);
+    value_markup::check(project, &mut found);
     speakers::check(project.story(), &mut found);
     staging::check(project, &mut found);
     variables::check(project, &mut found);

@@ -92,13 +92,9 @@ fn check_ids(story: &Story, found: &mut Vec<Diagnostic>) {
 }
 
 fn check_missing(wanted: &[Wanted<'_>], locale: &str, story: &Story, found: &mut Vec<Diagnostic>) {
-    let (declared, chain) = (story.translation(locale), story.locale_chain(locale));
-    let (_, chain) = chain.split_last().unzip();
+    let (declared, chain) = (story.translation(locale), story.text_chain(locale));
     let is_covered = |text: &Wanted<'_>| {
-        chain
-            .into_iter()
-            .flatten()
-            .any(|it| text.has_field(it) || story.row(it, &text.id, text.source).is_some())
+        chain.iter().any(|it| text.has_field(it) || story.row(it, &text.id, text.source).is_some())
     };
     // A regional spelling of the source's language needs only the texts that differ.
     let is_regional = locale.split(['-', '_']).next() == story.locale.split(['-', '_']).next();
