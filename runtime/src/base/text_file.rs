@@ -36,6 +36,8 @@ impl Default for TextFile {
 impl TextFile {
     /// Decodes UTF-8 or UTF-16. `path` is what a diagnostic calls the file.
     ///
+    /// A `.po` file may be in the charset that its header names. It is then saved as UTF-8.
+    ///
     /// # Errors
     /// The file has another encoding, or is past the size limit.
     pub fn decode(path: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
@@ -51,6 +53,9 @@ impl TextFile {
             _ => UTF_8,
         };
         let (text, encoding, is_damaged) = unmarked.decode(bytes);
+        if is_damaged && let Some(text) = decode_po(path, bytes) {
+            return Ok(Self { text, ..Self::default() });
+        }
         let (at, cause) = match text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged) {
             _ if text.contains('\0') => (0, "it holds binary data, or is UTF-32"),
             Some(at) if encoding == UTF_8 => {
@@ -122,6 +127,22 @@ impl TextFile {
         let unit = if self.encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
         text.encode_utf16().flat_map(unit).collect()
     }
+}
+
+/// The charset that the header of a PO file names, and where that name stands.
+pub(crate) fn po_charset(header: &[u8]) -> Option<(&'static Encoding, Range<usize>)> {
+    const KEY: &[u8] = b"charset=";
+    let start = memchr::memmem::find(header, KEY)? + KEY.len();
+    let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"-_".contains(byte);
+    let name = start..start + header[start..].iter().take_while(is_name).count();
+    Some((Encoding::for_label(&header[name.clone()])?, name))
+}
+
+/// The text of a PO file in another charset, with UTF-8 named in that one's place.
+fn decode_po(path: &str, bytes: &[u8]) -> Option<String> {
+    let (charset, name) = po_charset(bytes).filter(|_| super::path::ends_with(path, ".po"))?;
+    let renamed = [&bytes[..name.start], b"UTF-8", &bytes[name.end..]].concat();
+    Some(charset.decode_without_bom_handling_and_without_replacement(&renamed)?.into_owned())
 }
 
 #[cfg(test)]

@@ -15,6 +15,8 @@ mod folders;
 #[cfg(all(feature = "yarn", feature = "talks", feature = "lua"))]
 mod format_pages;
 mod game;
+#[cfg(feature = "tools")]
+mod gettext;
 mod going_back;
 mod labels;
 mod language;
@@ -44,5 +46,7 @@ mod support;
 mod talks;
 #[cfg(feature = "tools")]
 mod tools;
+#[cfg(feature = "tools")]
+mod values;
 #[cfg(feature = "yarn")]
 mod yarn;

@@ -24,7 +24,7 @@ pub(super) fn merge<'a, 'b>(
         &mut matched,
         &mut left,
         |text| text.source,
-        |row| Some(row.source.as_str()).filter(|_| row.is_translated()),
+        |row| Some(row.source.as_str()).filter(|_| row.is_translated() && !row.status.is_damaged),
     );
     claim_reworded(wanted, &mut matched, &mut left);
     let is_worked_on = |row: &TableRow| row.is_translated() || has_remarks(row, &table.layout);
@@ -47,7 +47,7 @@ pub(super) fn merge<'a, 'b>(
 /// Whether someone has written in a row beside its translation, as in another locale's column.
 fn has_remarks(row: &TableRow, layout: &Layout) -> bool {
     match layout {
-        Layout::Po(_) => !row.kept.is_empty(),
+        Layout::Po(_) => !row.kept.is_empty() || !row.plural.is_empty(),
         Layout::Csv(sheet) => {
             let mut cells = row.kept.iter().zip(&sheet.columns);
             cells.any(|(cell, (_, column))| *column == Column::Other && !cell.is_empty())
@@ -110,7 +110,9 @@ fn refresh(mut row: TableRow, text: &Wanted<'_>, is_worked_on: bool) -> TableRow
         }
     }
     if !row.status.is_stale {
-        (row.previous, row.lock) = (String::new(), super::lock(text.source));
+        row.previous.clear();
+        row.previous_id.clear();
+        row.lock = super::lock(text.source);
     }
     row.status.is_retired = false;
     TableRow { id: text.id.clone(), source: text.source.to_owned(), ..row }

@@ -163,7 +163,7 @@ pub fn update_tables(
             draft: Draft::in_project(project, path, bytes),
             translated: count(|row| row.is_in_use() && !row.status.is_stale),
             stale: count(|row| row.is_in_use() && row.status.is_stale),
-            missing: count(|row| !row.is_translated() && !row.status.is_retired),
+            missing: count(|row| !row.is_in_use() && !row.status.is_retired),
             retired: count(|row| row.status.is_retired),
         })
     };

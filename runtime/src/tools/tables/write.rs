@@ -1,7 +1,10 @@
 //! Writes rows as PO or CSV, with what a translator needs to know of each.
 
+use encoding_rs::UTF_8;
+
 use super::Wanted;
 use crate::base::diagnostic::Printable;
+use crate::base::text_file::po_charset;
 use crate::story::Story;
 use crate::story::locale::table::csv::{Column, Sheet, needs_guard};
 use crate::story::locale::table::dialect::{Dialect, NEEDS_UPDATE};
@@ -28,8 +31,13 @@ pub(super) fn table(
                 "Language: {}\nMIME-Version: 1.0\nContent-Type: text/plain; charset=UTF-8\nContent-Transfer-Encoding: 8bit\n",
                 locale.replace('-', "_")
             );
-            let header =
+            let mut header =
                 header.as_deref().cloned().unwrap_or(TableRow { text, ..TableRow::default() });
+            // Letters that were escapes in another charset are written as themselves.
+            let charset = po_charset(header.text.as_bytes());
+            if let Some((_, name)) = charset.filter(|(it, _)| it.output_encoding() != UTF_8) {
+                header.text.replace_range(name, "UTF-8");
+            }
             let entries = rows.iter().map(|(row, text)| entry(row, *text, story));
             [entry(&header, None, story)].into_iter().chain(entries).collect::<Vec<_>>().join("\n")
         }
@@ -183,9 +191,20 @@ fn entry(row: &TableRow, text: Option<&Wanted<'_>>, story: &Story) -> String {
     let flags: String = fuzzy.into_iter().chain(flags.iter().map(|flag| &flag[1..])).collect();
     lines.extend((!flags.is_empty()).then(|| format!("#{flags}")));
     let (prefix, earlier) = if row.status.is_retired { ("#~ ", "#~| ") } else { ("", "#| ") };
+    lines
+        .extend((!row.previous_id.is_empty()).then(|| field(earlier, "msgctxt", &row.previous_id)));
     lines.extend((!row.previous.is_empty()).then(|| field(earlier, "msgid", &row.previous)));
     lines.extend((!row.id.is_empty()).then(|| field(prefix, "msgctxt", &row.id)));
-    lines.extend([field(prefix, "msgid", &row.source), field(prefix, "msgstr", &row.text)]);
+    lines.push(field(prefix, "msgid", &row.source));
+    match row.plural.split_first() {
+        None => lines.push(field(prefix, "msgstr", &row.text)),
+        Some((plural, forms)) => {
+            lines.push(field(prefix, "msgid_plural", plural));
+            let form =
+                |(index, form): (_, &String)| field(prefix, &format!("msgstr[{index}]"), form);
+            lines.extend(forms.iter().enumerate().map(form));
+        }
+    }
     lines.join("\n") + "\n"
 }
 

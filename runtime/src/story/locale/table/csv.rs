@@ -1,7 +1,7 @@
 //! Reads a table as a spreadsheet saves it, and Yarn Spinner's string tables.
 
 use super::dialect::{self, Dialect, NEEDS_UPDATE};
-use super::{Layout, Status, TableRow};
+use super::{Layout, Status, TableRow, spreadsheet};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
 use crate::story::locale::is_same;
@@ -9,8 +9,6 @@ use crate::story::locale::is_same;
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// How many rows of titles and remarks may stand above the header.
 const TITLE_ROWS: usize = 50;
-/// What a spreadsheet leaves in a cell whose text it took for a formula.
-const FORMULA_ERRORS: [&str; 6] = ["#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#N/A", "Err:5"];
 
 /// How a sheet is laid out.
 #[derive(Debug, Clone)]
@@ -214,32 +212,46 @@ fn row(
     let marked = cell(Column::Text).trim_start().strip_prefix(NEEDS_UPDATE).map(str::trim_start);
     let text = marked.unwrap_or(cell(Column::Text));
     let text = if source == source.trim_matches(' ') { text.trim_matches(' ') } else { text };
-    if FORMULA_ERRORS.iter().any(|error| text.starts_with(error)) {
-        report
-            .warn(
-                Code::BadValue,
-                span,
-                format!("a spreadsheet took this translation for a formula, and left `{text}`"),
-            )
-            .help("type it again with `'` in front");
-    }
+    let is_damaged = check_words(text, source, span, report);
+    let is_hash_id = id.is_empty() || super::is_hash(id);
+    // What a spreadsheet has made of the source no longer says what was translated.
+    let is_lost = spreadsheet::is_error(source) || spreadsheet::is_boolean(source);
     Some(TableRow {
         id: [Dialect::Yarn, Dialect::Godot]
             .iter()
             .find_map(|it| id.strip_prefix(it.id_prefix()))
             .unwrap_or(id)
             .to_owned(),
-        source: source.to_owned(),
+        source: if is_lost && !is_hash_id { String::new() } else { source.to_owned() },
         text: if sheet.is_guarded() { text.to_owned() } else { dialect::as_script(text) },
         status: Status {
             is_stale: marked.is_some() || status.contains("stale"),
             is_retired: status.contains("retired"),
+            is_damaged,
         },
         previous: cell(Column::Previous).to_owned(),
         lock: cell(Column::Lock).trim().to_owned(),
         span,
         kept: cells,
+        ..TableRow::default()
     })
+}
+
+/// Reports a translation that a spreadsheet has replaced. Returns whether nothing of it is left.
+fn check_words(text: &str, source: &str, span: Span, report: &mut Report<'_>) -> bool {
+    // A line may really be `#WOW!`, but then its source starts with a `#` too.
+    let is_error = spreadsheet::is_error(text) && (!source.starts_with('#') || text == source);
+    let is_shouted = source.contains(char::is_uppercase) && !source.contains(char::is_lowercase);
+    let taken_for = if is_error {
+        "a formula"
+    } else if spreadsheet::is_boolean(text) && (!is_shouted || spreadsheet::is_boolean(source)) {
+        "true or false"
+    } else {
+        return false;
+    };
+    let message = format!("a spreadsheet took this translation for {taken_for}, and left `{text}`");
+    report.warn(Code::BadValue, span, message).help("type it again with `'` in front");
+    is_error
 }
 
 /// Reports the mistakes in quoting that would move text into the wrong cell.

@@ -5,6 +5,8 @@ pub(crate) mod csv;
 #[cfg(feature = "csv")]
 pub(crate) mod dialect;
 pub(crate) mod po;
+#[cfg(feature = "csv")]
+mod spreadsheet;
 
 use std::collections::HashMap;
 
@@ -43,6 +45,10 @@ pub(crate) struct TableRow {
     pub(crate) status: Status,
     /// The source that a stale translation was made from.
     pub(crate) previous: String,
+    /// The id that gettext took a stale translation from.
+    pub(crate) previous_id: String,
+    /// Of one of gettext's plural entries, the `msgid_plural` and then each form. They are only kept.
+    pub(crate) plural: Vec<String>,
     /// Yarn's hash of the source that it was made from.
     pub(crate) lock: String,
     /// What others wrote here: a PO entry's comments and flags, or all of a sheet's cells.
@@ -57,6 +63,8 @@ pub(crate) struct Status {
     pub(crate) is_stale: bool,
     /// Its text is gone from the story. It is kept in case that comes back.
     pub(crate) is_retired: bool,
+    /// A tool has left something else in its translation's place, which is kept but never shown.
+    pub(crate) is_damaged: bool,
 }
 
 /// Whether a file of this name can be a table.
@@ -128,6 +136,6 @@ impl TableRow {
     }
 
     pub(crate) fn is_in_use(&self) -> bool {
-        self.is_translated() && !self.status.is_retired
+        self.is_translated() && !self.status.is_retired && !self.status.is_damaged
     }
 }

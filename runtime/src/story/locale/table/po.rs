@@ -2,9 +2,10 @@
 //!
 //! An update must lose nothing, so this keeps retired entries, earlier sources and comments.
 
-use super::{Layout, TableRow};
+use super::{Layout, TableRow, is_hash};
 use crate::base::diagnostic::{Code, Report};
 use crate::base::source::Span;
+use crate::base::text_file::po_charset;
 
 /// The string that a line with nothing but quotes goes on with.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -15,6 +16,11 @@ enum Field {
     Source,
     Text,
     Previous,
+    PreviousId,
+    /// `msgid_plural`.
+    Plural,
+    /// `msgstr[0]` and the like.
+    Form,
     Ignored,
 }
 
@@ -23,6 +29,9 @@ struct Reader {
     rows: Vec<TableRow>,
     row: TableRow,
     field: Field,
+    /// The field's string so far, and where it starts.
+    bytes: Vec<u8>,
+    start: Span,
     /// Where the entry's `msgid` stands, until its `msgstr` has come.
     unanswered: Option<Span>,
 }
@@ -43,16 +52,58 @@ pub(super) fn read(report: &mut Report<'_>) -> (Layout, Vec<TableRow>) {
     (Layout::Po(header.map(|index| Box::new(rows.remove(index)))), rows)
 }
 
+/// Warns of an entry that one of gettext's tools has filled, and that cannot be shown. Returns
+/// whether it is one.
+fn check_leftovers(row: &TableRow, report: &mut Report<'_>) -> bool {
+    let is_borrowed = row.status.is_stale
+        && !["", row.id.as_str()].contains(&row.previous_id.as_str())
+        && !is_hash(&row.previous_id)
+        && !["", row.source.as_str()].contains(&row.previous.as_str());
+    let (message, help) = if row.source.is_empty() && row.id.is_empty() {
+        return false;
+    } else if row.plural.iter().skip(1).any(|form| !form.is_empty()) {
+        (
+            "gettext's own plural forms are kept, but not shown".to_owned(),
+            "write `[plural={n} one=\"…\" other=\"…\"/]` in one `msgstr`",
+        )
+    } else if row.text.starts_with("#-#-#-#-#") {
+        (
+            "msgcat left several translations here, so none is shown".to_owned(),
+            "keep one, and remove the lines with `#-#-#-#-#`",
+        )
+    } else if is_borrowed && row.is_translated() {
+        (
+            format!(
+                "msgmerge copied this translation from `{}`, so it is not shown",
+                row.previous_id
+            ),
+            "translate it, and remove `fuzzy`",
+        )
+    } else {
+        return false;
+    };
+    if !row.status.is_retired {
+        report.warn(Code::BadValue, row.span, message).help(help);
+    }
+    true
+}
+
 /// What is wrong, and what to do about it.
 type Fault = (&'static str, &'static str);
 
 impl Reader {
     fn finish(&mut self, report: &mut Report<'_>) {
+        self.end_field(report);
         if let Some(span) = self.unanswered.take() {
             report.error(Code::Missing, span, "this `msgid` has no `msgstr`");
         }
-        if std::mem::take(&mut self.field) == Field::Text {
-            self.rows.push(std::mem::take(&mut self.row));
+        match std::mem::take(&mut self.field) {
+            Field::Text | Field::Form => {
+                let mut row = std::mem::take(&mut self.row);
+                row.status.is_damaged = check_leftovers(&row, report);
+                self.rows.push(row);
+            }
+            _ => self.row.plural.clear(),
         }
     }
 
@@ -68,10 +119,11 @@ impl Reader {
         let (keyword, quoted) = line.split_at(line.find('"').unwrap_or(line.len()));
         let keyword = keyword.trim_end();
         let starts_entry = earlier.is_some() || line.starts_with('#') || keyword == "msgctxt";
-        if (self.field == Field::Text && starts_entry)
+        if (matches!(self.field, Field::Text | Field::Form)
+            && (starts_entry || keyword == "domain"))
             || (keyword == "msgid"
                 && earlier.is_none()
-                && matches!(self.field, Field::Text | Field::Source))
+                && matches!(self.field, Field::Text | Field::Form | Field::Source | Field::Plural))
         {
             self.finish(report);
         }
@@ -80,28 +132,45 @@ impl Reader {
             return Ok(());
         }
         self.row.status.is_retired |= retired.is_some();
-        self.field = match (keyword, earlier) {
-            ("", _) if self.field != Field::None => self.field,
-            ("msgid", Some(_)) => Field::Previous,
-            (_, Some(_)) => Field::Ignored,
-            ("msgctxt", _) => Field::Id,
-            ("msgid", _) => {
+        if !keyword.is_empty() || self.field == Field::None {
+            self.end_field(report);
+            let field = self.field_after(keyword, earlier.is_some(), span);
+            self.field = field.inspect_err(|_| self.row.plural.clear())?;
+            self.start = span;
+        }
+        if matches!(self.field, Field::Text | Field::Form) {
+            self.row.span = self.row.span.to(span);
+        }
+        unquote(quoted, &mut self.bytes)
+    }
+
+    /// The string that a keyword starts. `is_earlier` says whether `#|` stands before it.
+    fn field_after(&mut self, keyword: &str, is_earlier: bool, span: Span) -> Result<Field, Fault> {
+        let is_form = keyword.starts_with("msgstr[");
+        Ok(match keyword {
+            "msgid" if is_earlier => Field::Previous,
+            "msgctxt" if is_earlier => Field::PreviousId,
+            _ if is_earlier => Field::Ignored,
+            "domain" => Field::Ignored,
+            "msgctxt" => Field::Id,
+            "msgid" => {
                 self.unanswered = Some(span);
                 Field::Source
             }
-            ("msgstr", _) if self.unanswered.take().is_some() => {
+            "msgid_plural" if self.field == Field::Source => {
+                self.unanswered = Some(span);
+                Field::Plural
+            }
+            _ if is_form && self.field == Field::Form => Field::Form,
+            _ if is_form || keyword == "msgstr" => {
+                let lacking = ("this `msgstr` has no `msgid`", "put its source above it");
+                self.unanswered.take().ok_or(lacking)?;
                 self.row.span = span;
-                Field::Text
-            }
-            ("msgstr", _) => {
-                return Err(("this `msgstr` has no `msgid`", "put its source above it"));
-            }
-            _ if keyword == "msgid_plural" || keyword.starts_with("msgstr[") => {
-                self.unanswered = None;
-                return Err((
-                    "gettext's own plural forms are not read",
-                    "write `[plural value={n} one=\"…\" other=\"…\"/]` in one `msgstr`",
-                ));
+                if is_form == self.row.plural.is_empty() {
+                    let help = "`msgstr[0]` goes with `msgid_plural`, and `msgstr` without";
+                    return Err(("this is the wrong kind of `msgstr`", help));
+                }
+                if is_form { Field::Form } else { Field::Text }
             }
             _ => {
                 return Err((
@@ -109,19 +178,32 @@ impl Reader {
                     "it starts with `#`, `msgctxt`, `msgid`, `msgstr` or a quote",
                 ));
             }
-        };
-        let text = unquote(quoted)?;
-        match self.field {
-            Field::Id => self.row.id += &text,
-            Field::Source => self.row.source += &text,
-            Field::Previous => self.row.previous += &text,
-            Field::Text => {
-                self.row.text += &text;
-                self.row.span = self.row.span.to(span);
+        })
+    }
+
+    /// Puts the string that has been read into its place in the row.
+    fn end_field(&mut self, report: &mut Report<'_>) {
+        let text = String::from_utf8(std::mem::take(&mut self.bytes)).unwrap_or_else(|escaped| {
+            let charset = self.rows.first().and_then(|header| po_charset(header.text.as_bytes()));
+            let charset = charset.map_or(encoding_rs::UTF_8, |(charset, _)| charset);
+            let (text, is_damaged) = charset.decode_without_bom_handling(escaped.as_bytes());
+            if is_damaged {
+                let message = format!("the escapes in this text are not {}", charset.name());
+                report
+                    .error(Code::Encoding, self.start, message)
+                    .help("write the letters themselves, or name their `charset` in the header");
             }
+            text.into_owned()
+        });
+        match self.field {
+            Field::Id => self.row.id += &*text,
+            Field::Source => self.row.source += &*text,
+            Field::Previous => self.row.previous += &*text,
+            Field::PreviousId => self.row.previous_id += &*text,
+            Field::Text => self.row.text += &*text,
+            Field::Plural | Field::Form => self.row.plural.push(text),
             Field::None | Field::Ignored => {}
         }
-        Ok(())
     }
 
     /// Keeps what an update does not write anew.
@@ -152,33 +234,33 @@ pub(crate) const ESCAPES: [(char, char); 9] = [
     ('\x0c', 'f'),
 ];
 
-/// The ASCII character that up to three octal digits stand for, and what follows them.
-fn octal(text: &str) -> Option<(char, &str)> {
+/// The byte that up to three octal digits, or `x` and two hexadecimal ones, stand for, and what follows.
+fn numbered_byte(text: &str) -> Option<(u8, &str)> {
+    let (text, radix, most) = text.strip_prefix('x').map_or((text, 8, 3), |rest| (rest, 16, 2));
     let (digits, rest) =
-        text.split_at(text.bytes().take(3).take_while(|it| matches!(it, b'0'..=b'7')).count());
-    Some((u8::from_str_radix(digits, 8).ok().filter(u8::is_ascii)?.into(), rest))
+        text.split_at(text.chars().take(most).take_while(|it| it.is_digit(radix)).count());
+    Some((u8::from_str_radix(digits, radix).ok()?, rest))
 }
 
-fn unquote(quoted: &str) -> Result<String, Fault> {
+/// Adds the bytes of a quoted string to `text`. A character's may be spread over several strings.
+fn unquote(quoted: &str, text: &mut Vec<u8>) -> Result<(), Fault> {
     const QUOTES: &str = "text stands between straight quotes, and a quote inside it is `\\\"`";
     let mut chars = quoted.strip_prefix('"').ok_or(("the text has no quotes", QUOTES))?.chars();
-    let mut text = String::with_capacity(quoted.len());
     loop {
         match chars.next().ok_or(("the quote is never closed", QUOTES))? {
-            '"' if chars.as_str().is_empty() => return Ok(text),
+            '"' if chars.as_str().is_empty() => return Ok(()),
             '"' => return Err(("there is more after the closing quote", QUOTES)),
-            '\\' if let Some((c, rest)) = octal(chars.as_str()) => {
-                text.push(c);
+            '\\' if let Some((byte, rest)) = numbered_byte(chars.as_str()) => {
+                text.push(byte);
                 chars = rest.chars();
             }
             '\\' => {
                 let letter = chars.next();
                 let escape = ESCAPES.iter().find(|(_, it)| Some(*it) == letter);
-                text.push(
-                    escape.ok_or(("PO has no such escape", "write `\\\\` for a backslash"))?.0,
-                );
+                let fault = ("PO has no such escape", "write `\\\\` for a backslash");
+                text.push(escape.ok_or(fault)?.0 as u8);
             }
-            c => text.push(c),
+            c => text.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()),
         }
     }
 }
