@@ -69,7 +69,8 @@ impl Game {
                 })
                 .command("start-over", [], |game: &mut Self| game.is_over = true)
                 .cue("jolt", ["strength"], |game: &mut Self, strength: f32| game.jolt = strength)
-                .cue("ease", ["dial", "to", "seconds"], Self::ease),
+                .cue("ease", ["dial", "to", "seconds"], Self::ease)
+                .reversible_field(|game: &mut Self| &mut game.dials),
         );
     }
 

@@ -83,6 +83,8 @@ impl Default for Keys<Button> {
             skip: vec![West],
             auto: vec![North],
             backlog,
+            back: vec![Button::LeftTrigger],
+            forward: vec![Button::RightTrigger],
             inspector: Vec::new(),
             pointer: false,
         }
@@ -222,6 +224,16 @@ mod tests {
             [(); 2].map(|()| frame(&mut state)).map(|it| (it.advance, it.fast_forward)),
             [(true, true), (false, true)]
         );
+    }
+
+    #[test]
+    fn the_triggers_go_back_and_forward() {
+        let mut state = State::default();
+        let presses = [Button::LeftTrigger, Button::RightTrigger].map(|trigger| {
+            state.set(trigger, true);
+            frame(&mut state)
+        });
+        assert_eq!(presses.map(|it| (it.back, it.forward)), [(true, false), (false, true)]);
     }
 
     #[test]

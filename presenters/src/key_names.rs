@@ -25,12 +25,14 @@ struct Stored<K> {
     backlog: Vec<Name<K>>,
     inspector: Vec<Name<K>>,
     pointer: bool,
+    back: Vec<Name<K>>,
+    forward: Vec<Name<K>>,
 }
 
 /// Copies each list of keys from one of `Keys` and `Stored` into the other.
 macro_rules! convert {
     ($from:expr => $to:ident, $each:expr) => {
-        convert!($from => $to, $each, advance up down fast_forward skip auto backlog inspector)
+        convert!($from => $to, $each, advance up down fast_forward skip auto backlog inspector back forward)
     };
     ($from:expr => $to:ident, $each:expr, $($list:ident)*) => {
         $to { $($list: $from.$list.iter().map($each).collect(),)* pointer: $from.pointer }

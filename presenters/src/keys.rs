@@ -23,6 +23,10 @@ pub struct Keys<K = KeyCode> {
     pub auto: Vec<K>,
     /// Opens and closes the backlog, if the director has a [`Backlog`](cueline::Backlog).
     pub backlog: Vec<K>,
+    /// Goes back a line or a choice, if the game [allows](cueline::Director::allows_going_back) that.
+    pub back: Vec<K>,
+    /// Goes forward again.
+    pub forward: Vec<K>,
     /// Opens and closes the inspector, in a game that has one.
     pub inspector: Vec<K>,
     /// Whether clicks, taps and the wheel count too. It means nothing for a gamepad.
@@ -41,6 +45,8 @@ impl Default for Keys {
             skip: vec![Tab],
             auto: vec![F],
             backlog: vec![H],
+            back: vec![KeyCode::PageUp],
+            forward: vec![KeyCode::PageDown],
             inspector: vec![KeyCode::F1],
             pointer: true,
         }
@@ -65,6 +71,8 @@ impl<K: Copy> Keys<K> {
         presses.skip |= down(&self.skip);
         presses.auto |= pressed(&self.auto);
         presses.backlog |= pressed(&self.backlog);
+        presses.back |= pressed(&self.back);
+        presses.forward |= pressed(&self.forward);
         presses.inspector |= pressed(&self.inspector);
     }
 }
@@ -86,6 +94,10 @@ impl Keys {
         if is_typing {
             presses.inspector = self.inspector.iter().copied().any(input::is_key_pressed);
             presses.typed = crate::typing::read();
+            // A key that types or edits does only that.
+            let is_pressed = |keys: &[KeyCode]| keys.iter().copied().any(input::is_key_pressed);
+            presses.back = presses.typed.is_empty() && is_pressed(&self.back);
+            presses.forward = presses.typed.is_empty() && is_pressed(&self.forward);
         } else {
             crate::typing::idle();
             self.read(&mut presses, input::is_key_pressed, input::is_key_down);

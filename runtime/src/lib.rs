@@ -41,7 +41,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `plurals` | The `plural` and `ordinal` tags; it is on by default |
+//! | `plurals` | The `plural` and `ordinal` tags, and numbers in the locale's way; it is on by default |
 //! | `csv` | Translations in CSV; PO needs no feature |
 //! | `yaml` | Canonical scripts in YAML |
 //! | `yarn` | Yarn Spinner 3 scripts and projects |

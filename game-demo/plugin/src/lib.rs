@@ -77,20 +77,12 @@ fn id(argument: Option<&Value>) -> Result<&str, Failure> {
 
 impl Plugin for Rules {
     fn declare(&self) -> Declaration {
-        Declaration::new("rules")
-            .function("has_item")
-            .function("issue_item")
-            .function("bag")
-            .function("price")
-            .function("quest")
-            .function("next_step")
-            .command("give-item")
-            .command("take-item")
-            .command("buy")
-            .command("start-quest")
-            .command("finish-quest")
-            .cue("flare")
-            .effect("flicker")
+        let functions = ["has_item", "issue_item", "bag", "price", "quest", "next_step"];
+        let commands = ["give-item", "take-item", "buy", "start-quest", "finish-quest"];
+        let rules = Declaration::new("rules").cue("flare").effect("flicker");
+        // They change only this plugin's state and the coins, so the player can go back over them.
+        let rules = functions.iter().fold(rules, |it, name| it.function(name).reversible(name));
+        commands.iter().fold(rules, |it, name| it.command(name).reversible(name))
     }
 
     fn call(

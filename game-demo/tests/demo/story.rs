@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cueline::{Director, Plan};
+use cueline::{Director, Input, Phase, Plan, Stage};
 use cueline_presenters::Theme;
 use game_demo::{Game, Scene};
 
@@ -45,6 +45,33 @@ fn every_conversation_and_picture_that_the_scene_names_is_there() {
     for talk in talks {
         director.play(talk, &mut Game::default()).unwrap();
     }
+}
+
+#[test]
+fn a_purchase_can_be_taken_back_and_the_sale_of_the_wick_cannot() {
+    let (mut director, mut game) = (director(), Game::default());
+    let mut after = |start: Option<&str>, inputs: &[Input]| {
+        start.into_iter().for_each(|start| _ = director.play(start, &mut game).unwrap());
+        director.update(0.0, &mut game);
+        for input in inputs {
+            director.input(Stage::MAIN, input.clone());
+            director.update(0.0, &mut game);
+        }
+        let bag = director.variables(&mut game).evaluate(&"bag()".parse().unwrap()).unwrap();
+        (game.coins, bag.to_string(), director.view(Stage::MAIN).unwrap().phase())
+    };
+    let rope = [Input::Leave, Input::Choose(2)];
+    assert_eq!(after(Some("tobbin"), &rope), (2, "rope".into(), Phase::Typing));
+    assert_eq!(after(None, &[Input::Back]), (4, String::new(), Phase::Choosing));
+    assert_eq!(after(None, &[Input::Forward]), (2, "rope".into(), Phase::Revealed));
+
+    director.variables(&mut game).evaluate(&"issue_item('wick')".parse().unwrap()).unwrap();
+    director.play("vane/offer", &mut game).unwrap();
+    for input in [Input::Complete, Input::Choose(0), Input::Back] {
+        director.input(Stage::MAIN, input);
+        director.update(0.0, &mut game);
+    }
+    assert_eq!(game.coins, 42);
 }
 
 /// Plays a plan from a new game to its last choice. Returns the coins, and what is in the bag.

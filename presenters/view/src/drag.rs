@@ -35,7 +35,7 @@ pub(crate) enum Drag {
 }
 
 /// How far a finger may slip in a tap, in logical pixels.
-const SLIP: f32 = 8.0;
+pub(crate) const SLIP: f32 = 8.0;
 /// How far beside a scroll bar a finger still takes hold of it, in logical pixels.
 const REACH: f32 = 8.0;
 /// The seconds in which coasting slows to about a third.

@@ -27,6 +27,11 @@ pub struct Presses {
     pub auto: bool,
     /// The button for the backlog was pressed.
     pub backlog: bool,
+    /// The button that [goes back](cueline::Input::Back) was pressed. With
+    /// [`fast_forward`](Self::fast_forward), it goes back as far as the last choice.
+    pub back: bool,
+    /// The button that goes forward again was pressed.
+    pub forward: bool,
     /// The button for the inspector was pressed.
     pub inspector: bool,
     /// Where the pointer or the finger is, in the window's logical pixels.

@@ -209,6 +209,15 @@ fn an_undone_command_and_a_script_may_change_one_field() {
 }
 
 #[test]
+fn a_part_of_the_game_that_commands_and_cues_change_can_go_back_whole() {
+    let done = Bindings::new().reversible_field(|it: &mut Game| &mut it.done);
+    let mut rig = bound("do fade to=1\nOne.\ndo fade to=2\nTwo.\ndo fade to=3\nThree.", done);
+    rig.leave(2);
+    rig.press(Input::Back);
+    assert_eq!(rig.game.done, ["fade to=1", "fade to=2"]);
+}
+
+#[test]
 fn any_format_can_fix_a_choice() {
     let scripts = [
         ("a.dlg", ":: a\nOne.\n? Swear #fixed\n? Stall\nTwo.\nThree.\n"),

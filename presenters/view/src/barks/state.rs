@@ -174,4 +174,9 @@ impl Plugin for Barks {
         self.cooldowns = saved.cooldowns;
         Ok(())
     }
+
+    /// Barks go on as they are when the player goes back.
+    fn checkpoint(&self, _: Stage) -> Result<serde_json::Value, Failure> {
+        Ok(serde_json::Value::Null)
+    }
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use cueline::{AutoAdvance, Director, Input, Phase, Stage, View};
 
 use super::Presenter;
+use super::going_back::{Finger, Swipe};
 use super::scrolling::Dragging;
 use crate::input::{InputDevice, Presses, Scrolling};
 use crate::math::Vec2;
@@ -23,6 +24,7 @@ pub(super) struct InputState {
     pub(super) pointer: Option<Vec2>,
     pub(super) clicked_link: Option<Arc<str>>,
     pub(super) dragging: Option<Dragging>,
+    pub(super) swipe: Option<Swipe>,
     /// The stages that the held key is fast-forwarding. The game may set that control too, so only
     /// those that were set here are reset.
     fast_forwarded: Vec<Stage>,
@@ -51,6 +53,7 @@ impl Default for InputState {
             pointer,
             clicked_link,
             dragging: None,
+            swipe: None,
             fast_forwarded,
             listening,
         }
@@ -117,9 +120,18 @@ impl Presenter {
                 .map(|view| view.id().stage()),
         );
         let has_scrolled = self.scroll_by_wheel(&listening, &presses);
+        let back_stage = self.back_stage(director, &listening);
+        if let Some(stage) = back_stage.filter(|_| !has_scrolled) {
+            self.wheel_back(director, stage, &mut presses);
+        }
         let wheel = std::mem::take(&mut presses.wheel);
         presses.moved = presses.moved.saturating_add(if has_scrolled { 0 } else { wheel });
+        let finger = Finger { at: presses.pointer, is_new: presses.click };
         self.drag(director, &listening, elapsed, &mut presses);
+        match back_stage {
+            Some(stage) => self.swipe_back(director, stage, finger, &mut presses),
+            None => self.input.swipe = None,
+        }
         self.point_at_links(&mut presses);
         let presses = &presses;
         let skips = self.input.hold_skip(presses.skip, elapsed);
@@ -137,6 +149,11 @@ impl Presenter {
                     AutoAdvance::Off
                 };
             }
+            if let Some(input) = presses.back_or_forward().filter(|_| back_stage == Some(stage)) {
+                director.input(stage, input);
+                self.input.is_used = true;
+                continue;
+            }
             let inputs = director
                 .view(stage)
                 .map(|view| self.interpret(view, presses, skips))
@@ -149,7 +166,8 @@ impl Presenter {
                 .drain(..)
                 .for_each(|stage| director.controls_mut(stage).fast_forward = false);
         }
-        let is_dragging = presses.pointer_down && self.input.dragging.is_some();
+        let is_dragging =
+            presses.pointer_down && (self.input.dragging.is_some() || self.input.swipe.is_some());
         self.input.is_used |= self.input.clicked_link.is_some() || has_scrolled || is_dragging;
         self.input.pointer = presses.pointer;
         self.input.listening = listening;

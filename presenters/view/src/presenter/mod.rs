@@ -3,6 +3,7 @@
 mod answering;
 mod badges;
 mod crowd;
+mod going_back;
 mod hooks;
 mod input_state;
 mod open_backlog;
@@ -338,6 +339,7 @@ impl Presenter {
             }
             match event {
                 EventKind::Question(_) => self.panels.entry(id.stage()).or_default().typed = None,
+                EventKind::BackRefused(barrier) => log::info!("cannot go back: {barrier}"),
                 EventKind::Chosen { .. }
                 | EventKind::Answered { .. }
                 | EventKind::WentBack { .. } => {

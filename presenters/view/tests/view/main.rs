@@ -12,6 +12,7 @@ mod effects;
 mod fonts;
 mod frame;
 mod game;
+mod going_back;
 mod input;
 mod inspector;
 mod jpeg;

@@ -63,6 +63,20 @@ pub(crate) struct Handlers {
     pub(crate) layers: Vec<Box<dyn Layer>>,
     /// The names that going back may pass, and what takes each such command back.
     pub(crate) reversible: HashMap<Name, Option<Undo>>,
+    /// Each copies a part of the game that goes back with the player.
+    pub(crate) copiers: Vec<Copier>,
+}
+
+type Copier = Box<dyn Fn(&mut dyn Any) -> Option<FieldCopy> + Send>;
+type PutBack = Box<dyn FnOnce(&mut dyn Any) + Send>;
+
+/// A copy of a part of the game, which can put itself back.
+pub(crate) struct FieldCopy(pub(crate) PutBack);
+
+impl std::fmt::Debug for FieldCopy {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("FieldCopy")
+    }
 }
 
 impl Handlers {
@@ -119,6 +133,7 @@ impl Handlers {
             .for_each(|(kind, named)| self.named.entry(kind).or_default().extend(named));
         self.fallbacks.extend(newer.fallbacks);
         self.layers.extend(newer.layers);
+        self.copiers.extend(newer.copiers);
     }
 }
 

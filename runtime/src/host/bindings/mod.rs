@@ -12,7 +12,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 pub use access::Access;
-pub(crate) use handlers::{BoundHandlers, Closure, Handlers};
+pub(crate) use handlers::{BoundHandlers, Closure, FieldCopy, Handlers};
 use handlers::{FunctionClosure, HandlerClosure};
 pub use storage::Storage;
 use storage::{Cell, Inside};
@@ -177,6 +177,25 @@ impl<G: Any> Bindings<G> {
     ) -> Self {
         let run = move |game: &mut dyn Any, done: &Command| typed(game).map(|it| undo(it, done));
         self.handlers.reversible.insert(command.into(), Some(Box::new(run)));
+        self
+    }
+
+    /// Has a part of the game [go back](crate::Input::Back) with the player, such as the camera
+    /// that cues move. It is cloned before each line, so keep it small. Only dialogue should change it
+    /// during a conversation, since it is put back whole.
+    pub fn reversible_field<T: Clone + Send + 'static>(
+        mut self,
+        field: impl Fn(&mut G) -> &mut T + Send + Sync + 'static,
+    ) -> Self {
+        let field = Arc::new(field);
+        self.handlers.copiers.push(Box::new(move |game| {
+            let (copy, field) = (field(game.downcast_mut()?).clone(), field.clone());
+            Some(FieldCopy(Box::new(move |game| {
+                if let Some(game) = game.downcast_mut() {
+                    *field(game) = copy;
+                }
+            })))
+        }));
         self
     }
 

@@ -8,6 +8,7 @@ mod undo;
 
 use std::collections::VecDeque;
 
+use super::bindings::FieldCopy;
 use super::plugin::Checkpoints;
 use super::state::Counts;
 use super::store::Holder;
@@ -56,6 +57,7 @@ enum Entry {
     Mark {
         seed: u64,
         plugins: Checkpoints,
+        game: Vec<FieldCopy>,
     },
     Variable {
         name: Name,

@@ -39,7 +39,9 @@ impl Host<'_> {
             Ok((plugins, bytes)) => {
                 let mark = journal.end();
                 journal.checkpoints.clone_from(&plugins);
-                journal.push(Entry::Mark { seed, plugins }, bytes);
+                let copiers = services.handlers.of(self.conversation).flat_map(|it| &it.copiers);
+                let game = copiers.filter_map(|copy| copy(self.game)).collect();
+                journal.push(Entry::Mark { seed, plugins, game }, bytes);
                 Some(mark)
             }
             Err(plugin) => {

@@ -75,7 +75,8 @@ impl Host<'_> {
             let is_last = self.services.journal.end() == mark;
             let state = &mut self.services.state;
             match entry {
-                Entry::Mark { seed, plugins } if is_last => {
+                Entry::Mark { seed, plugins, game } if is_last => {
+                    game.into_iter().for_each(|copy| copy.0(self.game));
                     state.rng.seed(seed);
                     if let Some(conversation) = self.conversation {
                         self.services.plugins.go_back(conversation.stage, &plugins);

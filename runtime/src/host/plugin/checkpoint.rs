@@ -10,7 +10,7 @@ use crate::host::guarded;
 use crate::model::command::Failure;
 use crate::model::controls::Stage;
 
-/// One state for each plugin, in their order. Adding or removing a plugin makes them void.
+/// One state for each plugin, in their order. Replacing or removing a plugin makes them void.
 pub(crate) type Checkpoints = Vec<Arc<Value>>;
 
 /// About how many bytes a state holds.

@@ -219,7 +219,11 @@ impl Services {
             }
         };
         let name = slot.declaration.name.clone();
-        self.journal.cut(Barrier::Plugin(name.clone()));
+        // Earlier checkpoints lack it, which does no harm if it is new and scripts cannot call it.
+        let is_new = slots.iter().all(|old| old.declaration.name != name);
+        if !is_new || !slot.declaration.reversible.is_empty() {
+            self.journal.cut(Barrier::Plugin(name.clone()));
+        }
         let Some(old) = slots.iter_mut().find(|old| old.declaration.name == name) else {
             unreported.extend(parked.remove(&name).and_then(|state| slot.restore(state)));
             return slots.push(slot);

@@ -24,6 +24,14 @@ impl Gatherer<'_> {
                 (["start" | "entries"] | ["migrate", "resume", ..], Some(name)) => {
                     self.node(name, within);
                 }
+                (["going_back", "reversible"] | ["values", "markup"], Some(name))
+                    if self
+                        .analysis
+                        .story
+                        .knows_variable(&crate::model::expr::variable_name(name)) =>
+                {
+                    self.variable(name, Role::Use, within);
+                }
                 (["speakers", _, "name"] | ["labels", _], Some(_)) => {
                     self.holes(within, Quotes::Single)
                 }
