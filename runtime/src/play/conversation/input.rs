@@ -30,7 +30,7 @@ impl Conversation {
             _ if matches!(input, Input::SkipSeen) => self.skip(Skip::SeenLines, playback)?,
             _ if matches!(input, Input::Back) => self.go_back(Reach::OneStop, playback)?,
             _ if matches!(input, Input::BackToChoice) => {
-                self.go_back(Reach::LastChoice, playback)?
+                self.go_back(Reach::LastChoice, playback)?;
             }
             _ if matches!(input, Input::Forward) => self.go_forward(playback)?,
             Activity::Speaking(speaking) => match (input, speaking.phase()) {
