@@ -14,6 +14,8 @@ const LEFT: u32 = 0xff51;
 const TAB: u32 = 0xff09;
 const F5: u32 = 0xffc2;
 const F9: u32 = 0xffc6;
+const PAGE_UP: u32 = 0xff55;
+const PAGE_DOWN: u32 = 0xff56;
 
 fn shows(color: u32) -> impl Fn(&Demo) -> bool {
     move |demo| demo.shows(color)
@@ -115,6 +117,20 @@ fn a_save_in_mid_conversation_brings_back_the_line_the_coins_and_the_bag() {
     demo.awaits("reloaded");
     demo.press(F9);
     demo.awaits("line Tobbin: Fresh on Tuesday, 3 and herring.");
+}
+
+#[test]
+#[ignore = "needs an X display"]
+fn page_up_takes_a_purchase_back_and_page_down_makes_it_again() {
+    let demo = Demo::start("tobbin");
+    demo.awaits("revealed");
+    demo.buy_a_herring();
+    demo.edit("scripts/tobbin.dlg", "Fresh on Tuesday.", "Fresh on Tuesday, {coins} and {bag()}.");
+    demo.awaits("reloaded");
+    demo.press(PAGE_UP);
+    demo.awaits("menu 4:  Lamp oil, for 6");
+    demo.press(PAGE_DOWN);
+    demo.traces(&["command buy id=herring", "line Tobbin: Fresh on Tuesday, 3 and herring."]);
 }
 
 #[test]
