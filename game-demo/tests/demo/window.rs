@@ -130,7 +130,11 @@ fn page_up_takes_a_purchase_back_and_page_down_makes_it_again() {
     demo.press(PAGE_UP);
     demo.awaits("menu 4:  Lamp oil, for 6");
     demo.press(PAGE_DOWN);
-    demo.traces(&["command buy id=herring", "line Tobbin: Fresh on Tuesday, 3 and herring."]);
+    demo.traces(&[
+        "chosen 1",
+        "command buy id=herring",
+        "line Tobbin: Fresh on Tuesday, 3 and herring.",
+    ]);
 }
 
 #[test]

@@ -60,10 +60,10 @@ pub(crate) enum Provenance {
 impl<'a> Lookup<'a> {
     /// A translation with an error is passed over.
     pub(crate) fn find(self, unit: &Unit, text: &'a Text, id: &dyn ToString) -> FoundText<'a> {
-        let mut problems = Vec::new();
+        let (mut problems, mut tried) = (Vec::new(), Vec::new());
         let found = self.chain.iter().find_map(|locale| {
             let (template, provenance) =
-                self.in_locale(locale, unit, text, &id.to_string(), &mut problems)?;
+                self.in_locale(locale, unit, text, &id.to_string(), &mut problems, &mut tried)?;
             Some((template, locale.as_str(), provenance))
         });
         let (template, locale, provenance) = found.unwrap_or((
@@ -127,6 +127,7 @@ impl<'a> Lookup<'a> {
         text: &'a Text,
         id: &str,
         problems: &mut Vec<(Code, String)>,
+        tried: &mut Vec<String>,
     ) -> Option<(Cow<'a, Template>, Provenance)> {
         let beside = || Some((Cow::Borrowed(text.beside(locale)?), Provenance::Other));
         if text.source.is_empty() {
@@ -156,8 +157,14 @@ impl<'a> Lookup<'a> {
             is_usable.then_some((Cow::Owned(template), provenance))
         };
         let given = self.translator.and_then(|it| it.translate(locale, id, &text.source));
+        // A translator may give the same words for each locale of the chain. Their error counts once.
         given
-            .and_then(|words| parse(&words, Provenance::Other))
+            .filter(|words| !tried.contains(words))
+            .and_then(|words| {
+                let parsed = parse(&words, Provenance::Other);
+                tried.extend(parsed.is_none().then_some(words));
+                parsed
+            })
             .or_else(|| {
                 let (_, row) = self.story.row(locale, id, &text.source)?;
                 parse(&row.text, Provenance::Table)
