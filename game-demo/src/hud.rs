@@ -49,7 +49,7 @@ impl Hud {
             self.blocks.clear();
         }
         self.canvas.begin(paint::viewport());
-        let lines = dialogue.preview("hud", 32, game).unwrap_or_default();
+        let lines = dialogue.preview("hud", 48, game).unwrap_or_default();
         let words =
             |slot| lines.iter().find(|it| it.meta().text("slot") == Some(slot)).map(Line::text);
         let mut say =

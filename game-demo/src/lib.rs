@@ -33,4 +33,6 @@ mod manual {
     struct Patches;
     #[doc = include_str!("../../docs/shipping.md")]
     struct Shipping;
+    #[doc = include_str!("../../docs/accessibility.md")]
+    struct Accessibility;
 }

@@ -1,6 +1,7 @@
 //! Lantern Pier, the Cueline demo: a thin executor. Its rules are in `plugin`, and all the rest is
 //! in `dialogue-data`.
 
+mod guide;
 mod hud;
 mod light;
 mod options;
@@ -59,7 +60,7 @@ async fn play(options: &Options) -> Result<(), Errors> {
         next_frame().await;
         // By now the frame that shows them is on screen.
         if let Some(trace) = &mut trace {
-            trace.frame(&events);
+            trace.frame(&events, session.dialogue.presenter().announcements());
         }
     }
 }

@@ -15,7 +15,10 @@ pub(crate) struct Options {
     /// Where F5 saves [default: beside the program]
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Print each line, menu, command and problem
+    /// Start with everything spoken aloud, as the key V does
+    #[arg(long)]
+    pub(crate) self_voicing: bool,
+    /// Print each line, menu, command, problem and announcement
     #[arg(long)]
     pub(crate) trace: bool,
     /// Rebuild and reload the plugin, or this copy of it, whenever its source is saved

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use cueline::{Diagnostic, Errors, Events, Stage};
-use cueline_presenters::{Bark, Dialogue};
+use cueline::{Diagnostic, Errors, Event, EventKind, Events, Stage};
+use cueline_presenters::{Bark, Dialogue, Urgency};
 use game_demo::{Game, Scene, Slot, Thing};
 use macroquad::input::{KeyCode, is_key_down, is_key_pressed};
 
+use crate::guide;
 use crate::hud::Hud;
 use crate::options::Options;
 use crate::paint::Painter;
@@ -51,7 +52,7 @@ impl Session {
             (game.place, game.x) = (place.id.clone(), x - POLITE);
         }
         dialogue.play(options.start.as_deref().unwrap_or_default(), &mut game)?;
-        Ok(Self {
+        let mut session = Self {
             dialogue,
             game,
             scene,
@@ -63,7 +64,11 @@ impl Session {
             goal: None,
             painter: Painter::default(),
             hud: Hud::default(),
-        })
+        };
+        if options.self_voicing {
+            session.toggle_voice();
+        }
+        Ok(session)
     }
 
     pub(crate) fn report(&mut self, topic: Topic, problems: Vec<Diagnostic>) {
@@ -73,6 +78,13 @@ impl Session {
 
     pub(crate) fn update(&mut self, seconds: f32) -> Events {
         let events = self.dialogue.update(seconds, &mut self.game);
+        let has_ended = |event: &Event| {
+            event.kind == EventKind::Ended
+                && event.conversation.is_some_and(|id| id.stage() == Stage::MAIN)
+        };
+        if events.iter().any(has_ended) && !self.game.is_over {
+            guide::look_around(Urgency::Queue, &self.scene, &mut self.game, &mut self.dialogue);
+        }
         self.follow_edits();
         if self.game.is_over {
             self.new_game.restore(&mut self.game, &mut self.dialogue);
@@ -116,6 +128,9 @@ impl Session {
         if is_key_pressed(KeyCode::F2) {
             self.dialogue.open_in_editor();
         }
+        if !is_typing {
+            self.take_settings_keys();
+        }
         if is_key_pressed(KeyCode::F5) {
             let saved = Slot::of(&self.game, &mut self.dialogue).write(&self.save_file);
             self.tell("saved", saved.map(|()| Vec::new()));
@@ -130,9 +145,33 @@ impl Session {
         }
     }
 
+    fn take_settings_keys(&mut self) {
+        if is_key_pressed(KeyCode::V) {
+            self.toggle_voice();
+        }
+        if is_key_pressed(KeyCode::C) {
+            let mut wishes = self.dialogue.presenter().preferences();
+            wishes.captions = !wishes.captions;
+            self.dialogue.presenter_mut().set_preferences(wishes);
+        }
+        if is_key_pressed(KeyCode::R) && self.dialogue.is_active(Stage::MAIN) {
+            self.dialogue.presenter_mut().announce_again();
+        } else if is_key_pressed(KeyCode::R) {
+            guide::look_around(Urgency::Interrupt, &self.scene, &mut self.game, &mut self.dialogue);
+        }
+    }
+
+    fn toggle_voice(&mut self) {
+        let mut wishes = self.dialogue.presenter().preferences();
+        wishes.self_voicing = !wishes.self_voicing;
+        self.dialogue.presenter_mut().set_preferences(wishes);
+        guide::say(&["voice"], Urgency::Interrupt, &mut self.game, &mut self.dialogue);
+    }
+
     fn tell(&mut self, notice: &'static str, outcome: Result<Vec<Diagnostic>, Diagnostic>) {
         if outcome.is_ok() {
             self.hud.announce(notice);
+            guide::say(&[notice], Urgency::Interrupt, &mut self.game, &mut self.dialogue);
         }
         self.report(Topic::Save, outcome.unwrap_or_else(|refusal| vec![refusal]));
     }
@@ -156,8 +195,15 @@ impl Session {
 
     fn walk(&mut self, seconds: f32) {
         let is_free = self.is_free();
-        let held = |keys: [KeyCode; 2]| f32::from(is_free && keys.into_iter().any(is_key_down));
-        let wanted = held([KeyCode::Right, KeyCode::D]) - held([KeyCode::Left, KeyCode::A]);
+        let is_guided = self.dialogue.presenter().preferences().self_voicing;
+        let is_active = if is_guided { is_key_pressed } else { is_key_down };
+        let held = |keys: [KeyCode; 2]| f32::from(is_free && keys.into_iter().any(is_active));
+        let mut wanted = held([KeyCode::Right, KeyCode::D]) - held([KeyCode::Left, KeyCode::A]);
+        if is_guided && wanted != 0.0 {
+            let direction = std::mem::take(&mut wanted);
+            self.goal = None;
+            guide::step(direction, &self.scene, &mut self.game, &mut self.dialogue);
+        }
         let (place, from) = (self.game.place.clone(), self.game.x);
         self.direction = self.goal.map_or(wanted, |goal| (goal - from).signum());
         self.game.update(seconds, self.direction, &self.scene);

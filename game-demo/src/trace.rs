@@ -1,6 +1,7 @@
 //! What `--trace` prints. The window tests follow the game by it.
 
 use cueline::{Event, EventKind, Events, Stage};
+use cueline_presenters::Announcement;
 
 #[derive(Default)]
 pub(crate) struct Trace {
@@ -8,12 +9,13 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
-    pub(crate) fn frame(&mut self, events: &Events) {
+    pub(crate) fn frame(&mut self, events: &Events, announcements: &[Announcement]) {
         let textures = macroquad::telemetry::textures_count();
         if std::mem::replace(&mut self.textures, textures) != textures {
             println!("textures {textures}");
         }
         events.iter().for_each(event);
+        announcements.iter().for_each(|announcement| println!("say {}", announcement.text));
     }
 }
 

@@ -54,6 +54,12 @@ impl<G: Any> Dialogue<G> {
     }
 
     fn with_devices(inner: cueline_view::Dialogue<G>) -> Self {
+        #[cfg(all(feature = "speech", any(target_os = "linux", target_os = "macos", windows)))]
+        let inner = {
+            let mut voiced = inner;
+            voiced.presenter_mut().set_speech(cueline_view::SystemVoice::default());
+            voiced
+        };
         #[cfg_attr(not(feature = "audio"), expect(unused_mut))]
         let mut dialogue = Self {
             inner,

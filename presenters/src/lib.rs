@@ -31,6 +31,7 @@
 //! | `audio` | Typing blips, `[sfx=…/]` markers and voice clips |
 //! | `audio-on-request` | The same, only in a dialogue whose `enable_audio` is called |
 //! | `gamepad` | Gamepads |
+//! | `speech` | The system's voice for self-voicing, on Linux, Windows and macOS |
 //! | `inspector` | A panel over the game that shows and changes the state of its dialogue |
 //! | `dictionaries` | Rows of Thai, Lao, Khmer and Burmese break between words |
 //! | `check` | The checks of `cueline check` that need a theme |
@@ -62,7 +63,9 @@ pub use cueline_view::{
     Measure, Measuring, Palette, Part, PartTheme, Preferences, Presses, Screenshot, Shape,
     TextBlock, TextStyle, Theme, Who, Words,
 };
-pub use cueline_view::{Channel, FontFile, InputDevice, Volumes};
+pub use cueline_view::{
+    Announcement, AnnouncementKind, Channel, FontFile, InputDevice, Speech, Urgency, Volumes,
+};
 pub use dialogue::Dialogue;
 #[cfg(feature = "gamepad")]
 pub use gamepad::Button;

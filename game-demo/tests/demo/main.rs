@@ -6,6 +6,8 @@ mod code;
 mod rules;
 #[cfg(target_os = "linux")]
 mod soak;
+#[cfg(target_os = "linux")]
+mod speech;
 mod story;
 #[cfg(target_os = "linux")]
 mod window;

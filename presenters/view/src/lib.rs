@@ -35,6 +35,7 @@
 //! | Gives dialogue a rectangle or a render target | [`Surface`] |
 //! | Draws | [`Frame`], which includes the error overlay and the inspector |
 //! | Plays sounds and voice | [`AudioOutput`] |
+//! | Speaks for a player who cannot see | [`Speech`], or [`Presenter::announcements`] |
 //!
 //! Under [`Dialogue`], a [`Presenter`] lays conversations out on a [`Canvas`], as a [`Theme`] says.
 //!
@@ -46,6 +47,7 @@
 //! | `tools-in-release` | Live reload and the inspector in release builds too, as for writers |
 //! | `inspector` | A panel over the game that shows and changes the state of its dialogue |
 //! | `dictionaries` | Rows of Thai, Lao, Khmer and Burmese break between words |
+//! | `speech` | `SystemVoice`, which speaks announcements on Linux, Windows and macOS |
 //! | `check` | The checks of `cueline check` that need a theme |
 
 mod actors;
@@ -75,6 +77,7 @@ mod surface;
 mod text;
 mod text_field;
 mod theme;
+mod voicing;
 mod words;
 
 pub use actors::{Actors, Figure, Who};
@@ -97,6 +100,9 @@ pub use sound::{
 pub use surface::Surface;
 pub use text::{Align, Font, TextBlock, TextStyle};
 pub use theme::{FontFile, Preferences, Theme};
+#[cfg(all(feature = "speech", any(target_os = "linux", target_os = "macos", windows)))]
+pub use voicing::SystemVoice;
+pub use voicing::{Announcement, AnnouncementKind, Speech, Urgency};
 pub use words::Words;
 // For the player of `cueline export`, and no part of the stable API.
 #[doc(hidden)]

@@ -35,7 +35,7 @@ pub use explore::{
     Coverage, Ending, Exploration, Exploring, Finding, Limit, Progress, Route, Tally, explore,
 };
 pub use graph::{MapFormat, map};
-pub use proof::{Proof, Shown, proofs};
+pub use proof::{LineTimer, Proof, Shown, proofs};
 pub use rewrite::Draft;
 pub use scaffold::{new_novel, new_project};
 pub use starts::{check_default_start, starts};

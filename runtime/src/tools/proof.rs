@@ -1,5 +1,7 @@
 //! Every line and menu of a story as a presenter would get it, without playing.
 
+use std::time::Duration;
+
 use super::stand_in;
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::source::{Source, Span};
@@ -21,10 +23,23 @@ pub struct Proof<'a> {
     pub shown: Shown,
     /// Whether any of it, the speaker's name included, differs from the source locale's.
     pub is_translated: bool,
+    /// How it moves on, if it is a line that only its own `auto` keeps on screen.
+    pub timer: Option<LineTimer>,
     source: &'a Source,
     span: Span,
     /// Its place in its script, if the place above is in a table.
     translates: Option<(&'a Source, Span)>,
+}
+
+/// The timing of a line that moves on by itself, with no voice clip or sequence to wait
+/// for, and no menu to stay above.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct LineTimer {
+    /// How long it stays once it is typed.
+    pub delay: Duration,
+    /// The multiple of the usual pace at which it is typed.
+    pub speed: f32,
 }
 
 /// What a [`Proof`] is of.
@@ -97,9 +112,20 @@ pub fn proofs<'a>(project: &'a Project, locale: &str) -> Vec<Proof<'a>> {
         };
         let own = (&story.unit(at).source, story.op(at).span);
         let (source, span) = row.unwrap_or(own);
-        Some(Proof { shown, is_translated, source, span, translates: row.map(|_| own) })
+        let timer = timer(at, shown.line(), story);
+        Some(Proof { shown, is_translated, timer, source, span, translates: row.map(|_| own) })
     };
     shown.into_iter().enumerate().filter_map(proof).collect()
+}
+
+fn timer(at: Position, line: &Line, story: &Story) -> Option<LineTimer> {
+    let OpKind::Line(step) = &story.op(at).kind else { return None };
+    let hints = step.hints();
+    let delay = hints.auto_advance?.into();
+    let is_above_menu = matches!(&story.op(at.next()).kind, OpKind::Fork(fork)
+        if matches!(fork.rule, Rule::Menu) && fork.menu.as_ref().is_none_or(|it| it.prompt.text.source.is_empty()));
+    let is_held = line.voice().is_some() || hints.sequence.is_some() || is_above_menu;
+    (!is_held).then(|| LineTimer { delay, speed: hints.speed.unwrap_or(1.0) })
 }
 
 fn table_row<'a>(

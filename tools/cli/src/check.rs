@@ -24,6 +24,9 @@ pub(crate) struct Options {
     /// Also lay out every line and menu, in every locale and window. It needs no display
     #[arg(long)]
     fit: bool,
+    /// Also check contrast, text size, fit at 200%, flashing and reading time, under every theme
+    #[arg(long)]
+    accessibility: bool,
     /// Leave out the warnings with this code. Repeatable
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code)]
     allow: Vec<Code>,
@@ -36,6 +39,10 @@ fn code(name: &str) -> Result<Code, String> {
 pub(crate) fn run(options: &Options) -> Result<(), Exit> {
     let Workspace { root, project, .. } = Workspace::read(&options.path)?;
     let mut found = crate::progress::during("checking", || problems(&project, options.fit));
+    if options.accessibility && !found.iter().any(Diagnostic::is_error) {
+        found.extend(crate::progress::during("checking", || check::accessibility(&project)));
+        project.manifest().sift(&mut found);
+    }
     found.retain(|problem| problem.is_error() || !options.allow.contains(&problem.code));
     let found = root.fold(&found);
     let count = |severity| found.iter().filter(|it| it.first.severity == severity).count();
@@ -74,7 +81,8 @@ pub(crate) fn problems(project: &Project, is_fit: bool) -> Vec<Diagnostic> {
         let is_themed = !of_theme.iter().any(Diagnostic::is_error);
         found.extend(of_theme);
         found.extend(check::damaged_assets(project));
-        found.extend(tools::check_story(project, &crate::translate::labels(project, &theme)));
+        let texts = crate::translate::texts(project, &theme);
+        found.extend(tools::check_story(project, &crate::translate::as_labels(&texts)));
         if is_themed {
             let place = |problem: &Diagnostic| (problem.file.clone(), problem.line);
             let all = project.diagnostics().iter().chain(&*found);

@@ -78,7 +78,8 @@ pub(crate) fn translate(options: &Translate) -> Result<(), Exit> {
     }
     let (theme, _) = Theme::of(&project).map_err(|errors| root.refuse(&errors))?;
     let source = project.clone();
-    let labels = labels(&source, &theme);
+    let texts = texts(&source, &theme);
+    let labels = as_labels(&texts);
     let format = match options.format {
         Format::Po => TableFormat::Po,
         Format::Csv => TableFormat::Csv,
@@ -105,11 +106,16 @@ pub(crate) fn translate(options: &Translate) -> Result<(), Exit> {
 }
 
 /// The texts of the presenters and of the player that a project's tables are to have, each with its id.
-pub(crate) fn labels<'a>(
-    project: &'a cueline::Project,
-    theme: &'a Theme,
-) -> Vec<(&'static str, &'a str)> {
-    theme.labels().chain(cueline_player::labels(project, theme)).collect()
+pub(crate) fn texts<'a>(project: &'a cueline::Project, theme: &'a Theme) -> Vec<(String, &'a str)> {
+    let mut texts = theme.texts();
+    let players = cueline_player::labels(project, theme).into_iter();
+    texts.extend(players.map(|(id, text)| (id.to_owned(), text)));
+    texts
+}
+
+/// [`texts`] as the runtime's tools take them.
+pub(crate) fn as_labels<'a>(texts: &'a [(String, &str)]) -> Vec<(&'a str, &'a str)> {
+    texts.iter().map(|(id, text)| (id.as_str(), *text)).collect()
 }
 
 fn locales(options: &Translate, project: &cueline::Project) -> Result<Vec<String>, Exit> {

@@ -107,7 +107,7 @@ fn problems(
 }
 
 /// What a line may be shown in, whoever is in the scene.
-fn shapes(line: &Line, theme: &Theme) -> &'static [Shape] {
+pub(super) fn shapes(line: &Line, theme: &Theme) -> &'static [Shape] {
     match [false, true].map(|is_present| Shape::of(line, cueline::Stage::MAIN, theme, is_present)) {
         [Shape::Box, Shape::Bubble] => &[Shape::Box, Shape::Bubble],
         [Shape::Box, _] => &[Shape::Box],

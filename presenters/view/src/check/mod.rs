@@ -1,11 +1,13 @@
 //! Finds, with no window and without playing, what would look or sound wrong in a project.
 
+mod accessibility;
 mod damaged;
 mod fit;
 mod fonts;
 mod references;
 mod speakers;
 
+pub use accessibility::accessibility;
 pub use damaged::damaged_assets;
 pub use fit::{fit, fit_until};
 pub use fonts::fonts;

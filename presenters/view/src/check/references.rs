@@ -185,7 +185,7 @@ impl Check<'_> {
 }
 
 /// The value of each marker of this name.
-fn markers(text: &RichText, name: &str) -> impl Iterator<Item = String> {
+pub(super) fn markers(text: &RichText, name: &str) -> impl Iterator<Item = String> {
     text.beats().iter().filter_map(move |beat| match &beat.kind {
         BeatKind::Marker(tag) if tag.name() == name => tag.value(),
         _ => None,

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use cueline::inspect::{self, Standing, Verdict, focus};
-use cueline::{Color, Diagnostic, Director, EventKind, PSEUDO_LOCALE, Project, Value};
+use cueline::{Color, Diagnostic, Director, EventKind, PSEUDO_LOCALE, Value};
 
 use super::journal::Stop;
 use super::{Action, Field, Inspector, Page};
@@ -220,7 +220,7 @@ fn look<G: Any>(director: &Director<G>, theme_file: Option<&str>) -> Vec<PageRow
         .theme()
         .is_none()
         .then(|| option("(default)", current.is_none(), Action::Theme(None)));
-    let themes = themes(project)
+    let themes = Theme::paths(project)
         .map(|path| option(path, Some(path) == current, Action::Theme(Some(path.into()))));
     let locales = director.story().locales().into_iter().chain([PSEUDO_LOCALE]);
     let locales = locales.map(|it| option(it, it == director.locale(), Action::Locale(it.into())));
@@ -229,12 +229,4 @@ fn look<G: Any>(director: &Director<G>, theme_file: Option<&str>) -> Vec<PageRow
     rows.push(heading("LOCALE"));
     rows.extend(locales.map(|cell| vec![cell]));
     rows
-}
-
-/// The TOML files that have a theme's keys.
-fn themes(project: &Project) -> impl Iterator<Item = &str> {
-    project.paths().filter(|path| path.to_ascii_lowercase().ends_with(".toml")).filter(|path| {
-        Theme::at(project, path)
-            .is_ok_and(|(theme, warnings)| theme != Theme::default() || warnings.is_empty())
-    })
 }

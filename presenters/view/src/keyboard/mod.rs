@@ -18,7 +18,7 @@ const LAST_ROW: [Key; 5] = [Key::Shift, Key::Page, Key::Space, Key::Erase, Key::
 
 /// What a key does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Key {
+enum Key {
     /// Types the character with this index in the page.
     Letter(usize),
     Shift,
@@ -27,6 +27,16 @@ pub(crate) enum Key {
     Space,
     Erase,
     Done,
+}
+
+/// What to call a key aloud.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum KeyName {
+    Letter(String),
+    /// The key that turns to the page which starts so.
+    Page(String),
+    /// The key of one of the theme's `[phrases]`.
+    Phrase(&'static str),
 }
 
 pub(crate) struct Keyboard {
@@ -88,6 +98,18 @@ impl Keyboard {
         }
         self.labels = None;
         false
+    }
+
+    pub(crate) fn selected(&self) -> KeyName {
+        match self.selected {
+            Key::Letter(index) => KeyName::Letter(self.pages[self.page][index].clone()),
+            Key::Page => KeyName::Page(self.sample_of_next_page()),
+            Key::Shift if self.is_shifted => KeyName::Phrase("key_shift_on"),
+            Key::Shift => KeyName::Phrase("key_shift_off"),
+            Key::Space => KeyName::Phrase("key_space"),
+            Key::Erase => KeyName::Phrase("key_erase"),
+            Key::Done => KeyName::Phrase("key_done"),
+        }
     }
 
     /// What a key adds to [`Presses::typed`].

@@ -94,8 +94,8 @@ pub(super) struct HeightSplit {
 }
 
 impl HeightSplit {
-    /// A menu leaves its heading at least a third, if the heading needs that. `round` are the
-    /// labels of a radial menu.
+    /// A menu leaves its heading at least a third, if the heading needs that, and up to two thirds
+    /// while each option still fits, since a list can scroll. `round` are the labels of a radial menu.
     pub(super) fn of(
         heading: &TextBlock,
         page: Range<usize>,
@@ -109,7 +109,10 @@ impl HeightSplit {
         let has_list = !options.is_empty() || own_menu.is_some();
         let gap = if page.is_empty() || !has_list { 0.0 } else { room.padding * 0.6 };
         let wanted = own_menu.map_or_else(|| list.height(options, most), |size| size.y);
-        let for_heading = (most - gap - wanted).max(most / 3.0);
+        let tallest = (0..list.labels.len()).map(|row| list.row(row, most).1).reduce(f32::max);
+        let beside_one = tallest.map_or(0.0, |tallest| most - gap - tallest);
+        let for_heading =
+            (most - gap - wanted).max(beside_one.min(most * 2.0 / 3.0).max(most / 3.0));
         let page = heading.fit(page, for_heading);
         let own_text = room.size_of(Part::Text).map(|size| size.y.min(for_heading));
         let for_text = own_text.unwrap_or(heading.height_of(page.clone()));

@@ -36,8 +36,9 @@ pub use parts::{OptionAreas, Part, Piece};
 use room::{Arrangement, Room};
 #[cfg(feature = "check")]
 pub(crate) use {
+    column::name_color,
     misfit::{Misfit, misfits},
-    room::{face_path, portrait_key},
+    room::{face_path, portrait_key, side},
 };
 
 use crate::actors::Anchor;

@@ -72,7 +72,7 @@ pub(super) fn has_presence(line: &Line) -> bool {
     line.meta().get("presence").is_none_or(|presence| presence.is_truthy())
 }
 
-pub(super) fn side(line: &Line, look: &Look) -> Side {
+pub(crate) fn side(line: &Line, look: &Look) -> Side {
     let asked = line.meta().text("side").and_then(named);
     asked.or_else(|| line.speaker()?.avatar()?.side).unwrap_or(look.portrait.side)
 }

@@ -198,7 +198,8 @@ impl Presenter {
         // A conversation that has yet to show anything was started by this very press.
         self.input.is_used |=
             presses.is_any() && (view.phase() != Phase::Busy || view.line().is_some());
-        if self.scroll_by_keys(view, presses) {
+        // Scrolling says nothing, so to a player who listens these keys would seem dead.
+        if !self.preferences.self_voicing && self.scroll_by_keys(view, presses) {
             return [None, None];
         }
         let panel = self.panels.entry(view.id().stage()).or_default();

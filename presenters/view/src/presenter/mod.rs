@@ -1,7 +1,9 @@
 //! Joins a director to the panels that show its conversations. It needs no window.
 
+mod announcing;
 mod answering;
 mod badges;
+mod captions;
 mod crowd;
 mod going_back;
 mod hooks;
@@ -70,6 +72,8 @@ pub struct Presenter {
     scenery: Scenery,
     badges: Badges,
     input: InputState,
+    voicing: announcing::Voicing,
+    captions: captions::Captions,
     /// The on-screen keyboard, and the conversation whose question it answers.
     keyboard: Option<(cueline::ConversationId, Keyboard)>,
     /// What the next update has to work out again.
@@ -124,6 +128,8 @@ impl Presenter {
             badges: Badges::default(),
             input: InputState::default(),
             keyboard: None,
+            voicing: announcing::Voicing::default(),
+            captions: captions::Captions::default(),
             outdated: Outdated::Theme,
         };
         presenter.fit();
@@ -302,6 +308,7 @@ impl Presenter {
         self.context.blocks = Default::default();
         self.badges = Badges::default();
         self.scenery.invalidate();
+        self.captions.invalidate();
         self.keyboard.iter_mut().for_each(|(_, keyboard)| keyboard.invalidate());
         self.outdated = self.outdated.max(outdated);
         self.closing.clear();
@@ -318,9 +325,11 @@ impl Presenter {
         self.refresh_director(director);
         self.follow_backlog(director);
         self.press(director, elapsed, presses);
+        let menus_time_out = self.wait_for_speech(director);
         let Self { panels, context, bark_stages, .. } = self;
         let events =
             director.update_paged(elapsed, &mut Pages { panels, context, bark_stages }, game);
+        director.settings_mut().menus_time_out = menus_time_out;
         // A table of translations may have new labels.
         if events.iter().any(|event| event.kind == EventKind::Reloaded) {
             self.labels.shown.iter_mut().for_each(ShownLabel::invalidate);
@@ -355,6 +364,8 @@ impl Presenter {
             }
         }
         self.follow_keyboard(director);
+        self.voice(director, &events, presses);
+        self.update_captions(director, &events, elapsed);
         self.labels.shown.retain_mut(|label| label.elapse(elapsed, &self.context.theme));
         self.age(director, elapsed.as_secs_f32());
         for (stage, panel) in self.panels.iter_mut().filter(|it| !self.bark_stages.contains(it.0)) {

@@ -88,6 +88,7 @@ impl Presenter {
             }
         }
         self.paint_keyboard();
+        self.paint_captions();
         self.context.blocks.sweep();
         if self.surface.is_some() {
             self.context.canvas.clip();

@@ -34,6 +34,10 @@ pub(crate) struct Look {
     pub(crate) backlog: Backlog,
     pub(crate) keyboard: Keyboard,
     pub(crate) labels: Labels,
+    pub(crate) phrases: Phrases,
+    /// The words for each sprite and for each sound, by its name.
+    pub(crate) alt: BTreeMap<String, String>,
+    pub(crate) captions: BTreeMap<String, String>,
     pub(crate) chrome: BTreeMap<String, Chrome>,
     pub(crate) player: super::PlayerLook,
     pub(crate) formulas: BTreeMap<String, Formula>,
@@ -139,7 +143,7 @@ table!(Log {
     background: Option<Color> = None;
     name_color: Option<Color> = None;
     reply_color: Option<Color> = None;
-    past_opacity: f32, "within::<_, 0, 1>" = 0.8;
+    past_opacity: f32, "within::<_, 0, 1>" = 0.85;
 });
 
 table!(Chat {
@@ -283,6 +287,47 @@ impl Labels {
             *text = translate(id, text);
         }
     }
+}
+
+/// Declares the table of what self-voicing says of its own, with a way to list its texts.
+macro_rules! phrases {
+    ($($key:ident = $text:literal;)*) => {
+        table!(Phrases {
+            translate: bool = false;
+            $($key: String = $text.into();)*
+        });
+
+        impl Phrases {
+            /// Each key with its text.
+            pub(crate) fn texts(&self) -> Vec<(&'static str, &str)> {
+                vec![$((stringify!($key), self.$key.as_str())),*]
+            }
+        }
+    };
+}
+
+phrases! {
+    line = "{speaker}: {text}";
+    option = "{text}, {place} of {count}";
+    unavailable = "{text}, {place} of {count}, unavailable";
+    unavailable_because = "{text}, {place} of {count}, unavailable: {reason}";
+    time_limit = "Seconds to choose: {seconds}";
+    timed_out = "Time is up. Chosen: {text}";
+    chosen = "Chosen: {text}";
+    question = "Type an answer";
+    blank = "Blank";
+    end = "End of conversation";
+    skipping = "Skipping";
+    went_back = "Back";
+    back_refused = "No way back from here";
+    auto_on = "Auto-advance on";
+    auto_off = "Auto-advance off";
+    key_shift_on = "Capitals on";
+    key_shift_off = "Capitals off";
+    key_page = "More keys: {text}";
+    key_space = "Space";
+    key_erase = "Erase";
+    key_done = "Done";
 }
 
 table!(Chrome {

@@ -13,7 +13,7 @@ use cueline::{
     Code, Diagnostic, Director, Errors, Line, Pace, Project, Severity, Source, Speaker, Stage,
 };
 pub(crate) use look::{
-    Chrome, Effects, Layout, Look, MenuStyle, OutOfSight, Placement, Position, Transition,
+    Chrome, Effects, Layout, Look, MenuStyle, OutOfSight, Phrases, Placement, Position, Transition,
 };
 pub use player::{PlayerLabel, PlayerLook};
 pub use preferences::{FontFile, Preferences};
@@ -32,7 +32,7 @@ pub struct Theme {
 
 /// Whose a style is.
 #[derive(Debug, Clone, PartialEq)]
-enum StyleOwner {
+pub(crate) enum StyleOwner {
     /// The lines of a role, of a speaker by id or name, or of both.
     Lines { role: Option<Role>, speaker: Option<String> },
     /// The labels that name it.
@@ -106,6 +106,33 @@ impl Theme {
     /// The words that the presenters show of their own, each with its id in a translation.
     pub fn labels(&self) -> impl Iterator<Item = (&'static str, &str)> {
         look::Labels::IDS.into_iter().zip(self.look.labels.texts())
+    }
+
+    /// All of its words that a translation is to have, each with its id: the [labels](Self::labels),
+    /// alt texts and captions, and the phrases of self-voicing if the theme asks for those.
+    pub fn texts(&self) -> Vec<(String, &str)> {
+        let Look { phrases, alt, captions, .. } = &self.look;
+        let mut texts = Vec::from_iter(self.labels().map(|(id, text)| (id.to_owned(), text)));
+        let phrases = phrases.texts().into_iter().filter(|_| phrases.translate);
+        texts.extend(phrases.map(|(key, text)| (format!("phrases.{key}"), text)));
+        for (table, words) in [("alt", alt), ("captions", captions)] {
+            texts.extend(words.iter().map(|(name, text)| (format!("{table}.{name}"), &text[..])));
+        }
+        texts
+    }
+
+    /// The paths of a project's TOML files that have a theme's keys.
+    #[cfg(any(feature = "check", feature = "inspector"))]
+    pub(crate) fn paths(project: &Project) -> impl Iterator<Item = &str> {
+        project.paths().filter(|path| path.to_ascii_lowercase().ends_with(".toml")).filter(|path| {
+            Self::at(project, path)
+                .is_ok_and(|(theme, warnings)| theme != Self::default() || warnings.is_empty())
+        })
+    }
+
+    #[cfg(feature = "check")]
+    pub(crate) fn styles(&self) -> impl Iterator<Item = (&StyleOwner, &Look)> {
+        self.styles.iter().map(|(owner, look)| (owner, look))
     }
 
     /// The theme of the first locale in a chain of fallbacks that has one.

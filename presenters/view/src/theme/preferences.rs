@@ -39,7 +39,8 @@ pub struct Preferences {
     pub no_forced_advance: bool,
     /// Sounds are shown as words too.
     pub captions: bool,
-    /// Lines, options, questions and notices are announced, for a speech engine to speak.
+    /// Lines, options, questions and notices are [announced](crate::Presenter::announcements), for a
+    /// speech engine to speak. Text appears at once.
     pub self_voicing: bool,
     /// How loud each kind of sound is.
     pub volumes: Volumes,
@@ -69,13 +70,17 @@ impl Default for Preferences {
 impl Preferences {
     pub(crate) fn over(self, mut theme: Theme) -> Theme {
         theme.looks_mut().for_each(|look| self.change(look));
+        for (_, own) in &mut theme.locales {
+            *own = self.over(std::mem::take(own));
+        }
         theme
     }
 
     /// A theme's pace at the player's speed.
     pub(crate) fn pace(self, theme: &Theme) -> Pace {
         let mut pace = theme.pace();
-        pace.speed = self.text_speed.max(0.05);
+        // A line is spoken once it is on screen, and one press then moves on from it.
+        pace.speed = if self.self_voicing { f32::INFINITY } else { self.text_speed.max(0.05) };
         pace
     }
 

@@ -1,5 +1,6 @@
 //! The view, as one test binary. None of it needs a display.
 
+mod accessibility;
 mod answers;
 mod backlog;
 mod barks;
@@ -35,3 +36,4 @@ mod staging;
 mod surface;
 mod theme;
 mod typeset;
+mod voicing;

@@ -91,7 +91,7 @@ impl Sitting {
         match tile {
             Tile::Radial => self.pass(0.1, |presses| presses.moved = 1),
             Tile::Question => {
-                self.pass(0.0, |presses| presses.typed = format!("{} II", Presses::END))
+                self.pass(0.0, |presses| presses.typed = format!("{} II", Presses::END));
             }
             Tile::Backlog => {
                 (0..3).for_each(|_| self.pass(4.0, |presses| presses.advance = true));

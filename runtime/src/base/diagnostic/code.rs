@@ -135,6 +135,20 @@ pub enum Code {
     MissingArt,
     /// Text breaks into rows between its words only with a feature that a game may lack.
     LineBreaking,
+    /// Text has a contrast of less than 4.5 to 1 with what is behind it.
+    LowContrast,
+    /// Text is too small to read.
+    SmallText,
+    /// Text is cut off once a player doubles its size.
+    EnlargedOverflow,
+    /// An effect flashes more than three times in a second.
+    Flashing,
+    /// A timed line or menu is gone before it can be read.
+    TooFast,
+    /// A sprite has no words for a player who cannot see it.
+    NoAltText,
+    /// A sound has no words for a player who cannot hear it.
+    NoCaption,
 }
 
 impl fmt::Display for Code {

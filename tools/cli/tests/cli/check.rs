@@ -106,3 +106,12 @@ fn a_voice_clip_is_found_in_its_package() {
     let run = scratch.run("check .").exits(0).says("no file `voices/wick.wav`");
     assert_eq!(run.err.matches("unknown-sound").count(), 1, "{}", run.err);
 }
+
+#[test]
+fn accessibility_is_checked_only_on_request_and_its_codes_can_be_allowed() {
+    let scratch = Scratch::new(&[("a.dlg", ":: a\n[color=#303050]Psst.[/color]\n")]);
+    scratch.run("check . --deny-warnings").exits(0);
+    let run = scratch.run("check . --accessibility --deny-warnings").exits(1);
+    run.says("a.dlg:2:1: warning[low-contrast]");
+    scratch.run("check . --accessibility --deny-warnings --allow low-contrast").exits(0);
+}

@@ -16,6 +16,8 @@ use cueline::{ConversationId, Director, Line, Stage, TranscriptEntry, View};
 pub(super) use geometry::list_height;
 pub(super) use message::Message;
 use message::{Progress, is_same_voice};
+#[cfg(feature = "check")]
+pub(crate) use paint::name_color;
 use scroll::{Heights, Scroll};
 
 use super::content::Heading;

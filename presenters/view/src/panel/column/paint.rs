@@ -150,7 +150,7 @@ fn colors(message: &Message, look: &Look, is_chat: bool) -> (Color, Color) {
     }
 }
 
-fn name_color(line: &cueline::Line, look: &Look, shape: Shape) -> Color {
+pub(crate) fn name_color(line: &cueline::Line, look: &Look, shape: Shape) -> Color {
     let own = line.speaker().and_then(|speaker| speaker.color());
     // A nameplate's colour is made for its own background, if it has one.
     let plain = if look.name.background.is_some() { look.caret.color } else { look.name.color };
