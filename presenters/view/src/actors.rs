@@ -97,12 +97,14 @@ pub(crate) struct Anchor {
     /// `None` unless it is in the world.
     pub(crate) depth: Option<f32>,
     pub(crate) is_present: bool,
+    /// Whether it is a chin, so that a bubble above it would hide the face.
+    pub(crate) is_chin: bool,
 }
 
 impl Anchor {
     /// A point on the screen.
     pub(crate) fn flat(at: Vec2) -> Self {
-        Self { at, scale: 1.0, depth: None, is_present: true }
+        Self { at, scale: 1.0, depth: None, is_present: true, is_chin: false }
     }
 
     /// Where an area ends up, once it is scaled about this point.
@@ -159,7 +161,7 @@ impl Actors {
     /// the world. Those are in a [layer](crate::Frame::layers) at `depth`, in front of lesser
     /// depths. One of the theme's units is `unit` logical pixels long there, so they scale with the camera.
     pub fn place_at_depth<'a>(&mut self, who: impl Into<Who<'a>>, at: Vec2, depth: f32, unit: f32) {
-        self.set(who.into(), Anchor { at, scale: unit, depth: Some(depth), is_present: true });
+        self.set(who.into(), Anchor { scale: unit, depth: Some(depth), ..Anchor::flat(at) });
     }
 
     fn set(&mut self, who: Who<'_>, position: Anchor) {
@@ -195,13 +197,15 @@ impl Actors {
         }
     }
 
-    /// Says where the head of each of staging's figures is. The same figures again allocate nothing.
-    pub(crate) fn set_staged<'a>(&mut self, heads: impl Iterator<Item = (&'a str, Vec2)>) {
+    /// Says where the chin of each of staging's figures is. The same figures again allocate nothing.
+    pub(crate) fn set_staged<'a>(&mut self, chins: impl Iterator<Item = (&'a str, Vec2)>) {
         let mut count = 0;
-        for (name, at) in heads {
+        for (name, at) in chins {
             match self.staged.get_mut(count) {
                 Some((own, anchor)) if own == name => anchor.at = at,
-                _ => self.staged.insert(count, (name.to_owned(), Anchor::flat(at))),
+                _ => self
+                    .staged
+                    .insert(count, (name.to_owned(), Anchor { is_chin: true, ..Anchor::flat(at) })),
             }
             count += 1;
         }

@@ -210,7 +210,12 @@ impl Inspector {
             Action::SavePlan => self.notice = Some(self.save_plan()),
             Action::Jump(start) => {
                 match director.play_with(&start, Play::on(focus(director)), game) {
-                    Ok(_) => self.note_start(&start, director, game),
+                    Ok(id) => {
+                        if id.stage() == cueline::Stage::MAIN {
+                            cueline::inspect::set_scene(director);
+                        }
+                        self.note_start(&start, director, game);
+                    }
                     Err(errors) => {
                         self.notice = errors.diagnostics().first().map(|it| it.message.clone());
                     }

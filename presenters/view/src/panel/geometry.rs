@@ -288,7 +288,8 @@ impl Geometry {
         }
     }
 
-    /// Above the actor if there is room, and else below; always on screen, with its tail on the actor.
+    /// Above the actor if there is room, and else below, as it always is for a figure on stage. It
+    /// stays on screen, with its tail on the actor.
     fn place_bubble(&mut self, size: Vec2, actor: Option<Anchor>, room: &Room<'_>) -> Rect {
         let bubble = &room.look.bubble;
         let actor =
@@ -299,7 +300,11 @@ impl Geometry {
         let (above, below) = (tip.y - bubble.tail_length - size.y, tip.y + bubble.tail_length);
         let wanted = vec2(
             tip.x - size.x / 2.0 + bubble.tail_lean * room.forwards().x,
-            if above < area.y && below + size.y <= area.bottom() { below } else { above },
+            if actor.is_chin || (above < area.y && below + size.y <= area.bottom()) {
+                below
+            } else {
+                above
+            },
         );
         let corner = wanted.min(area.point() + area.size() - size).max(area.point());
         let frame = Rect::new(corner.x, corner.y, size.x, size.y);

@@ -101,7 +101,7 @@ impl Presenter {
         scene.taken.clear();
         scene.bubbles.clear();
         let staging = director.plugin::<Staging>();
-        Scenery::place_heads(staging, context);
+        Scenery::place_chins(staging, context);
         if staging.is_some() {
             scene.add(Tier::Scenery, None, 0.0, Item::Scenery);
         }

@@ -16,8 +16,8 @@ use crate::{Canvas, TextBlock};
 
 /// The seconds from one opening of a talking mouth to the next.
 const SYLLABLE: f32 = 0.2;
-/// How far down a figure the tail of its bubble points, as a share of its height.
-const BUBBLE_ANCHOR: f32 = 0.14;
+/// How far down a figure its chin is taken to be, as a share of its height.
+const CHIN: f32 = 0.42;
 /// How many backdrops and faces it remembers the files of.
 const MOST_APPEARANCES: usize = 128;
 
@@ -37,7 +37,7 @@ enum Subject {
 #[derive(Default)]
 pub(crate) struct Scenery {
     /// `None` unless the project has staging.
-    art: Option<Art>,
+    pub(crate) art: Option<Art>,
     appearances: Vec<Appearance>,
     pictures: Pictures,
     /// The seconds for which the speaker's mouth has been moving. `None` while it is still.
@@ -72,14 +72,14 @@ impl Scenery {
             (is_talking && !is_still).then(|| self.talking.map_or(0.0, |it| it + seconds));
     }
 
-    /// Tells bubbles where the figures' heads are.
-    pub(crate) fn place_heads(staging: Option<&Staging>, context: &mut PanelContext) {
+    /// Tells bubbles where the figures' chins are.
+    pub(crate) fn place_chins(staging: Option<&Staging>, context: &mut PanelContext) {
         let area = context.shown_in;
-        let heads = staging.into_iter().flat_map(Staging::poses).map(|pose| {
+        let chins = staging.into_iter().flat_map(Staging::poses).map(|pose| {
             let (feet, height) = stance(&pose, area.size());
-            (&*pose.figure.name, area.point() + feet - vec2(0.0, height * (1.0 - BUBBLE_ANCHOR)))
+            (&*pose.figure.name, area.point() + feet - vec2(0.0, height * (1.0 - CHIN)))
         });
-        context.actors.set_staged(heads);
+        context.actors.set_staged(chins);
     }
 
     pub(crate) fn paint(&mut self, staging: &Staging, canvas: &mut Canvas) {

@@ -35,7 +35,7 @@ struct Scene {
     /// The size in pixels
     #[arg(long, value_name = "WxH", default_value = "960x540")]
     size: Size,
-    /// Give speakers bubbles: over their figures, or without staging over stand-ins
+    /// Give speakers bubbles: at their figures, or without staging over stand-ins
     #[arg(long)]
     bubbles: bool,
     /// Show a translation

@@ -35,6 +35,8 @@ struct Preview {
     set: Set,
     /// Whether a conversation has begun. Until then each reload is another try.
     has_started: bool,
+    /// Whether the project has had staging, which is what turns the sound on.
+    has_staged: bool,
     starts: Starts,
     /// The rows at the top that name the keys.
     hint: LabelId,
@@ -63,14 +65,20 @@ pub(crate) fn run(Options { scene }: Options) -> Result<(), Exit> {
         ..Conf::default()
     };
     let starts = Starts::of(dialogue.project());
-    if scene.bubbles && is_staged(&dialogue) {
-        dialogue.presenter_mut().route(in_bubble);
-    }
     let hint =
         dialogue.labels_mut().add(Label::new("").anchored(vec2(0.5, 0.0)).at(vec2(0.0, 4.0)));
     let set = Set::default();
-    let mut preview =
-        Preview { scene, root, watcher, dialogue, set, has_started: false, starts, hint };
+    let mut preview = Preview {
+        scene,
+        root,
+        watcher,
+        dialogue,
+        set,
+        has_started: false,
+        has_staged: false,
+        starts,
+        hint,
+    };
     preview.play();
     macroquad::Window::from_config(window, async move {
         loop {
@@ -123,6 +131,12 @@ impl Preview {
     fn update(&mut self) {
         if let Some(changes) = self.watcher.poll() {
             self.reload(changes);
+        }
+        if is_staged(&self.dialogue) && !std::mem::replace(&mut self.has_staged, true) {
+            self.dialogue.enable_audio();
+            if self.scene.bubbles {
+                self.dialogue.presenter_mut().route(in_bubble);
+            }
         }
         let was_over = !self.dialogue.is_active(Stage::MAIN);
         let revision = self.dialogue.project().revision();

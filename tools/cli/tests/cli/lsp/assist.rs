@@ -31,6 +31,18 @@ fn assert_completes(file: &str, before: &str, after: &str, cases: &[&str]) {
 }
 
 #[test]
+fn staging_completes_its_commands_and_their_keys() {
+    let (_scratch, mut editor) =
+        editing(&[("cueline.toml", "[staging]"), ("a.dlg", ":: a\nHi.\n")]);
+    for (typed, whole) in
+        [("do ambi", "do ambience"), ("do show who=oda pl", "do show who=oda place=")]
+    {
+        let rows = completed(&mut editor, "a.dlg", ":: a\n", typed, "\n");
+        assert!(rows.iter().any(|row| row.trim_end() == whole), "{rows:?}");
+    }
+}
+
+#[test]
 fn compact_scripts_complete_each_kind_of_word() {
     let cases = [
         "-> |quay",
