@@ -10,6 +10,7 @@ use cueline::{
 };
 
 use super::Presenter;
+use super::describing::DescribedPictures;
 use crate::barks::Barks;
 use crate::keyboard::KeyName;
 use crate::voicing::{Phrase, SpeechQueue, Wording};
@@ -42,6 +43,7 @@ struct Heard {
     key: Option<KeyName>,
     /// The entry of the open backlog.
     entry: Option<usize>,
+    pictures: DescribedPictures,
 }
 
 impl Presenter {
@@ -117,6 +119,9 @@ impl Presenter {
             let (kind, conversation) = (Kind::Notice, None);
             announcer.said.push(Announcement { kind, text, locale, conversation, urgency });
             announcer.interrupts &= is_pressed && urgency != Urgency::Interrupt;
+        }
+        for text in announcer.heard.pictures.news(self.scenery.art.as_ref(), director) {
+            announcer.say(Kind::Picture, None, announcer.wording.whole(&text));
         }
         if is_afresh {
             director.views().for_each(|view| announcer.all_of(view));

@@ -5,6 +5,7 @@ mod answering;
 mod badges;
 mod captions;
 mod crowd;
+mod describing;
 mod going_back;
 mod hooks;
 mod input_state;

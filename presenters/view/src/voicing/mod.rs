@@ -45,6 +45,8 @@ pub enum AnnouncementKind {
     Answer,
     /// An entry of the open backlog.
     Backlog,
+    /// A backdrop or a figure that has come on stage.
+    Picture,
     /// Anything else: a time limit, the end of a conversation, or a notice of the game's.
     Notice,
 }

@@ -104,6 +104,17 @@ fn the_mouth_moves_with_the_typing_or_the_clip() {
 }
 
 #[test]
+fn a_bubble_hangs_under_the_face() {
+    let mut dialogue = staged(ida(), "do show who=ida place=left time=0\nida: Hi. view=bubble");
+    dialogue.controls_mut(Stage::MAIN).hidden = false;
+    dialogue.update(Duration::from_secs(2), &Presses::default(), Viewport::default(), &mut ());
+    let quads = Vec::from_iter(dialogue.paint().quads().filter(|quad| quad.is_textured));
+    let [figure, letter] = [0, 1].map(|index| quads[index].bounds());
+    assert!((0.42..0.55).contains(&((letter.y - figure.y) / figure.h)), "{letter:?} {figure:?}");
+    assert!((letter.x - figure.center().x).abs() < 50.0);
+}
+
+#[test]
 fn a_backdrop_covers_the_screen_while_it_shakes() {
     let files = Changes::new().write("backdrops/sea.png", png(16, 0x0000ff));
     let mut dialogue = staged(files, "do backdrop name=sea time=0\ndo shake amount=4\nHi.");
@@ -172,6 +183,32 @@ fn music_crossfades_and_plays_on_through_a_load() {
     assert_eq!(after(&mut dialogue, 1.0), [""; 0]);
     dialogue.apply(Changes::new().write("music/b.wav", [WAV, b"\0\0"].concat())).unwrap();
     assert_eq!(after(&mut dialogue, 1.0), ["Music music/b.wav at 1"]);
+}
+
+#[test]
+fn what_comes_on_stage_is_voiced_and_captioned_once() {
+    let body = "do backdrop name=old_pier\ndo show who=ida\ndo music name=reel\nOne.\n\
+                do move who=ida to=left\ndo show who=max\nTwo.";
+    let mut dialogue = staged(Changes::new(), body);
+    let manifest = "[staging.figures]\nida.alt = \"Ida, in oilskins.\"\nmax.alt = \"\"";
+    dialogue.apply(Changes::new().write("cueline.toml", manifest)).unwrap();
+    dialogue.controls_mut(Stage::MAIN).hidden = false;
+    let mut preferences = Preferences::default();
+    preferences.self_voicing = true;
+    preferences.captions = true;
+    dialogue.presenter_mut().set_preferences(preferences);
+    for expected in [&["old pier", "Ida, in oilskins.", "One."][..], &["Two."]] {
+        pass(&mut dialogue, 0.5);
+        let said = dialogue.presenter().announcements().iter().map(|it| it.text.as_str());
+        assert_eq!(Vec::from_iter(said), expected);
+        assert_eq!(Vec::from_iter(dialogue.presenter().captions()), ["[reel]"]);
+        dialogue.input(Stage::MAIN, Input::Advance);
+    }
+    let found = cueline_view::check::accessibility(dialogue.project());
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|it| it.message.as_str())),
+        ["`old_pier` is a backdrop with no alt text", "`reel` is a sound with no caption"]
+    );
 }
 
 /// The novel of `cueline new` at the line that holds `words`, with the files that `keeps` accepts.

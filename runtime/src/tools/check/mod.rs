@@ -19,6 +19,7 @@ mod variables;
 use std::collections::HashSet;
 
 use broken::BrokenFiles;
+pub use staging::undescribed_staging;
 pub use stubs::unknown_stub;
 
 use crate::base::diagnostic::{Code, Diagnostic, Severity};

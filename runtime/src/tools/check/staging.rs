@@ -7,27 +7,16 @@ use crate::base::source::Span;
 use crate::model::command::HandlerKind;
 use crate::model::expr::Expr;
 use crate::model::script::{Action, CommandStep, Invocation, Word};
-use crate::model::staging::{ALL, Arguments, Channel, Figure, NONE, Scene, Setup, Verb};
+use crate::model::staging::{ALL, Arguments, Channel, Figure, Mistake, NONE, Scene, Setup, Verb};
 use crate::project::{Art, Project};
 use crate::story::{OpKind, Position, Story};
 use crate::tools::proofs;
 
 /// Finds each wrong argument, each figure that is moved or hidden but never shown, and missing art.
 pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
-    let Some((art, setup)) = Art::of(project).zip(project.manifest().staging.as_deref()) else {
-        return;
-    };
-    let story = project.story();
+    let Some(art) = Art::of(project) else { return };
+    let (story, commands) = (project.story(), commands(project, found));
     let mut check = Check { story, art, found, shown: BTreeMap::new() };
-    let mut commands = Vec::new();
-    for (at, step) in
-        story.positions().flat_map(|at| commands_at(at, story).map(move |it| (at, it)))
-    {
-        if let Some(verb) = step.name().and_then(|name| setup.verb(HandlerKind::Command, name)) {
-            commands
-                .extend(check.bind(verb, at, step, setup).map(|it| (verb, (at, step.span), it)));
-        }
-    }
     let is_all_known = !has_sequences(story)
         && commands
             .iter()
@@ -41,6 +30,74 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
         }
     }
     check.expressions(project);
+}
+
+/// Warns of each backdrop and figure that has no alt text, and of each track that has no caption.
+pub fn undescribed_staging(
+    project: &Project,
+    has_caption: impl Fn(&str) -> bool,
+) -> Vec<Diagnostic> {
+    let Some(art) = Art::of(project) else { return Vec::new() };
+    let mut seen = BTreeSet::new();
+    let warning = |(verb, (at, span), given): (Verb, Place, Arguments)| {
+        let name = given.name(if verb == Verb::Show { "who" } else { "name" })?;
+        let alt = |what: &str| {
+            let help =
+                format!("add `alt = \"…\"` under `[staging.{what}s.{name}]` in cueline.toml");
+            (Code::NoAltText, format!("`{name}` is a {what} with no alt text"), help)
+        };
+        let (code, message, help) = match verb {
+            _ if name == NONE => return None,
+            Verb::Backdrop if art.backdrop_alt(&name).is_none() => alt("backdrop"),
+            Verb::Show if art.figure_alt(&name).is_none() => alt("figure"),
+            Verb::Music | Verb::Ambience if !has_caption(&name) => (
+                Code::NoCaption,
+                format!("`{name}` is a sound with no caption"),
+                format!("add `{name} = \"…\"` to the theme's `[captions]`"),
+            ),
+            _ => return None,
+        };
+        let problem =
+            || project.story().unit(at).diagnostic(Severity::Warning, code, span, &message);
+        seen.insert(message.clone()).then(|| problem().with_help(help))
+    };
+    commands(project, &mut Vec::new()).into_iter().filter_map(warning).collect()
+}
+
+/// Each of staging's commands that has no mistake. The mistakes of the others go in `found`.
+fn commands(project: &Project, found: &mut Vec<Diagnostic>) -> Vec<(Verb, Place, Arguments)> {
+    let (story, mut commands) = (project.story(), Vec::new());
+    let Some(setup) = project.manifest().staging.as_deref() else { return commands };
+    for at in story.positions() {
+        for step in commands_at(at, story) {
+            let verb = step.name().and_then(|name| setup.verb(HandlerKind::Command, name));
+            match verb.map(|verb| (verb, bind(verb, step, setup))) {
+                Some((verb, Ok(given))) => commands.push((verb, (at, step.span), given)),
+                Some((_, Err(Mistake { code, message, slip }))) => {
+                    let problem =
+                        story.unit(at).diagnostic(Severity::Error, code, step.span, message);
+                    found.push(match slip {
+                        Some((word, meant)) => problem.with_suggestion(&word, [meant.as_str()]),
+                        None => problem,
+                    });
+                }
+                None => {}
+            }
+        }
+    }
+    commands
+}
+
+fn bind(verb: Verb, step: &CommandStep, setup: &Setup) -> Result<Arguments, Mistake> {
+    let literal = |expr: &Expr| expr.as_literal().cloned();
+    match &step.invocation {
+        Invocation::Named(_, named) => {
+            verb.bind(named.iter().map(|(key, value)| (Some(key.as_str()), literal(value))), setup)
+        }
+        Invocation::Words(words) => {
+            verb.bind(Word::arguments(words, step.span).iter().map(|it| (None, literal(it))), setup)
+        }
+    }
 }
 
 fn commands_at(at: Position, story: &Story) -> impl Iterator<Item = &CommandStep> {
@@ -74,34 +131,6 @@ impl Check<'_> {
         text: String,
     ) -> Diagnostic {
         self.story.unit(at).diagnostic(severity, code, span, text)
-    }
-
-    fn bind(
-        &mut self,
-        verb: Verb,
-        at: Position,
-        step: &CommandStep,
-        setup: &Setup,
-    ) -> Option<Arguments> {
-        let literal = |expr: &Expr| expr.as_literal().cloned();
-        let given: Vec<_> = match &step.invocation {
-            Invocation::Named(_, named) => {
-                named.iter().map(|(key, value)| (Some(key.as_str()), literal(value))).collect()
-            }
-            Invocation::Words(words) => {
-                Word::arguments(words, step.span).iter().map(|it| (None, literal(it))).collect()
-            }
-        };
-        let mistake = match verb.bind(given, setup) {
-            Ok(arguments) => return Some(arguments),
-            Err(mistake) => mistake,
-        };
-        let problem = self.problem(Severity::Error, mistake.code, (at, step.span), mistake.message);
-        self.found.push(match &mistake.slip {
-            Some((word, meant)) => problem.with_suggestion(word, [meant.as_str()]),
-            None => problem,
-        });
-        None
     }
 
     fn art(&mut self, verb: Verb, place: Place, given: &Arguments) {

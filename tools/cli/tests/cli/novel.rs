@@ -8,7 +8,7 @@ use crate::support::Scratch;
 fn it_checks_explores_and_plays_with_no_edit() {
     let scratch = Scratch::new(&[]);
     scratch.run("new . --novel").exits(0);
-    scratch.run("check . --fit --deny-warnings").exits(0);
+    scratch.run("check . --fit --accessibility --deny-warnings").exits(0);
     scratch.run("explore .").exits(0);
     let played = scratch.typing("play . --json", &"1\n".repeat(40)).exits(0);
     assert!(played.out.contains("Bring matches") && played.err.is_empty(), "{}", played.err);

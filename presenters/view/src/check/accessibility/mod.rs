@@ -9,7 +9,7 @@ mod timing;
 
 use std::collections::HashSet;
 
-use cueline::tools::proofs;
+use cueline::tools::{proofs, undescribed_staging};
 use cueline::{Code, Diagnostic, Manifest, Project};
 
 use crate::math::vec2;
@@ -77,6 +77,7 @@ fn under_theme(project: &Project, theme: &Theme, path: Option<&str>) -> Vec<Diag
         }
     }
     found.extend(alternatives::phrases(project, theme, path));
+    found.extend(undescribed_staging(project, |name| theme.look.captions.contains_key(name)));
     found.extend(doubled(project, theme));
     let mut seen = HashSet::new();
     found.retain(|it| seen.insert((it.file.clone(), it.line, it.message.clone())));
