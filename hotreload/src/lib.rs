@@ -27,7 +27,7 @@ mod git;
 pub mod link;
 #[cfg(feature = "dylib")]
 mod live;
-mod lookout;
+mod folder_watch;
 mod watcher;
 
 pub use link::game::LiveLink;

@@ -8,7 +8,7 @@ use cueline::{Changes, Diagnostic, Folder};
 use notify::RecursiveMode;
 
 use crate::burst::LONGEST;
-use crate::lookout::{Interest, Lookout, Post};
+use crate::folder_watch::{Interest, FolderWatch, WatchThread};
 
 /// Watches a [`Folder`]. However an editor saves, one save is one [`Changes`].
 ///
@@ -16,7 +16,7 @@ use crate::lookout::{Interest, Lookout, Post};
 #[derive(Debug)]
 pub struct Watcher {
     changes: Receiver<Changes>,
-    _post: Post,
+    _thread: WatchThread,
 }
 
 impl Watcher {
@@ -32,9 +32,9 @@ impl Watcher {
             RecursiveMode::NonRecursive
         };
         let scanned = folder.clone();
-        let work = move |lookout| relay(scanned, lookout, &sender);
-        let post = Lookout::post(folder.root(), mode, folder.clone(), work)?;
-        Ok(Self { changes, _post: post })
+        let work = move |watch| relay(scanned, watch, &sender);
+        let thread = FolderWatch::spawn(folder.root(), mode, folder.clone(), work)?;
+        Ok(Self { changes, _thread: thread })
     }
 
     /// All that was saved since the last call, if anything was. It never blocks.
@@ -62,13 +62,13 @@ impl Interest for Folder {
 }
 
 /// Scans after each save. A scan that another save cut into waits, and goes with the next.
-fn relay(mut folder: Folder, mut lookout: Lookout<Folder>, sender: &Sender<Changes>) {
+fn relay(mut folder: Folder, mut watch: FolderWatch<Folder>, sender: &Sender<Changes>) {
     let mut held: Option<(Changes, Instant)> = None;
-    while lookout.wait() {
+    while watch.wait() {
         let (earlier, since) = held.take().unwrap_or_else(|| (Changes::new(), Instant::now()));
         let changes = earlier.and(folder.scan());
-        lookout.include(folder.asset_folders());
-        if lookout.is_disturbed() && since.elapsed() < LONGEST {
+        watch.include(folder.asset_folders());
+        if watch.is_disturbed() && since.elapsed() < LONGEST {
             held = Some((changes, since));
         } else if !changes.is_empty() && sender.send(changes).is_err() {
             return;

@@ -49,11 +49,12 @@
 //! | `talks` | `.dialogue.ron` databases; it turns on `rhai` |
 //! | `chatmapper` | ChatMapper exports |
 //! | `lua` | Their conditions and scripts; it needs a C compiler |
+//! | `any-lua` | The same, in the version of Lua that the game's own `mlua` chooses |
 //! | `tools` | The `tools` module: what writers, translators and CI run |
 
 // The model holds every format, so a build without some of them leaves parts of it unused.
 #![cfg_attr(
-    not(all(feature = "yarn", feature = "talks", feature = "lua", feature = "tools")),
+    not(all(feature = "yarn", feature = "talks", feature = "any-lua", feature = "tools")),
     allow(dead_code, unused_imports)
 )]
 

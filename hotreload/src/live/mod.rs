@@ -17,7 +17,7 @@ use cueline::{Code, Diagnostic, Director, Plugin, Severity};
 use image::Image;
 use notify::RecursiveMode;
 
-use crate::lookout::{Interest, Lookout, Post};
+use crate::folder_watch::{Interest, FolderWatch, WatchThread};
 
 /// Keeps one of a director's plugins in step with its code, which has
 /// [`export_plugin!`](cueline::export_plugin) in it.
@@ -46,7 +46,7 @@ pub struct LivePlugin {
     berths: Berths,
     /// The name that the loaded code declared.
     name: Option<String>,
-    _post: Post,
+    _thread: WatchThread,
 }
 
 /// What came of one save.
@@ -85,13 +85,13 @@ impl LivePlugin {
     pub fn from_crate(folder: impl AsRef<Path>) -> Result<Self, Diagnostic> {
         let (folder, (sender, builds)) = (folder.as_ref(), mpsc::channel());
         let root = folder.to_owned();
-        let post = Lookout::post(folder, RecursiveMode::Recursive, Sources, move |mut lookout| {
+        let thread = FolderWatch::spawn(folder, RecursiveMode::Recursive, Sources, move |mut watch| {
             let cargo = cargo::Cargo::new(root);
             if sender.send(cargo.first_notice()).is_ok() {
-                while lookout.wait() && sender.send(cargo.build()).is_ok() {}
+                while watch.wait() && sender.send(cargo.build()).is_ok() {}
             }
         })?;
-        Ok(Self::new(&folder.join("Cargo.toml"), builds, post))
+        Ok(Self::new(&folder.join("Cargo.toml"), builds, thread))
     }
 
     /// Loads a `cdylib` that something else builds, now and whenever it is written.
@@ -103,25 +103,25 @@ impl LivePlugin {
         let folder = file.parent().filter(|folder| *folder != Path::new(""));
         let (folder, library) = (folder.unwrap_or(Path::new(".")), file.to_owned());
         let name = Named(file.file_name().unwrap_or_default().into());
-        let post = Lookout::post(folder, RecursiveMode::NonRecursive, name, move |mut lookout| {
-            while lookout.wait() {
+        let thread = FolderWatch::spawn(folder, RecursiveMode::NonRecursive, name, move |mut watch| {
+            while watch.wait() {
                 let build = Build::of(&library, Vec::new());
-                if !lookout.is_disturbed() && sender.send(build).is_err() {
+                if !watch.is_disturbed() && sender.send(build).is_err() {
                     return;
                 }
             }
         })?;
-        Ok(Self::new(file, builds, post))
+        Ok(Self::new(file, builds, thread))
     }
 
-    fn new(file: &Path, builds: Receiver<Build>, post: Post) -> Self {
+    fn new(file: &Path, builds: Receiver<Build>, thread: WatchThread) -> Self {
         Self {
             file: file.to_string_lossy().into_owned(),
             builds,
             warnings: Vec::new(),
             berths: Berths::default(),
             name: None,
-            _post: post,
+            _thread: thread,
         }
     }
 

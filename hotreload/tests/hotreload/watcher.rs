@@ -271,3 +271,20 @@ fn a_folder_of_assets_whose_parent_was_replaced_is_watched_from_the_next_save() 
     fs::write(art.join("oda.png"), "picture").unwrap();
     desk.follow(|desk| desk.director.project().assets().count() == 1);
 }
+
+/// A write through a hard link elsewhere raises no event in the project's folder, as on a network drive.
+#[test]
+fn polling_sees_a_save_that_the_system_does_not_report() {
+    if std::env::var_os("CUELINE_POLL").is_none() {
+        let mut this_test = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = this_test.arg("polling_sees").env("CUELINE_POLL", "1").output().unwrap();
+        let printed = String::from_utf8_lossy(&output.stdout);
+        return assert!(printed.contains(" 1 passed"), "{printed}");
+    }
+    let (mut desk, elsewhere) = (Desk::new(), tempfile::tempdir().unwrap());
+    let link = elsewhere.path().join("link");
+    fs::hard_link(desk.path("quay.dlg"), &link).unwrap();
+    desk.settle();
+    fs::write(link, EDITED).unwrap();
+    desk.expect_the_edit();
+}

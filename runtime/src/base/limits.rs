@@ -25,13 +25,13 @@ pub(crate) const HISTORY_BYTES: usize = 16 << 20;
 /// Locales that are declared or have tables.
 pub(crate) const LOCALES: usize = 256;
 /// Operations in one run of Rhai or Lua.
-#[cfg(any(feature = "rhai", feature = "lua"))]
+#[cfg(any(feature = "rhai", feature = "any-lua"))]
 pub(crate) const OPERATIONS: u64 = 1_000_000;
 /// Bytes that the Lua of one export may hold.
-#[cfg(feature = "lua")]
+#[cfg(feature = "any-lua")]
 pub(crate) const LUA_BYTES: usize = 16 << 20;
 /// Seconds for one run of Rhai or Lua.
-#[cfg(any(feature = "rhai", feature = "lua"))]
+#[cfg(any(feature = "rhai", feature = "any-lua"))]
 pub(crate) const RUN_SECONDS: u64 = 5;
 
 /// The message for `what` being nested past [`DEPTH`].

@@ -20,7 +20,7 @@ pub(crate) fn sources(story: &Story) -> Vec<&str> {
         .collect()
 }
 
-#[cfg(feature = "lua")]
+#[cfg(feature = "any-lua")]
 impl Story {
     /// Whether any condition or script is Lua, which a web page cannot run.
     #[doc(hidden)]

@@ -123,5 +123,8 @@ fn write(path: &Path, bytes: &[u8], replaces: Replaces) -> io::Result<()> {
     draft.as_file().sync_all()?;
     // The look comes after the slow part, so that an edit has the least time to slip in behind it.
     replaces.check(&target, bytes)?;
-    Ok(draft.persist(&target).map(drop)?)
+    // On Windows, this replaces a file that another program has open, and tempfile's `persist` does not.
+    std::fs::rename(draft.path(), &target)?;
+    draft.disable_cleanup(true);
+    Ok(())
 }

@@ -196,6 +196,7 @@ fn databases_and_rhai() {
     );
     for (limit, script) in [
         ("32 nested calls", "fn f() { 1 + f() } f()"),
+        ("the stack", &format!("fn f(n) {{ {} }} f(0)", wrapped("abs(", "f(n + 1)", ")", 25))),
         ("100", &wrapped("(", "1", ")", 3000)),
         ("100", "let a = []; loop { a = [a]; }"),
         ("100", "let a = #{}; loop { a = #{ a: a }; }"),
@@ -216,7 +217,7 @@ fn databases_and_rhai() {
     );
 }
 
-#[cfg(feature = "lua")]
+#[cfg(feature = "any-lua")]
 #[test]
 fn exports_and_lua() {
     let with = |script: &str| {

@@ -12,7 +12,7 @@ mod failures;
 mod fixes;
 mod flow;
 mod folders;
-#[cfg(all(feature = "yarn", feature = "talks", feature = "lua"))]
+#[cfg(all(feature = "yarn", feature = "talks", feature = "any-lua"))]
 mod format_pages;
 mod game;
 #[cfg(feature = "tools")]
@@ -30,7 +30,7 @@ mod patches;
 mod plans;
 mod plugins;
 mod properties;
-#[cfg(any(feature = "yarn", feature = "talks", feature = "lua"))]
+#[cfg(any(feature = "yarn", feature = "talks", feature = "any-lua"))]
 mod resuming;
 mod reveal;
 #[cfg(feature = "rhai")]

@@ -29,7 +29,7 @@ fn its_functions_can_be_called_from_any_format() {
                  condition: "displayed() == 0", script: "vars[\"n\"] = twice(2)",
                  links: [(dest_conversation: 1, dest_entry: 0)])])])"#,
         ),
-        #[cfg(feature = "lua")]
+        #[cfg(feature = "any-lua")]
         (
             "a.json",
             r#"{"UserScript": "Variable.n = twice(2)",
@@ -130,4 +130,28 @@ fn a_plugin_can_hand_its_closures_and_functions_to_an_arrays_methods() {
     let plugin = "fn twice(x) { x * 2 }\nfn total() { [1, 2].map(twice).map(|x| x + 1).reduce(|sum, x| sum + x, 0) }";
     let mut director = director(plugin, ("a.dlg", ":: a\n{total()}"));
     assert_eq!(play(&mut director, &[]), ["8", "END"]);
+}
+
+#[test]
+fn a_closure_reaches_vars_and_captures_nothing_else() {
+    let plugin = "fn scaled() { vars.list = [1, 2]; vars.list.map(|x| x * vars.by).reduce(|a, b| a + b, 0) }
+        fn captures() { let by = 3; [1].map(|x| x * by) }";
+    let script = ":: a\ndeclare by = 10\n{scaled()}\n{captures()}";
+    let transcript = play(&mut director(plugin, ("a.dlg", script)), &[]);
+    assert_eq!(transcript[0], "30");
+    assert!(transcript[1].starts_with("error"), "{transcript:?}");
+}
+
+#[test]
+fn a_games_own_rhai_keeps_what_dialogue_has_no_use_of() {
+    let own = "let t = timestamp(); let by = 3; [1].map(|x| x * by)[0]";
+    let mut engine = rhai::Engine::new();
+    engine.set_module_resolver(rhai::module_resolvers::DummyModuleResolver);
+    engine.register_custom_syntax(["nothing"], false, |_, _| Ok(().into())).unwrap();
+    assert_eq!(engine.eval::<i64>(own).unwrap(), 3);
+
+    let clock = play(&mut director("fn now() { timestamp(); 1 }", ("a.dlg", ":: a\n{now()}")), &[]);
+    assert!(clock[0].starts_with("error"), "{clock:?}");
+    let files = [MANIFEST, ("host.rhai", "import \"other\" as other;"), ("a.dlg", ":: a\nHi.")];
+    assert_eq!(refusal(&files), "error[syntax] host.rhai:1");
 }

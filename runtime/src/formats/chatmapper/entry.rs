@@ -308,7 +308,7 @@ impl Reader {
         Some(foreign)
     }
 
-    #[cfg(feature = "lua")]
+    #[cfg(feature = "any-lua")]
     fn compile(
         &mut self,
         foreign: &Foreign,
@@ -327,7 +327,7 @@ impl Reader {
         )
     }
 
-    #[cfg(not(feature = "lua"))]
+    #[cfg(not(feature = "any-lua"))]
     fn compile(&mut self, _: &Foreign, _: bool, span: Span, report: &mut Report<'_>) -> Program {
         let message = crate::base::diagnostic::needs_feature("Lua", "lua");
         if !std::mem::replace(&mut self.lua_missing, true) {

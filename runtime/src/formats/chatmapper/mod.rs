@@ -235,7 +235,7 @@ struct Reader {
     actors: Actors,
     locales: BTreeSet<Name>,
     /// Whether it has been said that this build cannot run Lua.
-    #[cfg_attr(feature = "lua", expect(dead_code))]
+    #[cfg_attr(feature = "any-lua", expect(dead_code))]
     lua_missing: bool,
 }
 

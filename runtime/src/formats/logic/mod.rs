@@ -1,6 +1,6 @@
 //! Compiles the Rhai and Lua that scripts hold. Running it is the host's job.
 
-#[cfg(feature = "lua")]
+#[cfg(feature = "any-lua")]
 pub(crate) mod lua;
 #[cfg(feature = "rhai")]
 pub(crate) mod rhai;

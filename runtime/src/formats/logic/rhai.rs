@@ -31,7 +31,8 @@ pub(crate) fn restrict(engine: &mut Engine) {
         .set_max_map_size(ITEMS)
         .set_max_variables(VARIABLES);
     // What a function is curried with is counted in no size.
-    engine.disable_symbol("eval").disable_symbol("curry");
+    engine.disable_symbol("curry");
+    engine.disable_symbol("eval").disable_symbol("import").disable_symbol("export");
 }
 
 /// What a piece of Rhai must be.

@@ -176,7 +176,7 @@ impl Host<'_> {
     }
 
     /// Notes that logic uses something of its own that is no part of the state, such as a Lua table.
-    #[cfg(feature = "lua")]
+    #[cfg(feature = "any-lua")]
     pub(in crate::host) fn record_hidden_state(&mut self, name: &str) {
         if self.is_recorded() && !self.is_declared_reversible(name, |_| false) {
             self.bar(Barrier::Function(name.to_owned()));

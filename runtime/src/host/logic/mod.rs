@@ -1,10 +1,10 @@
 //! Foreign logic: running Rhai and Lua.
 
-#[cfg(feature = "lua")]
+#[cfg(feature = "any-lua")]
 pub(crate) mod lua;
 #[cfg(feature = "rhai")]
 pub(crate) mod rhai;
-#[cfg(any(feature = "rhai", feature = "lua"))]
+#[cfg(any(feature = "rhai", feature = "any-lua"))]
 mod stopwatch;
 
 #[cfg(feature = "rhai")]
@@ -21,7 +21,7 @@ use crate::story::Position;
 /// The interpreters that a director has to itself.
 #[derive(Default)]
 pub(crate) struct Engines {
-    #[cfg(feature = "lua")]
+    #[cfg(feature = "any-lua")]
     lua: lua::Machines,
     #[cfg(feature = "rhai")]
     rhai: self::rhai::Overriding,
@@ -32,7 +32,7 @@ impl Host<'_> {
         let outcome: Result<bool, String> = match &condition.program {
             #[cfg(feature = "rhai")]
             Program::Rhai(ast) => self::rhai::test(ast, condition, self),
-            #[cfg(feature = "lua")]
+            #[cfg(feature = "any-lua")]
             Program::Lua(chunk) => lua::run(chunk, condition, self),
             Program::Broken(why) => Err(why.to_string()),
         };
@@ -44,7 +44,7 @@ impl Host<'_> {
         let outcome: Result<(), String> = match &script.program {
             #[cfg(feature = "rhai")]
             Program::Rhai(ast) => self::rhai::run(ast, script, None, self).map(drop),
-            #[cfg(feature = "lua")]
+            #[cfg(feature = "any-lua")]
             Program::Lua(chunk) => lua::run(chunk, script, self).map(drop),
             Program::Broken(why) => Err(why.to_string()),
         };
@@ -64,7 +64,7 @@ impl Host<'_> {
             Program::Rhai(ast) => {
                 self::rhai::run(ast, sequence, Some(line_end), &mut self.in_unit(at.unit))
             }
-            #[cfg(feature = "lua")]
+            #[cfg(feature = "any-lua")]
             Program::Lua(_) => Err("a sequence cannot be Lua".to_owned()),
             Program::Broken(why) => Err(why.to_string()),
         };

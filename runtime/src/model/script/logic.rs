@@ -62,7 +62,7 @@ pub(crate) enum Program {
     #[cfg(feature = "rhai")]
     Rhai(Arc<rhai::AST>),
     /// A chunk that is known to compile.
-    #[cfg(feature = "lua")]
+    #[cfg(feature = "any-lua")]
     Lua(EcoString),
     /// It fails whenever it runs, for this reason.
     Broken(EcoString),

@@ -20,7 +20,7 @@ impl Language {
         match foreign.program {
             #[cfg(feature = "rhai")]
             Program::Rhai(_) => Some(Self::Rhai),
-            #[cfg(feature = "lua")]
+            #[cfg(feature = "any-lua")]
             Program::Lua(_) => Some(Self::Lua),
             Program::Broken(_) => None,
         }

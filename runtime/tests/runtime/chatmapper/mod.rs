@@ -1,9 +1,9 @@
 //! ChatMapper exports, and a way to write small ones.
 
-#[cfg(all(feature = "talks", feature = "lua"))]
+#[cfg(all(feature = "talks", feature = "any-lua"))]
 mod convert;
 mod files;
-#[cfg(feature = "lua")]
+#[cfg(feature = "any-lua")]
 mod lua;
 mod queries;
 mod traversal;

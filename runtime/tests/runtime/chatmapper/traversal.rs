@@ -220,7 +220,7 @@ fn the_warning_sees_through_groups_and_comes_once() {
     }
 }
 
-#[cfg(not(feature = "lua"))]
+#[cfg(not(feature = "any-lua"))]
 #[test]
 fn without_the_feature_lua_is_one_warning_and_failed_logic() {
     let gated = line(1, "On.", &[]).key("ConditionsString", "false").key("UserScript", "x = 1");

@@ -96,7 +96,7 @@ fn every_script_of_the_language_cases_plays_the_same_routes_when_converted() {
     assert!(compared > 250, "only {compared} conversions had no loss");
 }
 
-#[cfg(feature = "lua")]
+#[cfg(feature = "any-lua")]
 #[test]
 fn a_graphs_groups_priorities_and_plain_lua_become_conditions() {
     let export = EXPORT.replace("\"fr-FR\"", "\"Mood\"");

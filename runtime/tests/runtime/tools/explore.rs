@@ -185,7 +185,7 @@ fn the_far_end_of_a_story_with_too_many_routes_is_reached() {
     );
 }
 
-#[cfg(feature = "lua")]
+#[cfg(feature = "any-lua")]
 #[test]
 fn yarn_and_graphs_are_explored_alike() {
     let yarn = "title: Start\n---\n-> Ask <<once>>\n    <<set $asked to true>>\n-> Go\n<<if $asked and not $asked>>\n    Never.\n<<endif>>\n===";

@@ -168,7 +168,7 @@ fn rhai_names_only_what_is_defined() {
     );
 }
 
-#[cfg(feature = "lua")]
+#[cfg(feature = "any-lua")]
 #[test]
 fn lua_names_only_what_is_defined() {
     let unknown = |lua: &str| {

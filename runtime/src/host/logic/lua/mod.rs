@@ -68,10 +68,10 @@ pub(super) fn run(chunk: &str, foreign: &Foreign, host: &mut Host<'_>) -> Result
 
 impl Machine {
     fn new(setup: Option<Name>) -> mlua::Result<Self> {
-        let lua = Lua::new_with(
-            StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8,
-            LuaOptions::new(),
-        )?;
+        // Which libraries there are depends on the version. Scripts see only what the prelude lists.
+        let libraries = StdLib::ALL_SAFE ^ StdLib::IO ^ StdLib::OS ^ StdLib::PACKAGE;
+        let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        lua.load(include_str!("older.lua")).set_name("=older").exec()?;
         lua.set_memory_limit(limits::LUA_BYTES)?;
         let budget = Budget::default();
         let [hooked, watched, charged, searched] = [(); 4].map(|()| budget.clone());

@@ -26,11 +26,12 @@ local function any_next(target, key)
   if key ~= nil then return key, target[key] end
 end
 
+local function any_pairs(target) return any_next, target, nil end
+
 local function proxy(get, set, keys)
   local target = setmetatable({}, {
     __index = function(_, key) return get(key) end,
     __newindex = function(_, key, value) set(key, value) end,
-    __pairs = function(self) return any_next, self, nil end,
     __metatable = false,
   })
   listers[target] = keys
@@ -79,7 +80,7 @@ local function assets(kind)
     end, function(field, value) ask("put", kind, name, field, value) end)
   end, function(name, fields)
     ask("put", kind, name, "", true)
-    for field, value in pairs(fields) do ask("put", kind, name, field, value) end
+    for field, value in any_pairs(fields) do ask("put", kind, name, field, value) end
   end, keys_of(kind))
 end
 
@@ -179,7 +180,7 @@ function math.random(low, high)
 end
 
 local defined = {
-  assert = assert, error = error, ipairs = ipairs, next = any_next, pairs = pairs, select = select,
+  assert = assert, error = error, ipairs = ipairs, next = any_next, pairs = any_pairs, select = select,
   tonumber = tonumber, tostring = tostring, type = type, unpack = unpack,
   math = math, string = string, table = table, utf8 = utf8,
   pcall = protected,

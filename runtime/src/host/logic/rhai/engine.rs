@@ -58,7 +58,7 @@ pub(super) fn lend(
 ) -> Result<Dynamic, String> {
     crate::base::effort::spend(crate::base::effort::STEP);
     let _stopwatch = Stopwatch::start();
-    HOST.set(host, run).map_err(|error| match error.unwrap_inner() {
+    HOST.set(host, || bounds::with_stack(run)).map_err(|error| match error.unwrap_inner() {
         error if let Some(limit) = bounds::passed(error) => limit,
         EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
         EvalAltResult::ErrorFunctionNotFound(function, _) => {
@@ -116,9 +116,11 @@ fn from_nested(value: &Dynamic, room: usize) -> Result<Value, String> {
     })
 }
 
-/// `vars`.
+pub(super) const VARS: &str = "vars";
+
+/// The value of `vars`, through which Rhai reaches the dialogue's variables.
 #[derive(Clone, Copy)]
-struct Vars;
+pub(super) struct Vars;
 
 /// What a call to a cue gives: its place in the sequence, for the timing methods.
 #[derive(Clone, Copy)]
@@ -127,8 +129,7 @@ struct Scheduled(usize);
 pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(new_engine);
 
 pub(super) fn new_engine() -> Engine {
-    let mut engine = Engine::new();
-    bounds::confine(&mut engine);
+    let mut engine = bounds::confined_engine();
     add_variables(&mut engine);
     add_cues(&mut engine);
     #[expect(deprecated, reason = "Rhai marks this as volatile, not as going away")]
@@ -187,7 +188,7 @@ pub(crate) fn own_functions() -> std::collections::HashSet<String> {
 }
 
 fn add_variables(engine: &mut Engine) {
-    engine.register_type_with_name::<Vars>("vars");
+    engine.register_type_with_name::<Vars>(VARS);
     engine.register_indexer_get(|_: &mut Vars, name: &str| {
         with_host(|host| {
             host.get(name)?.map(to_rhai).ok_or_else(|| format!("there is no variable `{name}`"))
@@ -202,9 +203,9 @@ fn add_variables(engine: &mut Engine) {
     // Resolved when first used, so that functions see them as well as the top level.
     #[expect(deprecated, reason = "Rhai marks this as volatile, not as going away")]
     engine.on_var(|name, _, mut context| match name {
-        "vars" | "line_end" if context.scope().contains(name) => Ok(None),
-        "vars" => {
-            context.scope_mut().push("vars", Vars);
+        VARS | "line_end" if context.scope().contains(name) => Ok(None),
+        VARS => {
+            context.scope_mut().push(VARS, Vars);
             Ok(None)
         }
         "line_end" => with_host(|host| {

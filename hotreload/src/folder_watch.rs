@@ -7,13 +7,16 @@ use std::time::{Duration, Instant, SystemTime};
 
 use cueline::{Code, Diagnostic, Severity};
 use notify::event::{AccessKind, AccessMode, CreateKind, ModifyKind, RemoveKind};
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{Config, Event, EventKind, PollWatcher, RecursiveMode, Watcher};
 
 use crate::burst::{Burst, QUIET};
 use crate::git::IndexLock;
 
 /// How often to look for a folder that is gone.
 const ABSENCE: Duration = Duration::from_millis(100);
+/// The variable that asks for polling, where the system reports no changes.
+const POLL_VARIABLE: &str = "CUELINE_POLL";
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Which paths below the folder are worth waking for. They are relative to it.
 pub(crate) trait Interest: Send + 'static {
@@ -28,17 +31,32 @@ enum Signal {
     Stop,
 }
 
-/// The handle of a [`Lookout`]'s thread, which ends once this is dropped.
-#[derive(Debug)]
-pub(crate) struct Post(Sender<Signal>);
+/// The system's watcher, or one that polls if the user has asked for it.
+fn notifier(sender: Sender<Signal>) -> notify::Result<Box<dyn Watcher + Send>> {
+    if std::env::var_os(POLL_VARIABLE).is_none_or(|it| it.is_empty() || it == "0") {
+        let send = move |event| _ = sender.send(Signal::Files(event));
+        return Ok(Box::new(notify::recommended_watcher(send)?));
+    }
+    // No error ends polling, and a file that cannot be read would give the same one in each round.
+    let send = move |event: notify::Result<Event>| {
+        if event.is_ok() {
+            let _ = sender.send(Signal::Files(event));
+        }
+    };
+    Ok(Box::new(PollWatcher::new(send, Config::default().with_poll_interval(POLL_INTERVAL))?))
+}
 
-impl Drop for Post {
+/// The handle of a [`FolderWatch`]'s thread, which ends once this is dropped.
+#[derive(Debug)]
+pub(crate) struct WatchThread(Sender<Signal>);
+
+impl Drop for WatchThread {
     fn drop(&mut self) {
         let _ = self.0.send(Signal::Stop);
     }
 }
 
-pub(crate) struct Lookout<I> {
+pub(crate) struct FolderWatch<I> {
     root: PathBuf,
     /// Further folders, whose files count as the root's. The time at which each was made tells it from
     /// another that has taken its path.
@@ -47,8 +65,8 @@ pub(crate) struct Lookout<I> {
     absent: Vec<PathBuf>,
     mode: RecursiveMode,
     interest: I,
-    watcher: RecommendedWatcher,
-    /// The system's watch ends when the folder itself is moved or deleted.
+    watcher: Box<dyn Watcher + Send>,
+    /// The system's watch ends when the folder itself is moved or deleted, or after an error.
     is_watching: bool,
     git: Option<IndexLock>,
     signals: Receiver<Signal>,
@@ -56,26 +74,24 @@ pub(crate) struct Lookout<I> {
     is_stopped: bool,
 }
 
-impl<I: Interest> Lookout<I> {
+impl<I: Interest> FolderWatch<I> {
     /// Starts watching, and runs `work` on a new thread. Its first wait is over at once.
-    pub(crate) fn post(
+    pub(crate) fn spawn(
         folder: &Path,
         mode: RecursiveMode,
         interest: I,
         work: impl FnOnce(Self) + Send + 'static,
-    ) -> Result<Post, Diagnostic> {
+    ) -> Result<WatchThread, Diagnostic> {
         let refused = |why: &dyn Display| {
             let message = format!("it cannot be watched: {why}");
             Diagnostic::new(Severity::Error, Code::Unreadable, &folder.to_string_lossy(), message)
         };
         let root = folder.canonicalize().map_err(|error| refused(&error))?;
         let (sender, signals) = mpsc::channel();
-        let post = Post(sender.clone());
-        let mut watcher =
-            notify::recommended_watcher(move |event| _ = sender.send(Signal::Files(event)))
-                .map_err(|error| refused(&error))?;
+        let thread = WatchThread(sender.clone());
+        let mut watcher = notifier(sender).map_err(|error| refused(&error))?;
         watcher.watch(&root, mode).map_err(|error| refused(&error))?;
-        let lookout = Self {
+        let watch = Self {
             git: IndexLock::above(&root),
             root,
             others: Vec::new(),
@@ -88,9 +104,9 @@ impl<I: Interest> Lookout<I> {
             burst: Some(Burst::new(Instant::now())),
             is_stopped: false,
         };
-        let thread = std::thread::Builder::new().name("cueline-watcher".into());
-        thread.spawn(move || work(lookout)).map_err(|error| refused(&error))?;
-        Ok(post)
+        let builder = std::thread::Builder::new().name("cueline-watcher".into());
+        builder.spawn(move || work(watch)).map_err(|error| refused(&error))?;
+        Ok(thread)
     }
 
     /// Watches these folders too, from now on. One that is not there is watched once it is.
@@ -117,7 +133,7 @@ impl<I: Interest> Lookout<I> {
         });
     }
 
-    /// Waits until a save has begun and is over. Returns false once the [`Post`] is dropped.
+    /// Waits until a save has begun and is over. Returns false once the [`WatchThread`] is dropped.
     pub(crate) fn wait(&mut self) -> bool {
         while !self.is_stopped {
             let signal = match self.patience() {
@@ -185,11 +201,24 @@ impl<I: Interest> Lookout<I> {
             Signal::Files(lost) => {
                 if let Err(error) = lost {
                     log::warn!("watching {}: {error}", self.root.display());
+                    // With no watches to spare, those that there are must be kept.
+                    if !matches!(error.kind, notify::ErrorKind::MaxFilesWatch) {
+                        self.watch_anew();
+                    }
                 }
                 return self.burst = Some(Burst::new(now));
             }
         };
         self.burst.get_or_insert_with(|| Burst::new(now)).note(kind, paths, now);
+    }
+
+    /// Starts every watch again, since an error does not say which of them it has ended.
+    fn watch_anew(&mut self) {
+        self.is_watching = false;
+        for (folder, _) in self.others.drain(..) {
+            let _ = self.watcher.unwatch(&folder);
+            self.absent.push(folder);
+        }
     }
 
     fn matters(&self, kind: EventKind, path: &Path) -> bool {
@@ -206,5 +235,39 @@ impl<I: Interest> Lookout<I> {
             EventKind::Access(_) => false,
             _ => self.interest.has_file(relative) || may_be_folder(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Everything;
+
+    impl Interest for Everything {
+        fn has_file(&self, _: &Path) -> bool {
+            true
+        }
+
+        fn has_folder(&self, _: &Path) -> bool {
+            true
+        }
+    }
+
+    /// On Windows, notify reports a failed read and then unwatches.
+    #[test]
+    fn a_watch_that_an_error_has_ended_starts_again() {
+        let (folder, (sender, waits)) = (tempfile::tempdir().unwrap(), mpsc::channel());
+        let work = move |mut watch: FolderWatch<Everything>| {
+            watch.watcher.unwatch(&watch.root).unwrap();
+            watch.take(Signal::Files(Err(notify::Error::generic("the read failed"))));
+            while watch.wait() && sender.send(()).is_ok() {}
+        };
+        let _thread =
+            FolderWatch::spawn(folder.path(), RecursiveMode::Recursive, Everything, work).unwrap();
+        let patience = Duration::from_secs(20);
+        waits.recv_timeout(patience).unwrap();
+        std::fs::write(folder.path().join("quay.dlg"), "").unwrap();
+        waits.recv_timeout(patience).expect("the save went unseen");
     }
 }
