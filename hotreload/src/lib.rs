@@ -23,11 +23,11 @@
 mod burst;
 mod git;
 // For the language server, and no part of the stable API.
+mod folder_watch;
 #[doc(hidden)]
 pub mod link;
 #[cfg(feature = "dylib")]
 mod live;
-mod folder_watch;
 mod watcher;
 
 pub use link::game::LiveLink;

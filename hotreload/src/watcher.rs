@@ -8,7 +8,7 @@ use cueline::{Changes, Diagnostic, Folder};
 use notify::RecursiveMode;
 
 use crate::burst::LONGEST;
-use crate::folder_watch::{Interest, FolderWatch, WatchThread};
+use crate::folder_watch::{FolderWatch, Interest, WatchThread};
 
 /// Watches a [`Folder`]. However an editor saves, one save is one [`Changes`].
 ///

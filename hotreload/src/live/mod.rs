@@ -17,7 +17,7 @@ use cueline::{Code, Diagnostic, Director, Plugin, Severity};
 use image::Image;
 use notify::RecursiveMode;
 
-use crate::folder_watch::{Interest, FolderWatch, WatchThread};
+use crate::folder_watch::{FolderWatch, Interest, WatchThread};
 
 /// Keeps one of a director's plugins in step with its code, which has
 /// [`export_plugin!`](cueline::export_plugin) in it.
@@ -85,12 +85,13 @@ impl LivePlugin {
     pub fn from_crate(folder: impl AsRef<Path>) -> Result<Self, Diagnostic> {
         let (folder, (sender, builds)) = (folder.as_ref(), mpsc::channel());
         let root = folder.to_owned();
-        let thread = FolderWatch::spawn(folder, RecursiveMode::Recursive, Sources, move |mut watch| {
-            let cargo = cargo::Cargo::new(root);
-            if sender.send(cargo.first_notice()).is_ok() {
-                while watch.wait() && sender.send(cargo.build()).is_ok() {}
-            }
-        })?;
+        let thread =
+            FolderWatch::spawn(folder, RecursiveMode::Recursive, Sources, move |mut watch| {
+                let cargo = cargo::Cargo::new(root);
+                if sender.send(cargo.first_notice()).is_ok() {
+                    while watch.wait() && sender.send(cargo.build()).is_ok() {}
+                }
+            })?;
         Ok(Self::new(&folder.join("Cargo.toml"), builds, thread))
     }
 
@@ -103,14 +104,15 @@ impl LivePlugin {
         let folder = file.parent().filter(|folder| *folder != Path::new(""));
         let (folder, library) = (folder.unwrap_or(Path::new(".")), file.to_owned());
         let name = Named(file.file_name().unwrap_or_default().into());
-        let thread = FolderWatch::spawn(folder, RecursiveMode::NonRecursive, name, move |mut watch| {
-            while watch.wait() {
-                let build = Build::of(&library, Vec::new());
-                if !watch.is_disturbed() && sender.send(build).is_err() {
-                    return;
+        let thread =
+            FolderWatch::spawn(folder, RecursiveMode::NonRecursive, name, move |mut watch| {
+                while watch.wait() {
+                    let build = Build::of(&library, Vec::new());
+                    if !watch.is_disturbed() && sender.send(build).is_err() {
+                        return;
+                    }
                 }
-            }
-        })?;
+            })?;
         Ok(Self::new(file, builds, thread))
     }
 

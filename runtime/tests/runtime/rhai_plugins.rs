@@ -134,7 +134,8 @@ fn a_plugin_can_hand_its_closures_and_functions_to_an_arrays_methods() {
 
 #[test]
 fn a_closure_reaches_vars_and_captures_nothing_else() {
-    let plugin = "fn scaled() { vars.list = [1, 2]; vars.list.map(|x| x * vars.by).reduce(|a, b| a + b, 0) }
+    let plugin =
+        "fn scaled() { vars.list = [1, 2]; vars.list.map(|x| x * vars.by).reduce(|a, b| a + b, 0) }
         fn captures() { let by = 3; [1].map(|x| x * by) }";
     let script = ":: a\ndeclare by = 10\n{scaled()}\n{captures()}";
     let transcript = play(&mut director(plugin, ("a.dlg", script)), &[]);
@@ -153,5 +154,8 @@ fn a_games_own_rhai_keeps_what_dialogue_has_no_use_of() {
     let clock = play(&mut director("fn now() { timestamp(); 1 }", ("a.dlg", ":: a\n{now()}")), &[]);
     assert!(clock[0].starts_with("error"), "{clock:?}");
     let files = [MANIFEST, ("host.rhai", "import \"other\" as other;"), ("a.dlg", ":: a\nHi.")];
-    assert_eq!(refusal(&files), "error[syntax] host.rhai:1");
+    assert_eq!(
+        brief(&Project::new(changes(&files)).unwrap_err().diagnostics()[0]),
+        "error[syntax] host.rhai:1"
+    );
 }

@@ -39,7 +39,7 @@ pub(super) fn toml_items(text: &str) -> Vec<TomlItem> {
                 depths.pop();
             }
             (EventKind::ValueSep | EventKind::Newline, _) => {
-                path.truncate(depths[depths.len() - 1])
+                path.truncate(depths[depths.len() - 1]);
             }
             (EventKind::SimpleKey, Some(raw)) if path.len() < limits::DEPTH => {
                 raw.decode_key(&mut word, &mut ());

@@ -25,7 +25,7 @@ pub(super) fn incoming() -> Receiver<Message> {
             match Message::read(&mut input) {
                 Ok(Some(message)) => _ = sender.send(message),
                 Err(error) if error.kind() == ErrorKind::InvalidData => {
-                    note(format_args!("{:.200}", error.to_string()))
+                    note(format_args!("{:.200}", error.to_string()));
                 }
                 Ok(None) | Err(_) => return,
             }

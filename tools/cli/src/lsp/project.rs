@@ -79,7 +79,7 @@ impl OpenProject {
 
     /// Opens a buffer, or replaces its text.
     pub(super) fn write(&mut self, file: &str, buffer: Buffer) {
-        if self.buffers.get(file).is_none() {
+        if !self.buffers.contains_key(file) {
             self.passes.file_opened();
             self.problems.send_again(file);
         }

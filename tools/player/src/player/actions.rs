@@ -84,7 +84,7 @@ impl Player {
         match self.platform.prompt(&question) {
             Prompted::Text(text) => self.keep(note.saying(text)),
             Prompted::Unsupported => {
-                self.open(Screen::Note(note.into(), TextField::with_room(LONGEST_NOTE)))
+                self.open(Screen::Note(note.into(), TextField::with_room(LONGEST_NOTE)));
             }
         }
     }

@@ -206,7 +206,7 @@ impl Gatherer<'_> {
         let (name, story) = (variable_name(name), self.analysis.story);
         match name.split_once('.').filter(|_| story.is_constant(&name)) {
             Some((owner, _)) => {
-                self.add(Symbol::Enum(owner.into()), role, Spelling::Plain, owner, within)
+                self.add(Symbol::Enum(owner.into()), role, Spelling::Plain, owner, within);
             }
             None => self.add(Symbol::Variable(name.clone()), role, Spelling::Plain, &name, within),
         }

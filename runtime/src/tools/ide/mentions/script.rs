@@ -156,7 +156,7 @@ impl Gatherer<'_> {
             ExprKind::Case(case) if let Some((owner, _)) = case.split_once('.') => {
                 let place = whole_words(self.text, within, owner).next();
                 place.into_iter().for_each(|at| {
-                    self.add_at(Symbol::Enum(owner.into()), Role::Use, Spelling::Plain, Ok(at))
+                    self.add_at(Symbol::Enum(owner.into()), Role::Use, Spelling::Plain, Ok(at));
                 });
             }
             _ => {}

@@ -33,7 +33,7 @@ impl Gatherer<'_> {
                     self.variable(name, Role::Use, within);
                 }
                 (["speakers", _, "name"] | ["labels", _], Some(_)) => {
-                    self.holes(within, Quotes::Single)
+                    self.holes(within, Quotes::Single);
                 }
                 (
                     [table @ ("variables" | "samples" | "functions" | "commands"), keys @ ..],

@@ -83,7 +83,7 @@ impl Editor {
                 self.problems.insert(self.name(&told.params["uri"]), told.params);
             }
             Ok(Message::Notification(told)) => {
-                self.told.extend(told.params["message"].as_str().map(str::to_owned))
+                self.told.extend(told.params["message"].as_str().map(str::to_owned));
             }
             Ok(Message::Request(_)) => {}
             Err(why) => panic!("{why}; the problems are {}", json!(self.problems)),
