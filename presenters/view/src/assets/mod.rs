@@ -23,12 +23,15 @@ use crate::text::SlotTexture;
 pub(crate) struct Problems {
     seen: HashSet<String>,
     pub(crate) unreported: Vec<Diagnostic>,
+    /// How often any has come up, reported or not.
+    pub(crate) raised: u64,
 }
 
 impl Problems {
     pub(crate) fn add(&mut self, code: Code, file: &str, message: String) {
         /// Text in an alphabet that no font has would otherwise fill the memory with one for each letter.
         const MOST: usize = 256;
+        self.raised += 1;
         if self.seen.len() < MOST && self.seen.insert(format!("{file}{message}")) {
             self.unreported.push(Diagnostic::new(Severity::Warning, code, file, message));
         }

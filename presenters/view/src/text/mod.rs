@@ -3,6 +3,7 @@
 mod atlas;
 mod bitmap;
 mod breaks;
+mod cache;
 mod fonts;
 mod hyphens;
 mod paragraph;
@@ -20,6 +21,7 @@ pub(crate) use atlas::{Atlas, PAGE_SIZE, Slot, SlotTexture};
 use breaks::BreakRules;
 #[cfg(feature = "check")]
 pub(crate) use breaks::needs_dictionaries;
+use cache::{Conditions, LayoutCache};
 use cueline::{Code, Color, Glyph, Locale, RichText, Tag};
 pub use fonts::Font;
 use fonts::Fonts;
@@ -120,14 +122,14 @@ pub struct TextBlock {
 }
 
 /// Glyphs with the same effects, each of which has its built-in meaning if it has one.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct EffectSpan {
     pub(crate) glyphs: Range<usize>,
     pub(crate) effects: Vec<(Tag, Option<BuiltIn>)>,
 }
 
 /// The glyphs of one `[link=ID]` span.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Link {
     pub(crate) glyphs: Range<usize>,
     pub(crate) id: Arc<str>,
@@ -267,6 +269,7 @@ pub(crate) struct Typesetter {
     shaper: LayoutContext<()>,
     layout: Layout<()>,
     rasterizer: Rasterizer,
+    cache: LayoutCache,
 }
 
 impl Typesetter {
@@ -281,6 +284,7 @@ impl Typesetter {
             shaper: LayoutContext::new(),
             layout: Layout::new(),
             rasterizer: Rasterizer::default(),
+            cache: LayoutCache::default(),
         }
     }
 
@@ -293,6 +297,32 @@ impl Typesetter {
 
     /// Lays text out for a screen with `scale` physical pixels to the unit.
     pub(crate) fn lay_out(
+        &mut self,
+        text: &RichText,
+        style: &TextStyle,
+        scale: f32,
+        assets: &mut Assets,
+    ) -> TextBlock {
+        let conditions = Conditions {
+            style: *style,
+            scale,
+            locales: [text.locale(), self.locale],
+            spacing: self.spacing,
+            ruby_size: (!self.is_ruby_an_effect).then_some(self.ruby_size),
+            fonts_revision: self.fonts.revision,
+        };
+        self.cache.get(text, &conditions).unwrap_or_else(|| {
+            let before = assets.problems.raised;
+            let block = self.lay_out_anew(text, style, scale, assets);
+            // A text with a problem must raise it again, once the problems have been forgotten.
+            if assets.problems.raised == before {
+                self.cache.keep(text, conditions, &block);
+            }
+            block
+        })
+    }
+
+    fn lay_out_anew(
         &mut self,
         text: &RichText,
         style: &TextStyle,

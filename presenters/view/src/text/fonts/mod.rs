@@ -35,12 +35,14 @@ pub(crate) struct Fonts {
     files: HashMap<String, Option<OutlineFile>>,
     /// The paths of all that has been read, the pages of bitmap fonts included.
     read: Vec<String>,
+    /// It changes whenever a font may have.
+    pub(super) revision: u64,
 }
 
 impl Fonts {
     pub(super) fn new() -> Self {
         let stacks = [Stack::sans(), Stack::monospace()].map(|stack| (Vec::new(), stack)).into();
-        Self { stacks, files: HashMap::new(), read: Vec::new() }
+        Self { stacks, files: HashMap::new(), read: Vec::new(), revision: 0 }
     }
 
     pub(super) fn stack(&mut self, Font(index): Font) -> &mut Stack {
@@ -52,6 +54,7 @@ impl Fonts {
     pub(crate) fn of(&mut self, entries: &[String], assets: &mut Assets) -> Font {
         Font(self.stacks.iter().position(|(known, _)| known == entries).unwrap_or_else(|| {
             let stack = self.load(entries, assets);
+            self.revision += 1;
             self.stacks.push((entries.to_vec(), stack));
             self.stacks.len() - 1
         }))
@@ -60,7 +63,8 @@ impl Fonts {
     /// Reads every font again if one of `changed` is among their files. Each [`Font`] stays valid.
     pub(crate) fn reload(&mut self, changed: &[String], assets: &mut Assets) {
         if self.read.iter().any(|path| changed.contains(path)) {
-            let old = std::mem::replace(self, Self::new());
+            let fresh = Self { revision: self.revision + 1, ..Self::new() };
+            let old = std::mem::replace(self, fresh);
             for (entries, _) in &old.stacks[self.stacks.len()..] {
                 self.of(entries, assets);
             }
