@@ -109,6 +109,7 @@ pub use model::markup::{
     strip_markup,
 };
 pub use play::conversation::{Paginator, Phase, View};
+pub use play::director::cursor::{Cursor, CursorLine, CursorMenu, CursorOption, Next};
 pub use play::director::{Director, Play, inspect};
 pub use play::plan::{Plan, Recorder};
 pub use play::reveal::{Pace, Reveal, RevealEvent};

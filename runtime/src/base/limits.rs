@@ -4,6 +4,8 @@
 pub(crate) const FILE_BYTES: usize = 64 << 20;
 /// Bytes in a pack or a `.cmpkg`, which hold media beside their text.
 pub(crate) const ARCHIVE_BYTES: usize = 1 << 30;
+/// Bytes in a table that is read with the scripts. A larger one is read when its locale is wanted.
+pub(crate) const EAGER_TABLE_BYTES: usize = 256 << 10;
 /// Bytes in one line of a compact or Yarn script.
 pub(crate) const LINE_BYTES: usize = 64 << 10;
 /// Bytes in a string value.

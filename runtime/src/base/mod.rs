@@ -1,6 +1,7 @@
 //! What every other layer stands on: files, diagnostics, values, keys, time and limits.
 
 pub(crate) mod color;
+pub(crate) mod deferred;
 pub(crate) mod diagnostic;
 pub(crate) mod effort;
 pub(crate) mod key;

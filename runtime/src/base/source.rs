@@ -49,7 +49,7 @@ pub struct Source {
 enum Body {
     /// Its story's texts are slices of it, and so is its project's copy of the file.
     Shared(ArcStr),
-    Growing(String),
+    Owned(String),
 }
 
 impl Deref for Body {
@@ -58,7 +58,7 @@ impl Deref for Body {
     fn deref(&self) -> &str {
         match self {
             Self::Shared(text) => text,
-            Self::Growing(text) => text,
+            Self::Owned(text) => text,
         }
     }
 }
@@ -84,6 +84,11 @@ impl Landmark {
     }
 }
 
+/// Whether decoding would leave a text as it is.
+fn is_clean(text: &str) -> bool {
+    text.len() <= limits::FILE_BYTES && !text.starts_with('\u{FEFF}') && !has_any(text, b"\r\0")
+}
+
 impl Source {
     /// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and with any line ends.
     ///
@@ -97,21 +102,38 @@ impl Source {
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self::of(path, text.into())
+        Self::of(path, Body::Shared(text.into()))
     }
 
     /// Decodes a file that is valid UTF-8, without copying it if it needs no change.
     pub(crate) fn sharing(path: &str, text: &ArcStr) -> Result<Self, Diagnostic> {
-        let is_clean = !(text.starts_with('\u{FEFF}') || has_any(text, b"\r\0"));
-        if is_clean && text.len() <= limits::FILE_BYTES {
-            return Ok(Self::of(path, text.clone()));
+        if is_clean(text) {
+            return Ok(Self::of(path, Body::Shared(text.clone())));
         }
         Self::decode(path, text.as_bytes())
     }
 
-    fn of(path: &str, text: ArcStr) -> Self {
-        let text = Body::Shared(text);
+    /// Decodes a file of which nothing will be kept, without copying it if it needs no change.
+    pub(crate) fn owning(path: &str, bytes: Vec<u8>) -> Result<Self, Diagnostic> {
+        match String::from_utf8(bytes) {
+            Ok(text) if is_clean(&text) => Ok(Self::of(path, Body::Owned(text))),
+            Ok(text) => Self::decode(path, text.as_bytes()),
+            Err(other) => Self::decode(path, other.as_bytes()),
+        }
+    }
+
+    fn of(path: &str, text: Body) -> Self {
         Self { path: path.to_owned(), text, callers: Vec::new(), landmarks: OnceLock::new() }
+    }
+
+    /// Another source of the same file.
+    #[cfg(feature = "tools")]
+    pub(crate) fn shared(&self) -> Self {
+        let text = match &self.text {
+            Body::Shared(text) => text.clone(),
+            Body::Owned(text) => text.into(),
+        };
+        Self::of(&self.path, Body::Shared(text))
     }
 
     /// `piece`, to keep. If it is a slice of this text, nothing is copied.
@@ -125,12 +147,12 @@ impl Source {
     /// Adds text that a call in Rust gave, to be reported at the `line` of that call.
     pub(crate) fn append(&mut self, piece: &str, line: u32) -> Span {
         let start = self.text.len();
-        let mut text = match std::mem::replace(&mut self.text, Body::Growing(String::new())) {
+        let mut text = match std::mem::replace(&mut self.text, Body::Owned(String::new())) {
             Body::Shared(text) => text.to_string(),
-            Body::Growing(text) => text,
+            Body::Owned(text) => text,
         };
         text.extend([piece, "\n"]);
-        self.text = Body::Growing(text);
+        self.text = Body::Owned(text);
         self.callers.extend(piece.split('\n').map(|_| line));
         self.landmarks.take();
         Span::from(start..start + piece.len())

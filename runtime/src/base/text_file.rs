@@ -42,9 +42,7 @@ impl TextFile {
     /// The file has another encoding, or is past the size limit.
     pub fn decode(path: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
         if bytes.len() > limits::FILE_BYTES {
-            let message =
-                format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
-            return Err(Diagnostic::error(Code::Limit, path, message));
+            return Err(crate::base::deferred::too_large(path, limits::FILE_BYTES));
         }
         // Version 1 of every format may be UTF-16 without a byte-order mark.
         let unmarked = match bytes {

@@ -27,6 +27,12 @@ impl Outbox {
         self.has_shown
     }
 
+    /// Takes out the oldest event.
+    #[inline]
+    pub(crate) fn take_first(&mut self) -> Option<EventKind> {
+        (!self.events.is_empty()).then(|| self.events.remove(0).kind)
+    }
+
     /// Takes out every event.
     pub(crate) fn deliver(&mut self) -> Events {
         let mut empty = self.spare.swap(Vec::new());

@@ -75,7 +75,10 @@ impl Store<'_> {
                 Ok(holder)
             }
             Some(Written::NotHere) | None => {
-                self.memory.insert(name.into(), value);
+                match self.memory.get_mut(name) {
+                    Some(held) => *held = value,
+                    None => _ = self.memory.insert(name.into(), value),
+                }
                 Ok(Holder::State)
             }
         }

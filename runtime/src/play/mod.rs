@@ -4,6 +4,7 @@ pub(crate) mod conversation;
 pub(crate) mod director;
 pub(crate) mod plan;
 pub(crate) mod playback;
+mod replies;
 pub(crate) mod reveal;
 pub(crate) mod runner;
 pub(crate) mod save;

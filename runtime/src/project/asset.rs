@@ -1,11 +1,9 @@
 //! Pictures, fonts and sounds. A project knows of them, and reads one only when it is asked for.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use super::{Content, Project, folder};
+use super::{Content, Project};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::key::Key;
 use crate::base::path;
 use crate::formats::Archive;
 
@@ -20,10 +18,6 @@ pub struct Asset {
     /// The path of the archive that it is in. Then `content` is that archive's.
     archive: Option<String>,
 }
-
-/// A file that has been seen but not read. The key changes whenever it is written.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct OnDisk(pub(super) Arc<Path>, pub(super) Key);
 
 impl Asset {
     /// Whether a file of this name is one: PNG, JPEG, TrueType, OpenType, BMFont, Ogg Vorbis or WAV.
@@ -54,9 +48,7 @@ impl Asset {
         }
         match &self.content {
             Content::Bytes(bytes) => Ok(bytes.clone()),
-            Content::OnDisk(OnDisk(file, _)) => {
-                folder::read_whole(&self.name, file, crate::base::limits::FILE_BYTES).map(Arc::from)
-            }
+            Content::Deferred(file) => file.read().map(Arc::from),
             other => other.bytes().map(Arc::from),
         }
     }
@@ -70,7 +62,7 @@ impl PartialEq for Asset {
         match (&self.content, &other.content) {
             (Content::Text(one), Content::Text(other)) => arcstr::ArcStr::ptr_eq(one, other),
             (Content::Bytes(one), Content::Bytes(other)) => Arc::ptr_eq(one, other),
-            (Content::OnDisk(one), Content::OnDisk(other)) => one == other,
+            (Content::Deferred(one), Content::Deferred(other)) => one == other,
             _ => false,
         }
     }

@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
+use crate::base::deferred::Deferred;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
 use crate::base::source::Source;
 use crate::formats::builder::ScriptBuilder;
 use crate::project::Compiled;
+use crate::story::locale::table;
 
 /// What a project knows of one file.
 #[derive(Debug, Clone)]
@@ -16,8 +19,8 @@ pub(crate) enum Content {
     /// Valid UTF-8, which a story can share.
     Text(ArcStr),
     Bytes(Arc<[u8]>),
-    /// An asset, which is read when it is wanted.
-    OnDisk(super::asset::OnDisk),
+    /// A picture, font or sound, or a large table.
+    Deferred(Deferred),
     /// It is there, but this keeps it from being read.
     Unreadable(Diagnostic),
     /// It is no part of the project, and this warns that it was probably meant to be.
@@ -27,6 +30,12 @@ pub(crate) enum Content {
 }
 
 impl Content {
+    /// Whether a file of this name and size is left unread until it is wanted.
+    pub(super) fn is_deferred(name: &str, size: u64) -> bool {
+        super::Asset::has_ending(name)
+            || size > limits::EAGER_TABLE_BYTES as u64 && table::has_ending(name)
+    }
+
     pub(crate) fn of(bytes: &[u8]) -> Self {
         str::from_utf8(bytes).map_or_else(|_| Self::Bytes(bytes.into()), |it| Self::Text(it.into()))
     }
@@ -50,6 +59,7 @@ impl Content {
     pub(crate) fn bytes(&self) -> Result<&[u8], Diagnostic> {
         match self {
             Self::Unreadable(why) | Self::Misnamed(why) => Err(why.clone()),
+            Self::Deferred(file) => file.kept(),
             _ => Ok(self.held().unwrap_or_default()),
         }
     }

@@ -122,7 +122,7 @@ fn declared(
     let (table, assets) = (path("table"), path("assets").map(|folder| folder.name));
     let locale = Translation {
         name: name.name.clone(),
-        tables: Vec::new(),
+        files: Vec::new(),
         fallback: keys.text("fallback", report),
         is_partial: keys.flag("partial", report),
         assets,

@@ -1,14 +1,13 @@
 //! Reads a project from disk, and later only what has changed there.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use super::asset::OnDisk;
 use super::walk::{has_known_ending, is_ignored, meant_name, walk};
 use super::{Asset, Changes, Content, Manifest, migrations, pack};
+use crate::base::deferred::{Deferred, read_whole, unreadable};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::key::Key;
 use crate::base::limits::{self, ARCHIVE_BYTES};
@@ -188,8 +187,7 @@ impl Folder {
     }
 
     fn unpack(&self) -> Changes {
-        let bytes = read_whole("", &self.root, ARCHIVE_BYTES);
-        bytes.and_then(|bytes| pack::read(&bytes)).unwrap_or_else(|why| {
+        pack::open(&self.root).unwrap_or_else(|why| {
             let file = self.root.to_string_lossy().into_owned();
             let why = Content::Unreadable(Diagnostic { file, ..why });
             Changes::new().with(Manifest::FILE, Some(why))
@@ -289,10 +287,6 @@ fn assets_in(name: &str, folder: &Path) -> impl Iterator<Item = Found> {
     })
 }
 
-pub(super) fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(Code::Unreadable, name, format!("it cannot be read: {error}"))
-}
-
 fn failed(why: Diagnostic) -> (Stamp, Option<Content>) {
     (Stamp { written: None, hash: Key::of(&why.message) }, Some(Content::Unreadable(why)))
 }
@@ -306,25 +300,18 @@ fn read(name: &str, file: &Path, old: Option<&Stamp>) -> (Stamp, Option<Content>
     if let Some(old) = old.filter(|old| old.written.is_some() && old.written == written) {
         return (*old, None);
     }
-    if Asset::has_ending(name) {
+    // A table that someone is editing is read at once, so that they see its mistakes.
+    let size = written.filter(|_| old.is_none()).map_or(0, |(size, _)| size);
+    if Content::is_deferred(name, size) {
         let hash = Key::of(format!("{written:?}"));
-        return (Stamp { written, hash }, Some(Content::OnDisk(OnDisk(file.into(), hash))));
+        return (
+            Stamp { written, hash },
+            Some(Content::Deferred(Deferred::on_disk(name, file, hash))),
+        );
     }
     let written = written.filter(|(_, time)| time.elapsed().is_ok_and(|age| age > TICK));
     let limit = if Archive::of(name).is_some() { ARCHIVE_BYTES } else { limits::FILE_BYTES };
     read_whole(name, file, limit).map_or_else(failed, |bytes| {
         (Stamp { written, hash: Key::of(&bytes) }, Some(Content::of(&bytes)))
     })
-}
-
-pub(super) fn read_whole(name: &str, file: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
-    let mut bytes = Vec::new();
-    match File::open(file).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes)) {
-        Ok(length) if length > limit => {
-            let message = format!("the file is larger than the limit of {} MiB", limit >> 20);
-            Err(Diagnostic::error(Code::Limit, name, message))
-        }
-        Ok(_) => Ok(bytes),
-        Err(error) => Err(unreadable(name, &error)),
-    }
 }

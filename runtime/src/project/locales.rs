@@ -1,15 +1,14 @@
-//! Finds a project's tables of translations, and reads those that have changed.
+//! Finds a project's tables of translations, and reads those that have changed and are in memory.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::{Files, Manifest};
+use super::{Content, Files, Manifest};
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::limits;
-use crate::base::source::Source;
 use crate::base::value::Name;
 use crate::story::LocatedName;
-use crate::story::locale::table::{self, Table};
+use crate::story::locale::table::{self, TableContent, TableFile};
 use crate::story::locale::{self, Translation};
 
 /// The folder in which a table that is named like a locale needs no declaration.
@@ -25,9 +24,7 @@ pub(crate) struct Declared {
 
 /// Each table as it was last read: by its path, and by the two locales that it was read for.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Tables(HashMap<(String, [Name; 2]), Read>);
-
-type Read = (Option<Arc<Table>>, Vec<Diagnostic>);
+pub(super) struct Tables(HashMap<(String, [Name; 2]), Result<Arc<TableFile>, Diagnostic>>);
 
 impl Tables {
     pub(super) fn forget(&mut self, file: &str) {
@@ -64,7 +61,7 @@ impl Tables {
         for (mut locale, path) in named {
             // The scripts are the source locale's table.
             let path = path.filter(|_| !locale::is_same(&locale.name, manifest.locale()));
-            locale.tables.extend(
+            locale.files.extend(
                 path.and_then(|path| self.table(path, &locale.name, files, manifest, found)),
             );
             merge(&mut locales, locale);
@@ -85,20 +82,20 @@ impl Tables {
         files: &Files,
         manifest: &Manifest,
         found: &mut Vec<Diagnostic>,
-    ) -> Option<Arc<Table>> {
-        let key = (path.to_owned(), [locale.clone(), manifest.locale().into()]);
-        let (table, problems) = self.0.entry(key).or_insert_with(|| {
-            match files[path].bytes().and_then(|bytes| Source::decode(path, bytes)) {
-                Ok(source) => {
-                    let mut problems = Vec::new();
-                    let table = Table::read(source, locale, manifest.locale(), &mut problems);
-                    (Some(Arc::new(table)), problems)
-                }
-                Err(unreadable) => (None, vec![unreadable]),
-            }
+    ) -> Option<Arc<TableFile>> {
+        let locales = [locale.clone(), manifest.locale().into()];
+        let file = self.0.entry((path.to_owned(), locales.clone())).or_insert_with(|| {
+            let content = match &files[path] {
+                Content::Deferred(file) => TableContent::Deferred(file.clone()),
+                held => TableContent::Held(held.source(path)?),
+            };
+            Ok(Arc::new(TableFile::new(path, content, locales)))
         });
-        found.extend_from_slice(problems);
-        table.clone()
+        let file = file.clone().map_err(|unreadable| found.push(unreadable)).ok()?;
+        if !file.is_deferred() {
+            found.extend_from_slice(file.problems());
+        }
+        Some(file)
     }
 }
 
@@ -126,7 +123,7 @@ fn merge(locales: &mut Vec<Translation>, mut more: Translation) {
     match locales.iter_mut().find(|known| locale::is_same(&known.name, &more.name)) {
         None => locales.push(more),
         Some(known) => {
-            known.tables.append(&mut more.tables);
+            known.files.append(&mut more.files);
             known.assets = known.assets.take().or(more.assets);
         }
     }

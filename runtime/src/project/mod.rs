@@ -24,7 +24,10 @@ use std::sync::Arc;
 pub use asset::Asset;
 pub use changes::Changes;
 pub(crate) use changes::Content;
-pub(crate) use compile::{Compiled, compile};
+pub(crate) use compile::Compiled;
+#[cfg(feature = "tools")]
+pub(crate) use compile::compile;
+use compile::compile_all;
 pub use folder::Folder;
 pub use manifest::Manifest;
 pub use player::PlayerKeys;
@@ -138,14 +141,13 @@ impl Project {
         if std::mem::replace(&mut self.options, manifest.options.clone()) != manifest.options {
             cached.clear();
         }
+        let changed = Vec::from_iter(scripts.iter().filter(|path| !cached.contains_key(*path)));
+        cached.extend(compile_all(&changed, &self.files, &self.options));
         let mut units = Vec::with_capacity(scripts.len());
-        for path in &scripts {
-            let compiled = cached
-                .remove(path)
-                .unwrap_or_else(|| compile(path, &self.files[path], &self.options));
+        for (path, compiled) in scripts.iter().filter_map(|path| cached.remove_entry(path)) {
             found.extend_from_slice(&compiled.found);
             units.extend(compiled.unit.clone());
-            self.compiled.insert(path.clone(), compiled);
+            self.compiled.insert(path, compiled);
         }
         let answered: HashSet<_> =
             manifest.effects().map(|name| crate::model::markup::effect_subject(&name)).collect();
@@ -303,8 +305,21 @@ impl Project {
     }
 
     /// What is wrong with the files as they are now, in the order of files and lines.
+    ///
+    /// A table of more than 256 KiB on disk or in a pack is not read until its locale is set. Its
+    /// problems come then, as events.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
+    }
+
+    /// The diagnostics, with those of the tables that loading did not read.
+    pub(crate) fn all_diagnostics(&self) -> Vec<Diagnostic> {
+        let latest = self.broken.as_ref().map_or(&self.story, |(story, _)| story);
+        let files = latest.translations.iter().flat_map(|locale| &locale.files);
+        let problems = files.filter(|file| file.is_deferred()).flat_map(|file| file.problems());
+        let mut found = Vec::from_iter(problems.cloned());
+        self.manifest.sift(&mut found);
+        [self.diagnostics.clone(), found].concat()
     }
 
     /// A text file as it is now, decoded. `None` if the project has no such file.

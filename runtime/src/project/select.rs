@@ -36,7 +36,7 @@ fn is_dialogue(file: &str, content: &Content) -> bool {
     match (content, Format::of(file)) {
         (Content::Built(_), _) => true,
         _ if path::file_name(file) == migrations::FILE => false,
-        (_, None) | (Content::OnDisk(_), _) => false,
+        (_, None) | (Content::Deferred(_), _) => false,
         (_, Some(format)) => format.recognises(file, content.held().unwrap_or_default()),
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
 
 use super::Asset;
-use super::folder::unreadable;
+use crate::base::deferred::unreadable;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::path;
 use crate::formats::Format;

@@ -49,9 +49,9 @@ pub fn tag(project: &Project) -> Result<Vec<Tagged>, Errors> {
 /// A script with errors is left out, and does not stop the others.
 pub fn tag_each(project: &Project) -> Tagging {
     let story = project.latest_story();
-    let mut tagging = Tagging { scripts: Vec::new(), problems: project.diagnostics().to_vec() };
+    let mut tagging = Tagging { scripts: Vec::new(), problems: project.all_diagnostics() };
     let mut all = passage::all(story);
-    let rows = story.translations.iter().flat_map(|it| &it.tables).flat_map(|table| &table.rows);
+    let rows = story.translations.iter().flat_map(|it| it.tables()).flat_map(|table| &table.rows);
     let mut taken =
         all.iter().map(|it| it.id.clone()).chain(rows.map(|row| row.id.clone())).collect();
     all.retain(|it| !matches!(it.kind, Kind::Name | Kind::Reason));
@@ -76,7 +76,7 @@ pub fn tag_each(project: &Project) -> Tagging {
 /// For each passage, whether its id belongs to another: the one whose words a table has under that
 /// id, or else the first.
 fn pasted(all: &[Passage<'_>], story: &Story) -> Vec<bool> {
-    let rows = story.translations.iter().flat_map(|it| &it.tables).flat_map(|table| &table.rows);
+    let rows = story.translations.iter().flat_map(|it| it.tables()).flat_map(|table| &table.rows);
     let translated: HashSet<_> = rows.map(|row| (row.id.as_str(), row.source.trim())).collect();
     let is_translated = |it: &Passage<'_>| translated.contains(&(&it.id, it.text.source.trim()));
     let stamp = |it: &Passage<'_>| Format::of(it.unit.source.path())?.stamp.as_ref();

@@ -9,6 +9,7 @@
 //! ```
 //!
 //! The project's diagnostics come first in the first transcript. `## check` has only those.
+//! Each play is also made with a cursor, which must tell the same.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -42,12 +43,18 @@ fn failure(case: &str) -> Option<String> {
     let is_loaded = project.apply(changes(&files)).is_ok();
     let (mut got, found): (Vec<_>, _) =
         (project.diagnostics().iter().map(brief).collect(), project.diagnostics().to_vec());
+    let mut players = [(); 2].map(|()| accepting(project.clone()));
     let mut director = accepting(project);
     for (heading, wanted) in runs {
         if let Some(options) = heading.strip_prefix("play").filter(|_| is_loaded) {
             let (start, answers) = options.split_once('|').unwrap_or((options, ""));
             let answers: Vec<_> =
                 answers.split(',').map(str::trim).filter(|answer| !answer.is_empty()).collect();
+            if let Some(difference) =
+                crate::cursor::difference(&mut players, start.trim(), &answers)
+            {
+                return Some(difference);
+            }
             match director.play(start.trim(), &mut ()) {
                 Ok(_) => got.extend(transcript(&mut director, &answers, &mut ())),
                 Err(refusal) => got.extend(refusal.diagnostics().iter().map(brief)),

@@ -132,8 +132,8 @@ fn a_pack_that_is_cut_changed_or_newer_is_refused() {
             assert!(refusal(Project::from_pack(bad)).contains("pack"));
         }
     }
-    let newer = [&pack[..10], &[2], &pack[11..]].concat();
-    assert!(refusal(Project::from_pack(&newer)).contains("format version 2"));
+    let newer = [&pack[..10], &[3], &pack[11..]].concat();
+    assert!(refusal(Project::from_pack(&newer)).contains("format version 3"));
 }
 
 #[test]

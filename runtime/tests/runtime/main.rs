@@ -6,6 +6,7 @@ mod cases;
 #[cfg(feature = "chatmapper")]
 mod chatmapper;
 mod cldr;
+mod cursor;
 mod cutscenes;
 mod edits;
 mod failures;
@@ -20,6 +21,7 @@ mod gettext;
 mod going_back;
 mod labels;
 mod language;
+mod large_files;
 mod layers;
 mod limits;
 mod locales;

@@ -10,6 +10,7 @@ mod ruby;
 mod standalone;
 mod template;
 mod values;
+mod words;
 
 pub(crate) use fill::{Filled, Filler};
 pub use meaning::TagRule;
@@ -25,6 +26,7 @@ pub(crate) use standalone::Standalone;
 pub(crate) use template::{Form, Hole, Part, Syntax, TagPart, Template};
 use unicode_segmentation::UnicodeSegmentation;
 pub(crate) use values::{MarkupIn, Numbers, ValueRules, parse_value};
+pub(crate) use words::PlainTemplate;
 
 use crate::base::diagnostic::{Diagnostic, Severity};
 

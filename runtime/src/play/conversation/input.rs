@@ -1,15 +1,13 @@
 //! What each input does in each phase.
 
-use super::choosing::{self, Choosing};
+use super::choosing::Choosing;
 use super::going_back::fix_if_marked;
 use super::history::{Reach, Reply};
 use super::{Activity, Conversation, Phase, Skip};
-use crate::base::value::{Type, Value};
 use crate::model::command::Mode;
 use crate::model::controls::Input;
 use crate::model::event::EventKind;
 use crate::play::playback::Playback;
-use crate::play::runner::Decision;
 use crate::play::transcript::{Said, SaidKind};
 use crate::play::wording::Memo;
 use crate::story::OpKind;
@@ -100,23 +98,9 @@ impl Conversation {
         };
         let Some(candidate) = choosing.candidates.get(row).cloned() else { return };
         let story = playback.host.story;
-        let has_condition =
-            story.op(candidate.at).gate().is_some_and(|gate| gate.condition.is_some());
-        if has_condition
-            && choosing::hints(self.runner.at, story).is_some_and(|hints| hints.rechecks)
-        {
-            let decide = |playback: &mut Playback<'_>| playback.decide(&self.runner);
-            let now = playback.unbarred(|playback| playback.replay(choosing.seed, decide));
-            if !matches!(now, Decision::Offer(open) if open.iter().any(|it| it.at == candidate.at && it.is_enabled))
-            {
-                return self.reopen_menu(
-                    choosing.seed,
-                    choosing.selected_key(),
-                    choosing.elapsed,
-                    None,
-                    playback,
-                );
-            }
+        if !playback.is_still_offered(&self.runner, &candidate, choosing.seed) {
+            let selected = choosing.selected_key();
+            return self.reopen_menu(choosing.seed, selected, choosing.elapsed, None, playback);
         }
         let Choosing { menu, prompt_values, mut option_values, .. } = *choosing;
         let choice = SaidKind::Choice(menu.clone(), candidate.at, option_values.swap_remove(row));
@@ -141,7 +125,6 @@ impl Conversation {
         });
     }
 
-    /// Stores an answer: as a number or a bool if the variable is one and the answer spells one.
     pub(super) fn answer(&mut self, answer: &str, playback: &mut Playback<'_>) {
         self.depart(|| Reply::Answered(answer.to_owned()), playback);
         if let Activity::Asking(question, values) = &self.activity {
@@ -155,28 +138,8 @@ impl Conversation {
             playback.host.emit(EventKind::Answered { question, answer: answer.to_owned() });
         }
         if let OpKind::Ask(ask) = &playback.host.story.op(self.runner.at).kind {
-            if ask.prompt.text.template.takes_turns() {
-                let key = playback.host.story.op(self.runner.at).key;
-                playback.host.count(key, |counts| &mut counts.displayed);
-            }
-            let (name, typed) = (&ask.variable.name, Value::from_word(answer.trim()));
-            let held =
-                playback.host.store().get(name).map_or(Type::String, |value| value.type_of());
-            let value = if held != Type::Any && held != Type::String && typed.type_of() == held {
-                typed
-            } else {
-                answer.into()
-            };
-            if let Err(fault) = playback.host.set(name, value) {
-                playback.host.fail_step(
-                    fault,
-                    self.runner.at.span(ask.variable.span),
-                    "the answer is lost",
-                );
-            }
+            playback.store_answer(self.runner.at, ask, answer);
         }
-        // The next question's words must not draw the same numbers.
-        playback.host.state().rng.u64(..);
         self.runner.pass(playback.host.story);
         (self.activity, self.previous) = (Activity::Running, None);
     }

@@ -362,10 +362,9 @@ impl Conversation {
         self.runner.pass(playback.host.story);
     }
 
-    /// A question's words. Their random numbers are drawn beside the generator, which moves on only
-    /// with the answer, so they are the same after a reload or a restore.
+    /// A question's words, and the values in them.
     fn prompt(&self, ask: &Ask, playback: &mut Playback<'_>) -> (crate::model::line::Line, Memo) {
-        let (seed, mut values) = (!playback.host.state().rng.get_seed(), Memo::default());
+        let (seed, mut values) = (playback.question_seed(), Memo::default());
         let line = playback.replay(seed, |playback| {
             playback.wording().line(self.runner.at, &ask.prompt, &self.cast, &mut values)
         });
@@ -402,11 +401,7 @@ impl Conversation {
             }
         }
         let mark = playback.host.mark();
-        let menu = story.op(self.runner.at);
-        let prompt = menu.text().is_some_and(|it| it.template.takes_turns()).then_some(menu);
-        for op in candidates.iter().map(|candidate| story.op(candidate.at)).chain(prompt) {
-            playback.host.count(op.key, |counts| &mut counts.offered);
-        }
+        playback.count_offers(self.runner.at, &candidates);
         let mut choosing = Choosing::new(self.runner.at, candidates, seed, &self.cast, playback);
         if choosing.is_enabled(choosing.selected) {
             self.arrive(mark, Opening::Menu(seed), playback);

@@ -49,6 +49,7 @@ pub(super) struct Core {
     /// The name that a conversation was last started by.
     pub(super) last_start: Option<crate::base::value::Name>,
     pub(super) restage: Option<super::restage::Restage>,
+    pub(super) coming_locale: Option<super::locale::ComingLocale>,
     orders: VecDeque<Queued>,
     serial: u64,
     clock: Clock,
@@ -129,6 +130,11 @@ impl Core {
 
     pub(super) fn conversations(&mut self) -> impl Iterator<Item = &mut Conversation> {
         self.stages.values_mut().filter_map(|slot| slot.conversation.as_mut())
+    }
+
+    pub(super) fn repaginate(&mut self) {
+        self.conversations().for_each(Conversation::refresh_later);
+        self.transcripts.forget_words();
     }
 
     pub(super) fn gather_tags(&mut self) {
@@ -221,6 +227,7 @@ impl Core {
         game: &mut dyn Any,
     ) -> Events {
         // Say what has happened since the last update.
+        self.switch_locale_if_read();
         self.catch_up(tempo, game);
         self.restage(game);
         self.open_journal();

@@ -1,9 +1,11 @@
 //! The director: a game's one way into its dialogue.
 
 mod core;
+pub(crate) mod cursor;
 mod going_back;
 pub mod inspect;
 mod labels;
+mod locale;
 mod persist;
 mod preview;
 mod restage;
@@ -34,7 +36,6 @@ use crate::model::command::Ticket;
 use crate::model::controls::{Controls, ConversationId, Input, Stage};
 use crate::model::cue::Cue;
 use crate::model::line::{ActorId, Line};
-use crate::model::locale::Locale;
 use crate::model::markup::{RichText, Tag, TagRule};
 use crate::play::conversation::{Conversation, Paginator, View};
 use crate::play::playback::Tempo;
@@ -245,31 +246,6 @@ impl<G: Any> Director<G> {
         &mut self.core.settings
     }
 
-    /// Switches to a translation, or with `None` back to the source. What is on screen follows.
-    pub fn set_locale(&mut self, locale: Option<&str>) {
-        self.core.text.locale = locale.map(Into::into);
-        self.core.text.chain_locales(self.core.project.story());
-        self.repaginate();
-    }
-
-    /// The locale that is playing. It is the source's until another is set.
-    pub fn locale(&self) -> &str {
-        self.core.text.chain.first().map_or(&self.story().locale, String::as_str)
-    }
-
-    /// The script, region and direction of the [locale](Self::locale) that is playing, by which a
-    /// presenter mirrors its layout. One text may be in [another](RichText::locale).
-    ///
-    /// `None` if its name is no language tag, or it is the source's and the project does not state that.
-    pub fn locale_info(&self) -> Option<Locale> {
-        self.core.text.described
-    }
-
-    /// The locales in which a text, font or clip is looked for: `pt-BR`, `pt`, and last the source's.
-    pub fn locale_chain(&self) -> impl Iterator<Item = &str> {
-        self.core.text.chain.iter().map(String::as_str).chain([self.story().locale.as_str()])
-    }
-
     #[cfg(feature = "tools")]
     pub(crate) fn host<'a>(&'a mut self, game: &'a mut G) -> crate::host::Host<'a> {
         self.core.host(game)
@@ -409,8 +385,7 @@ impl<G: Any> Director<G> {
 
     /// Has the paginator asked again at the next update, as when the window or the theme has changed.
     pub fn repaginate(&mut self) {
-        self.core.conversations().for_each(Conversation::refresh_later);
-        self.core.transcripts.forget_words();
+        self.core.repaginate();
     }
 
     /// The conversation on a stage.

@@ -1,9 +1,9 @@
 //! Finds the words of a text in a chain of locales.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use super::compare::stray_values;
+#[cfg(feature = "tools")]
 use super::table::{Table, TableRow};
 use super::{PSEUDO_LOCALE, is_same, pseudo};
 use crate::base::diagnostic::{Code, Diagnostic, Origin, Report, Severity};
@@ -80,7 +80,7 @@ impl<'a> Lookup<'a> {
         self.chain.iter().find_map(|locale| {
             self.translator
                 .and_then(|translator| translator.translate(locale, id, source))
-                .or_else(|| Some(self.story.row(locale, id, source)?.1.text.clone()))
+                .or_else(|| self.story.translated(locale, id, source).map(str::to_owned))
                 .or_else(|| is_same(locale, PSEUDO_LOCALE).then(|| pseudo::text(source)))
         })
     }
@@ -91,7 +91,7 @@ impl<'a> Lookup<'a> {
         let mut label = Standalone::parse(source, Severity::Warning);
         for locale in self.chain {
             let given = self.translator.and_then(|it| it.translate(locale, id, source));
-            let row = self.story.row(locale, id, source).map(|(_, row)| row.text.as_str());
+            let row = self.story.translated(locale, id, source);
             for words in given.as_deref().into_iter().chain(row) {
                 let mut translated = Standalone::parse(words, Severity::Error);
                 let strays = stray_values(&translated.template, &label.template, self.story);
@@ -165,10 +165,7 @@ impl<'a> Lookup<'a> {
                 tried.extend(parsed.is_none().then_some(words));
                 parsed
             })
-            .or_else(|| {
-                let (_, row) = self.story.row(locale, id, &text.source)?;
-                parse(&row.text, Provenance::Table)
-            })
+            .or_else(|| parse(self.story.translated(locale, id, &text.source)?, Provenance::Table))
             .or_else(beside)
             .or_else(|| {
                 let is_pseudo = is_same(locale, PSEUDO_LOCALE);
@@ -178,14 +175,18 @@ impl<'a> Lookup<'a> {
 }
 
 impl Story {
+    /// What the tables of this very locale make of a text.
+    fn translated(&self, locale: &str, id: &str, source: &str) -> Option<&str> {
+        let tables = || self.translation(locale).into_iter().flat_map(|locale| &locale.files);
+        let all = || tables().map(|file| file.texts());
+        let by_id = all().find_map(|texts| Some(texts.text(texts.row_of_id(id)?)));
+        by_id.or_else(|| all().find_map(|texts| Some(texts.text(texts.row_of_source(source)?))))
+    }
+
     /// The row that translates a text into this very locale.
-    pub(crate) fn row(
-        &self,
-        locale: &str,
-        id: &str,
-        source: &str,
-    ) -> Option<(&Arc<Table>, &TableRow)> {
-        let tables = || self.translation(locale).into_iter().flat_map(|locale| &locale.tables);
+    #[cfg(feature = "tools")]
+    pub(crate) fn row(&self, locale: &str, id: &str, source: &str) -> Option<(&Table, &TableRow)> {
+        let tables = || self.translation(locale).into_iter().flat_map(|locale| locale.tables());
         let by_id = tables().find_map(|table| Some((table, table.by_id(id)?)));
         by_id.or_else(|| tables().find_map(|table| Some((table, table.by_source(source)?))))
     }

@@ -15,7 +15,7 @@ pub(crate) use compare::{shown_values, stray_values};
 pub use lookup::Translator;
 pub(crate) use lookup::{FoundText, Lookup, Provenance};
 pub use pseudo::PSEUDO_LOCALE;
-use table::Table;
+use table::TableFile;
 
 use crate::base::value::Name;
 use crate::model::locale::Locale;
@@ -26,13 +26,20 @@ use crate::story::Story;
 pub(crate) struct Translation {
     pub(crate) name: Name,
     /// Of two that hold a text, the first counts.
-    pub(crate) tables: Vec<Arc<Table>>,
+    pub(crate) files: Vec<Arc<TableFile>>,
     /// What is tried next, in place of CLDR's chain.
     pub(crate) fallback: Option<Name>,
     /// Whether it is known to lack texts.
     pub(crate) is_partial: bool,
     /// The folder of its voice clips.
     pub(crate) assets: Option<Name>,
+}
+
+#[cfg(feature = "tools")]
+impl Translation {
+    pub(crate) fn tables(&self) -> impl Iterator<Item = &table::Table> {
+        self.files.iter().map(|file| file.table())
+    }
 }
 
 /// Whether two names are one locale's. Letter case is ignored, and `_` is `-`.
@@ -77,6 +84,13 @@ impl Story {
         } else {
             Locale::parse(locale)
         }
+    }
+
+    /// The tables of a locale, and of those that it falls back to, that were not read with the scripts.
+    pub(crate) fn deferred_tables(&self, locale: &str) -> Vec<Arc<TableFile>> {
+        let chain = self.text_chain(locale);
+        let files = chain.iter().filter_map(|it| self.translation(it)).flat_map(|it| &it.files);
+        files.filter(|file| file.is_deferred()).cloned().collect()
     }
 
     pub(crate) fn translation(&self, locale: &str) -> Option<&Translation> {

@@ -18,8 +18,8 @@ pub(super) struct BrokenFiles<'a> {
 }
 
 impl<'a> BrokenFiles<'a> {
-    pub(super) fn of(project: &'a Project) -> Self {
-        let errors = project.diagnostics().iter().filter(|it| it.is_error());
+    pub(super) fn of(project: &'a Project, diagnostics: &'a [Diagnostic]) -> Self {
+        let errors = diagnostics.iter().filter(|it| it.is_error());
         let paths = BTreeSet::from_iter(errors.map(|it| it.file.as_str()));
         let scripts = paths.iter().filter(|path| !table::has_ending(path));
         let texts = scripts.map(|path| project.source(path)?.ok()).collect();

@@ -48,12 +48,13 @@ pub fn check_with(
     project: &Project,
     more: impl FnOnce(&Project, &mut Vec<Diagnostic>),
 ) -> Vec<Diagnostic> {
-    let (mut found, mut added) = (project.diagnostics().to_vec(), Vec::new());
+    let (mut found, mut added) = (project.all_diagnostics(), Vec::new());
     let project = &*project.as_written();
     if !project.manifest().is_illegible {
         more(project, &mut added);
-        let broken = BrokenFiles::of(project);
-        found.extend(added.into_iter().filter(|problem| !broken.may_explain(problem)));
+        let broken = BrokenFiles::of(project, &found);
+        added.retain(|problem| !broken.may_explain(problem));
+        found.append(&mut added);
     }
     project.manifest().sift(&mut found);
     found

@@ -11,7 +11,7 @@ const ALL_WAYS: [Way; 3] = [Way::Onward, Way::Call, Way::Default];
 pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
     let story = project.story();
     let mut starts = flow::entrances(&flow::starts(project), story);
-    starts.extend(super::BrokenFiles::of(project).may_lead_to());
+    starts.extend(super::BrokenFiles::of(project, project.diagnostics()).may_lead_to());
     let played = flow::reachable(starts, &ALL_WAYS, story);
     let live = flow::reachable(story.entrances().collect(), &ALL_WAYS, story);
     let is_content = |at: &Position| {

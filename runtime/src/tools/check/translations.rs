@@ -49,7 +49,7 @@ pub(in crate::tools) fn check(
             check_missing(&wanted, locale, story, found);
         }
         let ids: HashSet<_> = wanted.iter().map(|it| &it.id).collect();
-        for table in story.translation(locale).iter().flat_map(|it| &it.tables) {
+        for table in story.translation(locale).iter().flat_map(|it| it.tables()) {
             let is_orphan = |row: &&TableRow| {
                 row.is_in_use()
                     && !ids.contains(&row.id)
@@ -101,7 +101,7 @@ fn check_missing(wanted: &[Wanted<'_>], locale: &str, story: &Story, found: &mut
     if is_regional || declared.is_some_and(|it| it.is_partial) {
         return;
     }
-    let own = declared.iter().flat_map(|it| &it.tables).find(|table| !table.is_string_table());
+    let own = declared.iter().flat_map(|it| it.tables()).find(|table| !table.is_string_table());
     let help = format!(
         "if `{locale}` is not meant to be whole, set `partial = true` under `[locales.{locale}]` in cueline.toml"
     );

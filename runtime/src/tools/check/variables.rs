@@ -21,7 +21,7 @@ struct Life<'a> {
 pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
     let story = project.story();
     let mut lives = lives(story);
-    let rows = story.translations.iter().flat_map(|it| &it.tables).flat_map(|table| &table.rows);
+    let rows = story.translations.iter().flat_map(|it| it.tables()).flat_map(|table| &table.rows);
     let selecting = rows.map(|row| row.text.as_str()).filter(|text| text.contains("[select"));
     let code = Concordance::new(foreign::sources(story).into_iter().chain(selecting).collect());
     let plugins = project.manifest().plugins.iter().filter_map(|it| project.source(&it.name)?.ok());

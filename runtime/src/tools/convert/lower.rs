@@ -265,7 +265,7 @@ impl<'a> Lowering<'a> {
             );
         }
         if head.rules.speakers == Speakers::InText
-            && self.story.translations.iter().any(|it| !it.tables.is_empty())
+            && self.story.translations.iter().any(|it| !it.files.is_empty())
         {
             self.lose(span, "the translations of these lines name their speakers and use Yarn's markup, so the tables must be reworked");
         }

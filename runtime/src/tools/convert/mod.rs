@@ -56,7 +56,7 @@ impl Converted {
 /// # Errors
 /// The project has errors.
 pub fn convert(project: &Project, format: ScriptFormat) -> Result<Converted, Errors> {
-    Errors::among(project.diagnostics().to_vec())?;
+    Errors::among(project.all_diagnostics())?;
     let story = project.story();
     // Say each script in the canonical model, and note what that has no words for.
     let (documents, mut losses) = lower::documents(story, format);

@@ -64,7 +64,7 @@ pub(super) fn verify(
 fn detached_translations(old: &Story, new: &Story) -> Vec<Diagnostic> {
     let spelt = passage::all(new).into_iter().map(|it| (it.id, it.text.source.trim()));
     let spelt: std::collections::HashMap<_, _> = spelt.collect();
-    let tables = || old.translations.iter().flat_map(|locale| &locale.tables);
+    let tables = || old.translations.iter().flat_map(|locale| locale.tables());
     let warn = |passage: passage::Passage<'_>| {
         tables().find(|table| table.by_id(&passage.id).is_some_and(TableRow::is_in_use))?;
         let message = match spelt.get(&passage.id) {

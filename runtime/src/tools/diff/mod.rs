@@ -50,7 +50,7 @@ impl Diff {
 /// # Errors
 /// Either project has errors.
 pub fn diff(old: &Project, new: &Project) -> Result<Diff, Errors> {
-    Errors::among([old.diagnostics(), new.diagnostics()].concat())?;
+    Errors::among([old.all_diagnostics(), new.all_diagnostics()].concat())?;
     Comparison::with(old.story(), new.story(), |comparison| {
         let mut findings = Vec::new();
         let places = places::compare(comparison, &mut findings);

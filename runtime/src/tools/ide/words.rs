@@ -108,7 +108,7 @@ impl Analysis<'_> {
             all.push(Prose { locale: story.locale.to_string(), words });
         }
         for locale in &story.translations {
-            for table in locale.tables.iter().filter(|table| table.source.path() == file) {
+            for table in locale.files.iter().filter(|it| it.path() == file).map(|it| it.table()) {
                 let (text, mut words) = (table.source.text(), Vec::new());
                 for row in table.rows.iter().filter(|row| row.is_in_use()) {
                     let alone = Source::new("", row.text.clone());

@@ -135,11 +135,11 @@ pub fn update_tables(
     format: TableFormat,
     labels: &[(&str, &str)],
 ) -> Result<Vec<Updated>, Errors> {
-    Errors::among(project.diagnostics().to_vec())?;
+    Errors::among(project.all_diagnostics())?;
     check_name(project, locale)?;
     let story = project.story();
     let mut tables: Vec<&Table> =
-        story.translation(locale).iter().flat_map(|it| &it.tables).map(|it| &**it).collect();
+        story.translation(locale).iter().flat_map(|it| it.tables()).collect();
     let wanted = wanted(project, labels);
     let suit_string_tables =
         wanted.iter().all(|it| it.numbered_holes().is_some() || it.passage.is_none());

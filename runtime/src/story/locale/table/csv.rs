@@ -130,7 +130,8 @@ pub(super) fn read(
     locale: &str,
     source_locale: &str,
     report: &mut Report<'_>,
-) -> Option<(Layout, Vec<TableRow>)> {
+    take: &mut dyn FnMut(TableRow),
+) -> Option<Layout> {
     let text = report.source.text();
     let (mut sheet, header) = header(locale, source_locale, report)?;
     if sheet.find(Column::Lock).is_some() {
@@ -140,8 +141,8 @@ pub(super) fn read(
     }
     let below = records(text, sheet.delimiter)
         .filter(|(_, span)| span.range().start > header.range().start);
-    let rows = below.filter_map(|(cells, span)| row(&sheet, cells, span, report)).collect();
-    Some((Layout::Csv(sheet), rows))
+    below.filter_map(|(cells, span)| row(&sheet, cells, span, report)).for_each(take);
+    Some(Layout::Csv(sheet))
 }
 
 /// Finds the delimiter and the header together: they are what gives a column of ids and one of texts.

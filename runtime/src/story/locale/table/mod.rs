@@ -4,26 +4,27 @@
 pub(crate) mod csv;
 #[cfg(feature = "csv")]
 pub(crate) mod dialect;
+mod file;
 pub(crate) mod po;
 #[cfg(feature = "csv")]
 mod spreadsheet;
+mod texts;
 
-use std::collections::HashMap;
+pub(crate) use file::{TableContent, TableFile};
+use texts::{Texts, TextsBuilder};
 
-use crate::base::diagnostic::{Code, Diagnostic, Report};
+use crate::base::diagnostic::{Diagnostic, Report};
 use crate::base::path;
 use crate::base::source::{Source, Span};
 
-/// One file of translations into one locale.
+/// All that a file of translations holds, for the tools.
+#[cfg(feature = "tools")]
 #[derive(Debug)]
 pub(crate) struct Table {
     pub(crate) source: Source,
     pub(crate) rows: Vec<TableRow>,
     pub(crate) layout: Layout,
-    /// The rows that are in use, by id.
-    ids: HashMap<String, usize>,
-    /// The rows in use whose text had no lasting id, by its source.
-    sources: HashMap<String, usize>,
+    texts: Texts,
 }
 
 /// All of a table but its rows, so that it can be written again as it was.
@@ -77,56 +78,61 @@ pub(crate) fn is_hash(id: &str) -> bool {
     id.len() == 16 && id.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
+/// Gives `take` each row that can be read. A sheet may head its columns with the names of the `locales`:
+/// its own, and then the source's.
+#[cfg_attr(not(feature = "csv"), expect(unused_variables))]
+fn read_rows(
+    source: &Source,
+    locales: [&str; 2],
+    found: &mut Vec<Diagnostic>,
+    mut take: impl FnMut(TableRow),
+) -> (Layout, Texts) {
+    let (mut report, mut texts) = (Report::new(source), TextsBuilder::default());
+    let take = &mut |row: TableRow| {
+        texts.push(&row);
+        take(row);
+    };
+    let layout = if !crate::base::version::accepts_comment(&mut report) {
+        None
+    } else if path::ends_with(source.path(), ".po") {
+        Some(po::read(&mut report, take))
+    } else {
+        #[cfg(feature = "csv")]
+        let layout = csv::read(locales[0], locales[1], &mut report, take);
+        #[cfg(not(feature = "csv"))]
+        let layout = {
+            let message = crate::base::diagnostic::needs_feature("a CSV table", "csv");
+            report.error(crate::base::diagnostic::Code::Unsupported, Span::default(), message);
+            None
+        };
+        layout
+    };
+    let texts = texts.finish(&mut report);
+    found.append(&mut report.found);
+    (layout.unwrap_or(Layout::Po(None)), texts)
+}
+
+#[cfg(feature = "tools")]
 impl Table {
     /// Reads what it can. A sheet may head its columns with the names of `locale` and `source_locale`.
-    #[cfg_attr(not(feature = "csv"), expect(unused_variables))]
     pub(crate) fn read(
         source: Source,
         locale: &str,
         source_locale: &str,
         found: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut report = Report::new(&source);
-        let read = if !crate::base::version::accepts_comment(&mut report) {
-            None
-        } else if path::ends_with(source.path(), ".po") {
-            Some(po::read(&mut report))
-        } else {
-            #[cfg(feature = "csv")]
-            let read = csv::read(locale, source_locale, &mut report);
-            #[cfg(not(feature = "csv"))]
-            let read = {
-                let message = crate::base::diagnostic::needs_feature("a CSV table", "csv");
-                report.error(Code::Unsupported, Span::default(), message);
-                None
-            };
-            read
-        };
-        let (layout, rows) = read.unwrap_or((Layout::Po(None), Vec::new()));
-        let (mut ids, mut sources) = (HashMap::new(), HashMap::new());
-        for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.is_in_use()) {
-            if !row.source.is_empty() && (row.id.is_empty() || is_hash(&row.id)) {
-                sources.entry(row.source.clone()).or_insert(index);
-            }
-            let first = &rows[*ids.entry(row.id.clone()).or_insert(index)];
-            if !row.id.is_empty() && first.text != row.text {
-                let (line, _) = source.position(first.span.range().start);
-                let message =
-                    format!("`{}` is already translated, on line {line}, which counts", row.id);
-                report.warn(Code::Duplicate, row.span, message);
-                report.relate_last(first.span, "the translation that counts");
-            }
-        }
-        found.append(&mut report.found);
-        Self { source, rows, layout, ids, sources }
+        let mut rows = Vec::new();
+        let (layout, texts) =
+            read_rows(&source, [locale, source_locale], found, |row| rows.push(row));
+        Self { source, rows, layout, texts }
     }
 
     pub(crate) fn by_id(&self, id: &str) -> Option<&TableRow> {
-        Some(&self.rows[*self.ids.get(id)?])
+        Some(&self.rows[self.texts.row_of_id(id)?])
     }
 
     pub(crate) fn by_source(&self, source: &str) -> Option<&TableRow> {
-        Some(&self.rows[*self.sources.get(source)?])
+        Some(&self.rows[self.texts.row_of_source(source)?])
     }
 }
 

@@ -26,6 +26,9 @@ enum Field {
 
 #[derive(Default)]
 struct Reader {
+    /// The first entry with an empty `msgid`.
+    header: Option<Box<TableRow>>,
+    /// The entries that are complete, until they are taken.
     rows: Vec<TableRow>,
     row: TableRow,
     field: Field,
@@ -36,7 +39,7 @@ struct Reader {
     unanswered: Option<Span>,
 }
 
-pub(super) fn read(report: &mut Report<'_>) -> (Layout, Vec<TableRow>) {
+pub(super) fn read(report: &mut Report<'_>, take: &mut dyn FnMut(TableRow)) -> Layout {
     let mut reader = Reader::default();
     for (start, whole) in report.source.lines() {
         let line = whole.trim();
@@ -45,11 +48,27 @@ pub(super) fn read(report: &mut Report<'_>) -> (Layout, Vec<TableRow>) {
         if let Err((message, help)) = reader.line(line, span, report) {
             report.error(Code::Syntax, span, message).help(help);
         }
+        if !reader.rows.is_empty() {
+            reader.rows.drain(..).for_each(&mut *take);
+        }
     }
     reader.finish(report);
-    let mut rows = reader.rows;
-    let header = rows.iter().position(|row| row.id.is_empty() && row.source.is_empty());
-    (Layout::Po(header.map(|index| Box::new(rows.remove(index)))), rows)
+    reader.rows.into_iter().for_each(take);
+    Layout::Po(reader.header)
+}
+
+/// A table in which each comment for people is an empty one, so that every line keeps its number.
+/// The first line stays, since it may hold the version.
+pub(crate) fn without_comments(table: &str) -> String {
+    let mut kept = String::new();
+    for line in table.split_inclusive(['\n', '\r']) {
+        if !kept.is_empty() && ["#.", "#:", "# "].iter().any(|it| line.starts_with(it)) {
+            kept.extend(["#", &line[line.trim_end_matches(['\n', '\r']).len()..]]);
+        } else {
+            kept += line;
+        }
+    }
+    kept
 }
 
 /// Warns of an entry that one of gettext's tools has filled, and that cannot be shown. Returns
@@ -101,7 +120,11 @@ impl Reader {
             Field::Text | Field::Form => {
                 let mut row = std::mem::take(&mut self.row);
                 row.status.is_damaged = check_leftovers(&row, report);
-                self.rows.push(row);
+                if self.header.is_none() && row.id.is_empty() && row.source.is_empty() {
+                    self.header = Some(Box::new(row));
+                } else {
+                    self.rows.push(row);
+                }
             }
             _ => self.row.plural.clear(),
         }
@@ -116,7 +139,9 @@ impl Reader {
         if line.is_empty() {
             return Ok(());
         }
-        let (keyword, quoted) = line.split_at(line.find('"').unwrap_or(line.len()));
+        let quote =
+            if line.starts_with('#') { None } else { line.bytes().position(|it| it == b'"') };
+        let (keyword, quoted) = line.split_at(quote.unwrap_or(line.len()));
         let keyword = keyword.trim_end();
         let starts_entry = earlier.is_some() || line.starts_with('#') || keyword == "msgctxt";
         if (matches!(self.field, Field::Text | Field::Form)
@@ -184,7 +209,8 @@ impl Reader {
     /// Puts the string that has been read into its place in the row.
     fn end_field(&mut self, report: &mut Report<'_>) {
         let text = String::from_utf8(std::mem::take(&mut self.bytes)).unwrap_or_else(|escaped| {
-            let charset = self.rows.first().and_then(|header| po_charset(header.text.as_bytes()));
+            let charset =
+                self.header.as_ref().and_then(|header| po_charset(header.text.as_bytes()));
             let charset = charset.map_or(encoding_rs::UTF_8, |(charset, _)| charset);
             let (text, is_damaged) = charset.decode_without_bom_handling(escaped.as_bytes());
             if is_damaged {
@@ -195,15 +221,16 @@ impl Reader {
             }
             text.into_owned()
         });
-        match self.field {
-            Field::Id => self.row.id += &*text,
-            Field::Source => self.row.source += &*text,
-            Field::Previous => self.row.previous += &*text,
-            Field::PreviousId => self.row.previous_id += &*text,
-            Field::Text => self.row.text += &*text,
-            Field::Plural | Field::Form => self.row.plural.push(text),
-            Field::None | Field::Ignored => {}
-        }
+        let field = match self.field {
+            Field::Id => &mut self.row.id,
+            Field::Source => &mut self.row.source,
+            Field::Previous => &mut self.row.previous,
+            Field::PreviousId => &mut self.row.previous_id,
+            Field::Text => &mut self.row.text,
+            Field::Plural | Field::Form => return self.row.plural.push(text),
+            Field::None | Field::Ignored => return,
+        };
+        *field = if field.is_empty() { text } else { std::mem::take(field) + text.as_str() };
     }
 
     /// Keeps what an update does not write anew.
@@ -247,20 +274,23 @@ fn unquote(quoted: &str, text: &mut Vec<u8>) -> Result<(), Fault> {
     const QUOTES: &str = "text stands between straight quotes, and a quote inside it is `\\\"`";
     let mut chars = quoted.strip_prefix('"').ok_or(("the text has no quotes", QUOTES))?.chars();
     loop {
+        let rest = chars.as_str();
+        let plain = memchr::memchr2(b'"', b'\\', rest.as_bytes()).unwrap_or(rest.len());
+        text.extend_from_slice(&rest.as_bytes()[..plain]);
+        chars = rest[plain..].chars();
         match chars.next().ok_or(("the quote is never closed", QUOTES))? {
             '"' if chars.as_str().is_empty() => return Ok(()),
             '"' => return Err(("there is more after the closing quote", QUOTES)),
-            '\\' if let Some((byte, rest)) = numbered_byte(chars.as_str()) => {
+            _ if let Some((byte, rest)) = numbered_byte(chars.as_str()) => {
                 text.push(byte);
                 chars = rest.chars();
             }
-            '\\' => {
+            _ => {
                 let letter = chars.next();
                 let escape = ESCAPES.iter().find(|(_, it)| Some(*it) == letter);
                 let fault = ("PO has no such escape", "write `\\\\` for a backslash");
                 text.push(escape.ok_or(fault)?.0 as u8);
             }
-            c => text.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()),
         }
     }
 }

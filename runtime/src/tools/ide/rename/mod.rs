@@ -7,6 +7,7 @@ mod migrate;
 mod rewrite;
 mod tables;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -258,8 +259,11 @@ impl Analysis<'_> {
             return parsed.err().and_then(|errors| errors.into_iter().next()).map_or(Ok(()), Err);
         }
         let is_unread = self.kind_of(file) == FileKind::Script && self.unit(file).is_none();
-        let mut errors =
-            self.project.diagnostics().iter().filter(|it| it.is_error() && it.file == file);
+        let known = match self.kind_of(file) {
+            FileKind::Table => Cow::Owned(self.project.all_diagnostics()),
+            _ => Cow::Borrowed(self.project.diagnostics()),
+        };
+        let mut errors = known.iter().filter(|it| it.is_error() && it.file == file);
         let hiding = errors.find(|error| {
             let is_inside = |line| is_unread || (error.line..=error.end_line).contains(&line);
             unfound().any(|place| is_inside(source.position(place.start).0))

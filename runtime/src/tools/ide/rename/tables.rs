@@ -33,7 +33,7 @@ pub(super) fn follow(old: &Story, new: &Story, node: Option<(&str, &str)>, edits
             speakers.insert(names);
         }
     }
-    for table in old.translations.iter().flat_map(|locale| &locale.tables) {
+    for table in old.translations.iter().flat_map(|locale| locale.tables()) {
         let (text, edits) =
             (table.source.text(), edits.entry(table.source.path().to_owned()).or_default());
         let mut start = 0;
