@@ -1,4 +1,4 @@
-//! Each stage by itself, with criterion. None needs a window.
+//! Each stage by itself, with criterion. None needs a window. `--bench text` has reveal and layout.
 
 use std::hint::black_box;
 use std::time::Duration;
@@ -6,8 +6,8 @@ use std::time::Duration;
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, BenchmarkId, Criterion, SamplingMode, Throughput};
 use cueline::talks::Database;
-use cueline::{Expression, Pace, Project, Reveal, parse_markup};
-use cueline_benches::drawing::{self, FRAME, Parley, Screen};
+use cueline::{Expression, Project, parse_markup};
+use cueline_benches::drawing::{self, FRAME, Screen};
 use cueline_benches::engines::{self, Cueline, Engine};
 use cueline_benches::{Format, Shape, Tale};
 use cueline_presenters::{Canvas, TextStyle, Viewport};
@@ -25,12 +25,10 @@ fn main() {
         .sample_size(10)
         .configure_from_args();
     engines::agreed_transcript(&Tale::new(Shape::Story, 1000), 1000);
-    let stages: [(&str, Stage); 8] = [
+    let stages: [(&str, Stage); 6] = [
         ("parsing", parsing),
         ("compiling", compiling),
         ("playing", playing),
-        ("reveal", reveal),
-        ("layout", layout),
         ("glyph frame", glyph_frame),
         ("reload", reload),
         ("save and restore", save),
@@ -87,30 +85,12 @@ fn playing(group: &mut Group<'_>) {
     }
     group.throughput(Throughput::Elements(1000));
     by::<Cueline>(group);
+    by::<engines::CuelineCursor>(group);
     #[cfg(feature = "peers")]
     {
         by::<engines::YarnSpinner>(group);
         by::<engines::Bladeink>(group);
     }
-}
-
-fn reveal(group: &mut Group<'_>) {
-    let text = drawing::styled_line();
-    group.bench_function("200 graphemes at 60 Hz", |bencher| {
-        bencher.iter(|| {
-            let mut reveal = Reveal::new(&text, Pace::default());
-            while !reveal.is_complete() {
-                reveal.update(FRAME, |event| _ = black_box(event));
-            }
-        });
-    });
-}
-
-fn layout(group: &mut Group<'_>) {
-    let (mut canvas, mut parley) = (Canvas::new(), Parley::default());
-    let (text, style) = (drawing::styled_line(), drawing::line_style());
-    group.bench_function("Cueline", |bencher| bencher.iter(|| canvas.lay_out(&text, &style)));
-    group.bench_function("parley", |bencher| bencher.iter(|| parley.lay_out(text.as_str())));
 }
 
 /// Animating glyphs and writing their vertices. The table adds the drawing.

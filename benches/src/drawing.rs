@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use cueline::{Changes, Director, Project, RichText, parse_markup};
+use cueline::{Changes, Color, Director, Project, RichText, parse_markup};
 use cueline_presenters::{Presenter, Presses, TextStyle, Theme};
 use fastrand::Rng;
 use parley::fontique::{Blob, Collection, CollectionOptions, SourceCache};
@@ -53,6 +53,15 @@ pub fn styled_line() -> RichText {
 /// How it is laid out.
 pub fn line_style() -> TextStyle {
     TextStyle { width: Some(WIDTH), ..TextStyle::default() }
+}
+
+/// A style in another colour at each call, so that no canvas has laid the text out in it before.
+pub fn unseen_styles(style: TextStyle) -> impl FnMut() -> TextStyle {
+    let mut count = 0;
+    move || {
+        count += 1;
+        TextStyle { color: Color::rgb(count % 0xff_ffff), ..style }
+    }
 }
 
 /// parley by itself, with the same fonts, and with its contexts and layout kept between lines.

@@ -8,7 +8,7 @@ mod window;
 use std::hint::black_box;
 
 use cueline_benches::drawing::{self, Parley, Screen};
-use cueline_benches::engines::{self, Cueline, Engine};
+use cueline_benches::engines::{self, Cueline, CuelineCursor, Engine};
 use cueline_benches::{Format, Shape, Tale};
 use cueline_presenters::Canvas;
 use measure::{heap, in_turns, seconds, size};
@@ -59,24 +59,31 @@ fn engines() {
     engines::agreed_transcript(&tale, size(51_000));
     let mut timers = [
         timer::<Cueline>(&tale),
+        timer::<CuelineCursor>(&tale),
         #[cfg(feature = "peers")]
         timer::<engines::YarnSpinner>(&tale),
         #[cfg(feature = "peers")]
         timer::<engines::Bladeink>(&tale),
     ];
     let times = in_turns(5, || timers.iter_mut().flat_map(|(.., timer)| timer()).collect());
-    let compare = |work, of: &dyn Fn(usize) -> f64, show: fn(f64) -> String| {
-        let peers = 1..timers.len();
+    let compare = |work, ours, of: &dyn Fn(usize) -> f64, show: fn(f64) -> String| {
+        let peers = 2..timers.len();
         let beside =
             Vec::from_iter(peers.clone().map(|at| format!("{} {}", timers[at].0, show(of(at)))));
-        let ratios = Vec::from_iter(peers.map(|at| format!("{:.1}×", of(at) / of(0))));
-        row(work, &show(of(0)), &beside.join("; "), &ratios.join("; "));
+        let ratios = Vec::from_iter(peers.map(|at| format!("{:.1}×", of(at) / of(ours))));
+        row(work, &show(of(ours)), &beside.join("; "), &ratios.join("; "));
     };
-    compare("Source to playable, 100,000 lines in one file", &|at| times[2 * at], time);
-    compare("Peak heap for that", &|at| timers[at].1, |bytes| {
+    compare("Source to playable, 100,000 lines in one file", 0, &|at| times[2 * at], time);
+    compare("Peak heap for that", 0, &|at| timers[at].1, |bytes| {
         format!("{:.1} MiB", bytes / 1048576.0)
     });
-    compare("Playing", &|at| times[2 * at + 1], |line| format!("{:.0}k lines/s", 0.001 / line));
+    for (ours, work) in
+        ["Playing through `Director::step`", "Playing with a cursor"].iter().enumerate()
+    {
+        compare(work, ours, &|at| times[2 * at + 1], |line| {
+            format!("{:.0}k lines/s", 0.001 / line)
+        });
+    }
     #[cfg(feature = "peers")]
     {
         let compiled = engines::Bladeink::compile(&tale.text(Format::Ink));
@@ -112,13 +119,19 @@ fn reload() {
 fn drawing() {
     let (mut canvas, mut parley) = (Canvas::new(), Parley::default());
     let (text, style) = (drawing::styled_line(), drawing::line_style());
+    let mut unseen = drawing::unseen_styles(style);
     let times = in_turns(10, || {
-        vec![seconds(|| canvas.lay_out(&text, &style)), seconds(|| parley.lay_out(text.as_str()))]
+        vec![
+            seconds(|| canvas.lay_out(&text, &unseen())),
+            seconds(|| canvas.lay_out(&text, &style)),
+            seconds(|| parley.lay_out(text.as_str())),
+        ]
     });
-    let (ours, bare) = (times[0], times[1]);
+    let (cold, warm, bare) = (times[0], times[1], times[2]);
     let (beside, ratio) =
-        (format!("parley alone {}", time(bare)), format!("{:.2} of its time", ours / bare));
-    row("Laying out a styled line of 200 characters", &time(ours), &beside, &ratio);
+        (format!("parley alone {}", time(bare)), format!("{:.2} of its time", cold / bare));
+    row("Laying out a styled line of 200 characters", &time(cold), &beside, &ratio);
+    row("The same, seen before", &time(warm), &beside, &format!("{:.1}×", bare / warm));
 
     let mut screens = ["", "[wave]", "[written]"].map(|tag| {
         let markup = format!("{tag}{}", drawing::words(2000));

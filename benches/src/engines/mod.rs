@@ -3,7 +3,7 @@
 #[cfg(feature = "peers")]
 mod peers;
 
-use cueline::{Changes, Director, EventKind, Input, Project, Save, Stage};
+use cueline::{Changes, Director, EventKind, Input, Next, Project, Save, Stage};
 #[cfg(feature = "peers")]
 pub use peers::{Bladeink, YarnSpinner};
 
@@ -89,6 +89,38 @@ impl Engine for Cueline {
     }
 }
 
+/// Cueline, through a cursor. Each call of `play` starts the story again, since a cursor borrows its director.
+#[derive(Debug)]
+pub struct CuelineCursor(Director);
+
+impl Engine for CuelineCursor {
+    const NAME: &str = "Cueline's cursor";
+    const FORMAT: Format = Format::Yarn;
+
+    fn load(source: &str) -> Self {
+        Self(Director::new(Project::new(Changes::new().write("story.yarn", source)).unwrap()))
+    }
+
+    fn play(&mut self, mut lines: usize, hear: &mut dyn FnMut(Told, &[&str])) {
+        let game = &mut ();
+        let mut cursor = self.0.cursor("", game).unwrap();
+        while lines > 0 {
+            match cursor.step() {
+                Next::Line(line) => {
+                    hear(Told::Line, &[line.speaker.unwrap_or_default(), ": ", line.text]);
+                    lines -= 1;
+                }
+                Next::Menu(menu) => {
+                    menu.options().for_each(|option| hear(Told::Option, &[option.text]));
+                    let last = menu.options().len() - 1;
+                    cursor.choose(last);
+                }
+                other => panic!("a tale has only lines and menus, and no {other:?}"),
+            }
+        }
+    }
+}
+
 /// What an engine shows until it has shown so many lines.
 pub fn transcript(engine: &mut impl Engine, lines: usize) -> Vec<String> {
     let mut rows = Vec::new();
@@ -106,6 +138,7 @@ pub fn agreed_transcript(tale: &Tale, lines: usize) -> Vec<String> {
         transcript(&mut E::load(&tale.text(E::FORMAT)), lines)
     }
     let ours = of::<Cueline>(tale, lines);
+    assert_eq!(of::<CuelineCursor>(tale, lines), ours);
     assert_eq!(transcript(&mut Cueline::of(tale.files(Format::Compact)), lines), ours);
     #[cfg(feature = "peers")]
     {
