@@ -99,6 +99,24 @@ impl Buffers {
         self.released.extend(gone.map(|(file, _)| file));
     }
 
+    /// Takes no line of a file as being typed any more, so that no warning holds its text back.
+    pub(super) fn finish_typing(&mut self, file: &str) {
+        if let Some(buffer) = self.open.get_mut(file) {
+            buffer.typed = Some(0..0);
+            self.is_typed_in = true;
+        }
+    }
+
+    /// The error that keeps a line of the editor's out of the project, if one does.
+    pub(super) fn error_holding(&self, place: &Place, project: &Project) -> Option<Diagnostic> {
+        let index = (place.line as usize).saturating_sub(1);
+        if !self.held(&place.file)?.new.contains(&index) {
+            return None;
+        }
+        let typed = Changes::new().write(&place.file, &self.open.get(&place.file)?.text);
+        project.clone().apply(typed).err()?.into_iter().find(Diagnostic::is_error)
+    }
+
     /// The files whose unsaved text is playing.
     pub(super) fn playing(&self) -> impl Iterator<Item = &str> {
         self.open.iter().filter(|(_, it)| it.has_played).map(|(file, _)| file.as_str())

@@ -110,6 +110,9 @@ impl LiveLink {
         while let Ok(event) = self.events.try_recv() {
             request = self.take(event).or(request);
         }
+        if let Some((_, place, _)) = &request {
+            self.buffers.finish_typing(&place.file);
+        }
         let has_changed = self.buffers.apply(director, game, check);
         if let Some((editor, place, route)) = request
             && let Err(refusal) = self.play(&place, route.as_ref(), director, game)
@@ -170,6 +173,9 @@ impl LiveLink {
         director: &mut Director<G>,
         game: &mut G,
     ) -> Result<(), Diagnostic> {
+        if let Some(error) = self.buffers.error_holding(place, director.project()) {
+            return Err(error);
+        }
         let (stage, line) = (inspect::focus(director), self.buffers.line_in_game(place));
         match route {
             Some(route) => inspect::play_route(director, stage, (&place.file, line), route, game),

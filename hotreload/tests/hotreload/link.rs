@@ -316,6 +316,28 @@ fn play_goes_to_a_line_directly_or_by_a_route() {
 }
 
 #[test]
+fn new_lines_play_when_asked_for_in_spite_of_a_warning() {
+    let mut desk = Desk::linked();
+    desk.type_in("ferry.dlg", &format!("{FERRY}:: well\nThe well is dry.\nod: Hello.\n"));
+    desk.holds_back();
+    desk.send(ToGame::Play { place: at(15), route: None });
+    desk.shows("The well is dry.");
+}
+
+#[test]
+fn a_line_that_an_error_holds_back_is_refused_with_that_error() {
+    let mut desk = Desk::linked();
+    desk.reword("oda: Three coins.\nNew words.\n-> nowhere");
+    desk.holds_back();
+    desk.send(ToGame::Play { place: at(5), route: None });
+    desk.until(
+        "a refusal",
+        |desk| matches!(desk.heard(), Some(ToEditor::Refused(why)) if why.contains("nowhere")),
+    );
+    assert_eq!(desk.line().unwrap(), "Three coins.");
+}
+
+#[test]
 fn a_route_that_the_game_does_not_follow_is_refused_and_changes_nothing() {
     let mut desk = Desk::linked();
     let route = Some(desk.route_to(8).unwrap());
