@@ -54,6 +54,9 @@ pub fn fonts(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
             found.extend(missing.map(|it| proof.diagnostic(it.severity, it.code, it.message)));
         }
     }
+    // An untranslated line lacks the same character in each locale that has fonts of its own.
+    let mut seen = HashSet::new();
+    found.retain(|problem| seen.insert(problem.clone()));
     found
 }
 

@@ -270,6 +270,7 @@ fn check_finds_what_cannot_be_drawn_in_any_locale_at_its_line() {
     assert_eq!(found[..2], [missing(3), missing(4)]);
     assert_eq!(found[2..], [("locales/xx.po".into(), 3, Code::LineBreaking, Severity::Note)]);
     assert_eq!(checked(&format!("font.files = ['{PIXEL}']"), "Hi.\nΩ", ""), [missing(3)]);
+    assert_eq!(checked("locales.xx.font.files = ['thai.ttf']", "雨", ""), [missing(2)]);
 }
 
 #[test]

@@ -197,7 +197,10 @@ impl Job {
             }
             _ if project.diagnostics().iter().any(Diagnostic::is_error) => return None,
             Pass::Fit => {
-                let found = check::fit_until(project, &Theme::of(project).ok()?.0, go_on);
+                let mut found = check::fit_until(project, &Theme::of(project).ok()?.0, go_on);
+                // With a theme, `check` has found the missing glyphs.
+                let has_theme = project.manifest().theme().is_some();
+                found.retain(|problem| !has_theme || problem.code != Code::MissingGlyph);
                 found.iter().filter_map(at_script_line).chain(found.iter().cloned()).collect()
             }
             Pass::Explore => {

@@ -204,6 +204,20 @@ fn what_play_knows_arrives_at_the_writers_line() {
 }
 
 #[test]
+fn a_missing_glyph_is_marked_once() {
+    let script = format!(":: a\n雨 {}\n", "word ".repeat(400));
+    let (_scratch, mut editor) = editing(&[
+        ("cueline.toml", "theme = 'look.toml'"),
+        ("look.toml", "text.max_pages = 1"),
+        ("a.dlg", &script),
+    ]);
+    editor.problem("a.dlg", "too-many-pages");
+    editor.problem("a.dlg", "missing-glyph");
+    let glyphs = editor.problems_of("a.dlg").iter().filter(|it| it["code"] == "missing-glyph");
+    assert_eq!(Vec::from_iter(glyphs.map(|it| it["source"].clone())), [json!("cueline")]);
+}
+
+#[test]
 fn nothing_that_an_editor_sends_ends_the_server() {
     let (_scratch, mut editor) = harbour();
     let half_a_pair =
