@@ -272,7 +272,11 @@ impl<'a> Asker<'a> {
             Want::Pause => all(Kind::Value, &mut PAUSES.iter().map(|(name, _)| *name)),
             Want::View => all(Kind::Value, &mut presentation.views.iter().copied()),
             Want::Hashtag => {
-                all(Kind::Key, &mut vocabularies.flat_map(|it| &it.hashtags).map(Name::as_str))
+                // A graph's fields, such as `Dialogue Text`, are no hashtags.
+                let units = analysis.story.units.iter();
+                let written = units.filter(|unit| Analysis::editing(unit.source.path()).is_some());
+                let hashtags = written.flat_map(|unit| &unit.vocabulary().hashtags);
+                all(Kind::Key, &mut hashtags.map(Name::as_str))
             }
             Want::Keywords(words) => all(Kind::Keyword, &mut words.iter().copied()),
             Want::Hints(words) => all(Kind::Key, &mut words.iter().copied()),

@@ -43,6 +43,16 @@ fn staging_completes_its_commands_and_their_keys() {
 }
 
 #[test]
+fn the_fields_of_a_graph_are_not_offered_as_hashtags() {
+    let graph = include_str!("../../../../../dialogue-data/scripts/tide-office.dialogue.ron");
+    let before = ":: a\nHi. #mood:glad\n";
+    let (_scratch, mut editor) = editing(&[("office.dialogue.ron", graph), ("a.dlg", before)]);
+    let rows = completed(&mut editor, "a.dlg", before, "Bye. #", "\n");
+    assert!(rows.iter().any(|row| row == "Bye. #mood"), "{rows:?}");
+    assert!(rows.iter().all(|row| !row.contains("canvas")), "{rows:?}");
+}
+
+#[test]
 fn compact_scripts_complete_each_kind_of_word() {
     let cases = [
         "-> |quay",
