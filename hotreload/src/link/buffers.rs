@@ -246,12 +246,15 @@ impl Buffer {
         })
     }
 
-    /// Whether the line being typed ends inside a tag, or names one of the `unknown` variables.
+    /// Whether the line being typed has an unfinished tag, or names one of the `unknown` variables.
     fn is_unfinished(&self, unknown: &[String]) -> bool {
         let Some(typed) = self.typed.as_ref().filter(|it| it.len() == 1) else { return false };
         let line = self.text.lines().nth(typed.start).unwrap_or_default().replace("\\[", "");
         let is_letter = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.');
+        // An editor may close a bracket as soon as it is opened.
         line.matches('[').count() > line.matches(']').count()
+            || line.contains("[]")
+            || line.contains("=]")
             || line.split(|c| !is_letter(c)).any(|word| unknown.iter().any(|name| name == word))
     }
 }

@@ -195,6 +195,8 @@ fn a_half_typed_line_changes_nothing() {
         "oda: Three {coins +",
         "oda: Three {coi}",
         "oda: Three [wa",
+        "oda: Three []",
+        "oda: Three [color=]",
         "oda: Three [wave]coins[/wa]",
         "oda: Three coins.\n-> qu",
         "od: Three coins.",
