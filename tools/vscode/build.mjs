@@ -19,7 +19,7 @@ function licences(files) {
 }
 
 if (argv.includes("--tests")) {
-  const entryPoints = ["test/editors/*.test.ts"];
+  const entryPoints = ["test/editors/*.test.ts", "test/editors/record.ts"];
   await build({ entryPoints, outdir: "out/test", bundle: true, platform: "node", packages: "external" });
 } else {
   const common = /** @type {const} */ ({ bundle: true, minify: true, metafile: true, target: "es2022" });

@@ -41,7 +41,8 @@ export class Code {
     readonly page: Page,
   ) {}
 
-  static async open(desk: Desk, settings: object): Promise<Code> {
+  /** With a `window`, the browser shows on the display, from its left edge. */
+  static async open(desk: Desk, settings: object, window?: { top: number; width: number; height: number }): Promise<Code> {
     const data = join(desk.home, "code");
     // Some settings count only for the user, and others only for the machine.
     for (const folder of [join(data, "User"), join(data, "Machine")]) {
@@ -57,8 +58,9 @@ export class Code {
     assert.ok(address, server.output);
 
     const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-    const browser = await chromium.launch({ executablePath, args: QUIET });
-    const page = await browser.newPage({ viewport: { width: 1400, height: 800 } });
+    const placed = window ? [`--window-position=0,${window.top}`, `--window-size=${window.width},${window.height}`] : [];
+    const browser = await chromium.launch({ executablePath, headless: !window, args: [...QUIET, ...placed] });
+    const page = await browser.newPage({ viewport: window ? null : { width: 1400, height: 800 } });
     page.setDefaultTimeout(PATIENCE);
     await page.goto(`${address}/?folder=${encodeURIComponent(desk.story)}`);
     return new Code(browser, page);
