@@ -80,6 +80,8 @@ pub(crate) struct PanelContext {
     pub(crate) blocks: BlockCache,
     /// The part of the window that the canvas covers, in logical pixels.
     pub(crate) shown_in: Rect,
+    /// The height at the top of the screen that a log or a chat leaves clear, in the theme's units.
+    pub(crate) top_bar: f32,
 }
 
 impl PanelContext {

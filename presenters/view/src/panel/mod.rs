@@ -134,6 +134,7 @@ impl Panel {
     ) -> Arrangement {
         let (line, shape) = (heading.line(), self.shape(heading, role, context));
         let mut plain = Arrangement::new(line, role, shape, &context.theme);
+        plain.top_bar = if shape.is_column() { context.top_bar } else { 0.0 };
         plain.is_over_keyboard = self.has_keyboard
             && shape.is_column()
             && view.is_some_and(|it| it.question().is_some());

@@ -19,6 +19,8 @@ pub(super) struct Arrangement {
     pub(super) is_bark: bool,
     /// Whether it is a column that leaves the foot of the screen to the on-screen keyboard.
     pub(super) is_over_keyboard: bool,
+    /// The height at the top of the screen that a column leaves clear.
+    pub(super) top_bar: f32,
     /// See [`Anchor::oversampling`](crate::actors::Anchor::oversampling).
     pub(super) oversampling: f32,
     pub(super) measures: Measures,
@@ -42,6 +44,7 @@ impl Arrangement {
             portrait,
             is_bark: role == Role::Bark,
             is_over_keyboard: false,
+            top_bar: 0.0,
             oversampling: 1.0,
             measures: Measures::default(),
         }

@@ -15,6 +15,14 @@ impl Presenter {
         // The time is past any entrance of the text's.
         paint(&mut PartTheme { look, blocks, animator, time: 60.0 }, canvas);
     }
+
+    /// Keeps a log or a chat below a bar of this height, in the theme's units.
+    #[doc(hidden)]
+    pub fn set_top_bar(&mut self, height: f32) {
+        if std::mem::replace(&mut self.context.top_bar, height) != height {
+            self.lay_out_again();
+        }
+    }
 }
 
 #[doc(hidden)]

@@ -51,6 +51,8 @@ pub struct Player {
     /// A passing message, and the time that it has left.
     toast: Option<(String, Duration)>,
     targets: Vec<Target>,
+    /// The height that the bar last had over the story, in the theme's units.
+    bar_height: f32,
     devices: input::Devices,
     window: Viewport,
     background: Color,
@@ -91,6 +93,7 @@ impl Player {
             error: None,
             toast: None,
             targets: Vec::new(),
+            bar_height: 0.0,
             devices: input::Devices::default(),
             window: Viewport::default(),
             background: Color::rgb(0),
@@ -139,6 +142,7 @@ impl Player {
     /// Acts on `input`, and lets `elapsed` pass.
     pub fn update(&mut self, elapsed: Duration, input: &Input, window: Viewport) {
         self.window = window;
+        self.dialogue.presenter_mut().set_top_bar(self.bar_height);
         self.toast =
             self.toast.take().and_then(|(text, left)| Some((text, left.checked_sub(elapsed)?)));
         let presses = self.press(input);

@@ -18,6 +18,7 @@ impl Player {
         // The on-screen keyboard may reach the top of the screen.
         let has_bar = page.is_none() && !self.dialogue.presenter().is_keyboard_open();
         let bar = if has_bar { self.bar() } else { Vec::new() };
+        let is_over_story = !bar.is_empty() && !self.dialogue.presenter().is_backlog_open();
         let direction = self.dialogue.locale_info().map(|it| it.direction()).unwrap_or_default();
         let is_at_title = matches!(self.screens.first(), Some((Screen::Title, _)));
         let is_shaded = self.screens.len() > usize::from(is_at_title);
@@ -31,7 +32,10 @@ impl Player {
             if is_shaded {
                 painter.shade();
             }
-            painter.bar(&bar, self.devices.pointer);
+            let bar_height = painter.bar(&bar, self.devices.pointer);
+            if is_over_story {
+                self.bar_height = bar_height;
+            }
             if let Some((page, (_, cursor))) = page.as_ref().zip(self.screens.last_mut()) {
                 cursor.selected = page.moved(cursor.selected, 0);
                 painter.page(page, cursor, &self.words.get(Label::More));

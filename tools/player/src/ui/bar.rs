@@ -17,7 +17,8 @@ pub(crate) struct BarButton {
 
 impl Painter<'_, '_> {
     /// Paints buttons along the top edge, from the far corner, and on further rows if they need them.
-    pub(crate) fn bar(&mut self, buttons: &[BarButton], pointer: Option<Vec2>) {
+    /// Returns the height that they take, in the theme's units.
+    pub(crate) fn bar(&mut self, buttons: &[BarButton], pointer: Option<Vec2>) -> f32 {
         // Pixel fonts are sharp at one size only, and those are small already.
         let size = if self.style.size > 13.0 { self.style.size * 0.8 } else { self.style.size };
         let (style, screen) = (TextStyle { size, ..self.style }, self.screen());
@@ -44,6 +45,7 @@ impl Painter<'_, '_> {
             // A press between two buttons, or on one that is off, must not advance the story.
             self.target(&button.text, area.expanded(Vec2::splat(gap)), None, button.action.clone());
         }
+        corner.y + height + gap
     }
 
     pub(crate) fn toast(&mut self, text: &str) {

@@ -55,6 +55,29 @@ fn the_story_stands_still_under_a_screen_and_hears_none_of_its_presses() {
 }
 
 #[test]
+fn a_log_and_a_chat_start_below_the_bar() {
+    let manifest = format!("theme = \"theme.toml\"\n{MANIFEST}");
+    let project = project(&[
+        ("cueline.toml", &manifest),
+        ("theme.toml", "[box]\ncolor = \"#00ff00\"\nopacity = 1\n"),
+        ("ferry.dlg", ":: a\nOne. view=log\nTwo. view=chat\nThree.\n"),
+    ]);
+    let home = tempdir().unwrap();
+    let mut tester = Tester::start(home.path(), &project);
+    tester.tap(&["New game"]);
+    for line in ["One.", "Two."] {
+        assert_eq!(tester.line(), line);
+        let bar = tester.player.buttons().map(|(_, area)| area.bottom()).fold(0.0, f32::max);
+        let background = tester.player.background();
+        let shot = tester.player.paint().screenshot(background);
+        let first = shot.pixels.iter().position(|pixel| *pixel == Color::rgb(0x00ff00).0);
+        let top = (first.unwrap() / shot.size[0]) as f32;
+        assert!(bar > 0.0 && top + 1.0 >= bar, "{line} starts at {top}, and the bar ends at {bar}");
+        tester.advance();
+    }
+}
+
+#[test]
 fn going_back_is_offered_only_where_the_manifest_asks() {
     let home = tempdir().unwrap();
     let mut tester = Tester::start(home.path(), &project(&[]));

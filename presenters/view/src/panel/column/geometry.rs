@@ -31,7 +31,8 @@ impl<'a> Room<'a> {
             ColumnPlacement::Right => screen.x - margin - size.x,
             ColumnPlacement::Center | ColumnPlacement::Page => (screen.x - size.x) / 2.0,
         };
-        let area = Rect::new(x, top, size.x, size.y);
+        let covered = (arrangement.top_bar.min(screen.y / 4.0) - top).max(0.0);
+        let area = Rect::new(x, top + covered, size.x, size.y - covered);
         let padding = frame.padding.min(area.w / 10.0).min(area.h / 8.0);
         // The caret and the scroll bar share a margin, and the other side has as much.
         let caret = arrangement.measures.size(Part::Caret).unwrap_or(Vec2::splat(look.caret.size));
