@@ -79,7 +79,8 @@ pub(crate) fn report(title: &str, notes: &[Note], now: &Moment, project: &Projec
         let is_at = |it: &crate::replay::Step| {
             it.decisions == route.decisions.len() && it.line == *line && it.is_stop
         };
-        steps.iter().position(is_at).filter(|_| route.leads_to(&now.route))
+        let showing = steps.iter().position(|it| is_at(it) && it.lines >= route.lines);
+        showing.or_else(|| steps.iter().rposition(is_at)).filter(|_| route.leads_to(&now.route))
     };
     let places = Vec::from_iter(notes.iter().map(step_of));
 

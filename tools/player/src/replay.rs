@@ -6,7 +6,7 @@
 use cueline::{Bindings, Director, EventKind, Input, Menu, Phase, Project, Recorder, Stage, View};
 
 use crate::notes::Moment;
-use crate::route::Decision;
+use crate::route::{Decision, lines_after};
 
 /// The most steps between two decisions. A story may loop for ever without a menu.
 const LONGEST_STRETCH: usize = 100_000;
@@ -27,6 +27,8 @@ pub(crate) struct Step {
     pub(crate) text: String,
     /// How many decisions came before it.
     pub(crate) decisions: usize,
+    /// How many lines were left between the last of those and it.
+    pub(crate) lines: usize,
     /// Its id, if it is a line.
     pub(crate) line: Option<String>,
     /// Whether a tester can rest on it, and so leave a note there.
@@ -56,11 +58,13 @@ impl Replay {
             plan.seed(route.seed.into());
             plan.start("");
         });
-        let mut steps = vec![Step { text, decisions: 0, line: None, is_stop: false }];
+        let mut steps = vec![Step { text, decisions: 0, lines: 0, line: None, is_stop: false }];
         // A story that cannot start has nothing to record, and the plan shows the writer why.
         let _ = director.play("", &mut ());
 
-        let (mut taken, mut stretch) = (0, 0);
+        let (mut taken, mut stretch, mut lines) = (0, 0, 0);
+        // How many steps there are up to the goal's latest showing.
+        let mut end = None;
         'play: while let Some(phase) = director.view(Stage::MAIN).map(View::phase)
             && stretch < LONGEST_STRETCH
         {
@@ -72,9 +76,11 @@ impl Replay {
                 if event.conversation.is_none_or(|id| id.stage() != Stage::MAIN) {
                     continue;
                 }
+                lines = lines_after(&event.kind, lines);
                 let mut step = Step {
                     text: written(|plan| plan.event(&event.kind)),
                     decisions: taken,
+                    lines,
                     line: None,
                     is_stop: true,
                 };
@@ -106,9 +112,16 @@ impl Replay {
                     taken == route.decisions.len() && goal.is_some() && step.line == *goal;
                 steps.push(step);
                 if is_goal {
-                    break 'play;
+                    end = Some(steps.len());
+                    if lines >= route.lines {
+                        break 'play;
+                    }
                 }
             }
+        }
+        // A newer export may have fewer lines before the goal than the tester read.
+        if let Some(end) = end {
+            steps.truncate(end);
         }
         let has_arrived = taken >= route.decisions.len();
         Self {

@@ -10,6 +10,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Route {
     pub(crate) seed: u32,
     pub(crate) decisions: Vec<Decision>,
+    /// How many lines were left since the last decision. It tells a repeated line's showings apart.
+    #[serde(default)]
+    pub(crate) lines: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +57,15 @@ impl Route {
     }
 }
 
+/// What [`Route::lines`] becomes after an event.
+pub(crate) fn lines_after(event: &EventKind, lines: usize) -> usize {
+    match event {
+        EventKind::Left => lines.saturating_add(1),
+        EventKind::Chosen { .. } | EventKind::Answered { .. } => 0,
+        _ => lines,
+    }
+}
+
 impl Plugin for Route {
     fn declare(&self) -> Declaration {
         Declaration::new("cueline-player-route")
@@ -73,6 +85,7 @@ impl Plugin for Route {
                 EventKind::Answered { answer, .. } => Some(Decision::Answered(answer.clone())),
                 _ => None,
             });
+            self.lines = lines_after(&event.kind, self.lines);
         }
         Ok(())
     }
@@ -87,11 +100,13 @@ impl Plugin for Route {
     }
 
     fn checkpoint(&self, _: Stage) -> Result<serde_json::Value, Failure> {
-        Ok(self.decisions.len().into())
+        Ok(serde_json::to_value((self.decisions.len(), self.lines))?)
     }
 
     fn go_back(&mut self, checkpoint: serde_json::Value) -> Result<(), Failure> {
-        self.decisions.truncate(serde_json::from_value(checkpoint)?);
+        let (decisions, lines): (usize, usize) = serde_json::from_value(checkpoint)?;
+        self.decisions.truncate(decisions);
+        self.lines = lines;
         Ok(())
     }
 }

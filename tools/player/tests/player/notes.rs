@@ -89,6 +89,35 @@ fn a_way_through_an_earlier_export_is_followed_as_far_as_it_leads() {
     );
 }
 
+const SONG: &str = "declare verse = 0
+:: song
+set verse += 1
+Verse {verse}.
+Chorus.
+if: verse < 3
+    -> song
+";
+
+#[test]
+fn a_line_that_repeats_between_two_menus_has_each_note_at_its_own_showing() {
+    let (home, project) = (tempdir().unwrap(), project(&[("ferry.dlg", SONG)]));
+    let mut tester = Tester::start(home.path(), &project);
+    tester.tap(&["New game"]);
+    tester.note("First");
+    (0..4).for_each(|_| tester.advance());
+    tester.tap(&["Back", "Back"]);
+    assert_eq!(tester.line(), "Verse 2.");
+    tester.note("Second");
+
+    let mut tester = Tester::start(home.path(), &project);
+    tester.tap(&["Continue"]);
+    let plan = tester.export_notes();
+    replays(&plan, &project);
+    let steps = "line: `Verse 1.`\n# ^ Note 1: First\nline: `Chorus.`\n\
+                 line: `Verse 2.`\n# ^ Note 2: Second\n";
+    assert!(plan.ends_with(steps), "{plan}");
+}
+
 /// A loop with dice, a command, a question and an option that is spent.
 const MAZE: &str = "declare steps = 0
 declare word = \"\"
