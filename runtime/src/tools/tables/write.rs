@@ -102,10 +102,11 @@ fn unguarded_sheet(rows: impl Iterator<Item = Vec<String>>, delimiter: u8) -> St
 
 impl Wanted<'_> {
     fn context(&self, story: &Story) -> String {
-        let what = self
-            .passage
-            .as_ref()
-            .map_or("A label on the screen".to_owned(), |it| it.context(story));
+        let label = match self.id.as_str() {
+            "player.language_name" => "Do not translate this: write your own language's name",
+            _ => "A label on the screen",
+        };
+        let what = self.passage.as_ref().map_or(label.to_owned(), |it| it.context(story));
         self.after.iter().fold(what, |what, line| format!("{what}, after: {line}"))
     }
 }

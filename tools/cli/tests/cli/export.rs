@@ -54,6 +54,7 @@ fn tables_have_the_players_words_once_the_manifest_has_a_player() {
         table.contains("\"player.title\"\nmsgid \"The Ferry\"")
             && table.contains("\"player.new_game\"")
     );
+    assert!(table.contains("own language's name\nmsgctxt \"player.language_name\""), "{table}");
     scratch.write("cueline.toml", "[player]\nid = \" \"\n");
     scratch.run("check .").exits(1).says("cueline.toml:2");
 }
