@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use cueline::{Director, Save};
+
 use crate::support::Scratch;
 
 /// A copy of the samples of a version.
@@ -66,6 +68,25 @@ fn a_save_of_version_2_opens_whole_through_a_recorded_patch() {
 
     let again = scratch.run("play story --json --load next.json --choose 1").exits(0);
     assert_eq!(again.transcript(), ["The tide is turning.", "MENU", "You have 5.", "END"]);
+}
+
+#[test]
+fn a_save_of_version_2_has_its_log_and_its_chat() {
+    let scratch = samples(2);
+    let mut director: Director = Director::load(scratch.path("columns")).unwrap();
+    let json = scratch.read("columns-save.json");
+    director.restore(&Save::from_json("columns-save.json", json.as_bytes()).unwrap());
+    let mut kept = |name: &str| -> Vec<String> {
+        let entry = |index| {
+            let entry = director.transcript_entry(name, index, &mut ())?;
+            Some(format!("{}{}", if entry.is_reply { "> " } else { "" }, entry.line))
+        };
+        (0..).map_while(entry).collect()
+    };
+    // The first line has the coins as they were before the fare.
+    let log = ["Oda: You have 4.", "Will you pay?", "> Pay", "Who is this?", "> Pim"];
+    assert_eq!(kept("log"), log);
+    assert_eq!(kept("oda"), ["Oda: Did you get home?", "Oda: Good night, Pim."]);
 }
 
 #[test]
