@@ -1,5 +1,6 @@
 //! Turns a script's lines and options into what is shown: translated, filled in, and cast.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
@@ -104,16 +105,32 @@ impl TextSetup {
     }
 }
 
+/// Lets a check go through the wordings of a step's texts: their alternatives, and their plural forms.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
+pub(crate) struct Wordings {
+    /// The one that is wanted. With `None`, values and turns pick as they do in play.
+    pub(crate) wanted: Option<u32>,
+    /// The most that any text so far has had.
+    pub(crate) count: Cell<u32>,
+}
+
 /// Puts steps into words. It finds each text in the locale, and asks the host for the holes' values.
 pub(crate) struct Wording<'a> {
     lookup: Lookup<'a>,
     setup: &'a TextSetup,
     host: Host<'a>,
+    wordings: Option<&'a Wordings>,
 }
 
 impl<'a> Wording<'a> {
     pub(super) fn new(setup: &'a TextSetup, settings: &'a Settings, host: Host<'a>) -> Self {
-        Self { lookup: setup.lookup(host.story, settings), setup, host }
+        Self { lookup: setup.lookup(host.story, settings), setup, host, wordings: None }
+    }
+
+    /// Has each text take the wanted one of `wordings`, and count its own there.
+    #[cfg(feature = "tools")]
+    pub(crate) fn among(self, wordings: &'a Wordings) -> Self {
+        Self { wordings: Some(wordings), ..self }
     }
 
     /// The line at `at`. Holes that `memo` has a value for are not evaluated again.
@@ -266,6 +283,11 @@ impl<'a> Wording<'a> {
         filler.splits_speaker = recall.is_line;
         if template.takes_turns() {
             filler.turn = recall.turn(&mut self.host);
+        }
+        if let Some(Wordings { wanted, count }) = self.wordings {
+            count.set(count.get().max(template.wordings()));
+            filler.is_forced = wanted.is_some();
+            filler.turn.times = wanted.unwrap_or(filler.turn.times);
         }
         let mut filled =
             filler.fill(&template, &mut |hole| recall.value(unit, hole, &mut self.host));

@@ -1,19 +1,23 @@
 //! Every line and menu of a story as a presenter would get it, without playing.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use super::stand_in;
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::source::{Source, Span};
-use crate::model::line::{Line, Menu, Question};
+use crate::model::line::{Line, Menu, MenuOption, Question};
 use crate::model::script::{LineStep, Role, Rule};
 use crate::play::director::Director;
 use crate::play::playback::Playback;
 use crate::play::runner::Candidate;
-use crate::play::wording::{Cast, Memo};
+use crate::play::wording::{Cast, Memo, Wordings};
 use crate::project::Project;
 use crate::story::locale::{Lookup, Provenance};
 use crate::story::{ForkOp, Node, OpKind, Position, Story};
+
+/// The most wordings that are tried of one line or menu.
+const MOST_WORDINGS: u32 = 256;
 
 /// One thing that a player may be shown, and where it is written.
 #[derive(Debug, Clone)]
@@ -29,6 +33,8 @@ pub struct Proof<'a> {
     span: Span,
     /// Its place in its script, if the place above is in a table.
     translates: Option<(&'a Source, Span)>,
+    /// Its other wordings.
+    others: Vec<Proof<'a>>,
 }
 
 /// The timing of a line that moves on by itself, with no voice clip or sequence to wait
@@ -65,12 +71,17 @@ impl Shown {
     }
 
     /// The options, if it is a menu.
-    pub fn options(&self) -> &[crate::model::line::MenuOption] {
+    pub fn options(&self) -> &[MenuOption] {
         if let Self::Menu(menu) = self { &menu.options } else { &[] }
     }
 }
 
 impl Proof<'_> {
+    /// It, and then the same with each other alternative, case and plural form of its texts.
+    pub fn wordings(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.others)
+    }
+
     /// A problem at its line: in the table for a line that one translates, or else in its script.
     pub fn diagnostic(
         &self,
@@ -94,18 +105,17 @@ pub fn proofs<'a>(project: &'a Project, locale: &str) -> Vec<Proof<'a>> {
     let mut show_all = |locale| {
         director.set_locale(locale);
         director.rehearse(&mut (), |playback| {
-            Vec::from_iter(
-                positions.iter().map(|at| playback.replay(0, |playback| show(*at, playback))),
-            )
+            Vec::from_iter(positions.iter().map(|at| show_each_wording(*at, playback)))
         })
     };
     let chain = story.text_chain(locale);
     let shown = show_all(Some(locale));
     let original = (!chain.is_empty()).then(|| show_all(None));
     let lookup = Lookup { story, chain: &chain, translator: None };
-    let proof = |(index, shown): (usize, Option<Shown>)| {
+    let proof = |(index, shown): (usize, Vec<Shown>)| {
         let is_translated = original.as_ref().is_some_and(|original| original[index] != shown);
-        let (at, shown) = (positions[index], shown?);
+        let mut others = shown.into_iter();
+        let (at, shown) = (positions[index], others.next()?);
         let row = match &shown {
             Shown::Line(line) if is_translated => table_row(at, line, lookup, story),
             _ => None,
@@ -113,7 +123,17 @@ pub fn proofs<'a>(project: &'a Project, locale: &str) -> Vec<Proof<'a>> {
         let own = (&story.unit(at).source, story.op(at).span);
         let (source, span) = row.unwrap_or(own);
         let timer = timer(at, shown.line(), story);
-        Some(Proof { shown, is_translated, timer, source, span, translates: row.map(|_| own) })
+        let translates = row.map(|_| own);
+        let alone = |shown: Shown| Proof {
+            shown,
+            is_translated,
+            timer,
+            source,
+            span,
+            translates,
+            others: Vec::new(),
+        };
+        Some(Proof { others: others.map(alone).collect(), ..alone(shown) })
     };
     shown.into_iter().enumerate().filter_map(proof).collect()
 }
@@ -151,10 +171,28 @@ fn with_samples(project: &Project) -> Director {
     director
 }
 
-fn show(at: Position, playback: &mut Playback<'_>) -> Option<Shown> {
+/// What is at `at` with the samples, and then in each wording that differs.
+fn show_each_wording(at: Position, playback: &mut Playback<'_>) -> Vec<Shown> {
+    let mut wordings = Wordings { wanted: None, count: Cell::new(1) };
+    let mut all = Vec::from_iter(playback.replay(0, |playback| show(at, &wordings, playback)));
+    let count = wordings.count.get().min(MOST_WORDINGS);
+    if count > 1 {
+        for wanted in 0..count {
+            wordings.wanted = Some(wanted);
+            let shown = playback.replay(0, |playback| show(at, &wordings, playback));
+            if let Some(shown) = shown.filter(|it| !all.contains(it)) {
+                all.push(shown);
+            }
+        }
+    }
+    all
+}
+
+fn show(at: Position, wordings: &Wordings, playback: &mut Playback<'_>) -> Option<Shown> {
     let story = playback.host.story;
-    let mut line =
-        |step: &LineStep| playback.wording().line(at, step, &Cast::new(), &mut Memo::default());
+    let mut line = |step: &LineStep| {
+        playback.wording().among(wordings).line(at, step, &Cast::new(), &mut Memo::default())
+    };
     match &story.op(at).kind {
         OpKind::Line(step) => {
             Some(line(step)).filter(|line| !line.text().is_empty()).map(Shown::Line)
@@ -175,10 +213,9 @@ fn show(at: Position, playback: &mut Playback<'_>) -> Option<Shown> {
             let prompt = line(hints.map_or(&LineStep::default(), |hints| &hints.prompt));
             let choice = |(index, at)| {
                 let disabled = Candidate { is_enabled: false, ..Candidate::at(at, index) };
-                playback
-                    .wording()
-                    .option(&disabled, &mut Memo::default())
-                    .map(|it| crate::model::line::MenuOption { enabled: it.reason.is_none(), ..it })
+                let mut wording = playback.wording().among(wordings);
+                let option = wording.option(&disabled, &mut Memo::default());
+                option.map(|it| MenuOption { enabled: it.reason.is_none(), ..it })
             };
             let options = options.into_iter().enumerate().filter_map(choice).collect();
             let timeout = hints.and_then(|hints| hints.timeout).map(Into::into);

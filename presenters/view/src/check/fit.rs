@@ -46,7 +46,9 @@ pub fn fit_until(
                 if watch().is_break() {
                     return found;
                 }
-                let problems = problems(proof, *before, &circumstances, &mut context).into_iter();
+                let problems = proof
+                    .wordings()
+                    .flat_map(|it| problems(it, *before, &circumstances, &mut context));
                 // What is wrong with a line in several windows is said for the first.
                 found.extend(
                     problems.filter(|it| {

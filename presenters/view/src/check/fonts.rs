@@ -39,7 +39,7 @@ pub fn fonts(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
         for proof in proofs(project, locale) {
             let look = own.styled(own.style_of(proof.shown.line(), Stage::MAIN));
             let font = canvas.font_of(&look.font.files);
-            for text in texts(&proof) {
+            for text in proof.wordings().flat_map(texts) {
                 if !is_noted && let Some(script) = text.as_str().chars().find_map(unspaced_script) {
                     is_noted = true;
                     let message = format!("in `{locale}`, {}", needs_dictionaries(script));

@@ -24,13 +24,17 @@ pub fn references(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
     let (members, mut found) = (ArchiveMembers::of(project), Vec::new());
     let mut speakers = BTreeSet::new();
     for proof in proofs(project, locale) {
-        let (line, options) = (proof.shown.line(), proof.shown.options());
+        let line = proof.shown.line();
         let look = theme.styled(theme.style_of(line, Stage::MAIN));
         let mut check =
             Check { proof: &proof, look, assets: &assets, effects: &effects, found: Vec::new() };
-        for text in options.iter().map(|option| &option.text).chain([line.text()]) {
-            text.runs().iter().flat_map(|run| run.style.effects()).for_each(|it| check.effect(it));
-            check.pictures_and_sounds(text, &theme.look.font.sprites);
+        for shown in proof.wordings().map(|it| &it.shown) {
+            let options = shown.options().iter().map(|option| &option.text);
+            for text in options.chain([shown.line().text()]) {
+                let tags = text.runs().iter().flat_map(|run| run.style.effects());
+                tags.for_each(|it| check.effect(it));
+                check.pictures_and_sounds(text, &theme.look.font.sprites);
+            }
         }
         check.placement(line);
         speakers.extend(line.speaker().into_iter().flat_map(Speaker::keys).map(str::to_owned));

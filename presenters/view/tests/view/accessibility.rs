@@ -133,3 +133,10 @@ fn a_log_and_a_chat_are_checked_with_their_own_colours() {
     let expected = ["a.dlg:3 low-contrast", "a.dlg:4 low-contrast", "a.dlg:6 no-alt-text"];
     assert_eq!(found(theme, body), expected);
 }
+
+#[test]
+fn each_alternative_is_gone_through() {
+    let line = "The tide turns at four and the last boat leaves well before that";
+    let body = format!("{{cycle: a | [color=#222222]b[/color]}}\n{{cycle: a | {line}}} auto=0.5");
+    assert_eq!(found("", &body), ["a.dlg:2 low-contrast", "a.dlg:3 too-fast"]);
+}

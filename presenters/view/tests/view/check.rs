@@ -111,3 +111,12 @@ fn the_gallery_is_clean() {
     let found = [warnings, check::references(&project, &theme), check::fit(&project, &theme)];
     assert_eq!([project.diagnostics(), &found.concat()].concat(), []);
 }
+
+#[test]
+fn each_alternative_is_checked_and_a_fault_is_reported_once() {
+    let files = project("", "", "{cycle: a | [sprite=gem/] | b [sprite=gem/]}");
+    assert_eq!(run(check::references, files), in_script(&[(3, Code::Missing)]));
+    let body = format!("{{cycle: a | {0} | b {0}}}", "On and on it goes. ".repeat(60));
+    let files = project("", "text.max_pages = 1", &body);
+    assert_eq!(run(check::fit, files), in_script(&[(3, Code::TooManyPages)]));
+}

@@ -286,3 +286,10 @@ fn the_samples_of_the_manual_are_clean() {
     let lines = cueline::tools::proofs(&project, "en");
     assert!(lines.len() == 2 && lines.iter().all(|it| it.shown.line().text().ruby().len() == 3));
 }
+
+#[test]
+fn check_finds_what_cannot_be_drawn_in_any_alternative_or_plural_form() {
+    let body = "{cycle: a | 雨}\n[plural=1 one=a other=雪/]";
+    let missing = |line| ("a.dlg".to_owned(), line, Code::MissingGlyph, Severity::Warning);
+    assert_eq!(checked("", body, ""), [missing(2), missing(3)]);
+}

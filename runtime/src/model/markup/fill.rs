@@ -6,8 +6,8 @@ use super::meaning::{BUILT_IN, Custom, FALLBACK_RATE};
 use super::pick::alternatives;
 use super::template::Spelling;
 use super::{
-    Beat, BeatKind, Form, Hole, Meaning, Numbers, Part, Picker, RichText, Ruby, Run, Style, Tag,
-    TagPart, Tags, Template, Turn, ValueRules, parse_value,
+    Beat, BeatKind, Form, Hole, Meaning, Numbers, Part, Picker, RichText, Ruby, Run, Selector,
+    Style, Tag, TagPart, Tags, Template, Turn, ValueRules, parse_value,
 };
 use crate::base::limits;
 use crate::base::source::Span;
@@ -31,6 +31,8 @@ pub(crate) struct Filler<'a> {
     /// Whether a speaker that the text names is taken out of it, as in a line but not in an option.
     pub(crate) splits_speaker: bool,
     pub(crate) turn: Turn,
+    /// Whether the turn alone picks each alternative and case, whatever the values are.
+    pub(crate) is_forced: bool,
     /// How many groups of alternatives have taken their turn, without those inside others.
     picks: u32,
     /// Until it is whole, its runs and beats count bytes and not graphemes.
@@ -78,6 +80,7 @@ impl<'a> Filler<'a> {
             values: ValueRules::PLAIN,
             splits_speaker: false,
             turn: Turn::default(),
+            is_forced: false,
             picks: 0,
             filled: Filled::default(),
             open: Vec::new(),
@@ -114,6 +117,9 @@ impl<'a> Filler<'a> {
                     let (all, after) = alternatives(rest);
                     let count = all.len() as u32;
                     let (index, turn) = match &**picker {
+                        _ if self.is_forced => {
+                            (turn.times % count, Turn { times: turn.times / count, ..turn })
+                        }
                         Picker::Condition(hole) => (u32::from(!value(hole).is_truthy()), turn),
                         Picker::Turns(order) => {
                             // Alternatives inside one move on once for each round of the outer.
@@ -146,7 +152,12 @@ impl<'a> Filler<'a> {
                     self.split_speaker(separator, name);
                 }
                 Part::Select(selector, tag) => {
-                    match selector.pick(&properties(tag, value), self.locale, self.values.numbers) {
+                    let (selector, cases) = if self.is_forced {
+                        (Selector::Select, only_case(&properties(tag, value), turn.times))
+                    } else {
+                        (*selector, properties(tag, value))
+                    };
+                    match selector.pick(&cases, self.locale, self.values.numbers) {
                         Ok(text) => self.write(&text),
                         Err(problem) => self.filled.problems.push((tag.span, problem)),
                     }
@@ -346,4 +357,12 @@ fn properties(tag: &TagPart, value: &mut dyn FnMut(&Hole) -> Value) -> Fields {
     let mut properties = tag.properties.clone();
     tag.computed.iter().for_each(|(name, hole)| properties.push(name.clone(), value(hole)));
     properties
+}
+
+/// A selector's value and its `nth` case, which becomes the case for any value.
+fn only_case(properties: &Fields, nth: u32) -> Fields {
+    let cases = Vec::from_iter(properties.iter().filter(|(name, _)| *name != "value"));
+    let case = cases.get(nth as usize % cases.len().max(1)).map(|(_, text)| (*text).clone());
+    let kept = [("value", properties.get("value").cloned()), ("other", case)];
+    kept.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }

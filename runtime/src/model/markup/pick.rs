@@ -99,6 +99,30 @@ impl Template {
     pub(crate) fn takes_turns(&self) -> bool {
         self.parts.iter().any(|it| matches!(it, Part::Pick(by) if matches!(**by, Picker::Turns(_))))
     }
+
+    /// How many [forced](super::Filler::is_forced) turns show all its alternatives and cases.
+    pub(crate) fn wordings(&self) -> u32 {
+        wordings(&self.parts)
+    }
+}
+
+fn wordings(mut rest: &[Part]) -> u32 {
+    let mut most = 1_u32;
+    while let Some(part) = rest.split_off_first() {
+        match part {
+            Part::Pick(_) => {
+                let (all, after) = alternatives(rest);
+                let inner = all.iter().copied().map(wordings).max().unwrap_or(1);
+                most = most.max(inner.saturating_mul(all.len() as u32));
+                rest = after;
+            }
+            Part::Select(_, tag) => {
+                most = most.max((tag.properties.iter().count() + tag.computed.len()) as u32);
+            }
+            _ => {}
+        }
+    }
+    most
 }
 
 /// Splits the parts after a [`Part::Pick`] into its alternatives, and the parts after its end.

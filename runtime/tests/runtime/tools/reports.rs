@@ -131,3 +131,20 @@ fn sheets_say_what_is_new_recorded_or_changed_since() {
     assert_eq!(states("Won.", &[again]), ["recorded ", "new "]);
     assert_eq!(states("Own.", &[first]), ["changed Won.", "new "]);
 }
+
+#[test]
+fn a_proof_has_each_alternative_and_case_as_a_wording() {
+    let script = "declare n = 1
+:: a
+Plain {n}.
+{cycle: a | b {cycle: c | d}}
+{n > 1 ? \"many\" : \"few\"}
+[select={n} f=she other=\"it %\"/]
+";
+    let project = project(&[("a.dlg", script)]);
+    let words = |proof: &tools::Proof<'_>| {
+        Vec::from_iter(proof.wordings().map(|it| it.shown.line().text().to_string())).join(", ")
+    };
+    let found = Vec::from_iter(tools::proofs(&project, "en").iter().map(words));
+    assert_eq!(found, ["Plain 1.", "a, b c, b d", "few, many", "it 1, she"]);
+}

@@ -70,10 +70,11 @@ fn under_theme(project: &Project, theme: &Theme, path: Option<&str>) -> Vec<Diag
         context.apply_theme(own.clone());
         let window = Window::smallest(project, &mut context);
         looks::check(project, path, locale, window, &mut context, &mut found);
-        for proof in proofs(project, locale) {
-            lines::check(&proof, window, &mut context, &mut found);
-            timing::check(&proof, &context.theme, &mut found);
-            alternatives::check(&proof, &context.theme.look, &mut found);
+        let all = proofs(project, locale);
+        for proof in all.iter().flat_map(|proof| proof.wordings()) {
+            lines::check(proof, window, &mut context, &mut found);
+            timing::check(proof, &context.theme, &mut found);
+            alternatives::check(proof, &context.theme.look, &mut found);
         }
     }
     found.extend(alternatives::phrases(project, theme, path));
