@@ -35,6 +35,10 @@ pub fn references(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
                 tags.for_each(|it| check.effect(it));
                 check.pictures_and_sounds(text, &theme.look.font.sprites);
             }
+            // A reason is shown without its effects.
+            for reason in shown.options().iter().filter_map(|option| option.reason.as_ref()) {
+                check.pictures_and_sounds(reason, &theme.look.font.sprites);
+            }
         }
         check.placement(line);
         speakers.extend(line.speaker().into_iter().flat_map(Speaker::keys).map(str::to_owned));

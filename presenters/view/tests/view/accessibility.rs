@@ -140,3 +140,11 @@ fn each_alternative_is_gone_through() {
     let body = format!("{{cycle: a | [color=#222222]b[/color]}}\n{{cycle: a | {line}}} auto=0.5");
     assert_eq!(found("", &body), ["a.dlg:2 low-contrast", "a.dlg:3 too-fast"]);
 }
+
+#[test]
+fn an_option_with_a_reason_is_checked_as_it_is_when_enabled_and_so_is_the_reason() {
+    let found = |option: &str| found("", &format!("declare rich = false\n{option}"));
+    let dark = "? [color=#222222]Pay[/color] if: rich reason=\"no\"";
+    assert_eq!(found(dark), ["a.dlg:3 low-contrast"]);
+    assert_eq!(found("? Pay if: rich reason=\"no [sprite=gem/]\""), ["a.dlg:3 no-alt-text"]);
+}

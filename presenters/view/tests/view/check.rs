@@ -120,3 +120,9 @@ fn each_alternative_is_checked_and_a_fault_is_reported_once() {
     let files = project("", "text.max_pages = 1", &body);
     assert_eq!(run(check::fit, files), in_script(&[(3, Code::TooManyPages)]));
 }
+
+#[test]
+fn a_missing_sprite_in_a_reason_is_found() {
+    let files = project("", "", "? Pay if: false reason=\"no [sprite=gem/]\"");
+    assert_eq!(run(check::references, files), in_script(&[(3, Code::Missing)]));
+}

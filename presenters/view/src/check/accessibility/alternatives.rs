@@ -18,8 +18,8 @@ pub(super) fn check(proof: &Proof<'_>, look: &Look, found: &mut Vec<Diagnostic>)
     if let Some(name) = picture.filter(|name| !look.alt.contains_key(name)) {
         warn(Code::NoAltText, &name, "picture with no alt text", "alt");
     }
-    let options = proof.shown.options().iter().map(|option| &option.text);
-    for text in options.chain([proof.shown.line().text()]) {
+    let options = proof.shown.options().iter().flat_map(|it| [Some(&it.text), it.reason.as_ref()]);
+    for text in options.flatten().chain([proof.shown.line().text()]) {
         let sprites = text.runs().iter().filter_map(|run| run.style.sprite());
         for name in sprites.filter(|name| !look.alt.contains_key(*name)) {
             warn(Code::NoAltText, name, "sprite with no alt text", "alt");

@@ -86,12 +86,12 @@ impl Check<'_> {
         }
     }
 
-    /// WCAG asks nothing of what is disabled, and such an option loses its markup.
+    /// An option that the proof has disabled shows its markup too, once its condition holds.
     fn options(&mut self, panel: Background) {
         let menu = &self.look.menu;
         let selected =
             Ink { link_color: menu.selected_link_color, ..Ink::of(menu.selected_color, menu.size) };
-        for option in self.proof.shown.options().iter().filter(|option| option.enabled) {
+        for option in self.proof.shown.options() {
             self.text(&option.text, Ink::of(menu.color, menu.size), panel);
             self.text(&option.text, selected, panel.under(menu.highlight_color));
         }
@@ -131,7 +131,7 @@ impl Check<'_> {
             parts.push(("a reply", reply));
             parts.push(("an option", (Ink::of(menu.color, menu.size), behind)));
             parts.push(("the selection", (Ink::of(menu.selected_color, menu.size), highlight)));
-            for option in shown.options().iter().filter(|option| option.enabled) {
+            for option in shown.options() {
                 self.text(&option.text, reply.0, reply.1);
             }
         }
