@@ -148,3 +148,10 @@ fn an_option_with_a_reason_is_checked_as_it_is_when_enabled_and_so_is_the_reason
     assert_eq!(found(dark), ["a.dlg:3 low-contrast"]);
     assert_eq!(found("? Pay if: rich reason=\"no [sprite=gem/]\""), ["a.dlg:3 no-alt-text"]);
 }
+
+#[test]
+fn a_glyph_that_shrinks_to_nothing_flashes_too() {
+    let theme = "formulas.pop.scale = \"min(floor(t * 20) % 3, 1)\"";
+    let body = "[pop]a[/pop]\n[spin]b[/spin] [pulse]c[/pulse] [jelly]d[/jelly]";
+    assert_eq!(found(theme, body), ["a.dlg:2 flashing"]);
+}

@@ -11,6 +11,8 @@ const RATE: usize = 120;
 const SECONDS: usize = 7;
 /// The most flashes that WCAG allows in any second.
 pub(super) const MOST_FLASHES: usize = 3;
+/// A glyph that shrinks to less than this share of its area is as good as gone.
+const LEAST_AREA: f32 = 0.02;
 
 /// The colours that a glyph goes through under some effects. Those of the game's own are unknown,
 /// and ways to appear and vanish come only once.
@@ -20,6 +22,8 @@ pub(super) fn colors(effects: &[Tag], color: Color, look: &Look) -> Vec<Color> {
         glyphs[0].colors = [color.0; 4];
         glyphs[0].size = look.text.size;
         glyphs[0].age = seconds;
+        let side = look.text.size;
+        glyphs[0].corners = [[0.0, 0.0], [side, 0.0], [side, side], [0.0, side]];
         for tag in effects {
             match (look.formulas.get(tag.name()), BuiltIn::of(tag)) {
                 (Some(formula), _) => formula.apply(tag, seconds, &mut glyphs),
@@ -29,7 +33,12 @@ pub(super) fn colors(effects: &[Tag], color: Color, look: &Look) -> Vec<Color> {
                 _ => {}
             }
         }
-        Color(glyphs[0].colors[0])
+        let ([[x, y], next, _, last], mut shown) = (glyphs[0].corners, glyphs[0].colors[0]);
+        let area = (next[0] - x) * (last[1] - y) - (next[1] - y) * (last[0] - x);
+        if area.abs() < LEAST_AREA * side * side {
+            shown[3] = 0;
+        }
+        Color(shown)
     };
     let is_still = effects.is_empty() || look.effects.strength == 0.0;
     if is_still { vec![color] } else { (0..RATE * SECONDS).map(at).collect() }
