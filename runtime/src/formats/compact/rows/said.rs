@@ -98,7 +98,9 @@ impl<'a> Said<'a> {
         let mut said = Self { whole, prefix, speaker, text, unknown_key: None, hints: Vec::new() };
         if may_have_hints(text) {
             let is_known = |key: &str, value: &str| {
-                matches!(key, "view" | "voice" | "speed" | "auto")
+                matches!(key, "view" | "voice" | "auto")
+                    // The `speed` of `[wave speed=2]Hi[/wave]` is the tag's.
+                    || (key == "speed" && !value.contains(']'))
                     || (key == "to" && cast.contains(value))
                     || more_keys.contains(&key)
             };
