@@ -353,7 +353,7 @@ impl<G: Any> Announcer<'_, G> {
         self.heard.entry = Some(index);
         if let Some(entry) = backlog.entries().nth(index) {
             let words = self.wording.whole(&parse_markup(&entry.markup()).0);
-            let words = Phrase { locale: self.wording.locale(), ..words };
+            let words = Phrase { locale: entry.locale.or_else(|| self.wording.locale()), ..words };
             let phrase = if entry.is_option {
                 self.wording.around("chosen", words, &[])
             } else {

@@ -231,6 +231,25 @@ fn each_announcement_is_in_the_language_of_its_words() {
 }
 
 #[test]
+fn the_backlog_is_announced_in_the_language_that_each_line_was_read_in() {
+    let files = Changes::new()
+        .write("cueline.toml", "locale = \"en\"")
+        .write("locales/de.csv", "id,source,translation\none,One.,Eins.\n")
+        .write("a.dlg", ":: a\nOne. #line:one\nTwo.\n");
+    let mut game = Game::new("Hm.", "");
+    game.dialogue = Dialogue::new(Project::new(files).unwrap()).unwrap();
+    game.dialogue.add_plugin(Backlog::new(9));
+    game.dialogue.set_locale(Some("de"));
+    let game = &mut voiced(game);
+    hear(game, |_| {});
+    hear(game, advance);
+    let heard = [hear(game, |it| it.backlog = true), hear(game, |it| it.moved = -1)].concat();
+    let heard = heard.iter().filter(|it| it.kind == AnnouncementKind::Backlog);
+    let heard = heard.map(|it| format!("{} {}", it.locale.unwrap().language(), it.text));
+    assert_eq!(Vec::from_iter(heard), ["en Two.", "de Eins."]);
+}
+
+#[test]
 fn sounds_are_captioned_for_a_while() {
     let theme = "captions = { door = \"A door slams\", hum = \"\" }";
     let mut game = voiced(Game::new("[sfx=door/][sfx=hum/][sfx=door/][sfx=far_bell/]", theme));
