@@ -213,6 +213,18 @@ fn the_keyboard_the_backlog_and_auto_advance_are_announced() {
 }
 
 #[test]
+fn a_step_back_is_announced_and_so_is_one_that_is_refused() {
+    let mut game = Game::new("One.\nTwo. #fixed\nThree.", "");
+    game.dialogue.settings_mut().back_limit = Some(9);
+    let game = &mut voiced(game);
+    hear(game, |_| {});
+    hear(game, advance);
+    hear(game, advance);
+    assert_eq!(words(game, |presses| presses.back = true), ["Back", "Two."]);
+    assert_eq!(words(game, |presses| presses.back = true), ["No way back from here"]);
+}
+
+#[test]
 fn each_announcement_is_in_the_language_of_its_words() {
     let table =
         "id,source,translation\none,One [sprite=coin/],Eins [sprite=coin/]\nalt.coin,coin,Münze\n";
