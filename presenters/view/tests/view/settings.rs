@@ -81,6 +81,34 @@ fn the_first_release_s_binary_settings_read_with_the_game_s_data_after_them() {
     assert_eq!(postcard::from_bytes(&bytes), Ok((wishes, 7_u8)));
 }
 
+/// The binary sample has a byte of the game's own after the settings.
+#[test]
+fn the_frozen_samples_of_the_second_layout_read_whole() {
+    let mut wishes = Preferences::default();
+    wishes.text_speed = f32::INFINITY;
+    wishes.text_scale = 1.5;
+    wishes.reduced_motion = true;
+    wishes.high_contrast = true;
+    wishes.font = Some(FontFile::new("fonts/easy.otf"));
+    wishes.letter_spacing = 0.125;
+    wishes.word_spacing = 0.25;
+    wishes.line_spacing = 2.0;
+    wishes.box_opacity = Some(0.5);
+    wishes.no_time_limits = true;
+    wishes.no_forced_advance = true;
+    wishes.captions = true;
+    wishes.self_voicing = true;
+    wishes.volumes.voice = 0.0;
+    wishes.volumes.music = 0.25;
+    wishes.volumes.ambience = 0.5;
+    wishes.volumes.effects = 0.75;
+    wishes.volumes.typing = 0.125;
+    let json = include_str!("preferences-2.json");
+    assert_eq!(serde_json::from_str::<Preferences>(json).unwrap(), wishes);
+    let bytes: &[u8] = include_bytes!("preferences-2.postcard");
+    assert_eq!(postcard::from_bytes(bytes), Ok((wishes, 7_u8)));
+}
+
 fn wish(game: &mut Game, change: impl FnOnce(&mut Preferences)) {
     let mut wishes = game.dialogue.presenter().preferences();
     change(&mut wishes);
