@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::stand_in;
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::source::{Source, Span};
-use crate::model::line::{Line, Menu, MenuOption, Question};
+use crate::model::line::{Line, LineId, Menu, MenuOption, Question};
 use crate::model::script::{LineStep, Role, Rule};
 use crate::play::director::Director;
 use crate::play::playback::Playback;
@@ -29,12 +29,50 @@ pub struct Proof<'a> {
     pub is_translated: bool,
     /// How it moves on, if it is a line that only its own `auto` keeps on screen.
     pub timer: Option<LineTimer>,
+    place: Place<'a>,
+    /// The place of each option.
+    options: Vec<Place<'a>>,
+    /// Its other wordings.
+    others: Vec<Proof<'a>>,
+}
+
+/// Where a text is written.
+#[derive(Debug, Clone, Copy)]
+struct Place<'a> {
     source: &'a Source,
     span: Span,
     /// Its place in its script, if the place above is in a table.
     translates: Option<(&'a Source, Span)>,
-    /// Its other wordings.
-    others: Vec<Proof<'a>>,
+}
+
+impl<'a> Place<'a> {
+    /// That of the text at `at`: in the table that translates it, or else in its script.
+    fn of(at: Position, lookup: Lookup<'_>, story: &'a Story) -> Self {
+        let (own, row) =
+            ((&story.unit(at).source, story.op(at).span), table_row(at, lookup, story));
+        let (source, span) = row.unwrap_or(own);
+        Self { source, span, translates: row.map(|_| own) }
+    }
+
+    /// The place of a whole word in it. One in a tag or a hint comes before one that is spoken.
+    fn of_word(self, word: &str) -> Option<Self> {
+        let text = self.source.text().get(self.span.range()).filter(|_| self.source.is_file())?;
+        let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+        let is_whole = |at: &usize| {
+            !text[..*at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter)
+        };
+        let all = || text.match_indices(word).map(|(at, _)| at).filter(is_whole);
+        let is_in_markup = |at: &usize| text[..*at].ends_with(['[', '<', '=', ':', '"']);
+        let start = self.span.range().start + all().find(is_in_markup).or_else(|| all().next())?;
+        Some(Self { span: Span::from(start..start + word.len()), ..self })
+    }
+
+    fn diagnostic(self, severity: Severity, code: Code, message: String) -> Diagnostic {
+        let problem = self.source.diagnostic(severity, code, self.span.range(), message);
+        self.translates.into_iter().fold(problem, |problem, (script, span)| {
+            problem.with_related(script.location(span.range()), "the line that this translates")
+        })
+    }
 }
 
 /// The timing of a line that moves on by itself, with no voice clip or sequence to wait
@@ -89,10 +127,22 @@ impl Proof<'_> {
         code: Code,
         message: impl Into<String>,
     ) -> Diagnostic {
-        let problem = self.source.diagnostic(severity, code, self.span.range(), message);
-        self.translates.into_iter().fold(problem, |problem, (script, span)| {
-            problem.with_related(script.location(span.range()), "the line that this translates")
-        })
+        self.place.diagnostic(severity, code, message.into())
+    }
+
+    /// A warning at the option in this row of a menu, or in the table that translates that.
+    #[doc(hidden)]
+    pub fn warning_at_option(&self, row: usize, code: Code, message: String) -> Diagnostic {
+        self.options.get(row).unwrap_or(&self.place).diagnostic(Severity::Warning, code, message)
+    }
+
+    /// A warning at a word of its line or its options, or at the line if it has no such word.
+    #[doc(hidden)]
+    pub fn warning_at_word(&self, word: &str, code: Code, message: String) -> Diagnostic {
+        let mut places =
+            [&self.place].into_iter().chain(&self.options).filter(|_| !word.is_empty());
+        let place = places.find_map(|place| place.of_word(word)).unwrap_or(self.place);
+        place.diagnostic(Severity::Warning, code, message)
     }
 }
 
@@ -116,21 +166,20 @@ pub fn proofs<'a>(project: &'a Project, locale: &str) -> Vec<Proof<'a>> {
         let is_translated = original.as_ref().is_some_and(|original| original[index] != shown);
         let mut others = shown.into_iter();
         let (at, shown) = (positions[index], others.next()?);
-        let row = match &shown {
-            Shown::Line(line) if is_translated => table_row(at, line, lookup, story),
-            _ => None,
+        let (is_line, source) = (matches!(shown, Shown::Line(_)), Lookup { chain: &[], ..lookup });
+        let place = Place::of(at, if is_line && is_translated { lookup } else { source }, story);
+        let options = match &story.op(at).kind {
+            OpKind::Fork(fork) => options(at, fork, story),
+            _ => Vec::new(),
         };
-        let own = (&story.unit(at).source, story.op(at).span);
-        let (source, span) = row.unwrap_or(own);
+        let options = Vec::from_iter(options.into_iter().map(|at| Place::of(at, lookup, story)));
         let timer = timer(at, shown.line(), story);
-        let translates = row.map(|_| own);
         let alone = |shown: Shown| Proof {
             shown,
             is_translated,
             timer,
-            source,
-            span,
-            translates,
+            place,
+            options: options.clone(),
             others: Vec::new(),
         };
         Some(Proof { others: others.map(alone).collect(), ..alone(shown) })
@@ -148,16 +197,14 @@ fn timer(at: Position, line: &Line, story: &Story) -> Option<LineTimer> {
     (!is_held).then(|| LineTimer { delay, speed: hints.speed.unwrap_or(1.0) })
 }
 
-fn table_row<'a>(
-    at: Position,
-    line: &Line,
-    lookup: Lookup<'_>,
-    story: &'a Story,
-) -> Option<(&'a Source, Span)> {
-    let text = story.op(at).text()?;
-    let wording = lookup.find(story.unit(at), text, line.id());
+fn table_row<'a>(at: Position, lookup: Lookup<'_>, story: &'a Story) -> Option<(&'a Source, Span)> {
+    let op = story.op(at);
+    let text = op.gate().and_then(|gate| gate.label.as_deref()).or(op.text());
+    let text = text.filter(|_| !lookup.chain.is_empty())?;
+    let id = LineId::of(text, op.key);
+    let wording = lookup.find(story.unit(at), text, &id);
     let Provenance::Table = wording.provenance else { return None };
-    let (table, row) = story.row(wording.locale, &line.id().to_string(), &text.source)?;
+    let (table, row) = story.row(wording.locale, &id.to_string(), &text.source)?;
     Some((&table.source, row.span))
 }
 

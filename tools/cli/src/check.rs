@@ -82,7 +82,11 @@ pub(crate) fn problems(project: &Project, is_fit: bool) -> Vec<Diagnostic> {
         found.extend(of_theme);
         found.extend(check::damaged_assets(project));
         let texts = crate::translate::texts(project, &theme);
-        found.extend(tools::check_story(project, &crate::translate::as_labels(&texts)));
+        let of_story = tools::check_story(project, &crate::translate::as_labels(&texts));
+        // Which labels a broken theme has is not known.
+        found.extend(
+            of_story.into_iter().filter(|it| is_themed || it.code != Code::OrphanedTranslation),
+        );
         if is_themed {
             let place = |problem: &Diagnostic| (problem.file.clone(), problem.line);
             let all = project.diagnostics().iter().chain(&*found);

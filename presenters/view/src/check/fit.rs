@@ -50,11 +50,9 @@ pub fn fit_until(
                     .wordings()
                     .flat_map(|it| problems(it, *before, &circumstances, &mut context));
                 // What is wrong with a line in several windows is said for the first.
-                found.extend(
-                    problems.filter(|it| {
-                        it.code == Code::MissingGlyph || seen.insert((index, it.code))
-                    }),
-                );
+                found.extend(problems.filter(|it| {
+                    it.code == Code::MissingGlyph || seen.insert((index, it.code, it.location()))
+                }));
             }
         }
     }
@@ -98,7 +96,10 @@ fn problems(
                 Misfit::Option(row) => (Code::Overflow, format!("option {} is cut off", row + 1)),
             };
             let message = format!("{what} in {panel} {circumstances}");
-            let warning = proof.diagnostic(Severity::Warning, code, message);
+            let warning = match misfit {
+                Misfit::Option(row) => proof.warning_at_option(row, code, message),
+                _ => proof.diagnostic(Severity::Warning, code, message),
+            };
             found.push(warning.with_help(format!("shorten it, or {other_way}")));
         }
     }

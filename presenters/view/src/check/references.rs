@@ -49,7 +49,7 @@ pub fn references(project: &Project, theme: &Theme) -> Vec<Diagnostic> {
         let shape = crate::Shape::of(line, Stage::MAIN, theme, false);
         let column = theme.styled(theme.stage_style(Stage::MAIN.into())).column(shape);
         if let Some(path) = column.picture_path(line).filter(|_| shape.is_column()) {
-            check.file(Code::Missing, &[path]);
+            check.file(Code::Missing, line.meta().text("picture").unwrap_or_default(), &[path]);
         }
         let folders = voice_folders(&look.sound.voices, [locale], project.story());
         if let Some(clip) = line.voice().filter(|clip| members.find(clip).is_none()) {
@@ -91,7 +91,7 @@ impl Check<'_> {
         known: impl IntoIterator<Item = &'k str>,
     ) {
         if self.found.iter().all(|known| known.message != message) {
-            let problem = self.proof.diagnostic(Severity::Warning, code, message);
+            let problem = self.proof.warning_at_word(name, code, message);
             self.found.push(problem.with_any_help(help).with_suggestion(name, known));
         }
     }
@@ -154,7 +154,7 @@ impl Check<'_> {
 
     fn pictures_and_sounds(&mut self, text: &RichText, sprites: &str) {
         for sprite in text.runs().iter().filter_map(|run| run.style.sprite()) {
-            self.file(Code::Missing, &[path_of(sprites, sprite, ".png")]);
+            self.file(Code::Missing, sprite, &[path_of(sprites, sprite, ".png")]);
         }
         for name in markers(text, "sfx") {
             self.sound(std::slice::from_ref(&self.look.sound.folder), &name);
@@ -165,7 +165,8 @@ impl Check<'_> {
         let Some(key) = portrait_key(line, self.look) else { return };
         let first = line.expression().map(str::to_owned);
         for face in [first].into_iter().chain(markers(line.text(), "expression").map(Some)) {
-            self.file(Code::UnknownPortrait, &[face_path(line, key, face.as_deref(), self.look)]);
+            let path = face_path(line, key, face.as_deref(), self.look);
+            self.file(Code::UnknownPortrait, face.as_deref().unwrap_or(key), &[path]);
         }
     }
 
@@ -179,16 +180,25 @@ impl Check<'_> {
     }
 
     fn sound(&mut self, folders: &[String], name: &str) {
-        self.file(Code::UnknownSound, &Vec::from_iter(sound_paths(folders, name)));
+        self.file(Code::UnknownSound, name, &Vec::from_iter(sound_paths(folders, name)));
     }
 
-    /// Warns unless the project has one of these files. The last is the usual one.
-    fn file(&mut self, code: Code, paths: &[String]) {
+    /// Warns unless the project has one of the files that `name` stands for. The last is the usual one.
+    fn file(&mut self, code: Code, name: &str, paths: &[String]) {
         let is_missing = !paths.iter().any(|path| self.assets.contains(path));
-        if let Some(usual) = paths.last().filter(|_| is_missing) {
-            let known = self.assets.iter().map(String::as_str);
-            self.warn(code, usual, format!("there is no file `{usual}`"), None, known);
+        let Some(usual) = paths.last().filter(|_| is_missing) else { return };
+        let message = format!("there is no file `{usual}`");
+        if self.found.iter().any(|known| known.message == message) {
+            return;
         }
+        let assets = || self.assets.iter().map(String::as_str);
+        let around = paths.iter().filter_map(|path| path.rsplit_once(name));
+        let names = around.flat_map(|(before, after)| {
+            assets().filter_map(move |asset| asset.strip_prefix(before)?.strip_suffix(after))
+        });
+        // The first suggestion gives the fix, in the script's words, and the second names the file.
+        let problem = self.proof.warning_at_word(name, code, message);
+        self.found.push(problem.with_suggestion(name, names).with_suggestion(usual, assets()));
     }
 }
 

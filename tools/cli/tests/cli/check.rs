@@ -115,3 +115,28 @@ fn accessibility_is_checked_only_on_request_and_its_codes_can_be_allowed() {
     run.says("a.dlg:2:1: warning[low-contrast]");
     scratch.run("check . --accessibility --deny-warnings --allow low-contrast").exits(0);
 }
+
+#[test]
+fn a_missing_sprite_or_effect_is_marked_at_its_name_even_in_an_option_and_has_a_fix() {
+    let script = ":: a\nSome oill: [sprite=oill/]\n? Stay\n? [wavee]Go[/wavee] home\n";
+    let scratch = Scratch::new(&[("a.dlg", script), ("sprites/oil.png", "")]);
+    let found = scratch.run("check . --json").objects();
+    let sprite = found.iter().find(|it| it["code"] == "missing").unwrap();
+    assert_eq!([&sprite["line"], &sprite["column"], &sprite["end_column"]], [2, 20, 24]);
+    assert_eq!(sprite["fixes"][0]["edits"][0]["text"], "oil");
+    let effect = found.iter().find(|it| it["subject"].to_string().contains("wavee")).unwrap();
+    assert_eq!(effect["line"], 4);
+    assert_eq!(effect["fixes"][0]["edits"][0]["text"], "wave");
+}
+
+#[test]
+fn an_option_that_is_cut_off_in_a_translation_is_marked_at_its_row_of_the_table() {
+    let table =
+        format!("msgctxt \"go\"\nmsgid \"Go\"\nmsgstr \"{}\"\n", "Geh nach Hause. ".repeat(200));
+    let scratch =
+        Scratch::new(&[("a.dlg", ":: a\n? Stay\n? Go #line:go\n"), ("locales/de.po", &table)]);
+    let found = scratch.run("check . --fit --json").objects();
+    let cut = found.iter().find(|it| it["code"] == "overflow").unwrap();
+    assert!(cut["file"].as_str().unwrap().ends_with("de.po"), "{cut}");
+    assert_eq!([&cut["line"], &cut["related"][0]["location"]["line"]], [3, 3]);
+}
