@@ -157,6 +157,8 @@ impl Folder {
         let mut files = self.files();
         self.outside = self.listed_folders(&files);
         files.extend(self.outside.iter().flat_map(|(name, folder)| assets_in(name, folder)));
+        files
+            .extend(self.outside.iter().filter_map(|(name, folder)| self.wrong_case(name, folder)));
         for (name, file) in files {
             // A file of the project's own comes before one from outside.
             if !present.insert(name.clone()) {
@@ -173,6 +175,10 @@ impl Folder {
                     (Stamp { written: None, hash: Key::default() }, Some(Content::Bytes([].into())))
                 }
                 Ok(file) => read(&name, &file, seen.get(&name)),
+                Err(why) if why.code == Code::NearMiss => (
+                    Stamp { written: None, hash: Key::of(&why.message) },
+                    Some(Content::Misnamed(why)),
+                ),
                 Err(why) => failed(why),
             };
             if seen.insert(name.clone(), stamp).is_none_or(|old| old.hash != stamp.hash) {
@@ -192,6 +198,23 @@ impl Folder {
             let why = Content::Unreadable(Diagnostic { file, ..why });
             Changes::new().with(Manifest::FILE, Some(why))
         })
+    }
+
+    /// The warning for a listed folder that is found only because this system ignores letter case.
+    fn wrong_case(&self, name: &str, folder: &Path) -> Option<Found> {
+        let (written, real) = (folder.strip_prefix(&self.root).ok()?, folder.canonicalize().ok()?);
+        let mut parts = written.iter().rev().zip(real.iter().rev());
+        let lower = |part: &std::ffi::OsStr| part.to_string_lossy().to_lowercase();
+        let (written, real) = parts
+            .find(|(written, real)| written != real)
+            .filter(|(written, real)| lower(written) == lower(real))?;
+        let (written, real) = (written.display(), real.display());
+        let message = format!(
+            "`[assets]` has `{written}` for the folder `{real}`, which works only where letter case is ignored"
+        );
+        let why = Diagnostic::error(Code::NearMiss, Manifest::FILE, message)
+            .with_help(format!("write `{real}`"));
+        Some((format!("{name}/"), Err(why)))
     }
 
     /// What is wrong with the manifest is for the project to report.

@@ -189,3 +189,18 @@ fn a_writers_own_word_does_not_choose_the_kind_of_error() {
         refusal(Project::new(manifest)).contains("error[syntax]: the key `limit` is given twice")
     );
 }
+
+/// The link stands in for a file system that ignores letter case.
+#[test]
+fn a_listed_folder_in_the_wrong_letter_case_gets_a_warning_and_still_packs() {
+    let manifest = ("story/cueline.toml", "[assets]\npictures = \"../Art\"");
+    let (top, story) = disk(&[manifest, ("story/a.dlg", ":: a\nFog."), ("art/oda.png", "")]);
+    if !top.path().join("Art").exists() {
+        #[cfg(unix)]
+        std::os::unix::fs::symlink("art", top.path().join("Art")).unwrap();
+    }
+    let project = Project::load(story).unwrap();
+    let said = Vec::from_iter(project.diagnostics().iter().map(|it| &it.message));
+    assert!(matches!(said[..], [it] if it.contains("`Art` for the folder `art`")), "{said:?}");
+    assert_eq!(Project::from_pack(&project.to_pack().unwrap()).unwrap().assets().count(), 1);
+}

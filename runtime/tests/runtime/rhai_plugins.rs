@@ -134,13 +134,11 @@ fn a_plugin_can_hand_its_closures_and_functions_to_an_arrays_methods() {
 
 #[test]
 fn a_closure_reaches_vars_and_captures_nothing_else() {
-    let plugin =
-        "fn scaled() { vars.list = [1, 2]; vars.list.map(|x| x * vars.by).reduce(|a, b| a + b, 0) }
+    let plugin = "fn scaled() { vars.word.to_chars().map(|x| vars.by + 5).reduce(|a, b| a + b, 0) }
         fn captures() { let by = 3; [1].map(|x| x * by) }";
-    let script = ":: a\ndeclare by = 10\n{scaled()}\n{captures()}";
+    let script = ":: a\ndeclare by = 10\ndeclare word = \"oh\"\n{scaled()}\n{captures()}";
     let transcript = play(&mut director(plugin, ("a.dlg", script)), &[]);
-    assert_eq!(transcript[0], "30");
-    assert!(transcript[1].starts_with("error"), "{transcript:?}");
+    assert_eq!(transcript, ["30", "warning[logic] a.dlg:5", "null", "END"]);
 }
 
 #[test]
@@ -152,7 +150,7 @@ fn a_games_own_rhai_keeps_what_dialogue_has_no_use_of() {
     assert_eq!(engine.eval::<i64>(own).unwrap(), 3);
 
     let clock = play(&mut director("fn now() { timestamp(); 1 }", ("a.dlg", ":: a\n{now()}")), &[]);
-    assert!(clock[0].starts_with("error"), "{clock:?}");
+    assert_eq!(clock, ["warning[logic] a.dlg:2", "null", "END"]);
     let files = [MANIFEST, ("host.rhai", "import \"other\" as other;"), ("a.dlg", ":: a\nHi.")];
     assert_eq!(
         brief(&Project::new(changes(&files)).unwrap_err().diagnostics()[0]),

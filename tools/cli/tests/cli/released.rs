@@ -105,3 +105,16 @@ fn a_file_of_a_newer_version_is_refused_by_name() {
             .says("format version 2, and this release reads up to 1");
     }
 }
+
+/// The pack is of the story of version 1.
+#[test]
+fn a_pack_of_version_2_opens_whole() {
+    let (first, second) = (samples(1), samples(2));
+    std::fs::copy(second.path("first.cuepack"), first.path("second.cuepack")).unwrap();
+    first.run("test second.cuepack --plan story/all.testplan").exits(0);
+    for locale in ["en", "de", "fr"] {
+        let play =
+            |pack| first.run(&format!("play {pack} --policy first --locale {locale}")).exits(0).out;
+        assert_eq!(play("second.cuepack"), play("story.cuepack"));
+    }
+}
