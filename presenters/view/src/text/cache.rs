@@ -28,6 +28,14 @@ struct Entry {
     block: TextBlock,
 }
 
+impl Entry {
+    /// Its memory, counted in glyphs.
+    fn cost(&self) -> usize {
+        const OVERHEAD: usize = 8;
+        self.text.len().max(self.block.glyphs.len()) + OVERHEAD
+    }
+}
+
 /// When the newer generation is full, the older is dropped. A text that is used again moves to the newer.
 #[derive(Default)]
 pub(super) struct LayoutCache {
@@ -56,9 +64,8 @@ impl LayoutCache {
     }
 
     fn put(&mut self, key: u64, entry: Entry) {
-        /// What an entry costs beside its glyphs, counted in glyphs.
-        const OVERHEAD: usize = 8;
-        let cost = entry.text.len().max(entry.block.glyphs.len()) + OVERHEAD;
+        self.glyphs -= self.newer.remove(&key).map_or(0, |replaced| replaced.cost());
+        let cost = entry.cost();
         if self.glyphs + cost > GLYPHS {
             std::mem::swap(&mut self.newer, &mut self.older);
             self.newer.clear();
@@ -71,7 +78,7 @@ impl LayoutCache {
     /// It tells apart the usual uses of one text. Two that it does not take each other's place.
     fn key(&self, text: &RichText, Conditions { style, .. }: &Conditions) -> u64 {
         let lengths = [style.size, style.width.unwrap_or_default()].map(f32::to_bits);
-        self.hasher.hash_one((text.as_str(), text.runs().len(), lengths, style.color.0))
+        self.hasher.hash_one((text.as_str(), text.runs().len(), lengths))
     }
 }
 

@@ -187,3 +187,32 @@ fn many_glyphs_go_into_few_meshes() {
     assert_eq!((canvas.quads().count(), canvas.frame().batches_of(800).count()), (2000, 3));
     assert_eq!(canvas.frame().batches().count(), 1);
 }
+
+#[test]
+fn a_text_that_comes_again_is_copied_and_looks_as_on_a_new_canvas_whatever_has_changed() {
+    use cueline_view::{Canvas, Font, TextStyle, Viewport};
+    let painted = |canvas: &mut Canvas, (markup, style, scale): (&str, TextStyle, f32)| {
+        canvas.begin(Viewport::new(Viewport::default().size, scale));
+        let mut block = canvas.lay_out(&cueline::parse_markup(markup).0, &style);
+        canvas.text(&mut block, Default::default(), 0.5);
+        Vec::from_iter(canvas.quads())
+    };
+    let (plain, words) = (TextStyle::default(), "Mind the [wave]wet[/wave] steps");
+    let cases = [
+        (words, plain, 1.0),
+        (words, plain, 2.0),
+        ("Mind the [b]wet[/b] steps", plain, 1.0),
+        (words, TextStyle { width: Some(60.0), ..plain }, 1.0),
+        (words, TextStyle { font: Font::MONOSPACE, ..plain }, 1.0),
+        (words, TextStyle { color: cueline::Color::rgb(0xff0000), ..plain }, 1.0),
+    ];
+    let mut canvas = Canvas::new();
+    for case in cases.iter().chain(&cases).flat_map(|case| [*case; 2]) {
+        assert_eq!(painted(&mut canvas, case), painted(&mut Canvas::new(), case), "{case:?}");
+    }
+    let text = "The tide is out. ".repeat(10).as_str().into();
+    let mut bytes =
+        || allocation_counter::measure(|| _ = canvas.lay_out(&text, &plain)).bytes_total;
+    let (cold, warm) = (bytes(), bytes());
+    assert!(warm * 2 < cold, "{warm} of {cold}");
+}
