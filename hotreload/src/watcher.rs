@@ -13,6 +13,19 @@ use crate::folder_watch::{FolderWatch, Interest, WatchThread};
 /// Watches a [`Folder`]. However an editor saves, one save is one [`Changes`].
 ///
 /// Dropping it ends its threads.
+///
+/// ```no_run
+/// use cueline::{Director, Folder, Project};
+///
+/// let mut folder = Folder::open("dialogue")?;
+/// let mut director: Director = Director::new(Project::new(folder.scan())?);
+/// let watcher = cueline_hotreload::Watcher::new(folder)?;
+/// // Each frame:
+/// if let Some(Err(errors)) = watcher.poll().map(|changes| director.apply(changes)) {
+///     eprintln!("{errors}");
+/// }
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 #[derive(Debug)]
 pub struct Watcher {
     changes: Receiver<Changes>,

@@ -11,6 +11,13 @@ use crate::Who;
 
 /// The point over each actor's head that a bubble's tail points at. It dereferences to the
 /// [view's actors](cueline_view::Actors).
+///
+/// ```
+/// # fn frame(dialogue: &mut cueline_presenters::Dialogue) {
+/// // Oda's lines are now in a bubble that points here.
+/// dialogue.presenter_mut().actors_mut().place("oda", macroquad::math::vec2(320.0, 200.0));
+/// # }
+/// ```
 #[derive(Default, TransparentWrapper)]
 #[repr(transparent)]
 pub struct Actors(cueline_view::Actors);

@@ -19,6 +19,20 @@ use crate::{
 ///
 /// It dereferences to its [`Director`], for methods such as `bind` and `save`. Where both have a
 /// method, this one's also looks after the theme, the input and the errors on screen.
+///
+/// ```no_run
+/// # use macroquad::prelude::*;
+/// # async fn game() -> Result<(), cueline::Errors> {
+/// let mut dialogue = cueline_presenters::Dialogue::load("dialogue").await?;
+/// dialogue.watch()?;
+/// dialogue.play("quay", &mut ())?;
+/// loop {
+///     dialogue.update(get_frame_time(), &mut ());
+///     dialogue.draw();
+///     next_frame().await;
+/// }
+/// # }
+/// ```
 pub struct Dialogue<G = ()> {
     inner: cueline_view::Dialogue<G>,
     keys: Option<Keys>,

@@ -6,6 +6,16 @@ use macroquad::input::{self, KeyCode, MouseButton, TouchPhase};
 /// Which keys or buttons do what. Any one of a list will do, and an empty list turns its action off.
 ///
 /// It has serde's traits for a settings file, which holds each key by its name, such as `"Space"`.
+///
+/// ```
+/// use macroquad::input::KeyCode;
+///
+/// # fn set_up(dialogue: &mut cueline_presenters::Dialogue) {
+/// let mut keys = cueline_presenters::Keys::default();
+/// keys.advance.push(KeyCode::Z);
+/// *dialogue.keys_mut() = Some(keys);
+/// # }
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Keys<K = KeyCode> {

@@ -19,6 +19,21 @@ use crate::{
 /// It dereferences to the [view's presenter](cueline_view::Presenter).
 ///
 /// [`Dialogue`](crate::Dialogue) has one. Use it alone to test without a window, or with input of your own.
+///
+/// ```
+/// # use cueline::{Changes, Director, Project};
+/// # let files = Changes::new().write("quay.dlg", ":: quay\nFog.");
+/// # let mut director: Director = Director::new(Project::new(files)?);
+/// use cueline_presenters::{Presenter, Presses, Theme};
+///
+/// let mut presenter = Presenter::new(Theme::default());
+/// presenter.reload(director.project());
+/// director.play("quay", &mut ())?;
+/// let second = std::time::Duration::from_secs(1);
+/// presenter.update(&mut director, second, &Presses::default(), &mut ());
+/// assert!(presenter.paint(&mut director).quads().count() > 0);
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 #[derive(TransparentWrapper)]
 #[repr(transparent)]
 pub struct Presenter(cueline_view::Presenter);

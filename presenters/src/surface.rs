@@ -9,6 +9,15 @@ use crate::geometry::to_view;
 
 /// Where dialogue is drawn, when that is not the whole window. Layout, clipping, the pointer, the
 /// wheel, touches and bubbles all follow it. Give it to [`Dialogue::set_surface`](crate::Dialogue::set_surface).
+///
+/// ```
+/// use cueline_presenters::Surface;
+///
+/// # fn frame(dialogue: &mut cueline_presenters::Dialogue) {
+/// // Keep dialogue inside the picture of a letterboxed 320 by 180 game.
+/// dialogue.set_surface(Surface::rect(Surface::letterbox(macroquad::math::vec2(320.0, 180.0))));
+/// # }
+/// ```
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Surface {

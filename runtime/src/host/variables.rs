@@ -17,6 +17,18 @@ use crate::model::script::Predicate;
 /// Reads and sets variables, wherever they are stored. `$gold` is `gold`.
 ///
 /// The handle of a conversation that is over does no harm: it has no variables, and ignores writes.
+///
+/// ```
+/// # use cueline::{Changes, Director, Project};
+/// # let files = Changes::new().write("quay.dlg", ":: quay\nHello, {name}.");
+/// # let mut director: Director = Director::new(Project::new(files)?);
+/// let game = &mut ();
+/// let mut variables = director.variables(game);
+/// variables.set("name", "Pim")?;
+/// assert_eq!(variables.text("name"), "Pim");
+/// assert!(!variables.flag("has_paid"));
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 pub struct Variables<'a>(Option<Host<'a>>);
 
 /// The name of a variable with its Rust type, for [`Variables::read`] and [`Variables::write`].

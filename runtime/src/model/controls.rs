@@ -95,6 +95,21 @@ pub enum AutoAdvance {
 }
 
 /// What a player can do. It takes effect at the next update; in the wrong phase it is logged and ignored.
+///
+/// ```
+/// # use cueline::{Changes, Director, Project};
+/// # let files = Changes::new().write("quay.dlg", ":: quay\n? Pay\n? Swim\n    Cold.");
+/// # let mut director: Director = Director::new(Project::new(files)?);
+/// use cueline::{Input, Stage};
+///
+/// director.play("quay", &mut ())?;
+/// director.update(0.0, &mut ());
+/// director.input(Stage::MAIN, Input::Choose(1));
+/// director.update(0.0, &mut ());
+/// let (line, _) = director.view(Stage::MAIN).and_then(|view| view.line()).unwrap();
+/// assert_eq!(line.to_string(), "Cold.");
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Input {

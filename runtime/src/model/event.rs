@@ -40,6 +40,23 @@ impl Event {
 }
 
 /// What an [`Event`] says.
+///
+/// ```
+/// # use cueline::{Changes, Director, Project};
+/// # let files = Changes::new().write("quay.dlg", ":: quay\nFog.");
+/// # let mut director: Director = Director::new(Project::new(files)?);
+/// use cueline::EventKind;
+///
+/// director.play("quay", &mut ())?;
+/// for event in director.update(1.0 / 60.0, &mut ()) {
+///     match event.kind {
+///         EventKind::Line(line) => println!("{line}"),
+///         EventKind::Diagnostic(problem) => eprintln!("{problem}"),
+///         _ => {}
+///     }
+/// }
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum EventKind {

@@ -13,6 +13,12 @@ use crate::model::markup::{BeatKind, RichText};
 use crate::model::script::SpeakerDef;
 
 /// One line, as it is shown.
+///
+/// ```
+/// let line = cueline::Line::new(Some("Oda"), "The tide is out.".into());
+/// assert_eq!(line.speaker().map(|speaker| speaker.name()), Some("Oda"));
+/// assert_eq!(line.to_string(), "Oda: The tide is out.");
+/// ```
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     pub(crate) id: LineId,

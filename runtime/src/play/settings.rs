@@ -13,6 +13,12 @@ use crate::play::runner::Saliency;
 use crate::story::locale::Translator;
 
 /// How every conversation of a [`Director`](crate::Director) plays.
+///
+/// ```
+/// let mut director: cueline::Director = cueline::Director::default();
+/// director.settings_mut().pace = cueline::Pace::new(30.0);
+/// director.settings_mut().menus_time_out = false;
+/// ```
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Settings {

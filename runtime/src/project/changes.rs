@@ -69,6 +69,11 @@ impl Content {
 ///
 /// The first load is one too, so disk, embedded files, downloads and hot reload are one path.
 /// Paths are relative to the project, with `/` between folders.
+///
+/// ```
+/// let changes = cueline::Changes::new().write("inn.dlg", ":: inn\nWarm.\n").remove("old.dlg");
+/// assert!(changes.paths().eq(["inn.dlg", "old.dlg"]));
+/// ```
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Changes {

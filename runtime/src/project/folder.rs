@@ -17,6 +17,16 @@ use crate::base::value::Name;
 use crate::formats::{self, Archive};
 
 /// A project on disk, and what its files were when they were last scanned.
+///
+/// ```no_run
+/// use cueline::{Folder, Project};
+///
+/// let mut folder = Folder::open("dialogue")?;
+/// let mut project = Project::new(folder.scan())?;
+/// // Later, this takes in only the files that have been saved since.
+/// project.apply(folder.scan())?;
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Folder {
     root: PathBuf,

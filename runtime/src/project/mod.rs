@@ -49,6 +49,17 @@ pub(crate) type Files = BTreeMap<String, Content>;
 /// It keeps every file as it was last written, and beside that the last story that had no errors.
 /// So a broken edit changes nothing but the [diagnostics](Self::diagnostics), and once it is mended
 /// every edit since takes effect together.
+///
+/// ```
+/// use cueline::{Changes, Project};
+///
+/// let mut project = Project::new(Changes::new().write("quay.dlg", ":: quay\nFog.\n"))?;
+/// let broken = project.apply(Changes::new().write("quay.dlg", ":: quay\n-> nowhere\n"));
+/// assert!(broken.is_err());
+/// assert_eq!(project.diagnostics()[0].line, 2);
+/// assert!(project.story().node("quay").is_some());
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct Project {
     files: Files,

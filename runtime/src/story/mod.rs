@@ -34,6 +34,14 @@ use crate::base::value::{Name, Value};
 use crate::model::expr::Expr;
 
 /// Every script of a project, ready to play. Its methods answer questions about its shape.
+///
+/// ```
+/// use cueline::{Changes, Project};
+///
+/// let project = Project::new(Changes::new().write("town.dlg", ":: quay\n-> inn\n:: inn\nWarm.\n"))?;
+/// assert!(project.story().nodes().map(|node| node.name()).eq(["quay", "inn"]));
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Story {
     /// The scripts in the order of play, and then the manifest's cast if it has one.

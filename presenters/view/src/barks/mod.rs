@@ -20,6 +20,15 @@ const FIRST_STAGE: u32 = 0xBA2C_0000;
 
 /// Something said in passing, in a bubble that takes no input and ends by itself. Give it to
 /// [`Dialogue::bark`](crate::Dialogue::bark).
+///
+/// ```
+/// use cueline_view::Bark;
+///
+/// # fn hurt(dialogue: &mut cueline_view::Dialogue) -> Result<(), cueline::Errors> {
+/// let rest = std::time::Duration::from_secs(5);
+/// dialogue.bark(Bark::node("ouch").by("guard").priority(2).cooldown(rest), &mut ())?;
+/// # Ok(()) }
+/// ```
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Bark<'a> {

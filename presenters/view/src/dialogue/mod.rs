@@ -29,6 +29,20 @@ use crate::{
 ///
 /// It dereferences to its [`Director`], for methods such as `bind` and `save`. Where both have a
 /// method, this one's also looks after the theme, the input and the errors on screen.
+///
+/// ```
+/// use cueline::{Changes, Project};
+/// use cueline_view::{Dialogue, Presses, Viewport};
+///
+/// let project = Project::new(Changes::new().write("quay.dlg", ":: quay\nFog.\n"))?;
+/// let mut dialogue: Dialogue = Dialogue::new(project)?;
+/// dialogue.play("quay", &mut ())?;
+/// // Each frame:
+/// let elapsed = std::time::Duration::from_millis(500);
+/// dialogue.update(elapsed, Viewport::default(), &Presses::default(), &mut ());
+/// assert!(dialogue.paint().frame().batches().count() > 0);
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 pub struct Dialogue<G = ()> {
     director: Director<G>,
     presenter: Presenter,

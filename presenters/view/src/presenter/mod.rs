@@ -47,6 +47,21 @@ const LONG_MENU: usize = 8;
 /// Shows each of a director's conversations in a box, a bubble, a log or a chat, and turns presses into its inputs.
 ///
 /// [`Dialogue`](crate::Dialogue) has one. Use it alone to test without a window, or with a director of your own.
+///
+/// ```
+/// # use cueline::{Changes, Director, Project};
+/// # let files = Changes::new().write("quay.dlg", ":: quay\nFog.");
+/// # let mut director: Director = Director::new(Project::new(files)?);
+/// use cueline_view::{Presenter, Presses, Theme};
+///
+/// let mut presenter = Presenter::new(Theme::default());
+/// presenter.reload(director.project());
+/// director.play("quay", &mut ())?;
+/// let second = std::time::Duration::from_secs(1);
+/// presenter.update(&mut director, second, &Presses::default(), &mut ());
+/// assert!(presenter.paint(&mut director).quads().count() > 0);
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 pub struct Presenter {
     /// The theme before the player's preferences. `context.theme` has them applied.
     theme: Theme,

@@ -21,6 +21,13 @@ pub use preferences::{FontFile, Preferences};
 /// How dialogue looks. Every key of its TOML file is optional.
 ///
 /// Lengths are in units of the theme's design size, which is scaled to fit the window.
+///
+/// ```
+/// let (theme, warnings) = cueline_view::Theme::parse("look.toml", b"[text]\nrate = 30\n")?;
+/// assert!(warnings.is_empty());
+/// assert_eq!(theme.pace().rate, 30.0);
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Theme {
     pub(crate) look: Look,

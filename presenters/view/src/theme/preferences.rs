@@ -12,6 +12,14 @@ use crate::Volumes;
 use crate::effects::Entrance;
 
 /// A player's settings. They lie over whatever theme is on, and a game can store them with serde.
+///
+/// ```
+/// let mut presenter = cueline_view::Presenter::new(cueline_view::Theme::default());
+/// let mut preferences = presenter.preferences();
+/// preferences.text_scale = 1.5;
+/// preferences.reduced_motion = true;
+/// presenter.set_preferences(preferences);
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Preferences {

@@ -45,6 +45,15 @@ impl fmt::Display for Severity {
 ///
 /// `Display` gives `file:line:column`, the message, the source line and the help, with control
 /// characters made visible.
+///
+/// ```
+/// use cueline::{Changes, Code, Project};
+///
+/// let errors = Project::new(Changes::new().write("a.dlg", ":: quay\n-> qauy\n")).unwrap_err();
+/// let problem = &errors.diagnostics()[0];
+/// assert_eq!((problem.code, problem.line), (Code::UnknownNode, 2));
+/// assert_eq!(problem.help.as_deref(), Some("did you mean `quay`?"));
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Diagnostic {

@@ -15,6 +15,13 @@ use crate::model::locale::Locale;
 /// Text with its values filled in and its markup resolved.
 ///
 /// `Display` gives the plain text without sprites or ruby. Equality leaves the [locale](Self::locale) out.
+///
+/// ```
+/// let (text, _problems) = cueline::parse_markup("Mind the [b]step[/b].");
+/// assert_eq!(text.as_str(), "Mind the step.");
+/// let bold = text.runs().iter().find(|run| run.style.bold).unwrap();
+/// assert_eq!(text.slice(bold.graphemes.clone()), "step");
+/// ```
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct RichText {
     pub(super) plain: String,

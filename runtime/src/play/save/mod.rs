@@ -39,6 +39,20 @@ const VERSION: u64 = 2;
 ///
 /// It serializes as a single string, so it fits inside a game's own save in any serde format, and
 /// its version is checked when that is read.
+///
+/// ```
+/// # use cueline::{Changes, Director, Project};
+/// # let files = Changes::new().write("quay.dlg", ":: quay\ndeclare coins = 0\nFog.");
+/// # let mut director: Director = Director::new(Project::new(files)?);
+/// director.variables(&mut ()).set("coins", 4)?;
+/// let text = director.save().to_json();
+///
+/// director.variables(&mut ()).set("coins", 0)?;
+/// let notes = director.restore(&cueline::Save::from_json("slot 1", text.as_bytes())?);
+/// assert!(notes.is_empty());
+/// assert_eq!(director.variables(&mut ()).number("coins"), 4.0);
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Save(pub(crate) Contents);
 
