@@ -1,6 +1,6 @@
 //! Typed variables, and bound closures that reach the variables.
 
-use cueline::{Access, Bindings, Call, Code, Expression, Variable};
+use cueline::{Access, ActorId, Bindings, Call, Code, Expression, Play, Stage, Variable};
 
 use crate::rig::{Game, Rig, file, node};
 
@@ -63,4 +63,20 @@ fn a_closure_that_calls_itself_or_panics_is_reported_and_can_be_called_again() {
         rig("{odd(0)} {odd(1)} {odd(2)}", bindings).start(),
         "started, warning[logic] a.dlg:2, warning[logic] a.dlg:2, null null fine"
     );
+}
+
+#[test]
+fn a_closure_knows_its_conversation_whose_cast_outlives_a_save() {
+    let stage = |it: &mut Access<Game>| it.conversation().map(|id| id.stage().0);
+    let bindings = Bindings::new().function_with_access("stage", stage);
+    let Rig { director, game, .. } = &mut rig("On {stage()}", bindings);
+    director.play_with("", Play::on(Stage(3)).cast("oda", ActorId(9)), game).unwrap();
+    director.update(0.0, game);
+    assert_eq!(director.view(Stage(3)).unwrap().line().unwrap().0.to_string(), "On 3");
+    let outside = director.variables(game).evaluate(&"stage()".parse::<Expression>().unwrap());
+    assert_eq!(outside, Ok(cueline::Value::Null));
+
+    let save = director.save();
+    director.restore(&save);
+    assert_eq!(Vec::from_iter(director.view(Stage(3)).unwrap().cast()), [("oda", ActorId(9))]);
 }

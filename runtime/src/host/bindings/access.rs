@@ -9,6 +9,7 @@ use super::{Bindings, Function, Handler, Seal, typed};
 use crate::host::state::Counts;
 use crate::host::{Host, Variables};
 use crate::model::command::{Failure, HandlerKind};
+use crate::model::controls::ConversationId;
 
 /// The game and the dialogue's state, as a bound closure is lent them for one call.
 ///
@@ -37,6 +38,11 @@ impl<'a, G: Any> Access<'a, G> {
     /// The game.
     pub fn game(&mut self) -> &mut G {
         self.host.game.downcast_mut().expect("the game is of the type of its bindings")
+    }
+
+    /// The conversation that calls. `None` if the game itself evaluates an expression.
+    pub fn conversation(&self) -> Option<ConversationId> {
+        self.host.conversation
     }
 
     /// The variables, as the conversation that calls sees them.

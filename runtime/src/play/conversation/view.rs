@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Activity, Conversation};
 use crate::model::command::Command;
 use crate::model::controls::{Controls, ConversationId, Stage};
-use crate::model::line::{Line, Menu, Question};
+use crate::model::line::{ActorId, Line, Menu, Question};
 use crate::play::reveal::Reveal;
 
 /// Splits a line that is too long for its frame into pages. A closure of the same shape is one.
@@ -81,6 +81,11 @@ impl<'a> View<'a> {
     /// Which conversation it is.
     pub fn id(self) -> ConversationId {
         self.conversation.id
+    }
+
+    /// Each speaker that was [cast](crate::Play::cast) for it, in no order. A save keeps the cast.
+    pub fn cast(self) -> impl Iterator<Item = (&'a str, ActorId)> {
+        self.conversation.cast.iter().map(|(speaker, actor)| (speaker.as_str(), *actor))
     }
 
     /// The levers of its stage.
