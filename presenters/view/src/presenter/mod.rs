@@ -84,6 +84,7 @@ pub struct Presenter {
     steps_aside: Option<CommandRule>,
     /// The stages of barks, which are not split into pages.
     bark_stages: Vec<Stage>,
+    is_paged: bool,
     scene: Scene,
     scenery: Scenery,
     badges: Badges,
@@ -139,6 +140,7 @@ impl Presenter {
             backlog_painter: None,
             steps_aside: None,
             bark_stages: Vec::new(),
+            is_paged: true,
             scene: Scene::default(),
             scenery: Scenery::default(),
             badges: Badges::default(),
@@ -249,6 +251,13 @@ impl Presenter {
         self.invalidate(Outdated::Layout);
     }
 
+    /// Sets whether a long line is split into pages, as it is unless this is called. A game that
+    /// shows lines in an interface of its own turns that off, so that no line waits at an unseen break.
+    pub fn set_paged(&mut self, is_paged: bool) {
+        self.is_paged = is_paged;
+        self.lay_out_again();
+    }
+
     /// Where speakers are, for their bubbles.
     pub fn actors_mut(&mut self) -> &mut Actors {
         &mut self.context.actors
@@ -343,8 +352,8 @@ impl Presenter {
         self.press(director, elapsed, presses);
         let menus_time_out = self.wait_for_speech(director);
         let Self { panels, context, bark_stages, .. } = self;
-        let events =
-            director.update_paged(elapsed, &mut Pages { panels, context, bark_stages }, game);
+        let pages = &mut Pages { panels, context, bark_stages, is_paged: self.is_paged };
+        let events = director.update_paged(elapsed, pages, game);
         director.settings_mut().menus_time_out = menus_time_out;
         // A table of translations may have new labels.
         if events.iter().any(|event| event.kind == EventKind::Reloaded) {

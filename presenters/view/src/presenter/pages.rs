@@ -12,11 +12,12 @@ pub(super) struct Pages<'a> {
     pub(super) context: &'a mut PanelContext,
     /// The stages of barks, which are not split into pages and go in no transcript.
     pub(super) bark_stages: &'a [Stage],
+    pub(super) is_paged: bool,
 }
 
 impl Paginator for Pages<'_> {
     fn breaks(&mut self, stage: Stage, line: &Arc<Line>) -> Vec<usize> {
-        if self.bark_stages.contains(&stage) {
+        if !self.is_paged || self.bark_stages.contains(&stage) {
             return Vec::new();
         }
         self.panels.entry(stage).or_default().page_breaks(line, stage, self.context)
