@@ -10,7 +10,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use cueline::{
-    Changes, ConversationId, Diagnostic, Director, Errors, EventKind, Events, Play, Project, Stage,
+    Changes, ConversationId, Diagnostic, Director, Errors, EventKind, Events, Folder, Play,
+    Project, Stage,
 };
 
 use crate::barks::{self, Barks};
@@ -135,6 +136,14 @@ impl<G: Any> Dialogue<G> {
             log::info!("dialogue is not watched: it is in no folder, or this build has no watcher");
         }
         Ok(())
+    }
+
+    /// Says which folder the project was scanned from, or with `None` that it is in none, for a back
+    /// end whose engine loads projects. Any earlier folder is no longer watched, and
+    /// [`watch`](Self::watch) now takes this one.
+    pub fn set_folder(&mut self, folder: Option<Folder>) {
+        self.origin = folder.filter(|it| !it.is_pack()).map_or(Origin::Memory, Origin::Folder);
+        self.link = None;
     }
 
     /// Whether [`watch`](Self::watch) has taken effect.
