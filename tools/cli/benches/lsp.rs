@@ -103,15 +103,13 @@ fn measure(is_yarn: bool, files: usize, edits: usize) {
         &file,
         &format!(
             "{before}{}\n{after}",
-            if is_yarn { "He said TODO: cut" } else { "set unread = 1" }
+            if is_yarn { "<<set $unread to 1>>" } else { "set unread = 1" }
         ),
     );
     editor.wait(|it| {
-        it.problems[&file]["diagnostics"].as_array().is_some_and(|all| {
-            all.iter().any(|it| {
-                it["code"] == if is_yarn { json!("near-miss") } else { json!("never-read") }
-            })
-        })
+        it.problems[&file]["diagnostics"]
+            .as_array()
+            .is_some_and(|all| all.iter().any(|it| it["code"] == "never-read"))
     });
     println!("| A warning that needs the whole project, .{ending} | {:.1?} | |", start.elapsed());
 

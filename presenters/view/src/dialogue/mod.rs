@@ -40,7 +40,7 @@ use crate::{
 /// dialogue.play("quay", &mut ())?;
 /// // Each frame:
 /// let elapsed = std::time::Duration::from_millis(500);
-/// dialogue.update(elapsed, Viewport::default(), &Presses::default(), &mut ());
+/// dialogue.update(elapsed, &Presses::default(), Viewport::default(), &mut ());
 /// assert!(dialogue.paint().frame().batches().count() > 0);
 /// # Ok::<(), cueline::Errors>(())
 /// ```

@@ -499,7 +499,7 @@ fn check_finds_what_does_not_fit_and_pictures_that_are_missing() {
             [
                 (3, Code::TooManyPages),
                 (5, Code::Overflow),
-                (8, Code::Overflow),
+                (9, Code::Overflow),
                 (11, Code::Overflow),
                 (4, Code::Missing)
             ]

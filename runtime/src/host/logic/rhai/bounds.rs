@@ -64,7 +64,7 @@ fn confine(engine: &mut Engine) {
         .set_max_call_levels(CALLS);
     restrict(engine);
     // Only a debugger is told when `this` is read, or a closure is made.
-    #[expect(deprecated, reason = "Rhai marks this as volatile, not as going away")]
+    #[allow(deprecated, reason = "Rhai marks this as volatile, not as going away")]
     engine.register_debugger(
         |_, debugger| debugger,
         |mut context, _, node, _, _| {

@@ -132,7 +132,7 @@ pub(super) fn new_engine() -> Engine {
     let mut engine = bounds::confined_engine();
     add_variables(&mut engine);
     add_cues(&mut engine);
-    #[expect(deprecated, reason = "Rhai marks this as volatile, not as going away")]
+    #[allow(deprecated, reason = "Rhai marks this as volatile, not as going away")]
     engine.on_missing_function(|name, arguments, _, _| {
         // Rhai also asks here when a function of its own has failed, and while it tries a closure
         // with several numbers of arguments. Then its own error must stand.
@@ -201,7 +201,7 @@ fn add_variables(engine: &mut Engine) {
         with_host(|host| Ok(host.get(name)?.is_some_and(|value| value != Value::Null)))
     });
     // Resolved when first used, so that functions see them as well as the top level.
-    #[expect(deprecated, reason = "Rhai marks this as volatile, not as going away")]
+    #[allow(deprecated, reason = "Rhai marks this as volatile, not as going away")]
     engine.on_var(|name, _, mut context| match name {
         VARS | "line_end" if context.scope().contains(name) => Ok(None),
         VARS => {
