@@ -208,7 +208,7 @@ fn adopt(id: ConversationId, dialogue: Option<&Dialogue>, world: &mut World) -> 
 
 pub(crate) fn end(id: ConversationId, ending: Ending, world: &mut World) {
     let Some((entity, _)) = world.resource_mut::<Conversations>().0.remove(&id) else { return };
-    crate::bindings::cut_short(id, world);
+    crate::bindings::cut_short(id, &ending, world);
     world.trigger(ConversationEnded { entity, ending });
     release(entity, Some(id), world);
 }

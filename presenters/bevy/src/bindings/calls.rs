@@ -1,6 +1,7 @@
 //! What a system knows of the call that runs it, and the entities of commands and cues that last.
 
 use std::ops::Deref;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
@@ -10,7 +11,7 @@ use cueline::{Access, Command, ConversationId, Life, Ticket};
 use crate::actors::{self, Actor};
 use crate::conversation::Conversations;
 use crate::dialogue::Dialogue;
-use crate::events::CommandSkipped;
+use crate::events::{CommandSkipped, Ending};
 
 /// A parameter that tells a function, a command or a cue which conversation calls it.
 #[derive(SystemParam)]
@@ -117,21 +118,23 @@ pub(super) fn perform(
 ) -> Result<Life, String> {
     let entity = access.game().spawn_empty().id();
     access.game().insert_resource(CurrentCommand { entity, command: command.clone() });
-    let life = handler(access);
+    // The director reports a panic and plays on, so the world must be tidy after one.
+    let life = catch_unwind(AssertUnwindSafe(|| handler(access)));
     let waiter = access.conversation().filter(|_| command.is_blocking());
     let world = access.game();
     world.remove_resource::<CurrentCommand>();
     let time_left = match life {
-        Ok(Life::For(time)) => Some(time),
-        Ok(Life::UntilFinished) => None,
-        _ => {
-            _ = world.try_despawn(entity);
-            return life;
-        }
+        Ok(Ok(Life::For(time))) => Some(time),
+        Ok(Ok(Life::UntilFinished)) => None,
+        _ => Some(Duration::ZERO),
     };
-    let running = Running { entity, ticket: command.ticket(), kind, waiter, time_left };
-    world.resource_mut::<Calls>().running.push(running);
-    life
+    if time_left == Some(Duration::ZERO) {
+        _ = world.try_despawn(entity);
+    } else {
+        let running = Running { entity, ticket: command.ticket(), kind, waiter, time_left };
+        world.resource_mut::<Calls>().running.push(running);
+    }
+    life.unwrap_or_else(|panic| resume_unwind(panic))
 }
 
 /// Finishes the commands whose entities the game has despawned, and lets time pass for the others.
@@ -177,10 +180,10 @@ pub(crate) fn skip(ticket: Ticket, world: &mut World) {
 }
 
 /// Ends what a conversation that is over was waiting for.
-pub(crate) fn cut_short(conversation: ConversationId, world: &mut World) {
+pub(crate) fn cut_short(conversation: ConversationId, ending: &Ending, world: &mut World) {
     for running in take(world, |it| it.waiter == Some(conversation)) {
-        // One whose time ran out in this very frame was not skipped.
-        if running.time_left != Some(Duration::ZERO) {
+        // An entity outlasts its command's time by up to a frame, in which the script may end.
+        if *ending != Ending::Completed {
             tell_skipped(running.entity, world);
         }
         _ = world.try_despawn(running.entity);
