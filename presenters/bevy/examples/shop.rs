@@ -119,14 +119,23 @@ fn save_and_load(
     mut commands: Commands,
 ) {
     if keys.just_pressed(KeyCode::F5) {
-        commands.save_dialogue(|In(dialogue), purse: Res<Purse>, mut commands: Commands| {
-            commands.insert_resource(SavedGame { dialogue, purse: purse.clone() });
-        });
+        commands.save_dialogue(store);
     }
     if let Some(saved) = saved.filter(|_| keys.just_pressed(KeyCode::F9)) {
         commands.insert_resource(saved.purse.clone());
         commands.restore_dialogue(saved.dialogue.clone());
     }
+}
+
+fn store(
+    In(save): In<DialogueSave>,
+    purse: Res<Purse>,
+    mut dialogue: NonSendMut<Dialogue>,
+    mut commands: Commands,
+) {
+    commands.insert_resource(SavedGame { dialogue: save, purse: purse.clone() });
+    let notice = Label::new("[color=#7f7][b]Saved[/b][/color]").anchored(vec2(0.5, 0.9));
+    dialogue.labels_mut().add(notice.lasting(Duration::from_secs(4)));
 }
 
 fn show_purse(

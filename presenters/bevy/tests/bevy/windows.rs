@@ -130,13 +130,9 @@ fn the_shop_sells_and_loads_its_menu_again() {
     wait_until("the menu", has_menu);
     let full = purse();
     game.press("F5");
-    wait_until("the sale", || {
-        // A picture takes longer than a frame, so the save is made before this press.
-        let is_sold = purse() != full;
-        game.press(if is_sold { "shift" } else { "Return" });
-        is_sold
-    });
-    wait_until("the menu to close", || !has_menu());
+    wait_until("the notice", || game.count(0x77ff77) > 50);
+    game.press("Return");
+    wait_until("the sale", || !has_menu() && purse() != full);
     game.press("F9");
     wait_until("the saved game", || has_menu() && purse() == full);
     game.assert_quiet();
