@@ -96,18 +96,6 @@ impl Conversation {
 #[derive(Component, Debug)]
 pub struct Barking(ConversationId);
 
-/// A run condition: whether the player's input is dialogue's in this frame.
-///
-/// It holds while a focused [`Conversation`] waits or plays, while the backlog is open, and in the
-/// frame whose press ended either. So the key that ends a conversation does not start the next.
-pub fn dialogue_has_input(dialogue: NonSend<Dialogue>, all: Query<&Conversation>) -> bool {
-    let has_focus = |conversation: &Conversation| {
-        let controls = dialogue.controls(conversation.stage);
-        controls.focused && !controls.asleep
-    };
-    dialogue.is_input_used() || dialogue.presenter().is_backlog_open() || all.iter().any(has_focus)
-}
-
 /// The entity and the cast of each conversation, until its last event.
 #[derive(Resource, Default)]
 pub(crate) struct Conversations(pub(crate) HashMap<ConversationId, (Entity, Cast)>);
@@ -238,6 +226,11 @@ pub(crate) fn take_input(event: On<DialogueInput>, mut commands: Commands) {
                 dialogue.input(id.stage(), input);
             }
         };
-        when_ready(world, give, |(), _| {});
+        // A conversation that plays takes input even while the next project loads.
+        if world.contains_non_send::<Dialogue>() {
+            lend(world, give);
+        } else {
+            when_ready(world, give, |(), _| {});
+        }
     });
 }

@@ -7,6 +7,7 @@ use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 use cueline::Project;
 
+use crate::project::{ActiveProject, DialogueProject};
 use crate::variables::{self, Variables};
 
 /// The one director and presenter of an app, as non-send data. It dereferences to the
@@ -23,11 +24,14 @@ use crate::variables::{self, Variables};
 ///
 /// A method that takes the game takes the `World`: call it inside
 /// [`with_dialogue`](crate::DialogueCommandsExt::with_dialogue). A system that a script calls cannot
-/// take `Dialogue` as a parameter, since the dialogue is in the middle of its update.
+/// take `Dialogue` as a parameter, since the dialogue is in the middle of its update. Nor can a run
+/// condition, which Bevy tests on any thread.
 #[derive(Debug)]
 pub struct Dialogue {
     pub(crate) view: Box<cueline_view::Dialogue<World>>,
     pub(crate) readiness: Readiness,
+    /// The asset that its project came from.
+    pub(crate) asset: Option<AssetId<DialogueProject>>,
     /// Whether variables may have changed with no event to tell of it.
     pub(crate) is_touched: bool,
 }
@@ -46,7 +50,7 @@ impl Default for Dialogue {
     fn default() -> Self {
         let view = cueline_view::Dialogue::new(Project::default())
             .expect("an empty project has no theme to be wrong");
-        Self { view: Box::new(view), readiness: Readiness::Loading, is_touched: false }
+        Self { view: Box::new(view), readiness: Readiness::Loading, asset: None, is_touched: false }
     }
 }
 
@@ -112,7 +116,13 @@ pub(crate) fn when_ready<T: 'static>(
 }
 
 pub(crate) fn run_tasks(world: &mut World) {
-    while world.get_non_send().is_some_and(Dialogue::is_ready)
+    let is_ready = |world: &World| {
+        // The game may have named another project in this very frame.
+        let active = world.get_resource::<ActiveProject>().map(|active| active.0.id());
+        let is_current = |it: &Dialogue| active.is_none() || active == it.asset;
+        world.get_non_send::<Dialogue>().is_some_and(|it| it.is_ready() && is_current(it))
+    };
+    while is_ready(world)
         && let Some(task) = world.resource_mut::<Tasks>().0.pop_front()
     {
         SyncCell::to_inner(task)(world);

@@ -140,7 +140,6 @@ pub(crate) fn follow(
     projects: Res<Assets<DialogueProject>>,
     server: Res<AssetServer>,
     mut changes: MessageReader<AssetEvent<DialogueProject>>,
-    mut playing: Local<Option<AssetId<DialogueProject>>>,
 ) {
     let Some(id) = active.map(|active| active.0.id()) else { return };
     let is_modified = changes.read().filter(|change| change.is_modified(id)).count() > 0;
@@ -151,7 +150,7 @@ pub(crate) fn follow(
     };
     // The folder's own watcher has seen the edit for which Bevy has loaded the asset again.
     let is_outdated = is_modified && !(dialogue.is_watching() && asset.folder.is_some());
-    if playing.replace(id) != Some(id) || is_outdated {
+    if dialogue.asset.replace(id) != Some(id) || is_outdated {
         if let Err(errors) = Errors::among(asset.project.diagnostics().to_vec()) {
             error!("{errors}");
         }

@@ -28,10 +28,10 @@ fn play(dialogue: &mut Dialogue, world: &mut World) -> cueline::Events {
     let (elapsed, window) = (world.resource::<Time>().delta(), world.resource::<Screen>().window());
     conversation::match_entities(dialogue, world);
     bindings::follow_running(dialogue, elapsed, world);
-    if !dialogue.is_ready() {
-        return dialogue.view.update(elapsed, &presses, window, world);
+    // Until then, writes wait behind any restore that was asked for before them.
+    if dialogue.is_ready() {
+        variables::flush(dialogue, world);
     }
-    variables::flush(dialogue, world);
     let happened = dialogue.view.update(elapsed, &presses, window, world);
     let is_eventful = happened.iter().any(|event| !matches!(event.kind, EventKind::Tick(_)));
     if is_eventful || dialogue.is_touched || variables::is_bound_changed(dialogue, world) {

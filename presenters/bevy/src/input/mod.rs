@@ -1,5 +1,6 @@
 //! Reads Bevy's keyboard, mouse, touches and gamepads into the view's presses.
 
+mod focus;
 mod keys;
 mod typing;
 
@@ -8,6 +9,7 @@ use bevy::input::{InputPlugin, InputSystems};
 use bevy::prelude::*;
 use cueline_view::math::vec2;
 use cueline_view::{InputDevice, Presses};
+pub use focus::dialogue_has_input;
 pub use keys::{DialogueKeys, Keys};
 
 use crate::camera::Screen;
@@ -26,7 +28,13 @@ const ROW: f32 = 40.0;
 pub struct PlayerInput(pub Presses);
 
 pub(crate) fn add_to(app: &mut App) {
-    app.init_resource::<PlayerInput>().init_resource::<DialogueKeys>();
+    app.init_resource::<PlayerInput>()
+        .init_resource::<DialogueKeys>()
+        .init_resource::<focus::Focus>()
+        .add_systems(
+            PreUpdate,
+            focus::note.after(crate::update::update).in_set(DialogueSystems::Play),
+        );
     if app.is_plugin_added::<InputPlugin>() {
         let is_drawn = || resource_equals(Interface::Cueline);
         let read = (

@@ -167,3 +167,13 @@ fn another_project_takes_over_the_line_and_the_old_folder_is_let_go() {
     assert_eq!(rig.frames(1), "now Two more.");
     assert!(!rig.dialogue().is_watching());
 }
+
+#[test]
+fn a_conversation_plays_on_while_the_next_project_fails_to_load() {
+    let mut rig = Rig::new(INN);
+    let talk = rig.spawn(Conversation::new("inn"));
+    rig.frames(1);
+    let missing = rig.world().load_asset("missing.cuepack");
+    rig.insert_resource(ActiveProject(missing)).update();
+    assert_eq!(rig.give(talk, Input::Leave), "Two.");
+}

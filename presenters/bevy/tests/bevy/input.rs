@@ -182,3 +182,20 @@ fn without_drawing_no_press_works_what_cannot_be_seen() {
     assert_eq!(rig.frames(5), "");
     assert_eq!(rig.give(talk, Input::Answer("Ida".into())), "<Ida>");
 }
+
+#[test]
+fn the_run_condition_works_on_any_thread_and_ignores_a_stage_without_focus() {
+    #[derive(Resource, Default)]
+    struct Steps(usize);
+    let mut rig = Rig::new(MENU);
+    let step = || (|mut steps: ResMut<Steps>| steps.0 += 1).run_if(not(dialogue_has_input));
+    // Whichever thread finishes a system tests the next one's condition.
+    let work = || || std::thread::sleep(std::time::Duration::from_millis(1));
+    rig.init_resource::<Steps>().add_systems(Update, (work(), step(), work(), step()).chain());
+    rig.dialogue().controls_mut(Stage(1)).focused = false;
+    rig.spawn(Conversation::new("a").on(Stage(1)));
+    rig.frames(50);
+    rig.spawn(Conversation::new("a"));
+    rig.frames(50);
+    assert_eq!(rig.world().resource::<Steps>().0, 100);
+}

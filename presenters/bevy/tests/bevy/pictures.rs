@@ -25,6 +25,7 @@ use crate::windows::{Program, screen};
 
 /// The sky of the command line's set, and its floor, which starts at row 320 of 500.
 const SKY: Color = Color::srgb_u8(0x51, 0x62, 0x7a);
+const SKY_IN_SOFTWARE: cueline::Color = cueline::Color::rgb(0x51627a);
 const FLOOR: Color = Color::srgb_u8(0x40, 0x4d, 0x61);
 const SIZE: UVec2 = UVec2::new(800, 500);
 
@@ -125,7 +126,7 @@ impl Studio {
 
     /// The view's own picture of the frame over the sky.
     fn in_software(&mut self) -> Screenshot {
-        self.dialogue().paint().screenshot(cueline::Color::rgb(0x51627a))
+        self.dialogue().paint().screenshot(SKY_IN_SOFTWARE)
     }
 }
 
@@ -263,4 +264,25 @@ fn it_keeps_to_its_viewport_and_is_under_bevy_ui() {
         let picture = studio.picture();
         assert_eq!(picture.iter().filter(|pixel| **pixel == [255; 4]).count(), 560 * 360);
     }
+}
+
+#[test]
+#[ignore = "needs Vulkan"]
+fn on_a_surface_the_errors_keep_the_whole_picture() {
+    let mut studio = Studio::new(&gallery(), SIZE, 1.0);
+    let floor = studio.all::<Sprite>()[0];
+    studio.world_mut().despawn(floor);
+    studio.set_camera(Camera2d);
+    let area = cueline_view::math::Rect::new(300.0, 250.0, 480.0, 240.0);
+    studio.dialogue().presenter_mut().set_surface(Some(cueline_view::Surface::rect(area)));
+    let mistake = cueline::Changes::new().write("columns.dlg", ":: log\n-> nowhere\n");
+    studio.dialogue().apply(mistake).unwrap_err();
+    studio.play("tour", 2.0);
+    let (picture, surface) = (studio.picture(), studio.in_software());
+    let mut expected = studio.dialogue().paint().frame().tools().screenshot(SKY_IN_SOFTWARE);
+    for (row, own) in expected.pixels.chunks_mut(800).skip(250).zip(surface.pixels.chunks(480)) {
+        row[300..780].copy_from_slice(own);
+    }
+    assert_ne!(expected.pixels[800 * 30 + 400], SKY_IN_SOFTWARE.0);
+    assert_alike("surface", &picture, &expected);
 }

@@ -91,3 +91,15 @@ fn an_actor_s_id_is_the_one_that_stored_saves_hold() {
     assert_eq!(Actor::new("oda").id().0, 8_923_533_187_567_717_152);
     assert_ne!(Actor::unnamed().id(), Actor::unnamed().id());
 }
+
+#[test]
+fn a_restore_waits_for_the_project_that_was_named_with_it() {
+    let (mut rig, _) = shopping();
+    rig.world_mut().run_system_cached(save).unwrap();
+    let saved = rig.world().resource::<DialogueSave>().clone();
+    let mut rig = game().with(project(&[("title.dlg", ":: title\nPress on.\n")]));
+    rig.frames(1);
+    let mut rig = rig.with(project(&[("a.dlg", SHOP)]));
+    rig.commands(|commands| commands.restore_dialogue(saved));
+    assert_eq!(rig.frames(1), "start a | Merchant: Paid 1.");
+}

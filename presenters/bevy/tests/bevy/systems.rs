@@ -239,3 +239,19 @@ fn the_variables_resource_agrees_with_the_scripts_at_every_point() {
         assert_eq!(rig.world().resource::<Variables>().number("gold"), f64::from(held));
     }
 }
+
+#[test]
+fn the_manual_s_script_plays_with_its_game() {
+    let page = include_str!("../../../../docs/bevy.md");
+    let script = page.split("```dlg").nth(1).unwrap().split("```").next().unwrap();
+    let mut rig = Rig::of(&[("harbour.dlg", script)]);
+    rig.init_resource::<Bag>()
+        .add_dialogue_variable("coins", |bag: &Bag| bag.gold, |bag, coins| bag.gold = coins)
+        .add_dialogue_command("give", ["item", "count"], give);
+    rig.world_mut().resource_mut::<Bag>().gold = 10;
+    let talk = rig.spawn(Conversation::new("harbour"));
+    rig.frames(1);
+    assert_eq!(rig.give(talk, Input::Leave), "Pay or Walk round the lake");
+    assert_eq!(rig.give(talk, Input::Choose(0)), "chose 0 | Oda: That leaves you 7.");
+    assert_eq!(bag(&rig), "7: ticket");
+}
