@@ -32,7 +32,7 @@ fn an_entity_s_observer_hears_only_its_own_conversation() {
     rig.world_mut()
         .spawn(Conversation::new("two").on(Stage(1)))
         .observe(|it: On<MarkerReached>, mut own: ResMut<Own>| {
-            own.0.extend(it.tag.value().map(Into::into))
+            own.0.extend(it.tag.value());
         })
         .observe(|it: On<LineRevealed>, mut own: ResMut<Own>| own.0.push(it.line.to_string()))
         .observe(|_: On<LineFinished>, mut own: ResMut<Own>| own.0.push("finished".into()));

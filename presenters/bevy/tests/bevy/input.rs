@@ -199,3 +199,19 @@ fn the_run_condition_works_on_any_thread_and_ignores_a_stage_without_focus() {
     rig.frames(50);
     assert_eq!(rig.world().resource::<Steps>().0, 100);
 }
+
+#[test]
+fn f1_opens_and_closes_the_inspector() {
+    let (mut rig, plans) = (Rig::new(MENU), tempfile::tempdir().unwrap());
+    rig.dialogue().inspect(plans.path());
+    rig.spawn(Conversation::new("a"));
+    rig.frames(20);
+    let quads = |rig: &mut Rig| -> usize {
+        rig.dialogue().paint().frame().batches().map(|batch| batch.quads().len()).sum()
+    };
+    let closed = quads(&mut rig);
+    rig.tap(KeyCode::F1);
+    assert!(quads(&mut rig) > closed + 20);
+    rig.tap(KeyCode::F1);
+    assert_eq!(rig.tap(KeyCode::Space), "Red or Green or Blue");
+}

@@ -41,7 +41,7 @@ fn lasting(life: Life) -> impl FnMut(Res<CurrentCommand>, ResMut<Bag>, Commands)
         bag.items.push(format!("{manner}{name}"));
         commands.entity(command.entity()).insert(Lasting).observe(
             move |_: On<CommandSkipped>, mut bag: ResMut<Bag>| {
-                bag.items.push(format!("cut-{name}"))
+                bag.items.push(format!("cut-{name}"));
             },
         );
         life
