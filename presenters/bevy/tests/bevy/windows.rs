@@ -58,6 +58,12 @@ impl Program {
         output("xdotool", &["key", key]);
     }
 
+    /// Presses Space and pauses, since a menu takes no press while the key is being mashed.
+    fn advance(&self) {
+        self.press("space");
+        std::thread::sleep(std::time::Duration::from_secs(1));
+    }
+
     /// How many pixels of the window have just this colour.
     fn count(&self, color: u32) -> usize {
         let color = cueline::Color::rgb(color).0;
@@ -116,7 +122,7 @@ fn minimal_shows_a_saved_edit_and_ends_by_keys() {
     let edited = text.replace("this line", "[color=#0f0][b]this line[/b][/color]");
     std::fs::write(root.path().join(script), edited.replace("? Again -> quay\n", "")).unwrap();
     wait_until("the edit", || game.count(0x00ff00) > 100);
-    game.await_exit(|game| game.press("space"));
+    game.await_exit(Program::advance);
 }
 
 #[test]
@@ -131,8 +137,10 @@ fn the_shop_sells_and_loads_its_menu_again() {
     let full = purse();
     game.press("F5");
     wait_until("the notice", || game.count(0x77ff77) > 50);
-    game.press("Return");
-    wait_until("the sale", || !has_menu() && purse() != full);
+    wait_until("the sale", || {
+        game.advance();
+        !has_menu() && purse() != full
+    });
     game.press("F9");
     wait_until("the saved game", || has_menu() && purse() == full);
     game.assert_quiet();
