@@ -116,6 +116,29 @@ impl Screen {
         screen
     }
 
+    /// With so many conversations, each in a bubble over its own speaker.
+    pub fn crowded(bubbles: u32) -> Self {
+        let (mut screen, mut rng) = (Self::playing("Fog.\n", ""), Rng::with_seed(7));
+        screen.0.stop(cueline::Stage::MAIN);
+        let cast = String::from_iter((0..bubbles).map(|n| format!("@ s{n} Sailor\n")));
+        let nodes = (0..bubbles).map(|n| format!(":: n{n}\ns{n}: {}\nend\n", sentence(&mut rng)));
+        screen
+            .0
+            .apply(Changes::new().write("b.dlg", cast + String::from_iter(nodes).as_str()))
+            .unwrap();
+        for n in 0..bubbles {
+            let (stage, at) =
+                (cueline::Stage(n + 1), [rng.f32() * 960.0, 100.0 + rng.f32() * 440.0]);
+            screen.1.actors_mut().place(format!("s{n}").as_str(), at.into());
+            screen.0.controls_mut(stage).focused = false;
+            screen.0.play_with(&format!("b/n{n}"), cueline::Play::on(stage), &mut ()).unwrap();
+        }
+        screen.1.update(&mut screen.0, Duration::from_secs(600), &Presses::default(), &mut ());
+        (0..60).for_each(|_| _ = screen.frame());
+        assert_eq!(screen.0.views().count(), bubbles as usize);
+        screen
+    }
+
     fn playing(script: &str, theme: &str) -> Self {
         let files = Changes::new()
             .write("cueline.toml", "theme = \"look.toml\"")

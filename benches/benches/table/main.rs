@@ -1,6 +1,7 @@
 //! Prints the tables of `docs/performance.md`. Words after `--` pick parts of them: `engines`,
-//! `reload`, `drawing`, `scaling` and `window`; and for `scaling`, shapes and formats by name.
+//! `reload`, `locales`, `drawing`, `scaling` and `window`; and for `scaling`, shapes and formats by name.
 
+mod locales;
 mod measure;
 mod scaling;
 mod window;
@@ -13,9 +14,10 @@ use cueline_benches::{Format, Shape, Tale};
 use cueline_presenters::Canvas;
 use measure::{heap, in_turns, seconds, size};
 
-const PARTS: [(&str, fn()); 5] = [
+const PARTS: [(&str, fn()); 6] = [
     ("engines", engines),
     ("reload", reload),
+    ("locales", locales::run),
     ("drawing", drawing),
     ("window", window::run),
     ("scaling", scaling::run),
@@ -36,6 +38,10 @@ fn picked<T: Copy>(all: &[T], name: impl Fn(&T) -> String) -> Vec<T> {
 
 fn time(seconds: f64) -> String {
     format!("{:.1?}", std::time::Duration::from_secs_f64(seconds.max(0.0)))
+}
+
+fn mebibytes(bytes: f64) -> String {
+    format!("{:.1} MiB", bytes / 1048576.0)
 }
 
 fn row(work: &str, ours: &str, beside: &str, ratio: &str) {
@@ -74,9 +80,7 @@ fn engines() {
         row(work, &show(of(ours)), &beside.join("; "), &ratios.join("; "));
     };
     compare("Source to playable, 100,000 lines in one file", 0, &|at| times[2 * at], time);
-    compare("Peak heap for that", 0, &|at| timers[at].1, |bytes| {
-        format!("{:.1} MiB", bytes / 1048576.0)
-    });
+    compare("Peak heap for that", 0, &|at| timers[at].1, mebibytes);
     for (ours, work) in
         ["Playing through `Director::step`", "Playing with a cursor"].iter().enumerate()
     {
@@ -152,6 +156,10 @@ fn drawing() {
         &format!("of ten lines {}", time(times[1])),
         &format!("{:.2} of its time", times[0] / times[1]),
     );
+
+    let mut crowd = Screen::crowded(300);
+    let times = in_turns(10, || vec![seconds(|| crowd.frame())]);
+    row("A frame of 300 bubbles", &time(times[0]), "", "");
 
     let mut screen = Screen::showing(&format!("[wave]{}", drawing::styled_markup()), "");
     for work in ["A steady frame", "A frame with no conversation"] {

@@ -8,7 +8,6 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use editor::Editor;
-use serde_json::json;
 
 const NODES: usize = 20;
 const LINES_IN_NODE: usize = 10;

@@ -175,19 +175,12 @@ impl Presenter {
                 label.paint(context, &mut |tag, time, glyphs| director.animate(tag, time, glyphs));
             }
             Item::Closing(index) => self.closing[index].paint(context),
-            Item::Panel(stage) => director.present(|view, animator| {
-                if view.id().stage() == stage {
-                    let (panel, start) = (panels.entry(stage).or_default(), context.canvas.mark());
-                    panel.paint(view, context, animator);
-                    badges.paint(
-                        view,
-                        panel.frame().map(|it| it.0),
-                        input.skip_progress(),
-                        context,
-                    );
-                    transition::open(panel, start, context);
-                    panel.painted = start..context.canvas.mark();
-                }
+            Item::Panel(stage) => director.present_stage(stage, |view, animator| {
+                let (panel, start) = (panels.entry(stage).or_default(), context.canvas.mark());
+                panel.paint(view, context, animator);
+                badges.paint(view, panel.frame().map(|it| it.0), input.skip_progress(), context);
+                transition::open(panel, start, context);
+                panel.painted = start..context.canvas.mark();
             }),
             Item::Backlog => {
                 if let Some((open, backlog)) =

@@ -213,6 +213,19 @@ impl<G: Any> Director<G> {
         }
     }
 
+    /// Does what [`present`](Self::present) does, for the conversation on one stage.
+    #[doc(hidden)]
+    pub fn present_stage(
+        &mut self,
+        stage: Stage,
+        show: impl FnOnce(View<'_>, &mut dyn FnMut(&Tag, f32, &mut [Glyph]) -> bool),
+    ) {
+        let plugins = &mut self.core.services.plugins;
+        if let Some(view) = self.core.stages.get(&stage).and_then(core::Slot::view) {
+            show(view, &mut |effect, time, glyphs| plugins.animate(effect, time, glyphs));
+        }
+    }
+
     /// Has a plugin animate `glyphs`. Returns whether any declares the effect.
     pub fn animate(&mut self, effect: &Tag, time: f32, glyphs: &mut [Glyph]) -> bool {
         self.core.services.plugins.animate(effect, time, glyphs)

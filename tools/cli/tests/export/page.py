@@ -15,7 +15,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parents[3] / "presenters" / "web"))
-from chromium import Browser, browsing, serving
+from chromium import Browser, browsing, serving  # noqa: E402
 
 # From the story and its theme.
 TITLE, HIGHLIGHT, FRIEND, KEY_BORDER = 0x00FFFF, 0xFF00FF, 0x00FF00, 0xFF8000
