@@ -20,14 +20,15 @@ from typing import Any, NamedTuple
 PATIENCE = 180
 
 FIND = """
-const [png, rgb, from, done] = arguments, image = new Image();
+const [png, rgb, from, tall, done] = arguments, image = new Image();
 image.onload = () => {
     const { width, height } = image, page = new OffscreenCanvas(width, height).getContext("2d");
     page.drawImage(image, 0, 0);
     const { data } = page.getImageData(0, 0, width, height);
+    const has = at => (data[4 * at] << 16 | data[4 * at + 1] << 8 | data[4 * at + 2]) == rgb;
     let count = 0, left = width, top = height, right = 0, bottom = 0;
     for (let at = Math.floor(height * from) * width; at < width * height; at++) {
-        if ((data[4 * at] << 16 | data[4 * at + 1] << 8 | data[4 * at + 2]) != rgb) continue;
+        if (!has(at) || !(has(at - tall * width) || has(at + tall * width))) continue;
         const x = at % width, y = Math.floor(at / width);
         [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x + 1), y + 1];
         count++;
@@ -106,9 +107,9 @@ class Browser:
         self.touch(x, y)
         self.run(FRAMES)
 
-    def find(self, rgb: int, below: float = 0) -> Patch:
-        """Where a colour is, below a share of the screen's height."""
-        return Patch(*self.run(FIND, self.ask("/screenshot"), rgb, below))
+    def find(self, rgb: int, below: float = 0, tall: int = 0) -> Patch:
+        """Where a colour is, below a share of the screen's height, and in patches of more than `tall` pixels."""
+        return Patch(*self.run(FIND, self.ask("/screenshot"), rgb, below, tall))
 
     def photograph(self, file: Path) -> None:
         file.write_bytes(base64.b64decode(self.ask("/screenshot")))

@@ -52,7 +52,8 @@ class Tester:
 
     def tap_row(self, below: int, highlight: int = HIGHLIGHT) -> None:
         """Taps the row that is so many below the highlighted one."""
-        row = self.browser.find(highlight)
+        # The gradient of a backdrop may pass through the same colour.
+        row = self.browser.find(highlight, tall=12)
         self.browser.tap(row.left + 20, row.top + (below + 0.5) * (row.bottom - row.top))
 
     def tap_story(self) -> None:
