@@ -1,4 +1,5 @@
 //! Times a real `cueline lsp` on 100,000 lines in 500 files, from sending a key to reading the answer.
+//! The word `keys` after `--` leaves out the 10,000 edits that show its memory, which take minutes.
 //! Under `cargo test` it runs once and small, to see that it works.
 
 #[path = "../tests/cli/lsp/editor.rs"]
@@ -112,6 +113,9 @@ fn measure(is_yarn: bool, files: usize, edits: usize) {
     });
     println!("| A warning that needs the whole project, .{ending} | {:.1?} | |", start.elapsed());
 
+    if std::env::args().any(|argument| argument == "keys") {
+        return;
+    }
     let sizes = Vec::from_iter((0..5).map(|_| {
         (0..edits / 5).for_each(|_| _ = press(&mut editor));
         memory(&editor)

@@ -83,6 +83,9 @@ pub(super) fn best_matches<N: AsRef<str>, T>(
             let list = if is_start { &mut starting } else { &mut others };
             is_cut |= list.len() == MOST;
             list.extend((list.len() < MOST).then_some((name, item)));
+            if is_cut && starting.len() == MOST {
+                break;
+            }
         }
     }
     starting.append(&mut others);
@@ -117,14 +120,14 @@ impl<'a> Analysis<'a> {
             _ => return None,
         };
         let mut seen = foldhash::HashSet::default();
-        let unique = offers.into_iter().filter(|(word, _)| seen.insert(word.clone()));
-        let (best, is_cut) = best_matches(typed, unique);
-        let completion = |(word, Details { kind, detail, suffix }): Offer<'_>| {
+        let offers = offers.iter().map(|(word, details)| (&**word, details));
+        let (best, is_cut) = best_matches(typed, offers.filter(|(word, _)| seen.insert(*word)));
+        let completion = |(word, &Details { kind, ref detail, suffix }): (&str, &Details<'_>)| {
             let detail = match kind {
                 Kind::Variable => self.type_of(word.trim_start_matches('$')).unwrap_or_default(),
-                _ => detail.into_owned(),
+                _ => detail.to_string(),
             };
-            Completion { label: word.into_owned(), kind, detail, suffix }
+            Completion { label: word.to_owned(), kind, detail, suffix }
         };
         let typed = source.location(cursor - typed.len()..cursor);
         Some(Completions { typed, items: best.into_iter().map(completion).collect(), is_cut })
@@ -157,10 +160,15 @@ impl<'a> Analysis<'a> {
             written.sort();
             unit.head.declarations.iter().map(|it| &it.variable.name).chain(written)
         });
-        let all = own.chain(&story.provided).chain(story.variables.keys()).chain(story.written());
+        // A new story comes with each key, so sorting all that it writes would cost more than the rest.
+        let declared = foldhash::HashSet::from_iter(story.variables.keys());
+        let written = story.units.iter().flat_map(|unit| &unit.written);
+        let mut undeclared = Vec::from_iter(written.filter(|name| !declared.contains(name)));
+        undeclared.sort_unstable();
+        let all = own.chain(&story.provided).chain(story.variables.keys()).chain(undeclared);
         let spelt = |name: &'a Name| match sigil {
             "" => Cow::from(name.as_str()),
-            _ => format!("{sigil}{name}").into(),
+            _ => [sigil, name].concat().into(),
         };
         all.filter(|name| !story.is_constant(name))
             .map(|name| offer(Kind::Variable, spelt(name)))
