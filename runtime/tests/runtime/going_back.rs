@@ -2,7 +2,7 @@
 
 use cueline::{
     AutoAdvance, Backlog, Bindings, Command, Context, Declaration, Failure, Input, Life, Phase,
-    Plan, Play, Plugin, Project, Recorder, Stage, Value, serde_json,
+    Plan, Play, Plugin, Project, Recorder, Stage, serde_json,
 };
 
 use crate::rig::{Game, Rig, ms, node, problems};
@@ -470,7 +470,7 @@ fn a_rhai_plugin_goes_back_unless_it_calls_the_game() {
     rig.start();
     rig.leave(2);
     assert_eq!(rig.back_to_the_barrier(), "2 (function(\"charge\"))");
-    assert_eq!((rig.get("inits"), rig.game.gold), (Some(Value::from(1)), 1));
+    assert_eq!((rig.get("inits"), rig.game.gold), (Some(1.into()), 1));
 }
 
 #[test]

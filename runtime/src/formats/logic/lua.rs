@@ -32,9 +32,16 @@ pub(crate) fn describe(error: &mlua::Error) -> String {
         mlua::Error::MemoryError(_) => {
             format!("the Lua needs more than the limit of {} MiB", limits::LUA_BYTES >> 20)
         }
+        mlua::Error::RuntimeError(message) if first_line(message).ends_with("stack overflow") => {
+            "the Lua's calls are nested past the limit of its stack".into()
+        }
         mlua::Error::RuntimeError(message) | mlua::Error::SyntaxError { message, .. } => {
-            message.lines().next().unwrap_or_default().to_owned()
+            first_line(message).to_owned()
         }
         other => other.to_string(),
     }
+}
+
+fn first_line(message: &str) -> &str {
+    message.lines().next().unwrap_or_default()
 }

@@ -319,13 +319,19 @@ fn broken_or_endless_lua_names_its_entry_and_blocks_nothing() {
         ("UserScript", "local function f() return 1 + f() end f()", "limit"),
         ("UserScript", "local s = 'x' while true do s = s .. s end", "16 MiB"),
     ] {
+        // Before Lua 5.3 there are no 64-bit integers, and so no table can claim such a length.
+        if source.contains("<<")
+            && mlua::Lua::new().load("assert(1 << 50 == 2 ^ 50)").exec().is_err()
+        {
+            continue;
+        }
         let mut director = director(&[root(&[7]), line(7, "On.", &[]).key(key, source)]);
         director.play("", &mut ()).unwrap();
         let problem = director.step(&mut ()).find_map(|event| match event.kind {
             EventKind::Diagnostic(problem) if !problem.is_error() => Some(problem.to_string()),
             _ => None,
         });
-        let problem = problem.unwrap();
+        let problem = problem.expect(source);
         assert!(
             problem.contains("conversation 1, entry 7") && problem.contains(cause),
             "{problem}"
