@@ -9,6 +9,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::formats::{self, Options, Parsed};
 use crate::story::{self, Unit};
 
+/// That of a main thread on Linux, which the deepest file needs in an unoptimised build.
+const STACK_BYTES: usize = 8 << 20;
+
 /// What became of one file. With errors, the unit is whatever could be made of it.
 #[derive(Debug, Clone)]
 pub(crate) struct Compiled {
@@ -41,8 +44,6 @@ pub(super) fn compile_all(
 ) -> Vec<(String, Compiled)> {
     /// About a millisecond of compiling.
     const BYTES_FOR_A_THREAD: usize = 32 << 10;
-    /// That of a main thread on Linux, which the deepest script needs in an unoptimised build.
-    const STACK_BYTES: usize = 8 << 20;
     let bytes: usize = paths.iter().filter_map(|path| files[*path].held()).map(<[u8]>::len).sum();
     let threads = match paths.len().min(bytes / BYTES_FOR_A_THREAD) {
         0 | 1 => 1,
@@ -63,4 +64,17 @@ pub(super) fn compile_all(
         }
         compiled
     })
+}
+
+/// Runs parsers. On Windows, whose main thread has only 1 MiB of stack, they get a thread of their own.
+pub(super) fn with_room_to_parse(mut parse: impl FnMut() + Send) {
+    let has_run = cfg!(windows)
+        && thread::scope(|scope| {
+            let other =
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &mut parse);
+            other.map(|it| it.join().unwrap_or_else(|it| std::panic::resume_unwind(it))).is_ok()
+        });
+    if !has_run {
+        parse();
+    }
 }

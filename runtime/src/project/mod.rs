@@ -27,7 +27,7 @@ pub(crate) use changes::Content;
 pub(crate) use compile::Compiled;
 #[cfg(feature = "tools")]
 pub(crate) use compile::compile;
-use compile::compile_all;
+use compile::{compile_all, with_room_to_parse};
 pub use folder::Folder;
 pub use manifest::Manifest;
 pub use player::PlayerKeys;
@@ -131,7 +131,7 @@ impl Project {
             };
         }
         if matters || self.diagnostics.iter().any(Diagnostic::is_error) {
-            self.build(&was_script);
+            with_room_to_parse(|| self.build(&was_script));
         }
         Errors::among(self.diagnostics.clone()).map(drop)
     }
