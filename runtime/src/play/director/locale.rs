@@ -48,7 +48,7 @@ impl<G: Any> Director<G> {
     }
 
     /// The script, region and direction of the [locale](Self::locale) that is playing, by which a
-    /// presenter mirrors its layout. One text may be in [another](RichText::locale).
+    /// presenter mirrors its layout. One text may be in [another](crate::RichText::locale).
     ///
     /// `None` if its name is no language tag, or it is the source's and the project does not state that.
     pub fn locale_info(&self) -> Option<Locale> {
