@@ -15,6 +15,10 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 pub(crate) struct Key(u64);
 
 impl Key {
+    /// The length of a key as text.
+    #[cfg(feature = "tools")]
+    pub(crate) const DIGITS: usize = 16;
+
     pub(crate) fn of(bytes: impl AsRef<[u8]>) -> Self {
         Self::default().and(bytes)
     }

@@ -17,6 +17,14 @@ impl Micros {
         Self((seconds * 1e6 + 0.5) as u64)
     }
 
+    /// The sooner of two times, where `None` is never.
+    pub(crate) fn sooner(one: Option<Self>, other: Option<Self>) -> Option<Self> {
+        match (one, other) {
+            (Some(one), Some(other)) => Some(one.min(other)),
+            _ => one.or(other),
+        }
+    }
+
     pub(crate) fn is_zero(self) -> bool {
         self.0 == 0
     }

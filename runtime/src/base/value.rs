@@ -318,6 +318,8 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 pub struct Fields(EcoVec<(Name, Value)>);
 
 impl Fields {
+    pub(crate) const NONE: Self = Self(EcoVec::new());
+
     /// The value under `name`. Of several, the last.
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.iter().rev().find(|(key, _)| *key == name).map(|(_, value)| value)

@@ -51,6 +51,9 @@ impl<'a> Piece<'a> {
     }
 
     pub(crate) fn trimmed(self) -> Self {
+        if let [b'!'..=b'~', .., b'!'..=b'~'] = self.text.as_bytes() {
+            return self;
+        }
         let text = self.text.trim_start();
         Self { start: self.start + self.text.len() - text.len(), text: text.trim_end() }
     }

@@ -16,9 +16,9 @@ use crate::story::{Declared, FileSpan, Position};
 impl Host<'_> {
     /// The value of a variable, stored or computed.
     pub(crate) fn get(&mut self, name: &str) -> Result<Option<Value>, Fault> {
-        match self.story.variables.get(name).map(|variable| (variable.unit, &variable.value)) {
-            Some((unit, Declared::Computed(expr))) => self.compute(name, unit, expr).map(Some),
-            _ => Ok(self.store().get(name)),
+        match self.story.computed(name) {
+            Some((unit, expr)) => self.compute(name, unit, expr).map(Some),
+            None => Ok(self.store().get(name)),
         }
     }
 
@@ -55,17 +55,10 @@ impl Host<'_> {
                 "variables hold no values of the type array or map",
             ));
         }
-        if self
-            .story
-            .variables
-            .get(name)
-            .is_some_and(|variable| matches!(variable.value, Declared::Computed(_)))
-        {
+        if self.story.computed(name).is_some() {
             return Err(read_only(name));
         }
-        let before = self.store().get(name);
-        let holder = self.store().set(name, value)?;
-        let now = self.store().get(name);
+        let (before, holder, now) = self.store().replace(name, value)?;
         self.record_variable(name, holder, &before, &now);
         let now = now.unwrap_or_default();
         if before.unwrap_or_default() != now {

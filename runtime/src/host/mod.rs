@@ -81,7 +81,7 @@ pub(crate) struct Host<'a> {
     conversation: Option<ConversationId>,
     /// The unit in which a node's name is looked up. Each method that runs logic is told where that
     /// is written, and runs it with a host [of that unit](Self::in_unit).
-    unit: u32,
+    pub(crate) unit: u32,
     /// How many computed variables are being evaluated, one inside another.
     depth: u32,
 }
@@ -110,6 +110,7 @@ impl<'a> Host<'a> {
     }
 
     /// Tells the game and every plugin.
+    #[inline(always)]
     pub(crate) fn emit(&mut self, kind: EventKind) {
         self.send(Event { conversation: self.conversation, kind, script: None });
     }
@@ -127,14 +128,18 @@ impl<'a> Host<'a> {
         }
     }
 
-    #[inline]
+    /// An event is large, so this is inlined for it to be written only once.
+    #[inline(always)]
     fn send(&mut self, event: Event) {
-        if self.services.rehearsal.is_some() {
-            return;
-        }
-        if self.services.plugins.is_empty() {
+        if self.services.rehearsal.is_none() && self.services.plugins.is_empty() {
             self.services.outbox.push(event);
         } else {
+            self.send_to_all(event);
+        }
+    }
+
+    fn send_to_all(&mut self, event: Event) {
+        if self.services.rehearsal.is_none() {
             self.services.outbox.push(event.clone());
             self.tell_plugins(&event);
         }

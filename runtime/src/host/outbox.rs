@@ -1,25 +1,31 @@
 //! The events that wait for the game, and handing them over.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::cell::Cell;
+use std::collections::VecDeque;
 
 use crate::model::event::{Event, EventKind};
 use crate::story::Position;
 
+thread_local! {
+    /// A list that a finished [`Events`] has handed back, so that the next update need not allocate one.
+    static SPARE: Cell<VecDeque<Event>> = const { Cell::new(VecDeque::new()) };
+}
+
 /// What has happened since the last update.
 #[derive(Default)]
 pub(crate) struct Outbox {
-    events: Vec<Event>,
+    events: VecDeque<Event>,
     has_shown: bool,
-    spare: Spare,
     /// Every step that is taken, while a tool wants to know.
     pub(crate) trail: Option<Vec<Position>>,
 }
 
 impl Outbox {
+    #[inline(always)]
     pub(super) fn push(&mut self, event: Event) {
         use EventKind::{Command, Line, Menu, Question};
         self.has_shown |= matches!(event.kind, Line(_) | Menu(_) | Question(_) | Command(_));
-        self.events.push(event);
+        self.events.push_back(event);
     }
 
     /// Whether it holds a line, a menu, a question or a command.
@@ -27,57 +33,45 @@ impl Outbox {
         self.has_shown
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.events.is_empty()
+    }
+
     /// Takes out the oldest event.
-    #[inline]
     pub(crate) fn take_first(&mut self) -> Option<EventKind> {
-        (!self.events.is_empty()).then(|| self.events.remove(0).kind)
+        self.events.pop_front().map(|event| event.kind)
     }
 
     /// Takes out every event.
     pub(crate) fn deliver(&mut self) -> Events {
-        let mut empty = self.spare.swap(Vec::new());
+        let mut empty = SPARE.try_with(Cell::take).unwrap_or_default();
         empty.reserve(32);
-        let mut events = std::mem::replace(&mut self.events, empty);
-        events.reverse();
         self.has_shown = false;
-        Events { events, spare: self.spare.clone() }
-    }
-}
-
-/// A list that a finished [`Events`] hands back, so that the next update need not allocate one.
-#[derive(Debug, Clone, Default)]
-struct Spare(Arc<Mutex<Vec<Event>>>);
-
-impl Spare {
-    fn swap(&self, list: Vec<Event>) -> Vec<Event> {
-        std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), list)
+        Events(std::mem::replace(&mut self.events, empty))
     }
 }
 
 /// The events of one update, in order. They borrow nothing, so the game can act on each.
 #[derive(Debug)]
-pub struct Events {
-    /// The last is the next.
-    events: Vec<Event>,
-    spare: Spare,
-}
+pub struct Events(VecDeque<Event>);
 
 impl Events {
     /// The events that are left, without taking them.
     pub fn iter(&self) -> impl Iterator<Item = &Event> {
-        self.events.iter().rev()
+        self.0.iter()
     }
 }
 
 impl Iterator for Events {
     type Item = Event;
 
+    #[inline]
     fn next(&mut self) -> Option<Event> {
-        self.events.pop()
+        self.0.pop_front()
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.events.len(), Some(self.events.len()))
+        (self.0.len(), Some(self.0.len()))
     }
 }
 
@@ -85,7 +79,7 @@ impl ExactSizeIterator for Events {}
 
 impl Drop for Events {
     fn drop(&mut self) {
-        self.events.clear();
-        self.spare.swap(std::mem::take(&mut self.events));
+        self.0.clear();
+        _ = SPARE.try_with(|spare| spare.set(std::mem::take(&mut self.0)));
     }
 }

@@ -54,6 +54,22 @@ impl Store<'_> {
         self.memory.get(name).cloned()
     }
 
+    /// Sets a variable. Returns what it was, where it is kept, and what it is now: the game's
+    /// storage may change a value, as by rounding it.
+    pub(super) fn replace(
+        &mut self,
+        name: &str,
+        value: Value,
+    ) -> Result<(Option<Value>, Holder, Option<Value>), Fault> {
+        if self.layers.is_empty()
+            && self.rehearsed.is_none()
+            && let Some(held) = self.memory.get_mut(name)
+        {
+            return Ok((Some(std::mem::replace(held, value.clone())), Holder::State, Some(value)));
+        }
+        Ok((self.get(name), self.set(name, value)?, self.get(name)))
+    }
+
     pub(super) fn set(&mut self, name: &str, value: Value) -> Result<Holder, Fault> {
         if let Some(written) = &mut self.rehearsed {
             written.insert(name.into(), value);

@@ -24,7 +24,7 @@ pub struct Line {
     pub(crate) id: LineId,
     pub(crate) node: (Name, Name),
     pub(crate) speaker: Option<Speaker>,
-    pub(crate) listener: Option<Speaker>,
+    pub(crate) listener: Option<Box<Speaker>>,
     /// What stood before the words, where the text itself names the speaker.
     pub(crate) prefix: Option<Name>,
     pub(crate) text: RichText,
@@ -63,7 +63,7 @@ impl Line {
 
     /// Who it is said to.
     pub fn listener(&self) -> Option<&Speaker> {
-        self.listener.as_ref()
+        self.listener.as_deref()
     }
 
     /// The words.
@@ -165,6 +165,7 @@ pub struct Speaker {
 }
 
 impl Speaker {
+    #[inline]
     pub(crate) fn named(name: &str) -> Self {
         let name = Name::from(name);
         Self { id: name.clone(), source_name: name.clone(), name, ..Self::default() }

@@ -5,6 +5,7 @@ use super::runner::{Decision, Halt, Runner};
 use super::settings::Settings;
 use super::wording::{TextSetup, Wording};
 use crate::host::Host;
+use crate::host::outbox::Outbox;
 use crate::model::command::Wait;
 use crate::model::controls::ConversationId;
 use crate::story::Position;
@@ -16,6 +17,13 @@ pub(crate) enum Tempo {
     Timed,
     /// Nothing waits for time, and play halts after the next thing that is shown.
     Stepping,
+}
+
+impl Tempo {
+    /// Whether an update was to show one thing, and has.
+    pub(crate) fn is_halted(self, outbox: &Outbox) -> bool {
+        self == Self::Stepping && outbox.has_shown()
+    }
 }
 
 /// The host, and how the game wants its conversations played.
@@ -34,9 +42,9 @@ impl<'a> Playback<'a> {
         Playback { host: self.host.reborrow().of(conversation), ..*self }
     }
 
-    /// Playback of the step at `at`. Plugins that hear its events see the names of its script.
-    pub(crate) fn at(&mut self, at: Position) -> Playback<'_> {
-        Playback { host: self.host.in_unit(at.unit), ..*self }
+    /// Goes to the step at `at`. Plugins that hear its events see the names of its script.
+    pub(crate) fn move_to(&mut self, at: Position) {
+        self.host.unit = at.unit;
     }
 
     pub(crate) fn wording(&mut self) -> Wording<'_> {
@@ -82,7 +90,7 @@ impl<'a> Playback<'a> {
 
     /// Whether this update was to show one thing, and has.
     pub(crate) fn is_halted(&self) -> bool {
-        self.is_instant() && self.host.services.outbox.has_shown()
+        self.tempo.is_halted(&self.host.services.outbox)
     }
 
     pub(crate) fn is_over(&self, wait: Wait) -> bool {

@@ -93,8 +93,15 @@ impl Sequencer {
     }
 
     /// Ends the sequence in the state that playing it would have reached.
+    #[inline]
     pub(crate) fn skip(&mut self, playback: &mut Playback<'_>) {
         self.reading = Micros::ZERO;
+        if !self.cues.is_empty() {
+            self.skip_cues(playback);
+        }
+    }
+
+    fn skip_cues(&mut self, playback: &mut Playback<'_>) {
         // Staging's cues always run, and in the order of their times, or the stage would be wrong.
         let is_staged = |(cue, status): &(Cue, Status)| {
             *status == Status::Pending && playback.host.is_staging_cue(&cue.name)

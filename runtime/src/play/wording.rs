@@ -53,6 +53,15 @@ impl Memo {
 }
 
 impl Recall {
+    /// What this locale's text has not used is kept too, since the next may want it.
+    #[inline]
+    fn into_memo(mut self) -> Memo {
+        if !self.old.is_empty() {
+            self.new.append(&mut self.old);
+        }
+        Memo(self.new)
+    }
+
     /// The turn that the text had last time, or else the one that it has now.
     fn turn(&mut self, host: &mut Host<'_>) -> Turn {
         let (now, [times, seed]) = (super::turn::of(self.at, host), Memo::turn_keys());
@@ -134,6 +143,7 @@ impl<'a> Wording<'a> {
     }
 
     /// The line at `at`. Holes that `memo` has a value for are not evaluated again.
+    #[inline]
     pub(crate) fn line(
         &mut self,
         at: Position,
@@ -157,15 +167,13 @@ impl<'a> Wording<'a> {
             Some(self.speaker(at.unit, id.filter(|id| !id.is_empty())?, cast, &mut recall))
         };
         let mut speaker = someone(speaker_id);
-        let listener = someone(hints.listener.as_ref().map(|id| id.name.as_str()));
+        let listener = hints.listener.as_ref().and_then(|id| someone(Some(&id.name)).map(Box::new));
         if let (Some(speaker), Some(name)) = (&mut speaker, inline)
             && original.is_some_and(|original| original != name)
         {
             speaker.name = name;
         }
-        // What this locale's text does not use may be wanted by the next.
-        recall.new.append(&mut recall.old);
-        memo.0 = recall.new;
+        *memo = recall.into_memo();
         let node = &story.node_op(at).head;
         let voice = hints.voice.as_ref().or_else(|| story.clip_of(&id, &self.setup.chain)).cloned();
         Line {
@@ -210,8 +218,7 @@ impl<'a> Wording<'a> {
             }
             _ => None,
         };
-        recall.new.append(&mut recall.old);
-        memo.0 = recall.new;
+        *memo = recall.into_memo();
         let entry = if let OpKind::Enter(node) = &op.kind {
             Some(node.head.id.name.to_string())
         } else {
@@ -232,6 +239,7 @@ impl<'a> Wording<'a> {
         })
     }
 
+    #[inline(always)]
     fn speaker(&mut self, from: u32, id: &str, cast: &Cast, recall: &mut Recall) -> Speaker {
         let story = self.host.story;
         let mut speaker = match story.speaker(from, id) {
@@ -266,6 +274,7 @@ impl<'a> Wording<'a> {
         speaker
     }
 
+    #[inline(always)]
     fn fill(&mut self, unit: u32, text: &Text, id: &LineId, recall: &mut Recall) -> Filled {
         if self.lookup.chain.is_empty()
             && let Some(mut filled) = Filled::of_words(&text.template, recall.is_line)
@@ -273,6 +282,16 @@ impl<'a> Wording<'a> {
             filled.text.locale = self.host.story.stated_locale;
             return filled;
         }
+        self.find_and_fill(unit, text, id, recall)
+    }
+
+    fn find_and_fill(
+        &mut self,
+        unit: u32,
+        text: &Text,
+        id: &LineId,
+        recall: &mut Recall,
+    ) -> Filled {
         let FoundText { template, locale, problems, .. } =
             self.lookup.find(&self.host.story.units[unit as usize], text, id);
         for (code, message) in problems {
@@ -291,7 +310,12 @@ impl<'a> Wording<'a> {
         }
         let mut filled =
             filler.fill(&template, &mut |hole| recall.value(unit, hole, &mut self.host));
-        filled.text.locale = self.host.story.describe_locale(locale);
+        let story = self.host.story;
+        filled.text.locale = if self.lookup.chain.is_empty() {
+            story.stated_locale
+        } else {
+            story.describe_locale(locale)
+        };
         for (span, problem) in filled.problems.drain(..) {
             self.host.warn(Code::Markup, FileSpan { unit, span }, problem);
         }

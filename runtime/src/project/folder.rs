@@ -66,8 +66,13 @@ impl Folder {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
         let (asked, pack) = (path.as_ref(), Self::pack_path(&path));
         let path = if !asked.exists() && pack.is_file() { &pack } else { asked };
-        let metadata =
-            fs::metadata(path).map_err(|error| unreadable(&path.to_string_lossy(), &error))?;
+        let metadata = fs::metadata(path).map_err(|error| {
+            let may_be_packed =
+                error.kind() == std::io::ErrorKind::NotFound && path.extension().is_none();
+            let whole = std::path::absolute(&pack).ok().filter(|_| may_be_packed);
+            let help = whole.map(|it| format!("there is no pack `{}` either", it.display()));
+            unreadable(&path.to_string_lossy(), &error).with_any_help(help)
+        })?;
         let (root, scope) = match (path.parent(), path.file_name().map(|it| it.to_string_lossy())) {
             _ if metadata.is_dir() => (path, Scope::Whole),
             _ if path == pack => (path, Scope::Pack),

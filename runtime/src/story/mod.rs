@@ -59,6 +59,8 @@ pub struct Story {
     pub(crate) variables: BTreeMap<Name, Variable>,
     /// Few stories are asked for it, so linking does not wait for it.
     written: OnceLock<BTreeSet<Name>>,
+    /// Whether any of the variables is computed. If none is, reading one need not look it up here.
+    has_computed: OnceLock<bool>,
     /// The value of each enum case in an expression, by where it is written.
     pub(crate) cases: HashMap<FileSpan, Value>,
     /// The enum of each variable that starts as one of its cases, where types are declared.
@@ -321,6 +323,16 @@ impl Story {
         self.variables.contains_key(name)
             || self.provided.contains(name)
             || self.written().contains(name)
+    }
+
+    /// The unit and the expression of a variable that is computed.
+    pub(crate) fn computed(&self, name: &str) -> Option<(u32, &Expr)> {
+        let is_computed = |it: &Variable| matches!(it.value, Declared::Computed(_));
+        let has_any = *self.has_computed.get_or_init(|| self.variables.values().any(is_computed));
+        match has_any.then(|| self.variables.get(name))?? {
+            Variable { value: Declared::Computed(expr), unit, .. } => Some((*unit, expr)),
+            _ => None,
+        }
     }
 
     /// The variables that any script sets.

@@ -89,6 +89,11 @@ pub(super) fn reachable(starts: Vec<Position>, ways: &[Way], story: &Story) -> S
         {
             continue;
         }
+        if let OpKind::Line(_) = story.op(at).kind {
+            let is_new = ways.contains(&Way::Onward) && reached.insert(at.next());
+            pending.extend(is_new.then(|| at.next()));
+            continue;
+        }
         let next = successors(at, story).into_iter().filter(|(_, way)| ways.contains(way));
         pending.extend(next.map(|(to, _)| to).filter(|to| reached.insert(*to)));
     }

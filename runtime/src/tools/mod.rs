@@ -45,7 +45,7 @@ pub use voice::{WordCount, recording_scripts, recording_scripts_since, word_coun
 // For Cueline's own crates, and no part of the stable API.
 #[doc(hidden)]
 pub use {
-    check::{check_story, check_with, undescribed_staging, unknown_stub},
+    check::{check_story, check_with, undescribed_staging, unknown_case, unknown_stub},
     explore::route_to,
     rewrite::{write_atomically, write_over},
     scaffold::new_game,

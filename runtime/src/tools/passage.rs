@@ -1,5 +1,7 @@
 //! Every text that a player can read, with the id under which it is translated.
 
+use std::cell::OnceCell;
+
 use foldhash::HashSet;
 
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
@@ -24,7 +26,9 @@ pub(super) enum Kind {
 }
 
 pub(super) struct Passage<'a> {
-    pub(super) id: String,
+    pub(super) line_id: LineId,
+    /// The id as text, once it has been asked for.
+    id: OnceCell<String>,
     pub(super) kind: Kind,
     pub(super) text: &'a Text,
     pub(super) unit: &'a Unit,
@@ -36,39 +40,57 @@ pub(super) struct Passage<'a> {
 
 /// Every passage, in the order of the scripts. Several may share an id.
 pub(super) fn all(story: &Story) -> Vec<Passage<'_>> {
-    (0..story.units.len() as u32).flat_map(|unit| in_unit(story, unit)).collect()
+    let mut all = Vec::new();
+    for_each(story, |passage| all.push(passage));
+    all
+}
+
+/// Calls `each` with every passage. A large story's are too many to stay in the processor's cache,
+/// so this is faster than going through [`all`].
+pub(super) fn for_each<'a>(story: &'a Story, mut each: impl FnMut(Passage<'a>)) {
+    (0..story.units.len() as u32).for_each(|unit| for_each_in(story, unit, &mut each));
 }
 
 /// The passages of one script, or of the cast.
 pub(super) fn in_unit(story: &Story, index: u32) -> Vec<Passage<'_>> {
+    let mut all = Vec::new();
+    for_each_in(story, index, &mut |passage| all.push(passage));
+    all
+}
+
+fn for_each_in<'a>(story: &'a Story, index: u32, each: &mut impl FnMut(Passage<'a>)) {
+    let mut add = |it: Passage<'a>| {
+        if !it.text.source.trim_start().is_empty() || !it.text.locales().is_empty() {
+            each(it);
+        }
+    };
     let unit = &*story.units[index as usize];
     let speakers = unit.head.speakers.iter().filter(|it| story.cast_as(index, it).is_none());
-    let mut all = Vec::from_iter(speakers.map(|speaker| Passage {
-        id: story.name_id(index, speaker).into(),
+    let names = speakers.map(|speaker| Passage {
+        line_id: LineId { given: Some(story.name_id(index, speaker)), ..LineId::default() },
+        id: OnceCell::new(),
         kind: Kind::Name,
         text: &speaker.name,
         unit,
         at: None,
         line: None,
         meta: Some(&speaker.fields),
-    }));
+    });
+    names.for_each(&mut add);
     let played = story
         .positions_in(index)
         .filter(|at| story.op(*at).text().is_some() && !story.is_idle_root(*at));
-    played.for_each(|at| add_step(at, story, &mut all));
-    all.retain(|it| !it.text.source.trim().is_empty() || !it.text.locales().is_empty());
-    all
+    played.for_each(|at| add_step(at, story, &mut add));
 }
 
 /// The passages that a table has a row for: the first of each id, unless it is nothing but values.
 pub(super) fn translatable(story: &Story) -> Vec<Passage<'_>> {
     let (mut all, mut seen) = (all(story), HashSet::default());
-    let is_shadow = |it: &Passage<'_>| matches!(it.text.id.as_deref(), Some(TextId::Shared(_)));
-    all.retain(|it| it.has_words() && !is_shadow(it) && seen.insert(it.id.clone()));
+    all.retain(|it| it.has_words() && !it.is_shadow() && seen.insert(it.id().clone()));
     all
 }
 
-fn add_step<'a>(at: Position, story: &'a Story, all: &mut Vec<Passage<'a>>) {
+fn add_step<'a>(at: Position, story: &'a Story, add: &mut impl FnMut(Passage<'a>)) {
     let (op, unit) = (story.op(at), story.unit(at));
     let Some(text) = op.text() else { return };
     let (kind, line) = match &op.kind {
@@ -80,21 +102,33 @@ fn add_step<'a>(at: Position, story: &'a Story, all: &mut Vec<Passage<'a>>) {
     };
     let meta = line.map(|line| &line.hints().meta).or(op.gate().map(|gate| &gate.meta));
     let (id, at) = (LineId::of(text, op.key), Some(at));
-    all.push(Passage { id: id.to_string(), kind, text, unit, at, line, meta });
-    if let Some(text) = op.reason() {
-        all.push(Passage {
-            id: id.of_reason(text).to_string(),
-            kind: Kind::Reason,
-            text,
-            unit,
-            at,
-            line,
-            meta: None,
-        });
+    let passage = |line_id, kind, text, meta| Passage {
+        line_id,
+        id: OnceCell::new(),
+        kind,
+        text,
+        unit,
+        at,
+        line,
+        meta,
+    };
+    add(passage(id.clone(), kind, text, meta));
+    if let Some(reason) = op.reason() {
+        add(passage(id.of_reason(reason), Kind::Reason, reason, None));
     }
 }
 
 impl Passage<'_> {
+    /// The id under which it is translated.
+    pub(super) fn id(&self) -> &String {
+        self.id.get_or_init(|| self.line_id.to_string())
+    }
+
+    /// Whether it has the id, and so the translations, of another text.
+    pub(super) fn is_shadow(&self) -> bool {
+        matches!(self.text.id.as_deref(), Some(TextId::Shared(_)))
+    }
+
     pub(super) fn diagnostic(
         &self,
         severity: Severity,

@@ -53,7 +53,7 @@ pub fn tag_each(project: &Project) -> Tagging {
     let mut all = passage::all(story);
     let rows = story.translations.iter().flat_map(|it| it.tables()).flat_map(|table| &table.rows);
     let mut taken =
-        all.iter().map(|it| it.id.clone()).chain(rows.map(|row| row.id.clone())).collect();
+        all.iter().map(|it| it.id().clone()).chain(rows.map(|row| row.id.clone())).collect();
     all.retain(|it| !matches!(it.kind, Kind::Name | Kind::Reason));
     let mut is_pasted = pasted(&all, story).into_iter();
     all.retain(|it| is_pasted.next() == Some(true) || it.text.id.is_none());
@@ -78,21 +78,21 @@ pub fn tag_each(project: &Project) -> Tagging {
 fn pasted(all: &[Passage<'_>], story: &Story) -> Vec<bool> {
     let rows = story.translations.iter().flat_map(|it| it.tables()).flat_map(|table| &table.rows);
     let translated: HashSet<_> = rows.map(|row| (row.id.as_str(), row.source.trim())).collect();
-    let is_translated = |it: &Passage<'_>| translated.contains(&(&it.id, it.text.source.trim()));
+    let is_translated = |it: &Passage<'_>| translated.contains(&(it.id(), it.text.source.trim()));
     let stamp = |it: &Passage<'_>| Format::of(it.unit.source.path())?.stamp.as_ref();
     let mut owners = HashMap::<_, &Passage<'_>>::new();
     for passage in all.iter().filter(|it| it.text.own_id().is_some()) {
-        let owner = owners.entry(&passage.id).or_insert(passage);
+        let owner = owners.entry(passage.id()).or_insert(passage);
         if is_translated(passage) && !is_translated(owner) {
             *owner = passage;
         }
     }
     let is_pasted = |it: &Passage<'_>| {
-        let owner = it.text.own_id().and(owners.get(&it.id));
+        let owner = it.text.own_id().and(owners.get(it.id()));
         let other = owner.filter(|owner| !std::ptr::eq(**owner, it));
         other.is_some_and(|owner| match stamp(it) {
             // Canonical texts share a translation by a `key` that their writer has named.
-            Some(Stamp::Key { .. }) => owner.text.source != it.text.source || is_stamped(&it.id),
+            Some(Stamp::Key { .. }) => owner.text.source != it.text.source || is_stamped(it.id()),
             other => other.is_some(),
         })
     };
@@ -144,7 +144,7 @@ fn is_stamped(id: &str) -> bool {
 
 /// An id that the same script always gets. It starts with a letter, so no spreadsheet reads a number.
 fn fresh_id(passage: &Passage<'_>, taken: &mut HashSet<String>) -> String {
-    let mut key = Key::of(passage.unit.id()).and(&passage.id);
+    let mut key = Key::of(passage.unit.id()).and(passage.id());
     loop {
         let id = format!("t{}", &key.to_string()[..7]);
         if taken.insert(id.clone()) {

@@ -43,12 +43,12 @@ fn worded<'a>(story: &'a Story, locale: &str) -> Vec<(Passage<'a>, Template, boo
     let (chain, mut seen) = (story.text_chain(locale), HashSet::new());
     let lookup = Lookup { story, chain: &chain, translator: None };
     let word = |passage: Passage<'a>| {
-        let wording = lookup.find(passage.unit, passage.text, &passage.id);
+        let wording = lookup.find(passage.unit, passage.text, passage.id());
         let is_untranslated = !chain.is_empty() && matches!(wording.provenance, Provenance::Source);
         let template = wording.template.into_owned();
         (passage, template, is_untranslated)
     };
-    passage::all(story).into_iter().filter(|it| seen.insert(it.id.clone())).map(word).collect()
+    passage::all(story).into_iter().filter(|it| seen.insert(it.id().clone())).map(word).collect()
 }
 
 /// The words without markup or the speaker's name. A plural shows all of its forms, and a pick all of its alternatives.
@@ -145,7 +145,7 @@ fn rows(project: &Project, locale: &str) -> BTreeMap<String, Vec<Vec<String>>> {
             let clip =
                 passage.line.and_then(|line| line.hints().voice.as_deref()).unwrap_or_default();
             sheets.entry(speaker.unwrap_or(NARRATOR.to_owned())).or_default().push(vec![
-                passage.id.clone(),
+                passage.id().clone(),
                 clip.to_owned(),
                 text,
                 passage.remarks().join("; "),

@@ -204,3 +204,11 @@ fn a_listed_folder_in_the_wrong_letter_case_gets_a_warning_and_still_packs() {
     assert!(matches!(said[..], [it] if it.contains("`Art` for the folder `art`")), "{said:?}");
     assert_eq!(Project::from_pack(&project.to_pack().unwrap()).unwrap().assets().count(), 1);
 }
+
+#[test]
+fn a_folder_that_is_not_there_says_where_its_pack_would_be() {
+    let errors = cueline::Project::load("no-such-dialogue").unwrap_err();
+    let pack = std::env::current_dir().unwrap().join("no-such-dialogue.cuepack");
+    let help = errors.diagnostics()[0].help.as_deref().unwrap();
+    assert!(help.contains(pack.to_str().unwrap()), "{help}");
+}

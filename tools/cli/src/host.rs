@@ -53,8 +53,13 @@ pub(crate) fn assign(director: &mut Director, assignments: &[Assignment]) -> Res
     })
 }
 
-/// Any variable may be set, so only one that is almost a script's gets a warning.
+/// Any variable may be set, so only one that is almost a script's gets a warning, and a value
+/// that its enum lacks.
 pub(crate) fn warn_of_slips(project: &Project, assignments: &[Assignment]) {
+    let strays = assignments
+        .iter()
+        .filter_map(|it| cueline::tools::unknown_case(project, &it.name, &it.value));
+    strays.for_each(note);
     let known = project.story().variable_names();
     let names = assignments.iter().map(|it| it.name.trim_start_matches('$'));
     for name in names.filter(|name| !known.contains(name)) {

@@ -12,6 +12,7 @@ use crate::base::scan::split_at_markup;
 use crate::base::source::Span;
 use crate::base::value::{Name, Value};
 use crate::model::expr::{self, Binary, Dialect, Expr, ExprKind, Precision, Unary};
+use crate::model::markup::simple::{self, SimplePiece, SimplePieces};
 use crate::model::markup::{Form, Hole, Part, Selector, TagPart, Template, angle_tag, is_built_in};
 
 /// A whole number this large in a `[pause]` is milliseconds, as Yarn Spinner for Unity reads it.
@@ -24,12 +25,21 @@ pub(super) fn parse(
     severity: Severity,
     report: &mut Report<'_>,
 ) -> Template {
-    parse_halves(split_at_markup(text), origin, severity, report)
+    let (words, text) = split_at_markup(text);
+    let simple = if text.is_empty() { None } else { simple::split(text, is_simple_name) };
+    parse_halves((words, text), simple, origin, severity, report)
 }
 
-/// Parses a text whose first half has no markup. As a shortcut, the grammar sees only the second.
+fn is_simple_name(name: &str) -> bool {
+    !matches!(name, "" | "nomarkup" | "character")
+        && name.bytes().all(|it| it.is_ascii_alphanumeric())
+}
+
+/// Parses a text whose first half has no markup. As a shortcut, the grammar sees only the second,
+/// and not even that where its `simple` pieces are given.
 fn parse_halves(
     (words, text): (&str, &str),
+    simple: Option<SimplePieces<'_>>,
     origin: Origin,
     severity: Severity,
     report: &mut Report<'_>,
@@ -49,19 +59,10 @@ fn parse_halves(
     }
     let origin = origin.skip(words.len());
     (reader.text, reader.origin, reader.skip_to) = (text, origin, 0);
-    let mut pieces = Grammar::parse(Rule::markup, text).ok();
-    if let Some((span, problem)) =
-        pieces.clone().filter(|_| text.contains('[')).and_then(|pieces| unpaired(pieces, origin))
-    {
-        let message = format!("{problem}, so the line is shown with its brackets");
-        reader
-            .report
-            .add(severity, Code::Markup, span, message)
-            .help("write `\\[` and `\\]` for brackets that are text");
-        pieces = Grammar::parse(Rule::unparsed, text).ok();
+    match simple {
+        Some(pieces) => reader.read_simple(&pieces),
+        None => reader.read_by_grammar(severity),
     }
-    pieces.into_iter().flatten().for_each(|piece| reader.piece(piece));
-    name_character(&mut reader.parts);
     let template = Template::from(reader.parts);
     template.check_tags(severity, report);
     template
@@ -127,6 +128,37 @@ struct Reader<'a, 'r, 's> {
 }
 
 impl Reader<'_, '_, '_> {
+    fn read_by_grammar(&mut self, severity: Severity) {
+        let (text, origin) = (self.text, self.origin);
+        let mut pieces = Grammar::parse(Rule::markup, text).ok();
+        if let Some((span, problem)) = pieces
+            .clone()
+            .filter(|_| text.contains('['))
+            .and_then(|pieces| unpaired(pieces, origin))
+        {
+            let message = format!("{problem}, so the line is shown with its brackets");
+            self.report
+                .add(severity, Code::Markup, span, message)
+                .help("write `\\[` and `\\]` for brackets that are text");
+            pieces = Grammar::parse(Rule::unparsed, text).ok();
+        }
+        pieces.into_iter().flatten().for_each(|piece| self.piece(piece));
+        name_character(&mut self.parts);
+    }
+
+    fn read_simple(&mut self, pieces: &SimplePieces<'_>) {
+        self.parts.reserve_exact(pieces.len());
+        for (piece, bytes) in pieces.iter().cloned() {
+            match piece {
+                SimplePiece::Words => self.plain(bytes),
+                SimplePiece::Hole => self.shown_hole(bytes),
+                SimplePiece::Tag(form, name) => {
+                    self.parts.push(TagPart::new(form, name, self.origin.span(bytes)).into());
+                }
+            }
+        }
+    }
+
     fn write(&mut self, text: &str) {
         if text.is_ascii() || is_nfc(text) {
             Part::push_text(&mut self.parts, self.report.source.keep(text));
@@ -171,10 +203,7 @@ impl Reader<'_, '_, '_> {
             (Rule::prose | Rule::colon, _) => self.plain(start.max(self.skip_to)..end),
             _ if start < self.skip_to => self.write(text),
             (Rule::escape, _) => self.escape(&piece),
-            (Rule::hole, _) => self
-                .hole(&piece)
-                .into_iter()
-                .for_each(|value| self.parts.push(Expr::unary(Unary::DotNetText, value).into())),
+            (Rule::hole, _) => self.shown_hole(start..end),
             (Rule::verbatim, _) => piece.into_inner().for_each(|part| self.piece(part)),
             (Rule::bracket, _) => self.bracket(piece),
             (Rule::stray, "<") => self.angle(start),
@@ -202,14 +231,20 @@ impl Reader<'_, '_, '_> {
         }
     }
 
+    /// The expression between the braces at each end of these bytes.
+    fn expression(&mut self, Range { start, end }: Range<usize>) -> Option<Expr> {
+        let origin = self.origin.skip(start + 1);
+        expr::parse(&self.text[start + 1..end - 1], origin, Dialect::Yarn, self.report)
+    }
+
     fn hole(&mut self, hole: &Pair<'_, Rule>) -> Option<Expr> {
-        let written = hole.as_str();
-        expr::parse(
-            &written[1..written.len() - 1],
-            self.origin.skip(hole.as_span().start() + 1),
-            Dialect::Yarn,
-            self.report,
-        )
+        self.expression(hole.as_span().start()..hole.as_span().end())
+    }
+
+    fn shown_hole(&mut self, bytes: Range<usize>) {
+        if let Some(value) = self.expression(bytes) {
+            self.parts.push(Expr::unary(Unary::DotNetText, value).into());
+        }
     }
 
     fn angle(&mut self, at: usize) {
@@ -329,15 +364,48 @@ mod tests {
     use crate::base::scan::testing::{MARKUP, config, text_of};
     use crate::base::source::Source;
 
+    const SIMPLE: &[&str] = &[
+        " ",
+        "Ida",
+        "é",
+        ":",
+        ": ",
+        "]",
+        "}",
+        "\"",
+        "[b]",
+        "[/b]",
+        "[b]so[/b]",
+        "[c]:[/c]",
+        "[wave]",
+        "[/wave]",
+        "{$gold}",
+        "{1 + 2}",
+        "{}",
+        "{\"}\"}",
+        "[select][/select]",
+    ];
+
     proptest! {
         #![proptest_config(config())]
+
+        #[test]
+        fn simple_pieces_are_what_the_grammar_says(text in prop_oneof![text_of(SIMPLE, 6), text_of(MARKUP, 4)]) {
+            let source = Source::new("", text + ".");
+            let parsed = |simple| {
+                let (halves, mut report) = (split_at_markup(source.text()), Report::new(&source));
+                let template = parse_halves(halves, simple, Origin::At(0), Severity::Warning, &mut report);
+                (format!("{template:?}"), report.found)
+            };
+            prop_assert_eq!(parsed(simple::split(split_at_markup(source.text()).1, is_simple_name)), parsed(None));
+        }
 
         #[test]
         fn leading_words_are_what_the_grammar_says(text in text_of(MARKUP, 8)) {
             let source = Source::new("", text + ".");
             let parsed = |halves| {
                 let mut report = Report::new(&source);
-                let template = parse_halves(halves, Origin::At(0), Severity::Warning, &mut report);
+                let template = parse_halves(halves, None, Origin::At(0), Severity::Warning, &mut report);
                 (format!("{template:?}"), report.found)
             };
             prop_assert_eq!(parsed(split_at_markup(source.text())), parsed(("", source.text())));

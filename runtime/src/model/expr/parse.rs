@@ -76,14 +76,35 @@ pub(crate) fn parse(
     dialect: Dialect,
     report: &mut Report<'_>,
 ) -> Option<Expr> {
-    let whole = origin.span(0..text.len());
-    // The commonest expressions by far.
-    if is_plain_name(text) && (dialect == Dialect::Cueline || text.starts_with('$')) {
-        return Some(Expr::variable(text, whole));
-    } else if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Some(Expr::literal(Value::from_word(text), whole));
-    }
+    of_plain_words(text, origin, dialect).or_else(|| by_grammar(text, origin, dialect, report))
+}
+
+/// A shortcut for the commonest expressions by far: a name or a whole number, or two with a sign between.
+fn of_plain_words(text: &str, origin: Origin, dialect: Dialect) -> Option<Expr> {
+    let operand = |word: &str, start: usize| {
+        let span = origin.span(start..start + word.len());
+        if is_plain_name(word) && (dialect == Dialect::Cueline || word.starts_with('$')) {
+            return Some(Expr::variable(word, span));
+        }
+        let is_number = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+        is_number.then(|| Expr::literal(Value::from_word(word), span))
+    };
+    let Some((left, rest)) = text.split_once(' ') else { return operand(text, 0) };
+    let (sign, right) = rest.split_once(' ')?;
+    let is_sign = matches!(sign, "==" | "!=" | "<=" | ">=" | "<" | ">" | "+" | "-" | "*");
+    let operator = dialect.operator(sign).filter(|_| is_sign)?;
+    let (left, right) = (operand(left, 0)?, operand(right, text.len() - right.len())?);
+    Some(Expr::binary(dialect.precision(), left, operator, right))
+}
+
+fn by_grammar(
+    text: &str,
+    origin: Origin,
+    dialect: Dialect,
+    report: &mut Report<'_>,
+) -> Option<Expr> {
     if bracket_depth(text) > limits::DEPTH {
+        let whole = origin.span(0..text.len());
         report.error(Code::Limit, whole, limits::too_deep("the expression is"));
         return None;
     }
@@ -375,4 +396,34 @@ fn unescape(quoted: &str) -> String {
         });
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::base::scan::testing::{config, text_of};
+    use crate::base::source::Source;
+
+    const OPERANDS: &[&str] = &["$gold", "gold", "not", "true", "$a", "1", "07", ".", "é", " "];
+    const SIGNS: &[&str] = &["==", "!=", "<=", ">=", "<", ">", "+", "-", "*", "=", "and"];
+
+    proptest! {
+        #![proptest_config(config())]
+
+        #[test]
+        fn plain_words_are_what_the_grammar_says(left in text_of(OPERANDS, 2), sign in text_of(SIGNS, 1), right in text_of(OPERANDS, 2)) {
+            for text in [format!("{left} {sign} {right}"), left] {
+                let source = Source::new("", text);
+                for dialect in [Dialect::Cueline, Dialect::Yarn] {
+                    let Some(quick) = of_plain_words(source.text(), Origin::At(0), dialect) else { continue };
+                    let mut report = Report::new(&source);
+                    let full = by_grammar(source.text(), Origin::At(0), dialect, &mut report);
+                    prop_assert_eq!(format!("{:?}", Some(quick)), format!("{full:?}"));
+                    prop_assert_eq!(report.found, []);
+                }
+            }
+        }
+    }
 }

@@ -1,10 +1,12 @@
 //! Fills a template in, and turns its tags into runs and beats.
 
+use smallvec::{SmallVec, smallvec};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::meaning::{BUILT_IN, Custom, FALLBACK_RATE};
 use super::pick::alternatives;
 use super::template::Spelling;
+use super::words::plain_name;
 use super::{
     Beat, BeatKind, Form, Hole, Meaning, Numbers, Part, Picker, RichText, Ruby, Run, Selector,
     Style, Tag, TagPart, Tags, Template, Turn, ValueRules, parse_value,
@@ -13,6 +15,9 @@ use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::value::{Fields, Name, Value};
 use crate::model::expr::dotnet_text;
+
+/// What one tag does. Only an alias does several things.
+type Meanings = SmallVec<[Meaning; 1]>;
 
 /// A template with its values in.
 #[derive(Debug, Default)]
@@ -37,7 +42,7 @@ pub(crate) struct Filler<'a> {
     picks: u32,
     /// Until it is whole, its runs and beats count bytes and not graphemes.
     filled: Filled,
-    open: Vec<(Name, Vec<Meaning>)>,
+    open: SmallVec<[(Name, Meanings); 1]>,
     style: Style,
     /// The byte at which the open ruby starts, and its reading.
     ruby: Option<(usize, String)>,
@@ -45,6 +50,7 @@ pub(crate) struct Filler<'a> {
     is_after_speaker: bool,
 }
 
+#[inline(always)]
 pub(super) fn plain(text: &str) -> RichText {
     let run = Run { graphemes: 0..text.len(), style: Style::default() };
     let runs = if text.is_empty() { Vec::new() } else { vec![run] };
@@ -53,18 +59,26 @@ pub(super) fn plain(text: &str) -> RichText {
     text
 }
 
+/// The speaker and the prefix of a line that starts with a name in plain words.
+#[inline(always)]
+fn named_speaker(written: &str, separator: &str) -> Option<(Name, Name)> {
+    let (name, mut prefix) = (plain_name(written)?, Name::from(written));
+    let name = if name.len() == written.len() { prefix.clone() } else { name.into() };
+    prefix.push_str(separator);
+    Some((name, prefix))
+}
+
 impl Filled {
     /// What a [`Filler`] would make of a template that has only words, and perhaps a speaker.
+    #[inline(always)]
     pub(crate) fn of_words(template: &Template, splits_speaker: bool) -> Option<Self> {
         let (speaker, words) = match &*template.parts {
-            [] => return Some(Self::default()),
-            [Part::Text(words)] => (None, words),
+            [] => (None, ""),
+            [Part::Text(words)] => (None, words.as_str()),
             [Part::Text(name), Part::Speaker(separator, None), Part::Text(words)]
                 if splits_speaker =>
             {
-                let mut prefix = Name::from(name.as_str());
-                prefix.push_str(separator);
-                (Some((name.trim().into(), prefix)), words)
+                (Some(named_speaker(name, separator)?), words.as_str())
             }
             _ => return None,
         };
@@ -73,6 +87,7 @@ impl Filled {
 }
 
 impl<'a> Filler<'a> {
+    #[inline]
     pub(crate) fn new(tags: &'a Tags, locale: &'a str) -> Self {
         Self {
             tags,
@@ -83,13 +98,14 @@ impl<'a> Filler<'a> {
             is_forced: false,
             picks: 0,
             filled: Filled::default(),
-            open: Vec::new(),
+            open: SmallVec::new(),
             style: Style::default(),
             ruby: None,
             is_after_speaker: false,
         }
     }
 
+    #[inline(always)]
     pub(crate) fn fill(
         mut self,
         template: &Template,
@@ -99,7 +115,15 @@ impl<'a> Filler<'a> {
         const HOLE_BYTES: usize = 8;
         let bytes = |part: &Part| if let Part::Text(text) = part { text.len() } else { HOLE_BYTES };
         self.filled.text.plain.reserve(template.parts.iter().map(bytes).sum());
-        self.parts(&template.parts, self.turn, value);
+        let mut parts = &*template.parts;
+        // The usual way to name a speaker needs none of their letters written first.
+        if self.splits_speaker
+            && let [Part::Text(name), Part::Speaker(separator, None), words @ ..] = parts
+            && let Some(speaker) = named_speaker(name, separator)
+        {
+            (self.filled.speaker, self.is_after_speaker, parts) = (Some(speaker), true, words);
+        }
+        self.parts(parts, self.turn, value);
         self.end_ruby();
         count_in_graphemes(&mut self.filled.text);
         self.filled
@@ -271,12 +295,12 @@ impl<'a> Filler<'a> {
         }
         let (form, meanings) = match custom {
             Some(Custom::Marker) => {
-                (Form::Point, vec![Meaning::Marker(Tag::new(&tag.name, properties))])
+                (Form::Point, smallvec![Meaning::Marker(Tag::new(&tag.name, properties))])
             }
             Some(Custom::Effect) if tag.form == Form::Open => {
-                (tag.form, vec![Meaning::Effect(Tag::new(&tag.name, properties))])
+                (tag.form, smallvec![Meaning::Effect(Tag::new(&tag.name, properties))])
             }
-            Some(Custom::Alias(meanings)) => (tag.form, meanings.clone()),
+            Some(Custom::Alias(meanings)) => (tag.form, meanings.iter().cloned().collect()),
             _ => (tag.form, self.built_in(tag, properties).into_iter().collect()),
         };
         meanings.iter().for_each(|meaning| self.act(meaning, tag));
@@ -337,7 +361,7 @@ impl<'a> Filler<'a> {
 
 /// Turns the bytes that runs, beats and ruby count into graphemes. A tag inside a grapheme takes effect after it.
 fn count_in_graphemes(RichText { plain, starts, runs, beats, ruby, .. }: &mut RichText) {
-    if plain.bytes().fold(true, |is_plain, byte| is_plain & byte.is_ascii() & (byte != b'\r')) {
+    if plain.is_ascii() && memchr::memchr(b'\r', plain.as_bytes()).is_none() {
         return;
     }
     *starts = plain.grapheme_indices(true).map(|(start, _)| start as u32).collect();

@@ -51,10 +51,12 @@ impl Meaning {
     /// The meaning of a tag with these properties, or why it has none.
     pub(crate) fn of(form: Form, name: &Name, properties: Fields) -> Result<Self, String> {
         let own = properties.get(name).map(Value::to_string);
+        let is_lowercase = !name.bytes().any(|byte| byte.is_ascii_uppercase());
+        let lowercase = if is_lowercase { name.clone() } else { name.to_ascii_lowercase() };
         let value = |example: &str| {
             own.as_deref().ok_or_else(|| format!("`{name}` needs a value, as in `{example}`"))
         };
-        Ok(match (form, name.to_ascii_lowercase().as_str()) {
+        Ok(match (form, lowercase.as_str()) {
             (Form::Open, "b" | "bold") => Self::Bold,
             (Form::Open, "i" | "italic") => Self::Italic,
             (Form::Open, "u") => Self::Underline,

@@ -7,6 +7,7 @@ mod pick;
 mod plural;
 mod rich;
 mod ruby;
+pub(crate) mod simple;
 mod standalone;
 mod template;
 mod values;

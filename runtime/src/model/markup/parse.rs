@@ -1,11 +1,13 @@
 //! Parses the markup of compact and canonical scripts, and the angle tags of any format.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use pest::Parser;
 use pest::iterators::Pair;
 
 use super::meaning::{BUILT_IN, EFFECTS, stands_alone};
+use super::simple::{self, SimplePiece, SimplePieces};
 use super::template::Spelling;
 use super::{Form, Hole, Meaning, Order, Part, Picker, Selector, TagPart, Template, ruby};
 use crate::base::diagnostic::{Code, Origin, Report, Severity, closest};
@@ -26,7 +28,42 @@ pub(crate) fn parse(
     severity: Severity,
     report: &mut Report<'_>,
 ) -> Template {
-    parse_halves(split_at_markup(text), origin, severity, report)
+    let halves @ (_, rest) = split_at_markup(text);
+    match simple::split(rest, is_simple_name).filter(|_| !rest.is_empty()) {
+        Some(pieces) => of_simple_pieces(halves, &pieces, origin, report),
+        None => parse_halves(halves, origin, severity, report),
+    }
+}
+
+fn is_simple_name(name: &str) -> bool {
+    matches!(name, "b" | "i" | "u" | "s") || EFFECTS.contains(&name)
+}
+
+/// The template of a text whose first half has no markup, and whose second has these pieces.
+fn of_simple_pieces(
+    (words, rest): (&str, &str),
+    pieces: &SimplePieces<'_>,
+    origin: Origin,
+    report: &mut Report<'_>,
+) -> Template {
+    let (source, origin) = (report.source, origin.skip(words.len()));
+    let mut reader = Reader { origin, report, closed: HashMap::new() };
+    let mut parts = Vec::with_capacity(1 + pieces.len());
+    Part::push_text(&mut parts, source.keep(words));
+    for (piece, bytes) in pieces.iter().cloned() {
+        match piece {
+            SimplePiece::Tag(form, name) => {
+                parts.push(TagPart::new(form, name, origin.span(bytes)).into());
+            }
+            SimplePiece::Hole if let Some(expr) = reader.expression_in(rest, bytes.clone()) => {
+                Part::push_hole(&mut parts, expr);
+            }
+            SimplePiece::Hole | SimplePiece::Words => {
+                Part::push_text(&mut parts, source.keep(&rest[bytes]));
+            }
+        }
+    }
+    parts.into()
 }
 
 /// Parses a text whose first half has no markup. As a shortcut, the grammar sees only the second.
@@ -170,10 +207,13 @@ impl Reader<'_, '_> {
     }
 
     fn expression(&mut self, hole: &Pair<'_, Rule>) -> Option<Expr> {
-        let (written, known) = (hole.as_str(), self.report.found.len());
-        let origin = self.origin.skip(hole.as_span().start() + 1);
-        let parsed =
-            expr::parse(&written[1..written.len() - 1], origin, Dialect::Cueline, self.report);
+        self.expression_in(hole.get_input(), hole.as_span().start()..hole.as_span().end())
+    }
+
+    /// The expression between the braces at each end of some bytes of `text`.
+    fn expression_in(&mut self, text: &str, Range { start, end }: Range<usize>) -> Option<Expr> {
+        let (origin, known) = (self.origin.skip(start + 1), self.report.found.len());
+        let parsed = expr::parse(&text[start + 1..end - 1], origin, Dialect::Cueline, self.report);
         for problem in
             self.report.found[known..].iter_mut().filter(|problem| problem.code == Code::Syntax)
         {
@@ -408,8 +448,43 @@ mod tests {
     use super::*;
     use crate::base::scan::testing::{MARKUP, config, text_of};
 
+    const SIMPLE: &[&str] = &[
+        " ",
+        "Ida",
+        "é",
+        ":",
+        "|",
+        "]",
+        "}",
+        "'",
+        "[b]",
+        "[/b]",
+        "[b]so[/b]",
+        "[wave]",
+        "[/wave]",
+        "[s][/s]",
+        "{gold}",
+        "{1 + 2}",
+        "{}",
+        "{'}'}",
+        "{once: a}",
+        "{a ? 1 : 2}",
+    ];
+
     proptest! {
         #![proptest_config(config())]
+
+        #[test]
+        fn simple_pieces_are_what_the_grammar_says(text in prop_oneof![text_of(SIMPLE, 6), text_of(MARKUP, 4)]) {
+            let source = Source::new("", text + ".");
+            let (mut quick, mut full) = (Report::new(&source), Report::new(&source));
+            let templates = [
+                parse(source.text(), Origin::At(0), Severity::Warning, &mut quick),
+                parse_halves(("", source.text()), Origin::At(0), Severity::Warning, &mut full),
+            ];
+            prop_assert_eq!(format!("{:?}", templates[0]), format!("{:?}", templates[1]));
+            prop_assert_eq!(quick.found, full.found);
+        }
 
         #[test]
         fn leading_words_are_what_the_grammar_says(text in text_of(MARKUP, 8)) {

@@ -7,6 +7,7 @@ use super::template::Spelling;
 use super::{Form, Hole, MarkupIn, Numbers, Part, RichText, Tags, Template, ValueRules};
 use crate::base::limits;
 use crate::base::value::Value;
+use crate::model::expr::Expr;
 
 /// A template whose tags only style its words.
 #[derive(Clone, Copy)]
@@ -18,6 +19,7 @@ pub(crate) struct PlainTemplate<'a> {
 
 impl Template {
     /// `None` if it needs a `Filler`. `is_line` says whether a speaker is taken out of the text.
+    #[inline(always)]
     pub(crate) fn plain(
         &self,
         is_line: bool,
@@ -26,9 +28,11 @@ impl Template {
     ) -> Option<PlainTemplate<'_>> {
         let (speaker, parts) = match &*self.parts {
             [Part::Text(name), Part::Speaker(_, None), words @ ..]
-                if is_line && !name.contains(RichText::SPRITE) && !is_padded(words) =>
+                if is_line
+                    && !is_padded(words)
+                    && let Some(name) = plain_name(name) =>
             {
-                (Some(name.trim()), words)
+                (Some(name), words)
             }
             all => (None, all),
         };
@@ -49,7 +53,17 @@ impl Template {
     }
 }
 
+/// A speaker's name without the spaces round it. `None` if it has a sprite.
+#[inline]
+pub(super) fn plain_name(name: &str) -> Option<&str> {
+    if name.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Some(name);
+    }
+    (!name.contains(RichText::SPRITE)).then(|| name.trim())
+}
+
 /// Whether the words after a speaker may start with spaces that belong to the speaker's prefix.
+#[inline]
 fn is_padded(words: &[Part]) -> bool {
     match words.first() {
         Some(Part::Text(text)) => text.starts_with(char::is_whitespace),
@@ -72,14 +86,14 @@ impl<'a> PlainTemplate<'a> {
     pub(crate) fn write(
         self,
         text: &mut String,
-        mut value: impl FnMut(&Hole) -> Value,
+        mut value: impl FnMut(&Expr) -> Value,
     ) -> Option<&'a Hole> {
         let start = text.len();
         for part in self.parts {
             match part {
                 Part::Text(words) => text.push_str(words),
                 Part::Hole(hole) if text.len() - start > limits::STRING_BYTES => return Some(hole),
-                Part::Hole(hole) => match value(hole) {
+                Part::Hole(hole) => match value(&hole.expr) {
                     Value::Text(words) => text.push_str(&words),
                     other => text.push_str(&other.readable()),
                 },

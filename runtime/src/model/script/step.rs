@@ -1,7 +1,5 @@
 //! The steps that a node is made of.
 
-use std::sync::LazyLock;
-
 use super::Word;
 use super::{Body, Branch, Foreign, Fork, Gate, Logic, Named, Rule, Text};
 use crate::base::source::Span;
@@ -80,8 +78,23 @@ impl LineStep {
     }
 
     pub(crate) fn hints(&self) -> &Hints {
-        static NONE: LazyLock<Hints> = LazyLock::new(Hints::default);
+        static NONE: Hints = Hints {
+            listener: None,
+            expression: None,
+            view: None,
+            voice: None,
+            speed: None,
+            auto_advance: None,
+            meta: Fields::NONE,
+            actions: Vec::new(),
+            sequence: None,
+            is_optional: false,
+        };
         self.hints.as_deref().unwrap_or(&NONE)
+    }
+
+    pub(crate) fn has_actions(&self) -> bool {
+        self.hints.as_ref().is_some_and(|hints| !hints.actions.is_empty())
     }
 
     pub(crate) fn hints_mut(&mut self) -> &mut Hints {

@@ -16,7 +16,8 @@ impl Conversation {
     pub(crate) fn input(&mut self, input: &Input, playback: &mut Playback<'_>) {
         self.rush = 0;
         playback.host.services.must_stop = false;
-        if self.try_input(input, &mut playback.at(self.runner.at)).is_none() {
+        playback.move_to(self.runner.at);
+        if self.try_input(input, playback).is_none() {
             log::debug!("ignored {input:?}: it means nothing to the conversation now");
         }
         self.stop_if_failed(playback);
@@ -116,7 +117,7 @@ impl Conversation {
     /// Notes for a transcript that the open menu or question is answered. `values` are its prompt's.
     fn note_reply(&mut self, values: Memo, kind: SaidKind, playback: &Playback<'_>) {
         let previous = self.previous.as_ref().map(|shown| shown.line.clone());
-        self.said.push(Said {
+        self.said.push_back(Said {
             at: self.runner.at,
             values,
             kind,

@@ -11,6 +11,7 @@ mod shown;
 mod speaking;
 mod view;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use choosing::Choosing;
@@ -35,7 +36,7 @@ use crate::model::controls::{Controls, ConversationId, Stage};
 use crate::model::cue::Cue;
 use crate::model::event::EventKind;
 use crate::model::line::Question;
-use crate::model::script::{Ask, Hints};
+use crate::model::script::{Ask, LineStep};
 use crate::play::playback::Playback;
 use crate::play::reveal::Pace;
 use crate::play::runner::{Candidate, Halt, Runner};
@@ -56,7 +57,7 @@ pub(crate) struct Conversation {
     /// The line before, which stays on screen above a menu or through a blocking command.
     previous: Option<Shown>,
     /// What it is done with, until the director has offered that to the transcripts.
-    pub(crate) said: Vec<Said>,
+    pub(crate) said: VecDeque<Said>,
     skipping: Option<Skip>,
     /// What must happen before anything else does.
     pending: Vec<resume::Pending>,
@@ -123,7 +124,7 @@ impl Conversation {
             script: Name::new(),
             activity: Activity::Running,
             previous: None,
-            said: Vec::new(),
+            said: VecDeque::new(),
             skipping: None,
             pending,
             rush: 0,
@@ -141,6 +142,10 @@ impl Conversation {
         self.pending.iter().any(|work| matches!(work, resume::Pending::Announce))
     }
 
+    pub(crate) fn has_pending(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
     pub(crate) fn is_over(&self) -> bool {
         matches!(self.activity, Activity::Over)
     }
@@ -154,7 +159,7 @@ impl Conversation {
     ) -> Option<Micros> {
         self.stop_if_failed(playback);
         while !playback.is_halted() {
-            let playback = &mut playback.at(self.runner.at);
+            playback.move_to(self.runner.at);
             let (flow, weight) =
                 crate::base::effort::weigh(|| self.step(controls, paginator, playback));
             self.rush += weight.min(limits::SILENT_STEPS.saturating_sub(self.rush));
@@ -265,7 +270,7 @@ impl Conversation {
     fn run(&mut self, paginator: &mut dyn Paginator, playback: &mut Playback<'_>) {
         let story = playback.host.story;
         let halt = playback.run(&mut self.runner);
-        let playback = &mut playback.at(self.runner.at);
+        playback.move_to(self.runner.at);
         self.passed = Some(self.runner.at);
         match halt {
             Halt::Line(_) | Halt::Menu(..)
@@ -283,7 +288,7 @@ impl Conversation {
                 ));
                 self.finish(EventKind::Stopped, playback);
             }
-            Halt::Line(step) => self.begin_line(step.hints(), paginator, playback),
+            Halt::Line(step) => self.begin_line(step, paginator, playback),
             Halt::Command(command) => {
                 let blocking = playback.host.act(
                     self.runner.at,
@@ -306,7 +311,7 @@ impl Conversation {
             Halt::End => self.finish(EventKind::Ended, playback),
             Halt::Failed => self.stop_if_failed(playback),
             Halt::Stuck(why) => {
-                playback.host.report(why);
+                playback.host.report(*why);
                 self.finish(EventKind::Stopped, playback);
             }
         }
@@ -314,18 +319,18 @@ impl Conversation {
 
     fn begin_line(
         &mut self,
-        hints: &Hints,
+        step: &LineStep,
         paginator: &mut dyn Paginator,
         playback: &mut Playback<'_>,
     ) {
+        let hints = step.hints();
         fix_if_marked(&hints.meta, playback);
         let mark = playback.host.mark();
         let placement = &mut Placement { stage: self.id.stage, cast: &self.cast, paginator };
-        let shown = Shown::new(self.runner.at, Memo::default(), placement, playback);
-        let Some(shown) = shown.filter(|shown| !(hints.is_optional && shown.line.text.is_empty()))
-        else {
+        let shown = Shown::of(self.runner.at, step, Memo::default(), placement, playback);
+        if hints.is_optional && shown.line.text.is_empty() {
             return self.runner.pass(playback.host.story);
-        };
+        }
         self.skipping.take_if(|skip| *skip == Skip::SeenLines && !shown.line.was_seen);
         // Skipping round a loop of lines stops on one, where playing it would not stop at all.
         self.skipping.take_if(|_| self.rush >= limits::SKIPPED_LINES);
@@ -341,7 +346,7 @@ impl Conversation {
         let visit = self.arrive(mark, Opening::Fresh, playback);
         let speaking = Speaking::begin(shown, attention, visit, None, playback);
         self.history.said += usize::from(speaking.is_visible());
-        self.activity = Activity::Speaking(Box::new(speaking));
+        self.activity = Activity::Speaking(speaking);
     }
 
     fn end_line(&mut self, playback: &mut Playback<'_>) {
@@ -350,14 +355,16 @@ impl Conversation {
             std::mem::replace(&mut self.activity, Activity::Running)
         {
             let Shown { at, line, memo, .. } = self.previous.insert(speaking.shown);
-            let (values, kind) = (memo.clone(), SaidKind::Line(line.clone()));
-            self.said.push(Said {
-                at: *at,
-                values,
-                kind,
-                previous: None,
-                mark: playback.host.next_mark(),
-            });
+            // Stepping has no presenter, and so no transcript.
+            if !playback.is_instant() {
+                self.said.push_back(Said {
+                    at: *at,
+                    values: memo.clone(),
+                    kind: SaidKind::Line(line.clone()),
+                    previous: None,
+                    mark: playback.host.next_mark(),
+                });
+            }
         }
         self.runner.pass(playback.host.story);
     }

@@ -369,13 +369,13 @@ impl Conversation {
                 };
                 let visit = self.arrive(mark, opening, playback);
                 self.history.said += usize::from(!progress.is_left);
-                self.activity = Activity::Speaking(Box::new(Speaking::begin(
+                self.activity = Activity::Speaking(Speaking::begin(
                     shown,
                     attention,
                     visit,
                     Some(progress),
                     playback,
-                )));
+                ));
             }
         }
     }

@@ -26,14 +26,25 @@ impl Shown {
     /// The line at `at`, with none of it revealed. `None` if there is no line to show there.
     pub(super) fn new(
         at: Position,
-        mut memo: Memo,
+        memo: Memo,
         placement: &mut Placement<'_>,
         playback: &mut Playback<'_>,
     ) -> Option<Self> {
-        let step = step_at(at, playback)?;
+        Some(Self::of(at, step_at(at, playback)?, memo, placement, playback))
+    }
+
+    /// The line `step`, which is at `at`, with none of it revealed.
+    #[inline(always)]
+    pub(super) fn of(
+        at: Position,
+        step: &LineStep,
+        mut memo: Memo,
+        placement: &mut Placement<'_>,
+        playback: &mut Playback<'_>,
+    ) -> Self {
         let line = Arc::new(playback.wording().line(at, step, placement.cast, &mut memo));
         let reveal = plan(&line, step, placement, playback);
-        Some(Self { at, line, reveal, memo })
+        Self { at, line, reveal, memo }
     }
 
     /// Reads the line again and lays it out again. Returns whether its content changed.
@@ -58,6 +69,7 @@ impl Shown {
     }
 }
 
+#[inline(always)]
 fn plan(
     line: &Arc<Line>,
     step: &LineStep,
@@ -66,5 +78,10 @@ fn plan(
 ) -> Reveal {
     let mut breaks = placement.paginator.breaks(placement.stage, line);
     breaks.sort_unstable();
-    Reveal::paged(&line.text, playback.pace(), step.hints().speed.unwrap_or(1.0), &breaks)
+    let speed = step.hints().speed.unwrap_or(1.0);
+    let mut reveal = Reveal::paged(&line.text, playback.pace(), speed, &breaks);
+    if !playback.is_instant() {
+        reveal.reserve();
+    }
+    reveal
 }

@@ -124,13 +124,14 @@ fn keyed_actions(step: &LineStep) -> impl Iterator<Item = (Key, Timing, &Action)
 
 impl Speaking {
     /// Begins a line, or takes one up again from `progress`.
+    #[inline(always)]
     pub(super) fn begin(
         shown: Shown,
         attention: Attention,
         visit: Visit,
         progress: Option<LineProgress>,
         playback: &mut Playback<'_>,
-    ) -> Self {
+    ) -> Box<Self> {
         let seed = progress
             .as_ref()
             .map_or(playback.host.state().rng.get_seed(), |progress| progress.seed);
@@ -141,7 +142,7 @@ impl Speaking {
         };
         let is_resumed = progress.is_some();
         let fired = progress.map(|progress| progress.fired).unwrap_or_default();
-        let speaking = Self {
+        let speaking = Box::new(Self {
             shown,
             part: Part::Showing,
             attention,
@@ -151,7 +152,7 @@ impl Speaking {
             fired,
             blocked: None,
             idle: None,
-        };
+        });
         if speaking.is_visible() {
             playback.host.emit(EventKind::Line(speaking.shown.line.clone()));
         } else if !is_resumed {
@@ -248,18 +249,36 @@ impl Speaking {
         }
     }
 
-    /// Takes one step that needs no time. `None` when the line is over.
+    /// Goes through the parts that need no time, as far as a command. `None` when the line is over.
     pub(super) fn step(&mut self, controls: Controls, playback: &mut Playback<'_>) -> Option<Flow> {
         let step = step_at(self.shown.at, playback)?;
+        loop {
+            let part = self.part;
+            let flow = self.step_part(step, controls, playback)?;
+            if self.part == part || playback.host.services.must_stop || playback.is_halted() {
+                return Some(flow);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn step_part(
+        &mut self,
+        step: &LineStep,
+        controls: Controls,
+        playback: &mut Playback<'_>,
+    ) -> Option<Flow> {
         let is_reading = self.attention == Attention::Reading;
         if is_reading {
             self.sequencer.settle(playback);
         } else {
             self.sequencer.skip(playback);
         }
-        self.blocked.take_if(|blocking| playback.is_over(blocking.wait));
         if let Some(blocking) = &self.blocked {
-            return Some(self.rest(blocking.wait.due()));
+            if !playback.is_over(blocking.wait) {
+                return Some(self.rest(blocking.wait.due()));
+            }
+            self.blocked = None;
         }
         let part = self.part;
         self.part = match part {
@@ -300,6 +319,7 @@ impl Speaking {
         Some(Flow::Moved)
     }
 
+    #[inline(always)]
     fn announce(&self, event: EventKind, next: Part, playback: &mut Playback<'_>) -> Part {
         if self.is_visible() {
             playback.host.emit(event);
@@ -310,14 +330,16 @@ impl Speaking {
     }
 
     fn rest(&self, due: Option<Micros>) -> Flow {
-        Flow::Resting(due.into_iter().chain(self.sequencer.due()).min())
+        Flow::Resting(Micros::sooner(due, self.sequencer.due()))
     }
 
     /// Fires the next action of this timing, if one is left.
+    #[inline(always)]
     fn fire(&mut self, step: &LineStep, now: Timing, playback: &mut Playback<'_>) -> bool {
-        if step.hints().actions.is_empty() {
-            return false;
-        }
+        step.has_actions() && self.fire_next(step, now, playback)
+    }
+
+    fn fire_next(&mut self, step: &LineStep, now: Timing, playback: &mut Playback<'_>) -> bool {
         let next = keyed_actions(step)
             .find(|(key, timing, _)| *timing == now && !self.fired.contains(key));
         let Some((key, _, action)) = next else { return false };
@@ -375,11 +397,13 @@ impl Speaking {
         playback: &mut Playback<'_>,
     ) -> Option<Micros> {
         let idle = self.idle.take().unwrap_or_default();
+        if playback.is_instant() || self.visit == Visit::Again {
+            return None;
+        }
         let is_players = controls.focused && !controls.hidden && !self.shown.line.text.is_empty();
         let is_forced = playback.settings.lines_force_advance || !is_players;
         let own = step.hints().auto_advance.filter(|_| is_forced);
         let (delay, waits_for_cues) = match (own, controls.auto_advance) {
-            _ if playback.is_instant() || self.visit == Visit::Again => return None,
             (Some(delay), _) => (delay, self.sequencer.is_authored),
             (None, AutoAdvance::After(delay)) => (delay.into(), self.sequencer.is_authored),
             (None, AutoAdvance::WhenFinished) => (Micros::ZERO, true),
@@ -426,8 +450,9 @@ fn sequence(shown: &Shown, playback: &mut Playback<'_>) -> Sequencer {
             }
         });
     sequencer.is_authored = authored.is_some();
-    match (authored, playback.settings.default_sequence.clone()) {
-        (Some(cues), _) | (None, DefaultSequence::Cues(cues)) => sequencer.add(cues),
+    match (authored, &playback.settings.default_sequence) {
+        (Some(cues), _) => sequencer.add(cues),
+        (None, DefaultSequence::Cues(cues)) => sequencer.add(cues.iter().cloned()),
         (None, DefaultSequence::ReadingTime) => sequencer.reading = line_end,
         #[cfg(feature = "rhai")]
         (None, DefaultSequence::Rhai(sequence)) => {

@@ -72,7 +72,7 @@ impl Slot {
 #[derive(Debug)]
 pub(super) enum Order {
     Input(Input),
-    Schedule(Cue),
+    Schedule(Box<Cue>),
 }
 
 /// An order, with what it was aimed at.
@@ -229,18 +229,20 @@ impl Core {
         // Say what has happened since the last update.
         self.switch_locale_if_read();
         self.catch_up(tempo, game);
-        self.restage(game);
+        if self.restage.is_some() {
+            self.restage(game);
+        }
         self.open_journal();
         // Do what needs no time, then each queued order and what follows from it.
         let mut due = self.settle(tempo, paginator, game);
-        while !self.playback(tempo, game).0.is_halted()
+        while !tempo.is_halted(&self.services.outbox)
             && let Some(queued) = self.orders.pop_front()
         {
             self.obey(queued, tempo, game);
             due = self.settle(tempo, paginator, game);
         }
         // Let time pass, stopping at each moment when something happens in any conversation.
-        let mut left = self.clock.advance(elapsed);
+        let mut left = if elapsed.is_zero() { Micros::ZERO } else { self.clock.advance(elapsed) };
         while !left.is_zero() {
             let slice = due.map_or(left, |due| due.clamp(Micros(1), left));
             let running = self.stages.values_mut().filter(|slot| slot.controls.is_running());
@@ -302,17 +304,21 @@ impl Core {
         paginator: &mut dyn Paginator,
         game: &mut dyn Any,
     ) -> Option<Micros> {
-        let mut transcripts = std::mem::take(&mut self.transcripts);
-        let (mut playback, stages) = self.playback(tempo, game);
+        let Self { project, services, settings, text, stages, transcripts, .. } = self;
+        services.on_failure = settings.on_failure;
         loop {
-            let (finished, mut soonest) = (playback.host.services.finished.len(), None);
+            let (finished, mut soonest) = (services.finished.len(), None);
             for slot in stages.values_mut() {
                 let Some(conversation) = &mut slot.conversation else { continue };
                 let id = conversation.id;
                 let pace = conversation.pace;
-                let playback = &mut Playback { own_pace: pace.as_ref(), ..playback.of(id) };
+                let host = Host::new(project.story(), services, game).of(id);
+                let playback =
+                    &mut Playback { host, settings, text, tempo, own_pace: pace.as_ref() };
                 playback.host.services.must_stop = false;
-                conversation.do_pending(paginator, playback);
+                if conversation.has_pending() {
+                    conversation.do_pending(paginator, playback);
+                }
                 if std::mem::replace(&mut slot.told, slot.controls) != slot.controls {
                     playback.host.emit(EventKind::ControlsChanged(slot.controls));
                 }
@@ -320,20 +326,19 @@ impl Core {
                 if let Some(mark) = conversation.went_back.take() {
                     transcripts.go_back(mark);
                 }
-                for said in conversation.said.drain(..) {
+                while let Some(said) = conversation.said.pop_front() {
                     if let Some(name) = paginator.transcript(id.stage, said.heading()) {
                         transcripts.add(name, said, playback.host.story);
                     }
                 }
-                soonest =
-                    soonest.into_iter().chain(due.filter(|_| slot.controls.is_running())).min();
-                if slot.conversation.take_if(|conversation| conversation.is_over()).is_some() {
+                soonest = Micros::sooner(soonest, due.filter(|_| slot.controls.is_running()));
+                if conversation.is_over() {
+                    slot.conversation = None;
                     playback.host.services.handlers.unbind(id);
                 }
             }
             // One conversation may have finished a ticket that an earlier one waits for.
-            if playback.host.services.finished.len() == finished {
-                self.transcripts = transcripts;
+            if services.finished.len() == finished {
                 return soonest;
             }
         }
@@ -353,7 +358,7 @@ impl Core {
             .get_mut(&id.stage)
             .map(|slot| (slot.controls, slot.conversation.as_mut().filter(|it| it.id == id)));
         match (slot, queued.order) {
-            (Some((_, Some(conversation))), Order::Schedule(cue)) => conversation.schedule(cue),
+            (Some((_, Some(conversation))), Order::Schedule(cue)) => conversation.schedule(*cue),
             (Some((controls, Some(conversation))), Order::Input(input))
                 if controls.is_running() =>
             {

@@ -350,7 +350,7 @@ impl<G: Any> Director<G> {
 
     /// Adds a cue to the sequence of the line on a stage, at the next update.
     pub fn schedule(&mut self, stage: Stage, cue: Cue) {
-        self.core.queue(stage, Order::Schedule(cue));
+        self.core.queue(stage, Order::Schedule(Box::new(cue)));
     }
 
     /// Ends a command or cue that lasts [until it is finished](crate::Life::UntilFinished).

@@ -1,11 +1,13 @@
 //! The typewriter's clock: when each grapheme of a line appears, and what happens in between.
 
+mod appearances;
 mod plan;
 
 use std::ops::Range;
 use std::time::Duration;
 
-use plan::{Step, plan};
+use appearances::Appearances;
+use plan::{Step, Steps, plan};
 
 use crate::base::time::{Clock, Micros};
 use crate::model::command::Mode;
@@ -78,7 +80,7 @@ const NORMAL_SPEED: u64 = 100;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Reveal {
-    steps: Vec<Step>,
+    steps: Steps,
     next: usize,
     /// Time spent on the next step, times the speed.
     progress: u64,
@@ -86,8 +88,7 @@ pub struct Reveal {
     status: Status,
     frames: Clock,
     now: Micros,
-    /// When each grapheme so far appeared.
-    appeared: Vec<Micros>,
+    appeared: Appearances,
     page: Range<usize>,
     len: usize,
 }
@@ -95,10 +96,18 @@ pub struct Reveal {
 impl Reveal {
     /// A reveal of `text` that has not begun.
     pub fn new(text: &RichText, pace: Pace) -> Self {
-        Self::paged(text, pace, 1.0, &[])
+        let mut reveal = Self::paged(text, pace, 1.0, &[]);
+        reveal.reserve();
+        reveal
+    }
+
+    /// Makes room, so that typing allocates nothing.
+    pub(crate) fn reserve(&mut self) {
+        self.appeared.reserve(self.len);
     }
 
     /// A reveal at a multiple of the pace, with a new page at each of the ascending `breaks`.
+    #[inline]
     pub(crate) fn paged(text: &RichText, pace: Pace, speed: f32, breaks: &[usize]) -> Self {
         let mut reveal = Self {
             steps: plan(text, pace, speed, breaks),
@@ -108,7 +117,7 @@ impl Reveal {
             status: Status::Running,
             frames: Clock::default(),
             now: Micros::ZERO,
-            appeared: Vec::with_capacity(text.len()),
+            appeared: Appearances::default(),
             page: 0..0,
             len: text.len(),
         };
@@ -162,8 +171,9 @@ impl Reveal {
     }
 
     /// How long ago a grapheme appeared, if it has.
+    #[inline]
     pub fn age(&self, grapheme: usize) -> Option<Duration> {
-        self.appeared.get(grapheme).map(|appeared| (self.now - *appeared).into())
+        self.appeared.get(grapheme).map(|appeared| (self.now - appeared).into())
     }
 
     /// How long the text has been on screen.
@@ -209,7 +219,7 @@ impl Reveal {
         while !self.is_complete() {
             self.resume();
             self.complete(|event| {
-                if event != RevealEvent::Waiting {
+                if !matches!(event, RevealEvent::Waiting) {
                     report(event);
                 }
             });
@@ -250,7 +260,7 @@ impl Reveal {
             self.status = Status::Waiting;
         }
         (self.now, self.speed, self.progress) = (old.now, old.speed, old.progress);
-        self.appeared.iter_mut().zip(&old.appeared).for_each(|(new, old)| *new = *old);
+        self.appeared.copy_times(&old.appeared);
     }
 
     /// What the next step costs, and the speed at which time pays for it.
@@ -275,7 +285,7 @@ impl Reveal {
                 return report(RevealEvent::Waiting);
             }
             Some(Step::Ticks(ticks, _)) => {
-                self.appeared.resize(ticks.end.min(limit), self.now);
+                self.appeared.extend_to(ticks.end.min(limit), self.now);
                 if mode == Mode::Play {
                     report(RevealEvent::Tick(self.appeared.len() - 1));
                 }

@@ -3,9 +3,13 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use smallvec::SmallVec;
+
 use super::Pace;
 use crate::base::time::Micros;
 use crate::model::markup::{Beat, BeatKind, RichText, Run, Tag};
+
+pub(super) type Steps = SmallVec<[Step; 1]>;
 
 #[derive(Debug, Clone)]
 pub(super) enum Step {
@@ -27,8 +31,9 @@ impl From<&Beat> for Step {
     }
 }
 
-pub(super) fn plan(text: &RichText, pace: Pace, speed: f32, breaks: &[usize]) -> Vec<Step> {
-    let (mut steps, mut beats) = (Vec::new(), text.beats().iter().peekable());
+#[inline]
+pub(super) fn plan(text: &RichText, pace: Pace, speed: f32, breaks: &[usize]) -> Steps {
+    let (mut steps, mut beats) = (Steps::new(), text.beats().iter().peekable());
     let breathes = !(pace.sentence_pause.is_zero() && pace.clause_pause.is_zero());
     let hurry = if pace.speed > 0.0 { f64::from(pace.speed) } else { 1.0 };
     let each = |Run { style, .. }: &Run| {
@@ -39,11 +44,15 @@ pub(super) fn plan(text: &RichText, pace: Pace, speed: f32, breaks: &[usize]) ->
         if rate > 0.0 { Micros::from_seconds(rate.recip()) } else { Micros::ZERO }
     };
     if !breathes && breaks.is_empty() && text.beats().is_empty() {
-        return text
-            .runs()
-            .iter()
-            .map(|run| Step::Ticks(run.graphemes.clone(), each(run)))
-            .collect();
+        for run in text.runs() {
+            match (steps.last_mut(), each(run)) {
+                (Some(Step::Ticks(ticks, before)), each) if *before == each => {
+                    ticks.end = run.graphemes.end;
+                }
+                (_, each) => steps.push(Step::Ticks(run.graphemes.clone(), each)),
+            }
+        }
+        return steps;
     }
     let mut punctuation = Punctuation::None;
     for run in text.runs() {
@@ -54,7 +63,9 @@ pub(super) fn plan(text: &RichText, pace: Pace, speed: f32, breaks: &[usize]) ->
             let (passed, ahead) = breaks.split_at(breaks.partition_point(|at| *at <= start));
             if start > 0 && passed.last() == Some(&start) {
                 // One press passes both a wait and the page break at the same place.
-                steps.pop_if(|last| matches!(last, Step::Wait));
+                if let Some(Step::Wait) = steps.last() {
+                    steps.pop();
+                }
                 steps.push(Step::Page);
             }
             let is_held = steps[before..].iter().any(|step| !matches!(step, Step::Marker(_)));

@@ -2,6 +2,7 @@
 
 use ecow::EcoVec;
 use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use super::{Runner, Saliency};
 use crate::base::diagnostic::Code;
@@ -137,7 +138,7 @@ impl<'a> Expansion<'a> {
         host: &mut Host<'_>,
     ) -> Option<()> {
         let story = host.story;
-        let mut siblings = Vec::with_capacity(fork.branches.len());
+        let mut siblings = SmallVec::<[_; 4]>::with_capacity(fork.branches.len());
         for (index, branch) in fork.branches.iter().enumerate() {
             let branch = at.with(*branch);
             let Some((to, gate)) = follow(branch, story) else { continue };

@@ -14,7 +14,7 @@ use crate::base::limits;
 use crate::host::Host;
 use crate::model::command::Mode;
 use crate::model::script::{Action, Ask, Counting, LineStep, Once, Rule, Target};
-use crate::story::{Destination, NodeOp, OpKind, Position, Story};
+use crate::story::{Destination, NodeOp, Op, OpKind, Position, Story};
 
 /// A place in a story, with the calls that led there.
 #[derive(Debug, Clone, Default)]
@@ -42,7 +42,7 @@ pub(crate) enum Halt<'a> {
     Menu(Vec<Candidate>, u64),
     End,
     /// Play cannot go on.
-    Stuck(Diagnostic),
+    Stuck(Box<Diagnostic>),
     /// Logic has failed and been reported, and the game asks to stop on that.
     Failed,
 }
@@ -64,11 +64,21 @@ impl Runner {
                 );
                 let stuck =
                     host.story.diagnostic(Severity::Error, Code::SilentLoop, self.at, message);
-                return Halt::Stuck(
-                    stuck.with_help("this is part of a loop that has no line, menu or way out"),
-                );
+                let help = "this is part of a loop that has no line, menu or way out";
+                return Halt::Stuck(Box::new(stuck.with_help(help)));
             }
-            let (halt, weight) = crate::base::effort::weigh(|| self.step(saliency, host));
+            #[cfg(feature = "tools")]
+            if let Some(trail) = host.services.outbox.trail.as_mut().filter(|_| !self.is_at_group) {
+                trail.push(self.at);
+            }
+            let op = host.story.op(self.at);
+            // Most steps are lines, which run no logic.
+            if let OpKind::Line(line) = &op.kind
+                && !host.services.must_stop
+            {
+                return Halt::Line(line);
+            }
+            let (halt, weight) = crate::base::effort::weigh(|| self.step(op, saliency, host));
             self.silent = self.silent.saturating_add(weight).min(limits::SILENT_STEPS);
             if host.services.must_stop {
                 return Halt::Failed;
@@ -95,13 +105,14 @@ impl Runner {
         (self.at, self.carried) = (candidate.at, candidate.carried);
     }
 
-    fn step<'a>(&mut self, saliency: &Saliency, host: &mut Host<'a>) -> Option<Halt<'a>> {
+    #[inline(never)]
+    fn step<'a>(
+        &mut self,
+        op: &'a Op,
+        saliency: &Saliency,
+        host: &mut Host<'a>,
+    ) -> Option<Halt<'a>> {
         let story = host.story;
-        let op = story.op(self.at);
-        #[cfg(feature = "tools")]
-        if let Some(trail) = host.services.outbox.trail.as_mut().filter(|_| !self.is_at_group) {
-            trail.push(self.at);
-        }
         match &op.kind {
             OpKind::Enter(_) if self.is_at_group => return self.pick_member(saliency, host),
             OpKind::Enter(node) => self.enter(node, op.key, host),
@@ -128,12 +139,8 @@ impl Runner {
             OpKind::Call(_) if self.stack.len() >= limits::CALL_DEPTH => {
                 let message =
                     format!("calls are nested deeper than the limit of {}", limits::CALL_DEPTH);
-                return Some(Halt::Stuck(story.diagnostic(
-                    Severity::Error,
-                    Code::Limit,
-                    self.at,
-                    message,
-                )));
+                let stuck = story.diagnostic(Severity::Error, Code::Limit, self.at, message);
+                return Some(Halt::Stuck(Box::new(stuck)));
             }
             OpKind::Call(target) => match aim(self.at, target, host) {
                 Some(to) => {

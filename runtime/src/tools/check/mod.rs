@@ -1,7 +1,9 @@
 //! The checks that need the whole project, and that a game does not pay for when it loads.
 
 mod broken;
+mod cases;
 mod graph_markup;
+mod ids;
 mod logic;
 mod prose;
 mod reach;
@@ -19,6 +21,7 @@ mod variables;
 use std::collections::HashSet;
 
 use broken::BrokenFiles;
+pub use cases::unknown_case;
 pub use staging::undescribed_staging;
 pub use stubs::unknown_stub;
 
@@ -29,6 +32,7 @@ use crate::model::script::Needs;
 use crate::play::director::Director;
 use crate::project::Project;
 use crate::story::{Provided, Unit, UseKind};
+use crate::tools::passage;
 
 /// Every problem that can be found without a theme and without playing, in the order of files and lines.
 ///
@@ -64,10 +68,9 @@ pub fn check_with(
 pub fn check_story(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     translations::check(project, labels, &mut found);
-    prose::check(project, &mut found);
+    check_passages(project, &mut found);
     reach::check(project, &mut found);
     graph_markup::check(project, &mut found);
-    value_markup::check(project, &mut found);
     speakers::check(project.story(), &mut found);
     staging::check(project, &mut found);
     variables::check(project, &mut found);
@@ -75,6 +78,19 @@ pub fn check_story(project: &Project, labels: &[(&str, &str)]) -> Vec<Diagnostic
     shadowed::check(project, &mut found);
     check_needs(project, &mut found);
     found
+}
+
+/// The checks that read every text. They share one pass, since fetching a text costs more than reading it.
+fn check_passages(project: &Project, found: &mut Vec<Diagnostic>) {
+    let (story, prose) = (project.story(), prose::Prose::of(project));
+    let (mut values, mut ids) = (value_markup::ValueMarkup::of(project), ids::Ids::default());
+    passage::for_each(story, |passage| {
+        translations::check_source(&passage, story, found);
+        prose.check(&passage, found);
+        values.check(&passage, found);
+        ids.add(passage);
+    });
+    ids.check(story, found);
 }
 
 /// How much it matters that a script leaves something to the game. A project from another tool has

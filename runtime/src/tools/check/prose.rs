@@ -12,7 +12,7 @@ use crate::model::markup::Part;
 use crate::model::script::{Metadata, Speakers};
 use crate::project::Project;
 use crate::story::Story;
-use crate::tools::passage::{self, Kind, Passage};
+use crate::tools::passage::{Kind, Passage};
 
 /// The hints that are written `key=value`.
 const SETTINGS: [&str; 8] = ["view", "voice", "speed", "auto", "to", "timeout", "reason", "target"];
@@ -25,13 +25,26 @@ struct Stray {
     help: &'static str,
 }
 
-pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
-    let story = project.story();
-    let warned = project.diagnostics().iter().filter(|it| it.code == Code::NearMiss);
-    let warned: HashSet<_> = warned.map(|it| (it.file.clone(), it.line)).collect();
-    for passage in passage::all(story).iter().filter(|it| it.kind != Kind::Name) {
-        let problem = stray_in(passage).or_else(|| foreign_speaker(passage, story));
-        found.extend(problem.filter(|it| !warned.contains(&(it.file.clone(), it.line))));
+pub(super) struct Prose<'a> {
+    story: &'a Story,
+    /// The files and lines that loading has warned of.
+    warned: HashSet<(&'a str, u32)>,
+}
+
+impl<'a> Prose<'a> {
+    pub(super) fn of(project: &'a Project) -> Self {
+        let warned = project.diagnostics().iter().filter(|it| it.code == Code::NearMiss);
+        Self {
+            story: project.story(),
+            warned: warned.map(|it| (it.file.as_str(), it.line)).collect(),
+        }
+    }
+
+    pub(super) fn check(&self, passage: &Passage<'_>, found: &mut Vec<Diagnostic>) {
+        if passage.kind != Kind::Name {
+            let problem = stray_in(passage).or_else(|| foreign_speaker(passage, self.story));
+            found.extend(problem.filter(|it| !self.warned.contains(&(it.file.as_str(), it.line))));
+        }
     }
 }
 

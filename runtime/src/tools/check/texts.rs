@@ -110,6 +110,9 @@ pub(super) fn check(
 ) {
     let mut holdings = Holdings::of(story, snippets);
     holdings.0.retain(|name, texts| texts.is_some() && !is_in_plugin(name));
+    if holdings.0.is_empty() {
+        return;
+    }
     expressions(story, &mut |unit, expr| {
         for (one, other) in compared(expr) {
             if let (ExprKind::Variable(name), Some(Value::Text(text))) =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use crate::base::diagnostic::{Code, Diagnostic, Origin, Report, Severity, closest};
 use crate::base::source::Span;
@@ -23,14 +23,11 @@ pub(in crate::tools) fn check(
     labels: &[(&str, &str)],
     found: &mut Vec<Diagnostic>,
 ) {
-    let (story, wanted) = (project.story(), tables::wanted(project, labels));
-    check_ids(story, found);
-    for passage in wanted.iter().filter_map(|it| it.passage.as_ref()) {
-        let mut report = Report::new(&passage.unit.source);
-        check_plurals(&passage.text.template, &story.locale, &mut report);
-        found.append(&mut report.found);
-    }
-    for locale in story.locales().into_iter().filter(|it| !locale::is_same(it, &story.locale)) {
+    let story = project.story();
+    let mut locales = story.locales();
+    locales.retain(|it| !locale::is_same(it, &story.locale));
+    let wanted = if locales.is_empty() { Vec::new() } else { tables::wanted(project, labels) };
+    for locale in locales {
         let mut used = HashSet::default();
         for text in &wanted {
             if let Some((table, row)) = story.row(locale, &text.id, text.source) {
@@ -72,22 +69,12 @@ pub(in crate::tools) fn check(
     }
 }
 
-/// Warns of an id that two different texts have, as after a line is copied and reworded.
-fn check_ids(story: &Story, found: &mut Vec<Diagnostic>) {
-    let (all, mut first) = (passage::all(story), HashMap::default());
-    for passage in &all {
-        let earlier: &Passage<'_> = first.entry(&passage.id).or_insert(passage);
-        if earlier.text.source != passage.text.source {
-            let message = format!(
-                "the id `{}` already belongs to other words, at {}",
-                passage.id,
-                earlier.unit.place(earlier.text.span)
-            );
-            let help = "`cueline tag` gives this text its own".to_owned();
-            found.push(
-                passage.diagnostic(Severity::Warning, Code::Duplicate, message).with_help(help),
-            );
-        }
+/// Warns of each plural in a source text that lacks a form.
+pub(super) fn check_source(passage: &Passage<'_>, story: &Story, found: &mut Vec<Diagnostic>) {
+    if !passage.is_shadow() {
+        let mut report = Report::new(&passage.unit.source);
+        check_plurals(&passage.text.template, &story.locale, &mut report);
+        found.append(&mut report.found);
     }
 }
 

@@ -10,7 +10,7 @@ use crate::model::markup::{EFFECTS, Form, Part, is_built_in, parse_value};
 use crate::model::script::Action;
 use crate::project::Project;
 use crate::story::{Declared, Story, Unit};
-use crate::tools::passage;
+use crate::tools::passage::Passage;
 
 /// Text with markup in it, and where a script writes it.
 #[derive(Clone, Copy)]
@@ -95,13 +95,22 @@ impl<'a> Search<'a> {
 }
 
 /// Warns of the first hole that shows each such text.
-pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
-    let story = project.story();
-    let effects = project.manifest().effects().chain(EFFECTS.map(str::to_owned)).collect();
-    let mut search = Search { effects, held: HashMap::default() };
-    search.follow_variables(story);
-    let mut reported = HashSet::default();
-    for passage in passage::all(story) {
+pub(super) struct ValueMarkup<'a> {
+    story: &'a Story,
+    search: Search<'a>,
+    reported: HashSet<String>,
+}
+
+impl<'a> ValueMarkup<'a> {
+    pub(super) fn of(project: &'a Project) -> Self {
+        let effects = project.manifest().effects().chain(EFFECTS.map(str::to_owned)).collect();
+        let mut search = Search { effects, held: HashMap::default() };
+        search.follow_variables(project.story());
+        Self { story: project.story(), search, reported: HashSet::default() }
+    }
+
+    pub(super) fn check(&mut self, passage: &Passage<'a>, found: &mut Vec<Diagnostic>) {
+        let Self { story, search, reported } = self;
         for part in &passage.text.template.parts {
             let (Part::Hole(hole) | Part::Speaker(_, Some(hole))) = part else { continue };
             let expr = hole.expr.printed_as_dotnet().unwrap_or(&hole.expr);

@@ -39,7 +39,9 @@ pub(super) fn check(project: &Project, found: &mut Vec<Diagnostic>) {
         life.is_read |= in_plugin || code.mentions(name).any(|it| it == Mention::Read);
         life.is_set |= in_plugin || code.mentions(name).any(|it| it == Mention::Set);
     }
-    let (names, mut unquoted) = (story.variable_names(), texts::unquoted(story));
+    let has_unset = lives.values().any(|life| life.is_read && !life.is_set);
+    let mut unquoted = if has_unset { texts::unquoted(story) } else { Default::default() };
+    let names = story.variable_names();
     for (name, Life { place: (unit, span), is_read, is_set }) in &lives {
         let (code, problem, advice) = match (is_read, is_set) {
             (true, true) => continue,

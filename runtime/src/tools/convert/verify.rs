@@ -62,12 +62,12 @@ pub(super) fn verify(
 
 /// Warns of each text whose row in a table would no longer fit it, since it is spelt anew.
 fn detached_translations(old: &Story, new: &Story) -> Vec<Diagnostic> {
-    let spelt = passage::all(new).into_iter().map(|it| (it.id, it.text.source.trim()));
+    let spelt = passage::all(new).into_iter().map(|it| (it.id().clone(), it.text.source.trim()));
     let spelt: std::collections::HashMap<_, _> = spelt.collect();
     let tables = || old.translations.iter().flat_map(|locale| locale.tables());
     let warn = |passage: passage::Passage<'_>| {
-        tables().find(|table| table.by_id(&passage.id).is_some_and(TableRow::is_in_use))?;
-        let message = match spelt.get(&passage.id) {
+        tables().find(|table| table.by_id(passage.id()).is_some_and(TableRow::is_in_use))?;
+        let message = match spelt.get(passage.id()) {
             Some(now) if *now == passage.text.source.trim() => return None,
             Some(_) => "this is spelt anew, so its translations will be marked stale",
             None => "this gets another id, so its translations will be detached",

@@ -85,7 +85,12 @@ pub(super) fn lock(source: &str) -> String {
 impl<'a> Wanted<'a> {
     pub(super) fn of(passage: Passage<'a>, story: &'a Story) -> Self {
         let after = passage.before(story).and_then(|at| Some(story.op(at).text()?.source.as_str()));
-        Self { id: passage.id.clone(), source: &passage.text.source, passage: Some(passage), after }
+        Self {
+            id: passage.id().clone(),
+            source: &passage.text.source,
+            passage: Some(passage),
+            after,
+        }
     }
 
     /// How string tables number its holes, if it belongs in such a table.

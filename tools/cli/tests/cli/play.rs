@@ -178,3 +178,11 @@ fn a_reader_that_leaves_early_is_no_failure() {
 fn a_misspelt_variable_gets_a_warning() {
     Scratch::ferry().run("play ferry.dlg --set coin=3").exits(0).says("did you mean `coins`?");
 }
+
+#[test]
+fn a_value_that_its_enum_lacks_gets_a_warning() {
+    let script = "enum Mood: calm, cross\ndeclare mood = Mood.calm\n:: a\nHi.\n";
+    let scratch = Scratch::new(&[("a.dlg", script)]);
+    scratch.run("play . --set mood=Mood.cross").exits(0).says("its values are `calm`, `cross`");
+    assert_eq!(scratch.run("play . --set mood=cross").exits(0).err, "");
+}

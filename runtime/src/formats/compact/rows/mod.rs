@@ -163,7 +163,7 @@ impl<'a> RawRow<'a> {
             RowRole::Comment => CompactKind::Comment,
             RowRole::TooLong | RowRole::Unclosed => CompactKind::Unread,
             _ if is_plainly_prose(self.piece.text, cast) => prose(self.piece, cast),
-            _ => by_grammar(self.piece, cast),
+            _ => by_sigil(self.piece).unwrap_or_else(|| by_grammar(self.piece, cast)),
         };
         CompactRow { indent: indentation(self.line), piece: self.piece, kind }
     }
@@ -175,7 +175,7 @@ pub(super) fn kind_of(line: &str) -> CompactKind<'_> {
 }
 
 fn first_word(row: &str) -> &str {
-    row.split([' ', '\t', ':']).next().unwrap_or_default()
+    &row[..row.bytes().position(|byte| matches!(byte, b' ' | b'\t' | b':')).unwrap_or(row.len())]
 }
 
 /// A shortcut: most rows are prose, and can be told so by their first word.
@@ -185,6 +185,13 @@ fn is_plainly_prose(row: &str, cast: &Cast<'_>) -> bool {
         row[word.len()..].starts_with(':') && cast.contains(word)
     };
     row.starts_with(|c: char| c.is_uppercase() || c.is_alphabetic() && is_spoken())
+}
+
+/// A shortcut: options and nodes are many, and their first characters tell them.
+fn by_sigil(row: Piece<'_>) -> Option<CompactKind<'_>> {
+    let after = |sigil| row.strip_prefix(sigil).filter(|rest| !rest.text.starts_with([' ', '\t']));
+    let option = after("? ").map(|rest| CompactKind::Option(OptionRow::new(rest)));
+    option.or_else(|| Some(CompactKind::Node(Tagged::name(after(":: ")?))))
 }
 
 fn prose<'a>(row: Piece<'a>, cast: &Cast<'_>) -> CompactKind<'a> {

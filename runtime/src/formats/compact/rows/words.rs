@@ -79,8 +79,12 @@ impl<'a> Words<'a> {
 
     /// A shortcut: with no hint and so no quotes to find, words are what spaces part.
     fn without_hints(whole: Piece<'a>) -> Self {
-        let words = whole.text.split([' ', '\t']).filter(|word| !word.is_empty()).map(|word| {
-            let word = whole.locate(word);
+        let mut start = 0;
+        let ends =
+            memchr::memchr2_iter(b' ', b'\t', whole.text.as_bytes()).chain([whole.text.len()]);
+        let words = ends.map(|end| std::mem::replace(&mut start, end + 1)..end);
+        let words = words.filter(|bytes| !bytes.is_empty()).map(|bytes| {
+            let word = whole.slice(bytes);
             let node = word.strip_prefix("->").map(Piece::non_empty);
             (word, node.map_or(WordShape::Plain, WordShape::Arrow))
         });

@@ -108,8 +108,8 @@ pub(super) fn parse_line<'a>(whole: Piece<'a>, emit: &mut impl FnMut(YarnRow<'a>
         emit(whole, YarnKind::Blank);
     } else if let Some(said) = Said::of_plain_words(line) {
         emit(line, YarnKind::Said(said));
-    } else if let Some(statement) = Statement::of_bare_keyword(line) {
-        emit(statement.keyword, YarnKind::Statement(statement));
+    } else if let Some((inside, statement)) = Statement::alone_on(line) {
+        emit(inside, YarnKind::Statement(statement));
     } else {
         by_grammar(line, &mut emit);
     }

@@ -46,7 +46,10 @@ impl<'a> Statement<'a> {
     /// `None` if `command`, which was parsed from `line`, is one for the game.
     pub(super) fn new(line: Piece<'a>, command: Pair<'a, Rule>) -> Option<Self> {
         let mut parts = command.into_inner().map(|part| line.part(&part));
-        let (keyword, code) = (parts.next()?, parts.next()?.trimmed());
+        Some(Self::of_parts(parts.next()?, parts.next()?.trimmed()))
+    }
+
+    fn of_parts(keyword: Piece<'a>, code: Piece<'a>) -> Self {
         let kind = match keyword.text {
             "if" => StatementKind::If(Guard::when(code)),
             "elseif" => StatementKind::ElseIf(Guard::when(code)),
@@ -66,18 +69,21 @@ impl<'a> Statement<'a> {
             "endenum" => StatementKind::EndEnum,
             _ => StatementKind::Reserved,
         };
-        Some(Self { keyword, code, kind })
+        Self { keyword, code, kind }
     }
 
-    /// A shortcut: the lines that only part or close an `if` are many, and are nearly always spelt so.
-    pub(super) fn of_bare_keyword(line: Piece<'a>) -> Option<Self> {
-        let kind = match line.text {
-            "<<else>>" => StatementKind::Else,
-            "<<endif>>" => StatementKind::EndIf,
-            _ => return None,
-        };
-        let keyword = line.slice("<<".len()..line.text.len() - ">>".len());
-        Some(Self { keyword, code: keyword.from(keyword.text.len()), kind })
+    /// A shortcut: most statements have their line to themselves, and no string in which `>>` could
+    /// be text. Gives what is inside the brackets too.
+    pub(super) fn alone_on(line: Piece<'a>) -> Option<(Piece<'a>, Self)> {
+        let inside = line.strip_prefix("<<")?.strip_suffix('>')?.strip_suffix('>')?;
+        let length = inside.text.bytes().position(|byte| byte == b' ').unwrap_or(inside.text.len());
+        let (keyword, code) = (inside.slice(0..length), inside.from(length));
+        let is_plain = matches!(
+            keyword.text,
+            "if" | "elseif" | "else" | "endif" | "set" | "declare" | "call" | "jump" | "detour"
+        ) && !code.text.ends_with(|last: char| last == '>' || last.is_whitespace())
+            && !(code.text.contains('"') || code.text.contains(">>"));
+        is_plain.then(|| (inside, Self::of_parts(keyword, code.trimmed())))
     }
 }
 
@@ -124,6 +130,21 @@ pub(crate) struct Assignment<'a> {
 
 impl<'a> Assignment<'a> {
     fn new(code: Piece<'a>) -> Option<Self> {
+        Self::of_spaced_words(code).or_else(|| Self::by_grammar(code))
+    }
+
+    /// A shortcut: most have a space on each side of their sign, and no string.
+    pub(super) fn of_spaced_words(code: Piece<'a>) -> Option<Self> {
+        let (variable, rest) = code.split_once(' ')?;
+        let (operator, value) = rest.split_once(' ')?;
+        let is_plain = variable.text.starts_with('$')
+            && matches!(operator.text, "=" | "to" | "+=" | "-=")
+            && !(value.has_any(b"\">") || value.text.starts_with([' ', '\t']))
+            && is_name(variable.text);
+        is_plain.then_some(Self { variable, operator, value, type_name: None })
+    }
+
+    pub(super) fn by_grammar(code: Piece<'a>) -> Option<Self> {
         let mut parts = Grammar::parse(Rule::assignment, code.text).ok()?.map(|it| code.part(&it));
         let variable = parts.next().filter(|variable| is_name(variable.text))?;
         Some(Self { variable, operator: parts.next()?, value: parts.next()?, type_name: None })

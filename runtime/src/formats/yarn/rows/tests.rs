@@ -58,6 +58,14 @@ const ATOMS: &[&str] = &[
     "===",
 ];
 
+const KEYWORDS: &[&str] =
+    &["if ", "elseif ", "else", "endif", "set ", "declare ", "call ", "jump ", "detour ", "stop"];
+const SIGNS: &[&str] = &["=", "to", "+=", "-=", "*=", "=="];
+const CODE: &[&str] = &[
+    " ", "\t", "\u{a0}", "$a", "b", "é", "1", " = ", " as ", "-", ">", "<<", "\"", "{", "}", "//",
+    "#",
+];
+
 fn line() -> impl Strategy<Value = String> {
     text_of(ATOMS, 6)
 }
@@ -148,6 +156,24 @@ proptest! {
     }
 
     #[test]
+    fn a_statement_alone_is_what_the_grammar_says(keyword in text_of(KEYWORDS, 1), code in text_of(CODE, 5)) {
+        let text = format!("<<{keyword}{code}>>");
+        if let Some((inside, statement)) = Statement::alone_on(whole(&text)) {
+            let mut rows = Vec::new();
+            body::by_grammar(whole(&text), &mut |piece, kind| rows.push((piece, kind)));
+            prop_assert_eq!(rows, [(inside, YarnKind::Statement(statement))]);
+        }
+    }
+
+    #[test]
+    fn a_spaced_assignment_is_what_the_grammar_says(name in text_of(CODE, 1), sign in text_of(SIGNS, 1), value in text_of(CODE, 3)) {
+        let text = format!("$a{name} {sign} {value}");
+        if let Some(assignment) = Assignment::of_spaced_words(whole(&text)) {
+            prop_assert_eq!(Some(assignment), Assignment::by_grammar(whole(&text)));
+        }
+    }
+
+    #[test]
     fn a_speaker_is_the_one_that_the_markup_names(text in line()) {
         let Some(said) = Said::of_plain_words(whole(&text).trimmed()) else { return Ok(()) };
         let source = Source::new("", text.clone());
@@ -175,14 +201,4 @@ fn each_name_of_a_row_has_its_own_span() {
         &["Pay", "$a", "line", "p"],
     ];
     assert_eq!(rows, wanted);
-}
-
-#[test]
-fn a_bare_keyword_is_what_the_grammar_makes_of_it() {
-    for line in ["  <<else>>", "<<endif>> "].map(|text| whole(text).trimmed()) {
-        let statement = Statement::of_bare_keyword(line).unwrap();
-        let mut rows = Vec::new();
-        body::by_grammar(line, &mut |piece, kind| rows.push((piece, kind)));
-        assert_eq!(rows, [(statement.keyword, YarnKind::Statement(statement))]);
-    }
 }

@@ -121,11 +121,10 @@ impl<'a> Cursor<'a> {
     /// Runs to the next line, menu, question or command.
     pub fn step(&mut self) -> Next<'_> {
         loop {
-            match self.playback.host.services.outbox.take_first() {
-                Some(EventKind::Command(command)) => return Next::Command(Box::new(command)),
-                Some(EventKind::Diagnostic(problem)) => return Next::Problem(Box::new(problem)),
-                Some(_) => continue,
-                None => {}
+            if !self.playback.host.services.outbox.is_empty()
+                && let Some(next) = self.take_event()
+            {
+                return next;
             }
             if std::mem::take(&mut self.playback.host.services.must_stop) {
                 self.standing = Standing::Over;
@@ -134,6 +133,10 @@ impl<'a> Cursor<'a> {
                 Standing::Running => self.run(),
                 Standing::AtLine(step) => {
                     self.standing = Standing::PastLine(step);
+                    if !step.has_actions() {
+                        self.runner.at = self.runner.at.next();
+                        self.standing = Standing::Running;
+                    }
                     return Next::Line(self.words.line());
                 }
                 Standing::PastLine(step) => self.leave_line(step),
@@ -166,6 +169,17 @@ impl<'a> Cursor<'a> {
         self.runner.pass(self.playback.host.story);
         self.standing = Standing::Running;
         true
+    }
+
+    /// The first command or problem in the outbox. The events before it are dropped.
+    #[inline(never)]
+    fn take_event(&mut self) -> Option<Next<'static>> {
+        let outbox = &mut self.playback.host.services.outbox;
+        std::iter::from_fn(|| outbox.take_first()).find_map(|event| match event {
+            EventKind::Command(command) => Some(Next::Command(Box::new(command))),
+            EventKind::Diagnostic(problem) => Some(Next::Problem(Box::new(problem))),
+            _ => None,
+        })
     }
 
     fn run(&mut self) {
@@ -208,7 +222,7 @@ impl<'a> Cursor<'a> {
             }
             Halt::End | Halt::Failed => self.standing = Standing::Over,
             Halt::Stuck(why) => {
-                self.playback.host.report(why);
+                self.playback.host.report(*why);
                 self.standing = Standing::Over;
             }
         }
@@ -216,10 +230,8 @@ impl<'a> Cursor<'a> {
 
     fn leave_line(&mut self, step: &'a LineStep) {
         let actions = &step.hints().actions;
-        if !actions.is_empty() {
-            for now in [Timing::Show, Timing::AfterReveal, Timing::Advance] {
-                actions.iter().filter(|(timing, _)| *timing == now).for_each(|it| self.act(&it.1));
-            }
+        for now in [Timing::Show, Timing::AfterReveal, Timing::Advance] {
+            actions.iter().filter(|(timing, _)| *timing == now).for_each(|it| self.act(&it.1));
         }
         self.runner.pass(self.playback.host.story);
         self.standing = Standing::Running;

@@ -48,6 +48,7 @@ pub(super) struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
+    #[inline]
     pub(super) fn line(&self) -> CursorLine<'_> {
         let speaker = self.speaker.as_ref().map(|piece| self.read(piece));
         CursorLine { speaker, text: self.text.as_ref().map_or("", |piece| self.read(piece)) }
@@ -127,6 +128,7 @@ impl<'a> Words<'a> {
         Piece::InBuffer(self.buffer.len() - words.len()..self.buffer.len())
     }
 
+    #[inline(always)]
     fn fill(
         &mut self,
         at: Position,
@@ -136,8 +138,17 @@ impl<'a> Words<'a> {
         if let Some(words) = words.as_str() {
             return Piece::InScript(words);
         }
+        self.fill_buffer(at, words, playback)
+    }
+
+    fn fill_buffer(
+        &mut self,
+        at: Position,
+        words: PlainTemplate<'a>,
+        playback: &mut Playback<'_>,
+    ) -> Piece<'a> {
         let (start, host) = (self.buffer.len(), &mut playback.host);
-        if let Some(hole) = words.write(&mut self.buffer, |hole| host.value(at.unit, &hole.expr)) {
+        if let Some(hole) = words.write(&mut self.buffer, |expr| host.value(at.unit, expr)) {
             host.warn(Code::Markup, at.span(hole.expr.span), limits::string_too_long());
         }
         Piece::InBuffer(start..self.buffer.len())

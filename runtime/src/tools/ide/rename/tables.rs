@@ -19,10 +19,10 @@ pub(super) fn follow(old: &Story, new: &Story, node: Option<(&str, &str)>, edits
         (HashMap::default(), HashMap::default(), BTreeSet::new());
     let mut reworded = HashSet::default();
     for (was, is) in were.iter().zip(&are) {
-        ids.extend((was.id != is.id).then_some((was.id.as_str(), is.id.as_str())));
+        ids.extend((was.id() != is.id()).then_some((was.id().as_str(), is.id().as_str())));
         reworded.extend(
             (was.text.source != is.text.source)
-                .then_some([was.id.as_str(), &was.text.source])
+                .then_some([was.id().as_str(), &was.text.source])
                 .into_iter()
                 .flatten(),
         );
