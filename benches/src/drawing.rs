@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cueline::{Changes, Color, Director, Project, RichText, parse_markup};
-use cueline_presenters::{Presenter, Presses, TextStyle, Theme};
+use cueline_presenters::{DrawPath, Presenter, Presses, TextStyle, Theme};
 use fastrand::Rng;
 use parley::fontique::{Blob, Collection, CollectionOptions, SourceCache};
 use parley::{
@@ -157,6 +157,14 @@ impl Screen {
     pub fn clear(&mut self) {
         self.0.stop(cueline::Stage::MAIN);
         (0..60).for_each(|_| _ = self.frame());
+    }
+
+    /// Updates, paints, and draws through the camera that is set.
+    pub fn draw(&mut self, path: DrawPath) {
+        self.1.update(&mut self.0, FRAME, &Presses::default(), &mut ());
+        let canvas = self.1.paint(&mut self.0);
+        assert_eq!(canvas.set_draw_path(path), path);
+        canvas.draw_with_camera();
     }
 
     /// Updates and paints. Returns the number of meshes.

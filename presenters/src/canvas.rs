@@ -1,4 +1,4 @@
-//! The view's canvas, with macroquad's types. `draw.rs` draws it.
+//! The view's canvas, with macroquad's types. `draw/` draws it.
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};

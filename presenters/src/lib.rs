@@ -34,6 +34,7 @@
 //! | `speech` | The system's voice for self-voicing, on Linux, Windows and macOS |
 //! | `inspector` | A panel over the game that shows and changes the state of its dialogue |
 //! | `dictionaries` | Rows of Thai, Lao, Khmer and Burmese break between words |
+//! | `one-web-font` | In a browser, only the regular face of the built-in font is compiled in |
 //! | `check` | The checks of `cueline check` that need a theme |
 
 mod actors;
@@ -67,6 +68,7 @@ pub use cueline_view::{
     Announcement, AnnouncementKind, Channel, FontFile, InputDevice, Speech, Urgency, Volumes,
 };
 pub use dialogue::Dialogue;
+pub use draw::DrawPath;
 #[cfg(feature = "gamepad")]
 pub use gamepad::Button;
 pub use geometry::{Quad, Viewport};

@@ -47,6 +47,7 @@
 //! | `tools-in-release` | Live reload and the inspector in release builds too, as for writers |
 //! | `inspector` | A panel over the game that shows and changes the state of its dialogue |
 //! | `dictionaries` | Rows of Thai, Lao, Khmer and Burmese break between words |
+//! | `one-web-font` | In a browser, only the regular face of the built-in font is compiled in |
 //! | `speech` | `SystemVoice`, which speaks announcements on Linux, Windows and macOS |
 //! | `check` | The checks of `cueline check` that need a theme |
 

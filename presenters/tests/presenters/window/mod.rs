@@ -1,6 +1,7 @@
 //! What needs a real window: cameras, textures, and the pointer. A process has only one window,
 //! so this is one test.
 
+mod draw_paths;
 mod pixel_game;
 mod surfaces;
 
@@ -35,6 +36,7 @@ fn in_a_real_window() {
         reloads_leave_no_textures_behind(&mut dialogue).await;
         a_click_chooses_the_row_that_is_drawn(&mut dialogue).await;
         a_question_takes_only_characters_from_the_game().await;
+        draw_paths::all().await;
         surfaces::all().await;
         pixel_game::is_played_at_two_sizes().await;
     });

@@ -53,16 +53,20 @@ impl<'a> PaintParams<'a> {
         }
     }
 
-    #[inline]
-    fn age(&self, glyph: &Glyph) -> f32 {
-        let age = self.reveal.and_then(|reveal| reveal.age(glyph.index as usize));
-        age.map_or(self.time, |age| age.as_secs_f32())
+    fn set_ages(&self, glyphs: &mut [Glyph]) {
+        let Some(reveal) = self.reveal else {
+            return glyphs.iter_mut().for_each(|glyph| glyph.age = self.time);
+        };
+        for glyph in glyphs {
+            glyph.age = reveal.age(glyph.index as usize).map_or(self.time, |age| age.as_secs_f32());
+        }
     }
 
     /// The copies of the text that go under it: where each is moved to, and its colour.
     fn backing(&self) -> impl Iterator<Item = (Vec2, Color)> + Clone {
         let layers = self.look.map(|look| &look.text).into_iter().flat_map(|text| {
-            let around = (0..8u8).map(|step| {
+            let steps: u8 = if text.outline_color.0[3] > 0 { 8 } else { 0 };
+            let around = (0..steps).map(|step| {
                 (
                     Vec2::from_angle(f32::from(step) * std::f32::consts::FRAC_PI_4)
                         * text.outline_width,
@@ -93,16 +97,13 @@ impl Canvas {
             self.note_links(block, all.start..all.end.min(revealed), at);
         }
         // An outline goes under every glyph, so then they are all animated before any is written.
-        let length = if params.backing().next().is_some() { all.len().max(1) } else { CHUNK };
+        let is_backed = params.backing().next().is_some();
+        let length = if is_backed { all.len().max(1) } else { CHUNK };
         self.scratch.reserve(length);
         for start in (all.start..all.end.min(revealed)).step_by(length) {
             let chunk = start..all.end.min(revealed).min(start + length);
-            let aged = |glyph: &Glyph| {
-                let mut aged = *glyph;
-                aged.age = params.age(glyph);
-                aged
-            };
-            self.scratch.extend(block.glyphs[chunk.clone()].iter().map(aged));
+            self.scratch.extend_from_slice(&block.glyphs[chunk.clone()]);
+            params.set_ages(&mut self.scratch);
             animate(
                 &mut self.scratch,
                 block,
@@ -117,25 +118,29 @@ impl Canvas {
                     .zip(&block.inks[chunk.clone()])
                     .filter_map(|(glyph, ink)| Some((glyph, ink.slot?, ink.tint)))
             };
-            for (by, Color([red, green, blue, alpha])) in params.backing() {
+            for (by, Color([red, green, blue, alpha])) in
+                is_backed.then(|| params.backing()).into_iter().flatten()
+            {
                 let at = at + Vec2::new(self.viewport.snap(by.x), self.viewport.snap(by.y));
                 for (glyph, slot, _) in inked().filter(|(.., tint)| *tint != Tint::Own) {
                     let colors = glyph.colors.map(|own| {
                         [red, green, blue, (u16::from(own[3]) * u16::from(alpha) / 255) as u8]
                     });
-                    self.quads.push(glyph.corners.map(|[x, y]| [x + at.x, y + at.y]), colors, slot);
+                    self.quads.push(moved(glyph, at), colors, slot);
                 }
             }
             // A list of known length is written fastest, so the few glyphs without pixels go afterwards.
             let (inks, first) = (&block.inks[chunk.clone()], self.quads.stored.len());
+            let mut has_blanks = false;
             self.quads.stored.extend(self.scratch.iter().zip(inks).map(|(glyph, ink)| {
+                has_blanks |= ink.slot.is_none();
                 StoredQuad {
-                    corners: glyph.corners.map(|[x, y]| [x + at.x, y + at.y]),
+                    corners: moved(glyph, at),
                     colors: glyph.colors,
                     slot: ink.slot.unwrap_or(Slot::SOLID),
                 }
             }));
-            if inks.iter().any(|ink| ink.slot.is_none()) {
+            if has_blanks {
                 let mut inks = inks.iter();
                 let is_blank =
                     |_: &mut StoredQuad| inks.next().is_some_and(|ink| ink.slot.is_none());
@@ -144,6 +149,12 @@ impl Canvas {
             self.scratch.clear();
         }
     }
+}
+
+#[inline]
+fn moved(glyph: &Glyph, by: Vec2) -> [[f32; 2]; 4] {
+    let corner = |index: usize| [glyph.corners[index][0] + by.x, glyph.corners[index][1] + by.y];
+    [corner(0), corner(1), corner(2), corner(3)]
 }
 
 /// Colours `glyphs` and runs their effects. They are copies of those at `chunk` in the block.

@@ -48,6 +48,9 @@ impl Canvas {
             link.area = transform.rect(link.area);
         }
         let opacity = transform.opacity;
+        if (transform.scale, transform.offset, opacity) == (1.0, Vec2::ZERO, 1.0) {
+            return;
+        }
         for StoredQuad { corners, colors, .. } in self.quads.stored.iter_mut().skip(since) {
             *corners = corners.map(|it| transform.point(it.into()).into());
             colors.iter_mut().for_each(|color| color[3] = (f32::from(color[3]) * opacity) as u8);

@@ -25,7 +25,10 @@ impl Quad {
 
 /// A quad as it is kept. Its four vertices would take nearly three times the memory, and at
 /// thousands of glyphs a frame's time goes into memory.
+///
+/// A shader reads it as it is, so [`Batch::instances`](crate::Batch::instances) describes this layout.
 #[derive(Debug, Clone, Copy)]
+#[repr(C)]
 pub(crate) struct StoredQuad {
     pub(crate) corners: [[f32; 2]; 4],
     pub(crate) colors: [[u8; 4]; 4],

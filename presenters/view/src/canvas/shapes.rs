@@ -1,15 +1,24 @@
 //! Rounded rectangles and triangles, with edges that fade over one pixel instead of needing multisampling.
 
 use std::f32::consts::FRAC_PI_2;
+use std::sync::LazyLock;
 
 use cueline::Color;
 
-use super::Canvas;
+use super::{Canvas, StoredQuad};
 use crate::math::{Rect, Vec2, vec2};
 use crate::text::Slot;
 
 /// Points on each corner of a rounded rectangle.
 const ARC: usize = 7;
+
+/// The direction of each point of an outline from the centre of its corner.
+static DIRECTIONS: LazyLock<[Vec2; 4 * ARC]> = LazyLock::new(|| {
+    std::array::from_fn(|index| {
+        let (corner, step) = (index / ARC, index % ARC);
+        Vec2::from_angle((corner as f32 + step as f32 / (ARC - 1) as f32) * FRAC_PI_2)
+    })
+});
 
 fn clear(Color([red, green, blue, _]): Color) -> Color {
     Color([red, green, blue, 0])
@@ -19,14 +28,13 @@ fn clear(Color([red, green, blue, _]): Color) -> Color {
 fn outline(rect: Rect, radius: f32, by: f32) -> [Vec2; 4 * ARC] {
     let half = (rect.size() / 2.0 + by).max(Vec2::ZERO);
     let radius = (radius + by).min(half.min_element()).max(0.0);
-    std::array::from_fn(|index| {
-        let (corner, step) = (index / ARC, index % ARC);
-        let side = [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0), vec2(1.0, -1.0)][corner];
-        rect.center()
-            + side * (half - radius)
-            + radius
-                * Vec2::from_angle((corner as f32 + step as f32 / (ARC - 1) as f32) * FRAC_PI_2)
-    })
+    let sides = [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0), vec2(1.0, -1.0)];
+    let mut points = *DIRECTIONS;
+    for (arc, side) in points.as_chunks_mut::<ARC>().0.iter_mut().zip(sides) {
+        let centre = rect.center() + side * (half - radius);
+        arc.iter_mut().for_each(|point| *point = centre + radius * *point);
+    }
+    points
 }
 
 impl Canvas {
@@ -101,22 +109,31 @@ impl Canvas {
             let edge: [_; N] = std::array::from_fn(|index| inner[index].midpoint(outer[index]));
             return self.cells(&edge, &[], color);
         }
-        for index in (1..inner.len() - 1).step_by(2) {
-            let corners = [0, index, index + 1, (index + 2).min(inner.len() - 1)]
-                .map(|corner| inner[corner].to_array());
-            self.quads.push(corners, [color.0; 4], Slot::SOLID);
-        }
+        self.quads.stored.extend((0..(N - 1) / 2).map(|pair| {
+            let index = 1 + 2 * pair;
+            let corners = [inner[0], inner[index], inner[index + 1], inner[(index + 2).min(N - 1)]];
+            solid(corners, [color.0; 4])
+        }));
         self.band(inner, color, outer, clear(color));
     }
 
     /// Fills the space between two outlines, blending from the colour of one to that of the other.
-    fn band(&mut self, one: &[Vec2], Color(from): Color, other: &[Vec2], Color(to): Color) {
-        for (index, next) in (0..one.len()).map(|index| (index, (index + 1) % one.len())) {
-            self.quads.push(
-                [one[index], one[next], other[next], other[index]].map(|corner| corner.to_array()),
-                [from, from, to, to],
-                Slot::SOLID,
-            );
-        }
+    fn band<const N: usize>(
+        &mut self,
+        one: &[Vec2; N],
+        Color(from): Color,
+        other: &[Vec2; N],
+        Color(to): Color,
+    ) {
+        self.quads.stored.extend((0..N).map(|index| {
+            let next = if index + 1 == N { 0 } else { index + 1 };
+            solid([one[index], one[next], other[next], other[index]], [from, from, to, to])
+        }));
     }
+}
+
+#[inline]
+fn solid([first, second, third, fourth]: [Vec2; 4], colors: [[u8; 4]; 4]) -> StoredQuad {
+    let corners = [first.into(), second.into(), third.into(), fourth.into()];
+    StoredQuad { corners, colors, slot: Slot::SOLID }
 }

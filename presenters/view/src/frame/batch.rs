@@ -42,6 +42,10 @@ impl<'a> Batch<'a> {
     /// The two triangles of a quad, as indices into its four vertices.
     pub const QUAD_INDICES: [u16; 6] = [0, 1, 2, 0, 2, 3];
 
+    /// The size of one of the [`instances`](Self::instances).
+    #[doc(hidden)]
+    pub const INSTANCE_BYTES: usize = size_of::<StoredQuad>();
+
     /// The key under which a back end can keep this batch's mesh for the next frame.
     pub fn id(self) -> BatchId {
         self.id
@@ -80,6 +84,13 @@ impl<'a> Batch<'a> {
                 vertex(3, [left, bottom]),
             ]
         })
+    }
+
+    /// The quads as they are in memory, to upload as instances. Each starts with the `[f32; 2]` of
+    /// its four corners, their `[u8; 4]` colours, and the `f32` left, top, right and bottom of its texture.
+    #[doc(hidden)]
+    pub fn instances(self) -> &'a [impl Copy + use<>] {
+        self.quads
     }
 
     /// All the vertices, four for each quad.

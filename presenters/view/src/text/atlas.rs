@@ -45,10 +45,11 @@ pub(crate) enum SlotTexture {
 
 /// A rectangle of a texture.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[repr(C)]
 pub(crate) struct Slot {
-    pub(crate) texture: SlotTexture,
     /// Left, top, right and bottom, from 0 to 1.
     pub(crate) uv: [f32; 4],
+    pub(crate) texture: SlotTexture,
 }
 
 impl Slot {

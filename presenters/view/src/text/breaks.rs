@@ -18,7 +18,7 @@ pub(super) struct BreakRules {
 impl BreakRules {
     pub(super) fn of(text: &str, locale: Option<Locale>) -> Self {
         let is_korean = locale.is_some_and(|locale| locale.language() == "ko");
-        let unspaced = text.chars().find_map(unspaced_script);
+        let unspaced = text.chars().filter(|c| !c.is_ascii()).find_map(unspaced_script);
         Self {
             language: locale.and_then(|locale| Language::parse(&locale.to_string()).ok()),
             word_break: if is_korean { WordBreak::KeepAll } else { WordBreak::Normal },

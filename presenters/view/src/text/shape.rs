@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use cueline::RichText;
+use parley::setting::Tag;
 use parley::{
-    Alignment, AlignmentOptions, BreakReason, FontFamily, FontFeatures, FontStyle, FontWeight,
-    InlineBox, InlineBoxKind, Layout, LayoutContext, LineHeight, OverflowWrap, RangedBuilder,
-    StyleProperty, TextWrapMode, VerticalAlign, YieldData,
+    Alignment, AlignmentOptions, BreakReason, FontFamily, FontFeature, FontFeatures, FontStyle,
+    FontWeight, InlineBox, InlineBoxKind, Layout, LayoutContext, LineHeight, OverflowWrap,
+    RangedBuilder, StyleProperty, TextWrapMode, VerticalAlign, YieldData,
 };
 
 use super::Align;
@@ -14,6 +15,10 @@ use super::breaks::BreakRules;
 use super::fonts::Stack;
 use super::paragraph::{Paragraph, font_size};
 use super::unicode::{is_connected, is_emoji};
+
+/// A ligature would make two letters appear, and move, as one.
+const NO_LIGATURES: &[FontFeature] =
+    &[FontFeature::new(Tag::new(b"liga"), 0), FontFeature::new(Tag::new(b"clig"), 0)];
 
 type Builder<'a> = RangedBuilder<'a, ()>;
 
@@ -36,8 +41,7 @@ pub(super) fn shape(
         StyleProperty::FontWeight(if style.bold { FontWeight::BOLD } else { FontWeight::NORMAL }),
         StyleProperty::LineHeight(LineHeight::FontSizeRelative(style.line_height)),
         StyleProperty::OverflowWrap(OverflowWrap::Anywhere),
-        // A ligature would make two letters appear, and move, as one.
-        StyleProperty::FontFeatures(FontFeatures::Source(r#""liga" 0, "clig" 0"#.into())),
+        StyleProperty::FontFeatures(FontFeatures::List(NO_LIGATURES.into())),
         // It picks a font's regional forms.
         StyleProperty::Locale(rules.language),
         StyleProperty::WordBreak(rules.word_break),

@@ -14,8 +14,12 @@ const SANS: &str = "Cueline's sans";
 const MONO: &str = "Cueline's monospace";
 
 /// Shared by every canvas, since a font's identity is that of its blob.
-static BUILT_IN: LazyLock<[(&str, Blob<u8>); 5]> = LazyLock::new(|| {
+static BUILT_IN: LazyLock<Vec<(&str, Blob<u8>)>> = LazyLock::new(|| {
     use dejavu::{sans, sans_mono};
+    let face = |(family, bytes): (_, &'static [u8])| (family, Blob::new(Arc::new(bytes)));
+    if cfg!(all(feature = "one-web-font", target_arch = "wasm32")) {
+        return vec![face((SANS, sans::regular()))];
+    }
     [
         (SANS, sans::regular()),
         (SANS, sans::bold()),
@@ -23,7 +27,8 @@ static BUILT_IN: LazyLock<[(&str, Blob<u8>); 5]> = LazyLock::new(|| {
         (SANS, sans::bold_oblique()),
         (MONO, sans_mono::regular()),
     ]
-    .map(|(family, bytes)| (family, Blob::new(Arc::new(bytes))))
+    .map(face)
+    .into()
 });
 
 /// The families that one entry of `font.files` offers.

@@ -1,21 +1,56 @@
 //! Hands a canvas's frame to macroquad.
 
+mod instances;
+mod meshes;
+
 use std::collections::BTreeMap;
 
-use cueline_view::{Batch, Filter, Frame, TextureChange, TextureId, UploadedTextures};
+use cueline_view::{Filter, Frame, TextureChange, TextureId, UploadedTextures};
 use macroquad::camera::{Camera2D, pop_camera_state, push_camera_state, set_camera};
 use macroquad::material::{gl_use_default_material, gl_use_material};
-use macroquad::math::{Vec2, Vec3, Vec4};
+use macroquad::math::Vec2;
 use macroquad::miniquad::RenderPass;
-use macroquad::models::{Mesh, Vertex, draw_mesh};
 use macroquad::texture::{FilterMode, Image, Texture2D};
+use macroquad::window::InternalGlContext;
+use meshes::MeshBuffer;
 
 use crate::{Canvas, Surface, Viewport};
 
-#[expect(unsafe_code, reason = "macroquad has no safe way to read the viewport")]
+/// How a [`Canvas`] hands its quads to the GPU. Both ways give the same picture.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DrawPath {
+    /// As macroquad's meshes, under whatever material, scissor and model matrix the game has set.
+    #[default]
+    Meshes,
+    /// As one instance for each quad, with a shader of our own. It is faster for thousands of glyphs.
+    ///
+    /// It follows the camera, and not the game's material, scissor or model matrix. Meshes are
+    /// still used under a 3D camera, and on a [`Surface`] that has a material.
+    Instances,
+}
+
+/// `reach` must not call macroquad's own functions.
+#[expect(unsafe_code, reason = "macroquad has no safe way to its viewport or to miniquad")]
+fn with_context<T>(reach: impl FnOnce(InternalGlContext<'_>) -> T) -> T {
+    // SAFETY: macroquad checks that this is its own thread, and the references end before any other call into it.
+    reach(unsafe { macroquad::window::get_internal_gl() })
+}
+
 fn with_gl<T>(reach: impl FnOnce(&mut macroquad::prelude::QuadGl) -> T) -> T {
-    // SAFETY: macroquad checks that this is its own thread, and the reference ends before any other call into it.
-    reach(unsafe { macroquad::window::get_internal_gl() }.quad_gl)
+    with_context(|context| reach(context.quad_gl))
+}
+
+/// The camera's viewport in physical pixels, if it has one.
+fn own_viewport() -> Option<(i32, i32, i32, i32)> {
+    with_gl(|gl| {
+        // macroquad gives the window's size in place of no viewport.
+        let viewport = gl.get_viewport();
+        gl.viewport(None);
+        let own = Some(viewport).filter(|viewport| *viewport != gl.get_viewport());
+        gl.viewport(own);
+        own
+    })
 }
 
 /// A camera that shows from `0, 0` at the top left to `size` at the bottom right.
@@ -25,20 +60,28 @@ fn camera(size: Vec2) -> Camera2D {
 
 /// Runs `draw` under a camera, into a render target or else the window, and brings back the game's camera.
 fn with_camera(camera: &Camera2D, target: Option<RenderPass>, draw: impl FnOnce()) {
-    let viewport = with_gl(|gl| gl.get_viewport());
+    let viewport = own_viewport();
     push_camera_state();
     set_camera(camera);
     with_gl(|gl| gl.render_pass(target));
     draw();
     pop_camera_state();
     // Popping brings back all of a camera but its viewport.
-    with_gl(|gl| {
-        gl.viewport(None);
-        gl.viewport(Some(viewport).filter(|viewport| *viewport != gl.get_viewport()));
-    });
+    with_gl(|gl| gl.viewport(viewport));
 }
 
 impl Canvas {
+    /// Chooses how the canvas is drawn, and returns the path that it will take. That is
+    /// [`DrawPath::Meshes`] where instances cannot be drawn: with Metal, or an OpenGL that has none.
+    ///
+    /// Call it once the window is open.
+    pub fn set_draw_path(&mut self, path: DrawPath) -> DrawPath {
+        let is_possible = path == DrawPath::Meshes || instances::are_supported();
+        let renderer = self.frame_and_state::<Renderer>().1;
+        renderer.path = if is_possible { path } else { DrawPath::Meshes };
+        renderer.path
+    }
+
     /// Draws what has been painted over the whole window, whatever camera the game has set. A
     /// presenter's canvas is drawn on its [`Surface`], if it has one.
     pub fn draw(&mut self) {
@@ -110,6 +153,7 @@ impl Canvas {
 struct Renderer {
     uploaded: UploadedTextures,
     textures: BTreeMap<TextureId, Texture2D>,
+    path: DrawPath,
     buffer: MeshBuffer,
     surface: Option<Surface>,
 }
@@ -156,6 +200,13 @@ impl Renderer {
         for change in frame.texture_changes(&mut self.uploaded) {
             self.apply(change);
         }
+        let has_material = self.surface.as_ref().is_some_and(|it| it.material.is_some());
+        if self.path == DrawPath::Instances
+            && !has_material
+            && !with_gl(|gl| gl.is_depth_test_enabled())
+        {
+            return instances::draw(frame, &self.textures);
+        }
         for batch in frame.batches_of(MeshBuffer::QUADS) {
             if let Some(texture) = self.textures.get(&batch.texture()) {
                 self.buffer.draw(batch, texture);
@@ -184,43 +235,5 @@ impl Renderer {
             }
             TextureChange::Free(id) => _ = self.textures.remove(&id),
         }
-    }
-}
-
-/// The one mesh that every batch is copied through. It is small, so that it stays in the processor's
-/// nearest cache. macroquad joins the batches into draw calls again.
-struct MeshBuffer(Mesh);
-
-impl Default for MeshBuffer {
-    fn default() -> Self {
-        let vertices = Vec::with_capacity(Self::QUADS * 4);
-        Self(Mesh { vertices, indices: Vec::with_capacity(Self::QUADS * 6), texture: None })
-    }
-}
-
-impl MeshBuffer {
-    const QUADS: usize = 100;
-
-    fn draw(&mut self, batch: Batch<'_>, texture: &Texture2D) {
-        const BLANK: Vertex =
-            Vertex { position: Vec3::ZERO, uv: Vec2::ZERO, color: [0; 4], normal: Vec4::ZERO };
-        let Mesh { vertices, indices, .. } = &mut self.0;
-        let count = batch.quads().len();
-        vertices.resize(count * 4, BLANK);
-        // The depth, the normal and the indices are the same in every batch, so they are left as they are.
-        for (ours, quad) in vertices.as_chunks_mut::<4>().0.iter_mut().zip(batch.quads()) {
-            for (vertex, corner) in ours.iter_mut().zip(&quad) {
-                [vertex.position.x, vertex.position.y] = corner.position;
-                vertex.uv = corner.uv.into();
-                vertex.color = corner.color;
-            }
-        }
-        indices.truncate(count * 6);
-        for first in (indices.len() / 6 * 4..vertices.len()).step_by(4) {
-            indices.extend(Batch::QUAD_INDICES.map(|corner| first as u16 + corner));
-        }
-        self.0.texture = Some(texture.clone());
-        draw_mesh(&self.0);
-        self.0.texture = None;
     }
 }
