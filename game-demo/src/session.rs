@@ -180,7 +180,7 @@ impl Session {
         let locales = self.dialogue.story().locales();
         let mut later = locales.iter().skip_while(|it| **it != self.dialogue.locale()).skip(1);
         let next = later.next().or(locales.first()).map(ToString::to_string);
-        self.dialogue.set_locale(next.as_deref());
+        self.dialogue.request_locale(next.as_deref());
     }
 
     fn talk(&mut self) {

@@ -125,7 +125,8 @@ fn report(problems: &[Diagnostic], shown: usize, is_refused: bool) -> RichText {
     let title = if is_refused {
         format!("[color={ERROR}]{}.[/color] The last good version is playing.", count("error"))
     } else {
-        format!("[color={WARNING}]{}[/color]", count("problem"))
+        let are_notes = problems.iter().all(|problem| problem.severity == Severity::Note);
+        format!("[color={WARNING}]{}[/color]", count(if are_notes { "note" } else { "problem" }))
     };
     let entries = problems.iter().take(shown).map(|problem| {
         let color = if problem.severity == Severity::Error { ERROR } else { WARNING };

@@ -20,6 +20,7 @@ pub(crate) struct Words {
     pub(crate) title: String,
     /// What the locale calls itself, or else its tag.
     pub(crate) language: String,
+    pub(crate) locale: String,
     labels: Vec<String>,
 }
 
@@ -36,6 +37,7 @@ impl Words {
         Self {
             title: director.translate(TITLE_ID, title),
             language: if is_own_name { name } else { locale.to_owned() },
+            locale: locale.to_owned(),
             labels: PlayerLabel::ALL.iter().map(translate).collect(),
         }
     }

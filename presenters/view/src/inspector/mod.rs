@@ -222,7 +222,7 @@ impl Inspector {
                 }
             }
             Action::Locale(locale) => {
-                director.set_locale(Some(&locale));
+                director.request_locale(Some(&locale));
                 self.journal.record(|plan| plan.locale(&locale));
             }
             Action::Open(file, line) => return PressOutcome::Open(file, line),

@@ -152,6 +152,10 @@ impl Player {
         // Its text would show through a frame that is not opaque.
         controls.hidden = !is_running;
         let events = self.dialogue.update_with(elapsed, &presses, window, &mut ());
+        // A large table is read on another thread, so its locale comes some frames after it is chosen.
+        if self.words.locale != self.dialogue.locale() {
+            self.translate_labels();
+        }
         for event in events.iter() {
             match &event.kind {
                 EventKind::Line(_) | EventKind::Menu(_) | EventKind::Question(_) => {
@@ -213,7 +217,11 @@ impl Player {
         // A newer export may have dropped the language.
         let locales = self.dialogue.story().locales();
         let locale = self.settings.locale.as_deref().filter(|it| locales.contains(it));
-        self.dialogue.set_locale(locale);
+        self.dialogue.request_locale(locale);
+        self.translate_labels();
+    }
+
+    fn translate_labels(&mut self) {
         self.words = Words::new(&self.title, &self.dialogue, self.dialogue.presenter().theme());
         self.platform.show_title(&self.words.title);
     }
