@@ -9,7 +9,6 @@ mod paint;
 mod session;
 mod trace;
 
-use clap::Parser;
 use cueline::Errors;
 use cueline_presenters::Dialogue;
 use game_demo::Game;
@@ -18,7 +17,7 @@ use options::Options;
 use session::Session;
 
 fn main() {
-    let options = Options::parse();
+    let options = Options::read();
     let window = Conf {
         window_title: "Lantern Pier: the Cueline demo".into(),
         window_width: 960,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use cueline::Folder;
 
 /// Lantern Pier, the Cueline demo. Edit anything in its data folder while it runs.
-#[derive(clap::Parser)]
+#[derive(Default, clap::Parser)]
 pub(crate) struct Options {
     /// Another copy of dialogue-data
     data: Option<PathBuf>,
@@ -33,6 +33,11 @@ fn beside_the_program(name: &str) -> PathBuf {
 }
 
 impl Options {
+    /// A page has no command line, and so its download has no parser for one.
+    pub(crate) fn read() -> Self {
+        if cfg!(target_arch = "wasm32") { Self::default() } else { clap::Parser::parse() }
+    }
+
     /// The folder that was named, or the folder or pack beside the program or its page, or the one in the source tree.
     pub(crate) fn data(&self) -> PathBuf {
         const NAME: &str = "dialogue-data";
