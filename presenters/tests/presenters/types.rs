@@ -121,3 +121,11 @@ fn a_missing_project_is_an_error_with_no_window() {
         matches!(loaded, std::task::Poll::Ready(Err(errors)) if errors.to_string().contains("no-such-folder"))
     );
 }
+
+#[test]
+fn stored_keys_open_whole() {
+    let stored = include_str!("keys-1.json").trim();
+    let keys: Keys = serde_json::from_str(stored).unwrap();
+    assert_eq!((&keys.up[..], &keys.back[..]), (&[KeyCode::K][..], &[KeyCode::Backspace][..]));
+    assert_eq!(serde_json::to_string(&keys).unwrap(), stored);
+}

@@ -57,6 +57,19 @@ pub(crate) fn saves(input: &[u8]) {
     }
 }
 
+/// A pack of version 2 whose checksums are right: `input` is an index, and after the first `~` what
+/// is stored of a file. That file's checksum is added to the index.
+fn pack_with_index(input: &[u8]) -> Vec<u8> {
+    let sum = |bytes: &[u8]| xxhash_rust::xxh3::xxh3_64(bytes).to_le_bytes();
+    let (index, stored) =
+        input.split_at(input.iter().position(|it| *it == b'~').unwrap_or(input.len()));
+    let stored = stored.get(1..).unwrap_or_default();
+    let index = [index, &sum(stored)].concat();
+    let lengths = [2, index.len() as u32].map(u32::to_le_bytes);
+    let head = [b"CUEPACK\r\n\0", lengths.as_flattened(), &index].concat();
+    [&head[..], &sum(&head), stored].concat()
+}
+
 /// Manifests, Yarn's project files, Rhai plugins, and the inside of a pack.
 pub(crate) fn projects(input: &[u8]) {
     let files = story().write("act/a.yarn", "title: Start\n---\nHi {twice(2)}. #line:a\n===\n");
@@ -65,6 +78,7 @@ pub(crate) fn projects(input: &[u8]) {
             let sum = xxhash_rust::xxh3::xxh3_64(input).to_le_bytes();
             return drop(Project::from_pack(&[input, &sum].concat()));
         }
+        [b'I', b'D', b'X', rest @ ..] => return drop(Project::from_pack(&pack_with_index(rest))),
         [b'f', b'n', ..] => {
             files.write("cueline.toml", "plugins = [\"a.rhai\"]").write("a.rhai", input)
         }

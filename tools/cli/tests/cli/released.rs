@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cueline::{Director, Save};
+use cueline::{Bindings, Director, Life, Save, Stage};
 
 use crate::support::Scratch;
 
@@ -117,4 +117,32 @@ fn a_pack_of_version_2_opens_whole() {
             |pack| first.run(&format!("play {pack} --policy first --locale {locale}")).exits(0).out;
         assert_eq!(play("second.cuepack"), play("story.cuepack"));
     }
+}
+
+#[test]
+fn a_save_of_version_2_has_the_command_that_was_running() {
+    let scratch = samples(2);
+    let mut director: Director = Director::load(scratch.path("blocked")).unwrap();
+    director.bind(
+        Bindings::new().command("raise-gate", ["speed"], |_: &mut (), _: f64| Life::UntilFinished),
+    );
+    director.settings_mut().resumes_commands = true;
+    let json = scratch.read("blocked-save.json");
+    assert_eq!(director.restore(&Save::from_json("", json.as_bytes()).unwrap()), []);
+    director.update(0.0, &mut ());
+    let command = director.view(Stage::MAIN).unwrap().blocking_command().unwrap();
+    assert!(command.is_resumed());
+    assert_eq!(command.to_string(), "raise-gate speed=2");
+}
+
+/// The sheet is of the story of version 1.
+#[test]
+fn a_recording_sheet_still_knows_the_words_that_were_recorded() {
+    let (scratch, sheets) = (samples(1), samples(2));
+    scratch.write("before/Oda.csv", &sheets.read("sheets/Oda.csv"));
+    let script = scratch.read("story/scripts/a.dlg");
+    scratch.write("story/scripts/a.dlg", &script.replace("Well?", "What now?"));
+    scratch.run("voice story --out after --since before").exits(0);
+    let sheet = scratch.read("after/Oda.csv");
+    assert!(sheet.contains("a.dlg:6,,recorded,") && sheet.contains(",changed,Well?,"), "{sheet}");
 }

@@ -95,6 +95,19 @@ fn unsaved_work_is_recovered_after_a_crash() {
 }
 
 #[test]
+fn a_stored_draft_is_recovered() {
+    let desk = desk();
+    let file = desk.file().canonicalize().unwrap();
+    let of_file = xxhash_rust::xxh3::xxh3_64(file.as_os_str().as_encoded_bytes());
+    let draft = format!(".drafts/{of_file:016x}-0000000000000000-gone.dialogue.ron");
+    std::fs::create_dir_all(desk.path(".drafts")).unwrap();
+    std::fs::write(desk.path(&draft), include_str!("draft-1.dialogue.ron")).unwrap();
+    let mut rig = desk.open();
+    rig.click("Recover");
+    rig.until("recovered", |rig| rig.shows("One bed."));
+}
+
+#[test]
 fn a_change_made_outside_is_taken_in_or_asked_about() {
     let desk = desk();
     let (mut rig, original) = (desk.open(), desk.text());

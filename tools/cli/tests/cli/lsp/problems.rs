@@ -182,6 +182,19 @@ fn only_what_players_read_is_spelt() {
 }
 
 #[test]
+fn a_stored_word_list_is_read() {
+    let (_scratch, mut editor) = editing(&[
+        ("a.dlg", ":: a\nGrimsby Whitby\n"),
+        ("cueline-words.txt", include_str!("../../released/2/cueline-words.txt")),
+        ("dictionaries/en_US.aff", "SET UTF-8\n"),
+        ("dictionaries/en_US.dic", "1\nthe\n"),
+    ]);
+    editor.open("a.dlg");
+    let first = editor.problem("a.dlg", "spelling");
+    assert_eq!(editor.text_in("a.dlg", &first["range"]), "Whitby");
+}
+
+#[test]
 fn a_language_without_a_dictionary_is_said_to_have_none() {
     let (_scratch, mut editor) =
         editing(&[("cueline.toml", "locale = 'tlh'"), ("a.dlg", ":: a\nnuqneH\n")]);
