@@ -125,11 +125,12 @@ impl<I: Interest> FolderWatch<I> {
             let is_new =
                 !folder.starts_with(&self.root) && self.others.iter().all(|(it, _)| *it != folder);
             if is_new && self.watcher.watch(&folder, RecursiveMode::Recursive).is_ok() {
-                self.others.push((folder, made));
+                self.others.push((folder.clone(), made));
                 // What was saved there since the last scan went unseen.
                 self.burst.get_or_insert_with(|| Burst::new(Instant::now()));
             }
-            false
+            // On Windows, a deleted folder is still there until its last watch has ended.
+            !folder.is_dir()
         });
     }
 

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 
 use cueline::Failure;
-use object::{Object, ObjectSection, ObjectSegment};
+use object::{Object, ObjectSection, ObjectSegment, ObjectSymbol};
 
 pub(super) struct Image {
     pub(super) bytes: Vec<u8>,
@@ -27,6 +27,10 @@ fn check(bytes: &[u8]) -> Result<(), Failure> {
     let library = object::File::parse(bytes).map_err(fault)?;
     library.segments().try_for_each(|segment| segment.data().map(drop)).map_err(fault)?;
     library.sections().try_for_each(|section| section.data().map(drop)).map_err(fault)?;
+    // MinGW ends a DLL with the names of its symbols, which are in no section.
+    if library.format() == object::BinaryFormat::Pe {
+        library.symbols().try_for_each(|symbol| symbol.name_bytes().map(drop)).map_err(fault)?;
+    }
     // A linker may size its file first and fill it in later, which leaves zeros.
     let mut code = library.sections().filter(|section| section.kind() == object::SectionKind::Text);
     let is_written = |code: &[u8]| code.iter().any(|byte| *byte != 0);

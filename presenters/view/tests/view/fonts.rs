@@ -204,6 +204,8 @@ fn line_with(theme: &str, files: Changes, change: impl FnOnce(&mut Preferences))
 fn a_players_font_comes_before_the_themes_for_all_text() {
     let outside = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("../gallery/themes/novel/NotoSerif-Bold.ttf");
+    // A build for Windows that was made elsewhere has a folder with no drive.
+    let outside = std::path::absolute(outside).unwrap();
     let sizes = |scene: &mut Scene| {
         assert_eq!(scene.problems(), [""; 0]);
         Vec::from_iter(scene.glyphs().iter().map(|it| it.bounds().size()))

@@ -66,7 +66,8 @@ fn a_branching_conversation_is_built_by_mouse_and_keyboard_and_plays() {
     let mut rig = rehearsal.open();
     rig.write_the_gate();
 
-    let mut editor = Command::new(EDITOR);
+    // `.ci/windows` puts the editor for Windows here.
+    let mut editor = Command::new(std::env::var_os("CUELINE_EDITOR").unwrap_or(EDITOR.into()));
     editor.arg(desk.file()).arg("--drafts").arg(desk.path(".drafts"));
     let _running = Running(editor.arg(format!("--size={}x{}", SIZE.x, SIZE.y)).spawn().unwrap());
     xdotool(["search", "--sync", "--onlyvisible", "--name", "Cueline editor", "sleep", "3"]);

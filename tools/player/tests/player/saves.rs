@@ -104,7 +104,9 @@ fn where_nothing_can_be_saved_that_is_said_once_and_notes_still_come_back() {
     tester.choose(1);
     assert_eq!(tester.line(), "Oda: Brave.");
     tester.note("Is it?");
-    tester.tap(&["Close", "Menu", "Export notes", "Close", "Close", "Resume"]);
+    tester.tap(&["Close", "Menu", "Export notes", "Close"]);
+    // Windows finds no notes below a file, where other systems cannot read them and that is said too.
+    tester.tap(if cfg!(windows) { &["Resume"] } else { &["Close", "Resume"] });
     std::fs::remove_file(home.path().join("saves")).unwrap();
     assert!(tester.export_notes().contains("line: `Oda: Brave.`\n# ^ Note 1: Is it?\n"));
 }

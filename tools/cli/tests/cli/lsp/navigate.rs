@@ -131,3 +131,33 @@ fn a_rename_is_refused_while_a_broken_line_may_hide_a_use() {
     editor.write("town.dlg", ":: inn\nHi.\nset x = 1 +\n");
     assert!(editor.try_ask("textDocument/rename", at).is_ok());
 }
+
+/// VS Code writes `c%3A`, Neovim `C:`, and some clients keep the path's backslashes.
+#[cfg(windows)]
+#[test]
+fn a_file_is_found_however_the_editor_spells_its_drive_and_its_folders() {
+    let spellings: [fn(&str, &str) -> String; 3] = [
+        |drive, rest| format!("file:///{}%3A{}", drive.to_lowercase(), rest.replace('\\', "/")),
+        |drive, rest| format!("file:///{}:{}", drive.to_uppercase(), rest.replace('\\', "/")),
+        |drive, rest| format!("file:///{}:{rest}", drive.to_lowercase()),
+    ];
+    for spell in spellings {
+        let (scratch, mut editor) = editing(&[
+            ("cueline.toml", ""),
+            ("act 1/quay.dlg", ":: quay\n-> café/inn\n"),
+            ("act 1/town/café.dlg", ":: inn\nWarm.\n"),
+        ]);
+        let path = scratch.path("act 1\\quay.dlg");
+        let (drive, rest) = path.to_str().unwrap().split_once(':').unwrap();
+        let (uri, text) =
+            (spell(drive, &rest.replace(' ', "%20")), ":: quay\n-> café/inn\n:: pier\n-> gone\n");
+        let item = json!({ "uri": uri, "languageId": "cueline", "version": 0, "text": text });
+        editor.tell("textDocument/didOpen", json!({ "textDocument": item }));
+        assert_eq!(editor.problem("act 1/quay.dlg", "unknown-node")["range"]["start"]["line"], 3);
+
+        let at =
+            json!({ "textDocument": { "uri": uri }, "position": { "line": 1, "character": 9 } });
+        let found = editor.ask("textDocument/definition", at);
+        assert_eq!(editor.name(&found[0]["uri"]), "act 1/town/café.dlg");
+    }
+}
