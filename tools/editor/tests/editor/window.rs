@@ -19,15 +19,16 @@ impl Drop for Running {
     }
 }
 
-fn xdotool<'a>(arguments: impl IntoIterator<Item = &'a str>) {
-    let status = Command::new("timeout").args(["60", "xdotool"]).args(arguments).status();
-    assert!(status.unwrap().success(), "this test needs xdotool, and a display such as Xvfb");
+fn xdotool<'a>(arguments: impl IntoIterator<Item = &'a str>) -> String {
+    let output = Command::new("timeout").args(["60", "xdotool"]).args(arguments).output().unwrap();
+    assert!(output.status.success(), "this test needs xdotool, and a display such as Xvfb");
+    String::from_utf8(output.stdout).unwrap()
 }
 
-fn perform(act: &Act) {
-    let go = |to: Pos2| format!("mousemove {:.0} {:.0} sleep 0.3", to.x, to.y);
+fn perform(act: &Act, window: &str) {
+    let go = |to: Pos2| format!("mousemove --window {window} {:.0} {:.0} sleep 0.3", to.x, to.y);
     let script = match *act {
-        Act::Write(ref text) => return xdotool(["type", text]),
+        Act::Write(ref text) => return drop(xdotool(["type", text])),
         Act::Press(modifiers, key) => {
             let name = match key {
                 Key::Enter => "Return".into(),
@@ -70,8 +71,9 @@ fn a_branching_conversation_is_built_by_mouse_and_keyboard_and_plays() {
     let mut editor = Command::new(std::env::var_os("CUELINE_EDITOR").unwrap_or(EDITOR.into()));
     editor.arg(desk.file()).arg("--drafts").arg(desk.path(".drafts"));
     let _running = Running(editor.arg(format!("--size={}x{}", SIZE.x, SIZE.y)).spawn().unwrap());
-    xdotool(["search", "--sync", "--onlyvisible", "--name", "Cueline editor", "sleep", "3"]);
-    rig.acts.iter().for_each(perform);
+    let window = xdotool(["search", "--sync", "--onlyvisible", "--name", "Cueline editor"]);
+    std::thread::sleep(Duration::from_secs(3));
+    rig.acts.iter().for_each(|act| perform(act, window.trim()));
     let began = Instant::now();
     while !desk.file().exists() {
         assert!(began.elapsed() < PATIENCE, "nothing was saved");
