@@ -175,29 +175,40 @@ fn yarn() {
     names("100", "a.yarnproject", wrapped("[", "", "]", 3000));
 }
 
+/// A database whose first entry runs this Rhai.
 #[cfg(feature = "talks")]
-#[test]
-fn databases_and_rhai() {
-    let with = |script: &str| {
-        let entry =
-            "actor: 0, conversant: 0, is_group: false, menu_text: \"\", dialogue_text: \"Hi\"";
-        format!(
-            "(version: \"1\", actors: [(id: 0, name: \"A\", is_player: false)],
+fn database_with(script: &str) -> String {
+    let entry = "actor: 0, conversant: 0, is_group: false, menu_text: \"\", dialogue_text: \"Hi\"";
+    format!(
+        "(version: \"1\", actors: [(id: 0, name: \"A\", is_player: false)],
             conversations: [(id: 1, title: \"T\", actor: 0, conversant: 0, entries: [
             (id: 0, is_root: true, {entry}, links: [(dest_conversation: 1, dest_entry: 1)]),
             (id: 1, is_root: false, {entry}, links: [], script: \"{script}\")])])"
-        )
-    };
-    names("1000000", "a.dialogue.ron", with("loop {}"));
-    names(
-        "5 seconds",
-        "a.dialogue.ron",
-        with("let s = 'é'.to_string(); s.pad(400000, 'é'); loop { s.to_upper(); }"),
-    );
+    )
+}
+
+#[cfg(feature = "talks")]
+#[test]
+fn recursion_in_rhai() {
     for (limit, script) in [
         ("32 nested calls", "fn f() { 1 + f() } f()"),
         ("the stack", &format!("fn f(n) {{ {} }} f(0)", wrapped("abs(", "f(n + 1)", ")", 25))),
         ("100", &wrapped("(", "1", ")", 3000)),
+    ] {
+        names(limit, "a.dialogue.ron", database_with(script));
+    }
+}
+
+#[cfg(feature = "talks")]
+#[test]
+fn databases_and_rhai() {
+    names("1000000", "a.dialogue.ron", database_with("loop {}"));
+    names(
+        "5 seconds",
+        "a.dialogue.ron",
+        database_with("let s = 'é'.to_string(); s.pad(400000, 'é'); loop { s.to_upper(); }"),
+    );
+    for (limit, script) in [
         ("100", "let a = []; loop { a = [a]; }"),
         ("100", "let a = #{}; loop { a = #{ a: a }; }"),
         ("100", "fn f() { loop { this = [this]; } } [].f()"),
@@ -208,7 +219,7 @@ fn databases_and_rhai() {
         ("1 MiB of text or 10000 items", "let a = []; loop { a.push(1); }"),
         ("1 MiB of text or 10000 items", "let a = [0]; loop { a += a; }"),
     ] {
-        names(limit, "a.dialogue.ron", with(script));
+        names(limit, "a.dialogue.ron", database_with(script));
     }
     names(
         "100",
