@@ -144,12 +144,15 @@ fn the_opening_can_be_skipped_and_the_player_walks_over_to_talk() {
     demo.hold(TAB, || _ = demo.awaits("over"));
     // Walking stops at the far end of the street, so that is where the clerk is put.
     demo.edit("scene.toml", "at = [262, 380]", "at = [100, 380]");
-    let is_at_the_end = |demo: &Demo| {
-        let coat = demo.pixels_in(320..350, OILSKIN);
-        coat.iter().filter(|(x, _)| *x < 50).count() > 300
-            && demo.pixels_in(100..160, TIDE_OFFICE).len() > 2000
+    let is_in_the_street = |demo: &Demo| demo.pixels_in(100..160, TIDE_OFFICE).len() > 2000;
+    let is_at_the_left = |demo: &Demo| {
+        demo.pixels_in(320..350, OILSKIN).iter().filter(|(x, _)| *x < 50).count() > 300
     };
-    demo.hold(LEFT, || demo.until("the player is at the end of the street", is_at_the_end));
+    // The order matters, because the player leaves each earlier place by its left edge too.
+    demo.hold(LEFT, || {
+        demo.until("the player is in the street", is_in_the_street);
+        demo.until("the player is at its end", is_at_the_left);
+    });
     demo.press(SPACE);
     demo.awaits("line The Clerk:");
 }
