@@ -65,11 +65,7 @@ fn start(
 }
 
 fn decode(bytes: Arc<[u8]>) -> Result<Decoder<Cursor<Arc<[u8]>>>, SoundError> {
-    match Decoder::new(Cursor::new(bytes)) {
-        Ok(sound) if sound.sample_rate() > 0 && sound.channels() > 0 => Ok(sound),
-        Ok(_) => Err(SoundError::Unreadable("it has no sample rate".into())),
-        Err(error) => Err(SoundError::Unreadable(error.to_string())),
-    }
+    Decoder::new(Cursor::new(bytes)).map_err(|error| SoundError::Unreadable(error.to_string()))
 }
 
 /// A voice clip, until it is stopped.

@@ -67,6 +67,13 @@ pub(crate) fn damage(path: &str, bytes: &[u8]) -> Option<(Code, String)> {
                     Ok((_, size)) => size,
                     Err(message) => return Some((Code::Unreadable, message)),
                 },
+                // Decoders divide by it.
+                Kind::Sound if wav_sample_rate(bytes) == Some(0) => {
+                    return Some((
+                        Code::Unreadable,
+                        "this WAV sound has a sample rate of 0".into(),
+                    ));
+                }
                 Kind::Font | Kind::Sound => return None,
             };
             return Some((Code::Limit, oversize(size)?));
@@ -82,6 +89,10 @@ pub(crate) fn damage(path: &str, bytes: &[u8]) -> Option<(Code, String)> {
 /// The big-endian number of `width` bytes at a place.
 fn number(bytes: &[u8], at: usize, width: usize) -> Option<usize> {
     Some(bytes.get(at..)?.get(..width)?.iter().fold(0, |sum, byte| sum << 8 | usize::from(*byte)))
+}
+
+fn little_endian(bytes: &[u8], at: usize) -> Option<u32> {
+    Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
 }
 
 fn png(bytes: &[u8]) -> Option<bool> {
@@ -136,6 +147,15 @@ fn ogg(mut pages: &[u8]) -> Option<bool> {
 fn wav(bytes: &[u8]) -> Option<bool> {
     /// A program that wrote to a pipe could not know the length, and put one at least this large.
     const STREAMED: u32 = 0x7fff_0000;
-    let length = u32::from_le_bytes(*bytes.get(4..)?.first_chunk()?);
+    let length = little_endian(bytes, 4)?;
     Some(bytes.get(8..12)? == b"WAVE" && (length >= STREAMED || length as usize <= bytes.len()))
+}
+
+fn wav_sample_rate(bytes: &[u8]) -> Option<u32> {
+    let mut chunks = bytes.strip_prefix(b"RIFF")?.get(8..)?;
+    while !chunks.starts_with(b"fmt ") {
+        let length = little_endian(chunks, 4)?.checked_next_multiple_of(2)?;
+        chunks = chunks.get(8..)?.get(length as usize..)?;
+    }
+    little_endian(chunks, 12)
 }

@@ -95,3 +95,17 @@ fn an_ogg_of_another_codec_is_named() {
     let page = [b"OggS\0\x06".as_slice(), &[0; 20], &[1, 8], b"OpusHead"].concat();
     assert_eq!(checked("a.ogg", &page)[0].1, "this is no Ogg Vorbis or WAV sound: it is Ogg Opus");
 }
+
+#[test]
+fn a_wav_with_no_sample_rate_is_refused_wherever_its_format_stands() {
+    for before in [&b""[..], b"JUNK\x03\0\0\0abc\0"] {
+        let wav = |rate: u32| {
+            let rates = [rate, 2 * rate].map(u32::to_le_bytes).concat();
+            let rest = b"\x02\0\x10\0data\x02\0\0\0\x01\x02";
+            let body = [b"WAVE", before, b"fmt \x10\0\0\0\x01\0\x01\0", &rates, rest].concat();
+            [b"RIFF".as_slice(), &(body.len() as u32).to_le_bytes(), &body].concat()
+        };
+        assert_eq!(checked("a.wav", &wav(8000)), []);
+        assert_eq!(checked("a.wav", &wav(0))[0].1, "this WAV sound has a sample rate of 0");
+    }
+}
