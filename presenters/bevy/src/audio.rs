@@ -26,7 +26,7 @@ pub struct DialogueSound {
 pub(crate) fn add_to(app: &mut App) {
     if app.is_plugin_added::<AudioPlugin>() {
         let output = Output::default();
-        app.world_mut().non_send_mut::<Dialogue>().set_audio(output.clone());
+        Dialogue::of(app).set_audio(output.clone());
         let systems = (steer, spawn).chain().after(DialogueSystems::Play);
         app.add_audio_source::<Blip>().insert_resource(output).add_systems(PreUpdate, systems);
     }

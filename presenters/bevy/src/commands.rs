@@ -5,6 +5,7 @@ use cueline::Save;
 use cueline_view::Bark;
 use serde::{Deserialize, Serialize};
 
+use crate::conversation;
 use crate::dialogue::{Dialogue, when_ready};
 use crate::events::DialogueRestored;
 
@@ -12,6 +13,21 @@ use crate::events::DialogueRestored;
 /// [bound to resources](crate::DialogueAppExt::add_dialogue_variable) are the game's to save.
 ///
 /// It is one string to serde and to reflection, so it fits in the game's own save in any format.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use cueline_bevy::prelude::*;
+///
+/// fn quick_save(mut commands: Commands) {
+///     commands.save_dialogue(|In(save): In<DialogueSave>, mut commands: Commands| {
+///         commands.insert_resource(save);
+///     });
+/// }
+///
+/// fn quick_load(mut commands: Commands, save: Res<DialogueSave>) {
+///     commands.restore_dialogue(save.clone());
+/// }
+/// ```
 #[derive(Resource, Reflect, Serialize, Deserialize, Debug, Clone, Default, PartialEq)]
 #[reflect(opaque, Resource, Serialize, Deserialize, Debug, Clone, Default, PartialEq)]
 #[serde(transparent)]
@@ -20,8 +36,9 @@ pub struct DialogueSave(pub Save);
 /// Dialogue's methods on `Commands`.
 ///
 /// Each takes effect when the commands are applied. Before the project has loaded, and in a system
-/// that a script calls, they wait in their order until the dialogue is free.
-pub trait DialogueCommandsExt {
+/// that a script calls, they wait in their order until the dialogue is free. If a project fails to
+/// load, they go to the project before it, or wait for another.
+pub trait DialogueCommandsExt: crate::sealed::Sealed {
     /// Runs a closure with the dialogue and the world, for a method of the director that takes the game.
     ///
     /// ```
@@ -34,14 +51,15 @@ pub trait DialogueCommandsExt {
     /// ```
     fn with_dialogue(&mut self, call: impl FnOnce(&mut Dialogue, &mut World) + Send + 'static);
 
-    /// Makes a save, and runs a system that takes it as `In<DialogueSave>` and stores it.
+    /// Makes a save, and runs a system that takes it as `In<DialogueSave>` and stores it. A
+    /// conversation is in it from the frame after it was spawned.
     fn save_dialogue<M>(
         &mut self,
         store: impl IntoSystem<In<DialogueSave>, (), M> + Send + 'static,
     );
 
-    /// Replaces the state with a save's. Each conversation that plays is stopped, and each that was
-    /// saved gets a new entity. [`DialogueRestored`] follows.
+    /// Replaces the state with a save's, and triggers [`DialogueRestored`]. Each conversation that
+    /// plays or waits is stopped, and each that was saved gets a new entity in the next update.
     fn restore_dialogue(&mut self, save: DialogueSave);
 
     /// Has someone say a line or play a node in passing, on a new entity with
@@ -69,12 +87,16 @@ impl DialogueCommandsExt for Commands<'_, '_> {
 
     fn restore_dialogue(&mut self, DialogueSave(save): DialogueSave) {
         let restore = move |dialogue: &mut Dialogue, _: &mut World| dialogue.restore(&save);
-        let tell = |notes: Vec<_>, world: &mut World| {
-            notes.iter().for_each(|note| warn!("{note}"));
-            crate::dialogue::lend(world, crate::variables::refresh);
-            world.trigger(DialogueRestored { notes });
-        };
-        self.queue(move |world: &mut World| when_ready(world, restore, tell));
+        self.queue(move |world: &mut World| {
+            // These would start later, in place of what the save resumes.
+            let earlier = conversation::waiting(world);
+            when_ready(world, restore, |notes, world| {
+                notes.iter().for_each(|note| warn!("{note}"));
+                conversation::stop_waiting(earlier, world);
+                crate::dialogue::lend(world, crate::variables::refresh);
+                world.trigger(DialogueRestored { notes });
+            });
+        });
     }
 
     fn bark(&mut self, bark: Bark<'static>) {

@@ -37,7 +37,8 @@ pub struct Conversation {
 enum Progress {
     Waiting(Request),
     Playing(ConversationId),
-    Refused,
+    /// It was refused, or stopped before it started.
+    Dropped,
 }
 
 #[derive(Debug)]
@@ -110,10 +111,8 @@ fn is_playing(id: ConversationId, dialogue: &Dialogue) -> bool {
     dialogue.view(id.stage()).is_some_and(|view| view.id() == id)
 }
 
-pub(crate) fn start_waiting(world: &mut World) {
-    if world.non_send::<Dialogue>().readiness == Readiness::Loading {
-        return;
-    }
+/// The serial and the entity of each conversation that has yet to start, in order.
+pub(crate) fn waiting(world: &mut World) -> Vec<(u64, Entity)> {
     let waiting = |all: Query<(Entity, &Conversation)>| {
         Vec::from_iter(all.iter().filter_map(|(entity, it)| match &it.progress {
             Progress::Waiting(request) => Some((request.serial, entity)),
@@ -122,7 +121,27 @@ pub(crate) fn start_waiting(world: &mut World) {
     };
     let mut waiting: Vec<_> = world.run_system_cached(waiting).unwrap_or_default();
     waiting.sort();
-    for (_, entity) in waiting {
+    waiting
+}
+
+/// Ends those of these conversations that still wait.
+pub(crate) fn stop_waiting(these: Vec<(u64, Entity)>, world: &mut World) {
+    for (serial, entity) in these {
+        if let Some(mut conversation) = world.get_mut::<Conversation>(entity)
+            && matches!(&conversation.progress, Progress::Waiting(it) if it.serial == serial)
+        {
+            conversation.progress = Progress::Dropped;
+            world.trigger(ConversationEnded { entity, ending: Ending::Stopped });
+            release(entity, None, world);
+        }
+    }
+}
+
+pub(crate) fn start_waiting(world: &mut World) {
+    if world.non_send::<Dialogue>().readiness == Readiness::Loading {
+        return;
+    }
+    for (_, entity) in waiting(world) {
         if let Some(Err(errors)) = lend(world, |dialogue, world| start(entity, dialogue, world)) {
             error!("{errors}");
             world.trigger(ConversationEnded { entity, ending: Ending::Refused(errors) });
@@ -134,7 +153,7 @@ pub(crate) fn start_waiting(world: &mut World) {
 fn start(entity: Entity, dialogue: &mut Dialogue, world: &mut World) -> Result<(), Errors> {
     // An observer of an earlier refusal may have despawned it.
     let Some(mut conversation) = world.get_mut::<Conversation>(entity) else { return Ok(()) };
-    let progress = std::mem::replace(&mut conversation.progress, Progress::Refused);
+    let progress = std::mem::replace(&mut conversation.progress, Progress::Dropped);
     let Progress::Waiting(Request { start, cast, .. }) = progress else { return Ok(()) };
     if !dialogue.is_ready() {
         let message = format!("`{start}` cannot start, because the project failed to load");
@@ -158,13 +177,17 @@ fn start(entity: Entity, dialogue: &mut Dialogue, world: &mut World) -> Result<(
     Ok(())
 }
 
-/// Stops each conversation whose entity has let go of it, and gives an entity to each that has none.
-pub(crate) fn match_entities(dialogue: &mut Dialogue, world: &mut World) {
+/// Stops each conversation whose entity has let go of it.
+pub(crate) fn stop_abandoned(dialogue: &mut Dialogue, world: &World) {
     for (id, (entity, _)) in &world.resource::<Conversations>().0 {
         if id_of(*entity, world) != Some(*id) && is_playing(*id, dialogue) {
             dialogue.stop(id.stage());
         }
     }
+}
+
+/// Gives an entity to each conversation that has none.
+pub(crate) fn adopt_new(dialogue: &Dialogue, world: &mut World) {
     for id in dialogue.views().map(View::id) {
         if !world.resource::<Conversations>().0.contains_key(&id) {
             adopt(id, Some(dialogue), world);

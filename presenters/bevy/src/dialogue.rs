@@ -7,6 +7,7 @@ use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 use cueline::Project;
 
+use crate::conversation;
 use crate::project::{ActiveProject, DialogueProject};
 use crate::variables::{self, Variables};
 
@@ -42,19 +43,36 @@ pub(crate) enum Readiness {
     /// It is still to come, or is watched and has had errors from the start.
     Loading,
     Ready,
-    Failed,
-}
-
-/// A dialogue with no project.
-impl Default for Dialogue {
-    fn default() -> Self {
-        let view = cueline_view::Dialogue::new(Project::default())
-            .expect("an empty project has no theme to be wrong");
-        Self { view: Box::new(view), readiness: Readiness::Loading, asset: None, is_touched: false }
-    }
+    /// This asset failed to load.
+    Failed(AssetId<DialogueProject>),
 }
 
 impl Dialogue {
+    /// The app's dialogue. The first call adds it, with no project.
+    pub(crate) fn of(app: &mut App) -> Mut<'_, Self> {
+        let world = app.world_mut();
+        if !world.contains_non_send::<Self>() {
+            let view = cueline_view::Dialogue::new(Project::default())
+                .expect("an empty project has no theme to be wrong");
+            let (view, readiness) = (Box::new(view), Readiness::Loading);
+            world.insert_non_send(Self { view, readiness, asset: None, is_touched: false });
+        }
+        world.non_send_mut()
+    }
+
+    /// Whether it has the project that it will keep for now: the active one, or the one before an
+    /// active one that failed to load.
+    pub(crate) fn is_settled(&self, world: &World) -> bool {
+        // The game may have named another project in this very frame.
+        let active = world.get_resource::<ActiveProject>().map(|active| active.0.id());
+        let is_current = |id| active.is_none() || active == id;
+        match self.readiness {
+            Readiness::Loading => false,
+            Readiness::Ready => is_current(self.asset),
+            Readiness::Failed(id) => is_current(Some(id)) && self.asset.is_some(),
+        }
+    }
+
     /// Whether the active project has loaded, so that conversations start.
     pub fn is_ready(&self) -> bool {
         self.readiness == Readiness::Ready
@@ -105,6 +123,8 @@ pub(crate) fn when_ready<T: 'static>(
     let task: Task = Box::new(move |world| {
         let result = lend(world, |dialogue, world| {
             variables::write(writes, dialogue.variables(world));
+            // A save must not hold a conversation that the game has just despawned.
+            conversation::stop_abandoned(dialogue, world);
             call(dialogue, world)
         });
         if let Some(result) = result {
@@ -116,13 +136,7 @@ pub(crate) fn when_ready<T: 'static>(
 }
 
 pub(crate) fn run_tasks(world: &mut World) {
-    let is_ready = |world: &World| {
-        // The game may have named another project in this very frame.
-        let active = world.get_resource::<ActiveProject>().map(|active| active.0.id());
-        let is_current = |it: &Dialogue| active.is_none() || active == it.asset;
-        world.get_non_send::<Dialogue>().is_some_and(|it| it.is_ready() && is_current(it))
-    };
-    while is_ready(world)
+    while world.get_non_send::<Dialogue>().is_some_and(|it| it.is_settled(world))
         && let Some(task) = world.resource_mut::<Tasks>().0.pop_front()
     {
         SyncCell::to_inner(task)(world);

@@ -85,6 +85,13 @@ pub mod prelude {
     };
 }
 
+/// Only this crate implements the extension traits, so that they can gain methods.
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for bevy::prelude::App {}
+    impl Sealed for bevy::prelude::Commands<'_, '_> {}
+}
+
 /// The manual's samples compile.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/bevy.md")]

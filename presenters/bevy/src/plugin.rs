@@ -12,6 +12,15 @@ use crate::{actors, bindings, camera, conversation, events, input, project, upda
 /// and `AssetPlugin`.
 ///
 /// The default plugin has no project, until the game inserts an [`ActiveProject`](crate::ActiveProject).
+///
+/// ```
+/// use bevy::prelude::*;
+/// use cueline_bevy::prelude::*;
+///
+/// fn add_dialogue(app: &mut App) {
+///     app.add_plugins((DefaultPlugins, CuelinePlugin::new("dialogue")));
+/// }
+/// ```
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct CuelinePlugin {
@@ -31,7 +40,8 @@ impl CuelinePlugin {
     /// A plugin that loads the project at this asset path: a folder, one script or a pack.
     ///
     /// Where there is no such folder, it loads the pack `path.cuepack`. So a game ships with the
-    /// call that it was made with.
+    /// call that it was made with. Where assets are not on disk, a name with a dot in it is
+    /// taken for a file.
     pub fn new(path: impl Into<AssetPath<'static>>) -> Self {
         Self { project: Some(path.into()), ..Self::default() }
     }
@@ -68,8 +78,7 @@ impl Plugin for CuelinePlugin {
         };
         project::add_to(app, self.project.clone());
         input::add_to(app);
-        let mut dialogue = app.init_non_send::<Dialogue>().world_mut().non_send_mut::<Dialogue>();
-        dialogue.presenter_mut().set_paged(self.interface == Interface::Cueline);
+        Dialogue::of(app).presenter_mut().set_paged(self.interface == Interface::Cueline);
         app.insert_resource(self.interface)
             .init_resource::<Tasks>()
             .init_resource::<crate::Variables>()

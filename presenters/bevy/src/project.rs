@@ -70,15 +70,17 @@ impl ProjectLoader {
 
     /// Loads what a game names: a folder, a file, or else the pack that stands in for a folder.
     fn start(&self, path: AssetPath<'static>, server: &AssetServer) -> Handle<DialogueProject> {
+        let pack = AssetPath::from(Folder::pack_path(path.path()));
+        let pack = pack.with_source(path.source().clone_owned());
+        let is_packed = self.on_disk(&path).is_none() && self.on_disk(&pack).is_some();
         // The asset server opens only files.
         if let Some(folder) = self.on_disk(&path).filter(|it| it.is_dir()) {
             let loader = self.clone();
             server.add_async(async move { loader.read_from_disk(&folder) })
-        } else if path.path().extension().is_some() {
+        } else if path.path().extension().is_some() && !is_packed {
             server.load(path)
         } else {
-            let pack = AssetPath::from(Folder::pack_path(path.path()));
-            server.load(pack.with_source(path.source().clone_owned()))
+            server.load(pack)
         }
     }
 }
@@ -145,7 +147,7 @@ pub(crate) fn follow(
     let is_modified = changes.read().filter(|change| change.is_modified(id)).count() > 0;
     let Some(asset) = projects.get(id) else {
         let has_failed = server.load_state(id).is_failed();
-        dialogue.readiness = if has_failed { Readiness::Failed } else { Readiness::Loading };
+        dialogue.readiness = if has_failed { Readiness::Failed(id) } else { Readiness::Loading };
         return;
     };
     // The folder's own watcher has seen the edit for which Bevy has loaded the asset again.

@@ -26,10 +26,11 @@ pub(crate) fn update(world: &mut World) {
 fn play(dialogue: &mut Dialogue, world: &mut World) -> cueline::Events {
     let presses = std::mem::take(&mut world.resource_mut::<PlayerInput>().0);
     let (elapsed, window) = (world.resource::<Time>().delta(), world.resource::<Screen>().window());
-    conversation::match_entities(dialogue, world);
+    conversation::stop_abandoned(dialogue, world);
+    conversation::adopt_new(dialogue, world);
     bindings::follow_running(dialogue, elapsed, world);
     // Until then, writes wait behind any restore that was asked for before them.
-    if dialogue.is_ready() {
+    if dialogue.is_settled(world) {
         variables::flush(dialogue, world);
     }
     let happened = dialogue.view.update(elapsed, &presses, window, world);

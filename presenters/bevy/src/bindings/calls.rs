@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
+use bevy::ecs::entity::Entities;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use cueline::{Access, Command, ConversationId, Life, Ticket};
@@ -14,11 +15,23 @@ use crate::dialogue::Dialogue;
 use crate::events::{CommandSkipped, Ending};
 
 /// A parameter that tells a function, a command or a cue which conversation calls it.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use cueline_bevy::prelude::*;
+///
+/// fn vanish(In(speaker): In<String>, caller: Caller, mut commands: Commands) {
+///     if let Some(actor) = caller.actor(&speaker) {
+///         commands.entity(actor).despawn();
+///     }
+/// }
+/// ```
 #[derive(SystemParam)]
 pub struct Caller<'w, 's> {
     calls: Res<'w, Calls>,
     conversations: Res<'w, Conversations>,
     actors: Query<'w, 's, (Entity, &'static Actor)>,
+    entities: &'w Entities,
 }
 
 impl Caller<'_, '_> {
@@ -28,9 +41,11 @@ impl Caller<'_, '_> {
     }
 
     /// The entity that the conversation casts as `speaker`, or else the [`Actor`] of that name.
+    /// `None` if there is none, or it has been despawned.
     pub fn actor(&self, speaker: &str) -> Option<Entity> {
         let cast = self.calls.caller.and_then(|id| self.conversations.0.get(&id));
-        actors::find(&[speaker], cast.map(|(_, cast)| cast), &self.actors)
+        let found = actors::find(&[speaker], cast.map(|(_, cast)| cast), &self.actors);
+        found.filter(|entity| self.entities.contains_spawned(*entity))
     }
 }
 

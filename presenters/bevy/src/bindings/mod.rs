@@ -37,7 +37,7 @@ use crate::variables::{self, Variables};
 /// [`FromValue`]. The system runs in the middle of the script, and its `Commands` are applied before
 /// the script goes on. If it returns an `Err`, or cannot get a parameter, the script's line gets a
 /// diagnostic and play goes on.
-pub trait DialogueAppExt {
+pub trait DialogueAppExt: crate::sealed::Sealed {
     /// Lets expressions call a system. It returns a number, a text, a `bool`, nothing, or an
     /// `Option`, a `Vec` or a `Result` of those. Conditions call it often, so keep it cheap.
     fn add_dialogue_function<F, M: 'static, Shape, const N: usize>(
@@ -147,7 +147,7 @@ impl DialogueAppExt for App {
 
     fn add_dialogue_bindings(&mut self, bindings: Bindings<World>) -> &mut Self {
         // The game's own plugin may be added before Cueline's.
-        self.init_non_send::<Dialogue>().world_mut().non_send_mut::<Dialogue>().bind(bindings);
+        Dialogue::of(self).bind(bindings);
         self
     }
 }

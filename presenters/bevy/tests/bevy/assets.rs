@@ -54,9 +54,10 @@ fn it_loads_from_a_folder_a_manifest_a_script_a_yarn_project_or_a_pack() {
         ("yarn/deep/inn.yarn", "title: Start\n---\nOne.\n===\n"),
     ]);
     write(&assets, "shipped.cuepack", pack(INN));
+    write(&assets, "act.1.cuepack", pack(INN));
     let paths =
         ["bare", "listed", "listed/cueline.toml", "listed/inn.dlg", "yarn/game.yarnproject"];
-    for path in paths.into_iter().chain(["shipped.cuepack", "shipped"]) {
+    for path in paths.into_iter().chain(["shipped.cuepack", "shipped", "act.1"]) {
         let (mut rig, _) = loading(unwatched(&assets), path);
         assert_eq!(rig.next(), "start inn | One.", "{path}");
         assert!(!rig.dialogue().is_watching());

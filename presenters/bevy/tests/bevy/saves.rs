@@ -103,3 +103,73 @@ fn a_restore_waits_for_the_project_that_was_named_with_it() {
     rig.commands(|commands| commands.restore_dialogue(saved));
     assert_eq!(rig.frames(1), "start a | Merchant: Paid 1.");
 }
+
+fn saved(rig: &mut Rig) -> DialogueSave {
+    rig.world_mut().run_system_cached(save).unwrap();
+    rig.world_mut().remove_resource().expect("the save was not made")
+}
+
+/// What a new run of the game hears once it has restored a save.
+fn resumed(saved: DialogueSave) -> (Rig, String) {
+    let mut rig = game().with(project(&[("a.dlg", SHOP)]));
+    rig.commands(|commands| commands.restore_dialogue(saved));
+    let heard = rig.frames(2);
+    (rig, heard)
+}
+
+#[test]
+fn a_frozen_save_resumes_with_its_cast() {
+    let (mut rig, heard) = resumed(serde_json::from_str(include_str!("cast-2.json")).unwrap());
+    assert_eq!(heard, "start a | Merchant: Paid 1.");
+    rig.spawn((Actor::new("east"), Name::new("the east")));
+    let talk = rig.all::<Conversation>()[0];
+    assert_eq!(rig.give(talk, Input::Leave), "Merchant: From the east.");
+}
+
+#[test]
+fn a_conversation_that_was_despawned_in_the_same_frame_is_not_saved() {
+    let (mut rig, talk) = shopping();
+    rig.world_mut().despawn(talk);
+    let (later, heard) = resumed(saved(&mut rig));
+    assert_eq!(heard, "");
+    assert_eq!(later.world().resource::<Variables>().number("paid"), 1.0);
+    assert_eq!(rig.frames(1), "Stopped");
+}
+
+#[test]
+fn a_restore_stops_a_conversation_that_was_spawned_before_it_and_not_one_after() {
+    let saved = saved(&mut shopping().0);
+    let mut rig = game();
+    let opening = rig.spawn(Conversation::new("opening"));
+    rig.commands(|commands| commands.restore_dialogue(saved));
+    let aside = rig.spawn(Conversation::new("opening").on(Stage(1)));
+    let mut rig = rig.with(project(&[("a.dlg", SHOP), ("b.dlg", ":: opening\nDawn.\n")]));
+    let heard = rig.frames(1);
+    assert!(heard.starts_with("Stopped | ") && heard.contains("Paid 1."), "{heard}");
+    assert_eq!(heard.matches("Dawn.").count(), 1, "{heard}");
+    assert!(!rig.exists(opening) && rig.exists(aside));
+}
+
+#[test]
+fn saves_and_variables_work_after_the_next_project_has_failed_to_load() {
+    let (mut rig, _) = shopping();
+    let missing = rig.world().load_asset("missing.cuepack");
+    rig.insert_resource(ActiveProject(missing));
+    rig.spawn(Conversation::new("shop").on(Stage(1)));
+    assert!(rig.next().starts_with("refused: "));
+    rig.world_mut().resource_mut::<Variables>().set("paid", 7);
+    rig.frames(1);
+    assert_eq!(rig.world().resource::<Variables>().number("paid"), 7.0);
+    let (later, heard) = resumed(saved(&mut rig));
+    assert_eq!(heard, "start a | Merchant: Paid 1.");
+    assert_eq!(later.world().resource::<Variables>().number("paid"), 7.0);
+}
+
+#[test]
+fn a_function_finds_no_actor_once_the_one_that_was_cast_is_despawned() {
+    let (mut rig, talk) = shopping();
+    let east = rig.all::<Actor>()[0];
+    rig.add_dialogue_function("stall", |caller: Caller| caller.actor("merchant").is_some());
+    rig.world_mut().despawn(east);
+    assert_eq!(rig.give(talk, Input::Leave), "Merchant: From false.");
+}
