@@ -141,3 +141,17 @@ fn report(problems: &[Diagnostic], shown: usize, is_refused: bool) -> RichText {
     });
     parse_markup(&[title].into_iter().chain(entries).collect::<String>()).0
 }
+
+#[cfg(test)]
+mod tests {
+    use cueline::{Code, Diagnostic, Severity};
+
+    #[test]
+    fn the_title_says_notes_only_if_nothing_is_worse() {
+        let [note, warning] = [Severity::Note, Severity::Warning]
+            .map(|severity| Diagnostic::new(severity, Code::Missing, "a.dlg", "it is gone"));
+        let title = |problems: &[Diagnostic]| super::report(problems, 0, false).to_string();
+        assert!(title(&[note.clone(), note.clone()]).starts_with("2 notes"));
+        assert!(title(&[note, warning]).starts_with("2 problems"));
+    }
+}

@@ -179,3 +179,12 @@ fn a_conversion_names_each_translation_that_it_would_detach() {
         .says("a.dlg:3:1: warning[lossy]")
         .says("with 1 thing");
 }
+
+#[test]
+fn a_file_that_another_program_has_open_is_replaced() {
+    let scratch = Scratch::new(&[("a.dlg", ":: a\nFog.\n")]);
+    let open = std::fs::File::open(scratch.path("a.dlg")).unwrap();
+    scratch.run("tag .").exits(0);
+    assert!(scratch.read("a.dlg").starts_with(":: a\nFog. #line:"));
+    assert_eq!(std::io::read_to_string(open).unwrap(), ":: a\nFog.\n");
+}
