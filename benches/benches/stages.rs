@@ -9,7 +9,7 @@ use cueline::talks::Database;
 use cueline::{Expression, Project, parse_markup};
 use cueline_benches::drawing::{self, FRAME, Screen};
 use cueline_benches::engines::{self, Cueline, Engine};
-use cueline_benches::{Format, Shape, Tale};
+use cueline_benches::{Corpus, Format, Shape};
 use cueline_presenters::{Canvas, TextStyle, Viewport};
 use macroquad::math::Vec2;
 
@@ -24,7 +24,7 @@ fn main() {
         .measurement_time(Duration::from_secs(3))
         .sample_size(10)
         .configure_from_args();
-    engines::agreed_transcript(&Tale::new(Shape::Story, 1000), 1000);
+    engines::agreed_transcript(&Corpus::new(Shape::Story, 1000), 1000);
     let stages: [(&str, Stage); 6] = [
         ("parsing", parsing),
         ("compiling", compiling),
@@ -41,7 +41,7 @@ fn main() {
 
 fn parsing(group: &mut Group<'_>) {
     let (markup, condition) = (drawing::styled_markup(), "coins >= 3 and not has_item(\"oar\")");
-    let database = Tale::new(Shape::Story, 1000).text(Format::Talks);
+    let database = Corpus::new(Shape::Story, 1000).text(Format::Talks);
     group.bench_function("markup", |bencher| bencher.iter(|| parse_markup(&markup)));
     group.bench_function("expression", |bencher| bencher.iter(|| condition.parse::<Expression>()));
     group.bench_function("database", |bencher| {
@@ -51,25 +51,25 @@ fn parsing(group: &mut Group<'_>) {
 
 /// From source to a story that can be played.
 fn compiling(group: &mut Group<'_>) {
-    fn by<E: Engine>(group: &mut Group<'_>, tale: &Tale, lines: usize) {
-        let source = tale.text(E::FORMAT);
+    fn by<E: Engine>(group: &mut Group<'_>, corpus: &Corpus, lines: usize) {
+        let source = corpus.text(E::FORMAT);
         group.bench_function(BenchmarkId::new(E::NAME, lines), |bencher| {
             bencher.iter_with_large_drop(|| E::load(&source));
         });
     }
     for lines in [1000, LINES, 100_000] {
-        let tale = Tale::new(Shape::Story, lines);
+        let corpus = Corpus::new(Shape::Story, lines);
         group.throughput(Throughput::Elements(lines as u64));
-        by::<Cueline>(group, &tale, lines);
+        by::<Cueline>(group, &corpus, lines);
         #[cfg(feature = "peers")]
         {
-            by::<engines::YarnSpinner>(group, &tale, lines);
-            by::<engines::Bladeink>(group, &tale, lines);
+            by::<engines::YarnSpinner>(group, &corpus, lines);
+            by::<engines::Bladeink>(group, &corpus, lines);
         }
     }
     group.throughput(Throughput::Elements(LINES as u64));
     for format in Format::OURS {
-        let files = Tale::new(Shape::Story, LINES).files(format);
+        let files = Corpus::new(Shape::Story, LINES).files(format);
         group.bench_function(BenchmarkId::new(format!("{format:?}"), LINES), |bencher| {
             bencher.iter_with_large_drop(|| Project::new(files.clone()).unwrap());
         });
@@ -78,7 +78,7 @@ fn compiling(group: &mut Group<'_>) {
 
 fn playing(group: &mut Group<'_>) {
     fn by<E: Engine>(group: &mut Group<'_>) {
-        let mut engine = E::load(&Tale::new(Shape::Story, LINES).text(E::FORMAT));
+        let mut engine = E::load(&Corpus::new(Shape::Story, LINES).text(E::FORMAT));
         group.bench_function(E::NAME, |bencher| {
             bencher.iter(|| engine.play(1000, &mut |_, text| _ = black_box(text)));
         });
@@ -115,12 +115,12 @@ fn glyph_frame(group: &mut Group<'_>) {
 }
 
 fn reload(group: &mut Group<'_>) {
-    let tale = Tale::new(Shape::HundredFiles, 100_000);
+    let corpus = Corpus::new(Shape::HundredFiles, 100_000);
     for format in [Format::Compact, Format::Yarn] {
-        let mut engine = Cueline::of(tale.files(format));
+        let mut engine = Cueline::of(corpus.files(format));
         engine.play(1, &mut |_, _| {});
         let mut edits =
-            [tale.edited(), tale.first_file()].map(|it| it.files(format)).into_iter().cycle();
+            [corpus.edited(), corpus.first_file()].map(|it| it.files(format)).into_iter().cycle();
         group.bench_function(format!("{format:?}, one file of 100"), |bencher| {
             bencher.iter(|| edits.next().map(|edit| engine.reload(edit)));
         });
@@ -128,7 +128,7 @@ fn reload(group: &mut Group<'_>) {
 }
 
 fn save(group: &mut Group<'_>) {
-    let mut engine = Cueline::of(Tale::new(Shape::Story, LINES).files(Format::Yarn));
+    let mut engine = Cueline::of(Corpus::new(Shape::Story, LINES).files(Format::Yarn));
     engine.play(LINES / 2, &mut |_, _| {});
     group.bench_function("5,000 lines seen", |bencher| bencher.iter(|| engine.save_and_restore()));
 }

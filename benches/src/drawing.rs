@@ -11,7 +11,7 @@ use parley::{
     FontContext, FontFamily, FontStyle, FontWeight, Layout, LayoutContext, StyleProperty,
 };
 
-use crate::tale::sentence;
+use crate::corpus::sentence;
 
 /// The time of a frame at 60 Hz.
 pub const FRAME: Duration = Duration::from_micros(16_667);
@@ -33,7 +33,7 @@ pub fn words(glyphs: usize) -> String {
     kept.collect()
 }
 
-/// The same, all inside `[wave]`.
+/// Words of this many glyphs, all inside `[wave]`.
 pub fn waving(glyphs: usize) -> RichText {
     parse_markup(&format!("[wave]{}[/wave]", words(glyphs))).0
 }

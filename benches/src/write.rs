@@ -1,4 +1,4 @@
-//! A tale in each format.
+//! A corpus in each format.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use cueline::Changes;
 use cueline::talks::{self, Database, FieldValue, Link};
 use serde_json::{Value, json};
 
-use crate::tale::{File, Node, Tale};
+use crate::corpus::{Corpus, File, Node};
 
 /// A way to write a story.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,7 +48,7 @@ impl Format {
     }
 }
 
-impl Tale {
+impl Corpus {
     /// The text of its first file.
     pub fn text(&self, format: Format) -> String {
         format.write(&self.0[0]).1

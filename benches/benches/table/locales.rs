@@ -5,7 +5,7 @@ use std::path::Path;
 
 use cueline::tools::{TableFormat, update_tables};
 use cueline::{Director, Project};
-use cueline_benches::{Format, Shape, Tale};
+use cueline_benches::{Corpus, Format, Shape};
 
 use crate::measure::{heap, in_turns, seconds, size};
 use crate::{mebibytes, row, time};
@@ -46,7 +46,8 @@ pub(crate) fn run() {
     let top = tempfile::tempdir().unwrap();
     let [none, twelve, pack] = ["none", "twelve", "twelve.cuepack"].map(|it| top.path().join(it));
     let project =
-        Project::new(Tale::new(Shape::HundredFiles, size(100_000)).files(Format::Compact)).unwrap();
+        Project::new(Corpus::new(Shape::HundredFiles, size(100_000)).files(Format::Compact))
+            .unwrap();
     for folder in [&none, &twelve] {
         fs::create_dir_all(folder.join("locales")).unwrap();
         for path in project.paths() {
@@ -73,7 +74,7 @@ pub(crate) fn run() {
             &format!("{}, {}", time(times[case]), mebibytes(peaks[case])),
             &format!("with none {}, {}", time(times[0]), mebibytes(peaks[0])),
             &format!(
-                "{:.2} of its time, {:.2} of its heap",
+                "{:.2} times as long, with {:.2} times the heap",
                 times[case] / times[0],
                 peaks[case] / peaks[0]
             ),

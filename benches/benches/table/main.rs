@@ -10,7 +10,7 @@ use std::hint::black_box;
 
 use cueline_benches::drawing::{self, Parley, Screen};
 use cueline_benches::engines::{self, Cueline, CuelineCursor, Engine};
-use cueline_benches::{Format, Shape, Tale};
+use cueline_benches::{Corpus, Format, Shape};
 use cueline_presenters::Canvas;
 use measure::{heap, in_turns, seconds, size};
 
@@ -49,8 +49,10 @@ fn row(work: &str, ours: &str, beside: &str, ratio: &str) {
 }
 
 /// An engine's name, its peak heap, and a way to time its loading and its playing of one line.
-fn timer<E: Engine + 'static>(tale: &Tale) -> (&'static str, f64, Box<dyn FnMut() -> [f64; 2]>) {
-    let (source, lines) = (tale.text(E::FORMAT), size(50_000));
+fn timer<E: Engine + 'static>(
+    corpus: &Corpus,
+) -> (&'static str, f64, Box<dyn FnMut() -> [f64; 2]>) {
+    let (source, lines) = (corpus.text(E::FORMAT), size(50_000));
     let timings = move |source: &str| {
         let mut engine = None;
         let load = seconds(|| engine.replace(E::load(source)));
@@ -61,15 +63,15 @@ fn timer<E: Engine + 'static>(tale: &Tale) -> (&'static str, f64, Box<dyn FnMut(
 }
 
 fn engines() {
-    let tale = Tale::new(Shape::Story, size(100_000));
-    engines::agreed_transcript(&tale, size(51_000));
+    let corpus = Corpus::new(Shape::Story, size(100_000));
+    engines::agreed_transcript(&corpus, size(51_000));
     let mut timers = [
-        timer::<Cueline>(&tale),
-        timer::<CuelineCursor>(&tale),
+        timer::<Cueline>(&corpus),
+        timer::<CuelineCursor>(&corpus),
         #[cfg(feature = "peers")]
-        timer::<engines::YarnSpinner>(&tale),
+        timer::<engines::YarnSpinner>(&corpus),
         #[cfg(feature = "peers")]
-        timer::<engines::Bladeink>(&tale),
+        timer::<engines::Bladeink>(&corpus),
     ];
     let times = in_turns(5, || timers.iter_mut().flat_map(|(.., timer)| timer()).collect());
     let compare = |work, ours, of: &dyn Fn(usize) -> f64, show: fn(f64) -> String| {
@@ -90,7 +92,7 @@ fn engines() {
     }
     #[cfg(feature = "peers")]
     {
-        let compiled = engines::Bladeink::compile(&tale.text(Format::Ink));
+        let compiled = engines::Bladeink::compile(&corpus.text(Format::Ink));
         let open = in_turns(5, || vec![seconds(|| engines::Bladeink::open(&compiled))])[0];
         let (beside, ratio) =
             (format!("bladeink {}", time(open)), format!("{:.1}×", open / times[0]));
@@ -99,13 +101,13 @@ fn engines() {
 }
 
 fn reload() {
-    let tale = Tale::new(Shape::HundredFiles, size(100_000));
+    let corpus = Corpus::new(Shape::HundredFiles, size(100_000));
     for format in [Format::Compact, Format::Yarn] {
-        let files = tale.files(format);
+        let files = corpus.files(format);
         let mut engine = Cueline::of(files.clone());
         engine.play(1, &mut |_, _| {});
         let mut edits =
-            [tale.edited(), tale.first_file()].map(|it| it.files(format)).into_iter().cycle();
+            [corpus.edited(), corpus.first_file()].map(|it| it.files(format)).into_iter().cycle();
         let mut reload = || edits.next().map(|edit| engine.reload(edit));
         let times =
             in_turns(5, || vec![seconds(|| Cueline::of(files.clone())), seconds(&mut reload)]);
@@ -133,7 +135,7 @@ fn drawing() {
     });
     let (cold, warm, bare) = (times[0], times[1], times[2]);
     let (beside, ratio) =
-        (format!("parley alone {}", time(bare)), format!("{:.2} of its time", cold / bare));
+        (format!("parley alone {}", time(bare)), format!("{:.2} times as long", cold / bare));
     row("Laying out a styled line of 200 characters", &time(cold), &beside, &ratio);
     row("The same, seen before", &time(warm), &beside, &format!("{:.1}×", bare / warm));
 
@@ -144,7 +146,7 @@ fn drawing() {
     let times = in_turns(10, || screens.iter_mut().map(|it| seconds(|| it.frame())).collect());
     let (built_in, formula) = (times[1] - times[0], times[2] - times[0]);
     let (beside, ratio) =
-        (format!("in Rust {}", time(built_in)), format!("{:.2} of its time", formula / built_in));
+        (format!("in Rust {}", time(built_in)), format!("{:.2} times as long", formula / built_in));
     row("What a formula's wave adds to a frame of 2,000 glyphs", &time(formula), &beside, &ratio);
 
     let mut logs = [size(10_000).max(10), 10].map(Screen::logging);
@@ -154,7 +156,7 @@ fn drawing() {
         "A frame of a log of 10,000 lines",
         &format!("{}, {allocations} allocations in 100", time(times[0])),
         &format!("of ten lines {}", time(times[1])),
-        &format!("{:.2} of its time", times[0] / times[1]),
+        &format!("{:.2} times as long", times[0] / times[1]),
     );
 
     let mut crowd = Screen::crowded(300);

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use cueline::{Changes, Project};
 use cueline_benches::engines::{Cueline, Engine};
-use cueline_benches::{Format, Shape, Tale};
+use cueline_benches::{Corpus, Format, Shape};
 
 use crate::measure::{heap, in_turns, seconds, size};
 use crate::{picked, time};
@@ -47,14 +47,14 @@ fn load(files: &Changes) -> Project {
 
 impl Subject {
     fn new(shape: Shape, format: Format, lines: usize) -> Self {
-        let tale = Tale::new(shape, lines);
-        let files = tale.files(format);
+        let corpus = Corpus::new(shape, lines);
+        let files = corpus.files(format);
         let engine = (shape != Shape::AllErrors).then(|| {
             let mut engine = Cueline::of(files.clone());
             engine.play(if shape == Shape::LongMenu { 2 } else { lines / 4 }, &mut |_, _| {});
             engine
         });
-        let edits = [tale.first_file(), tale.edited()].map(|it| it.files(format));
+        let edits = [corpus.first_file(), corpus.edited()].map(|it| it.files(format));
         Self { project: load(&files), files, engine, edits }
     }
 }

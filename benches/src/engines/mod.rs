@@ -7,7 +7,7 @@ use cueline::{Changes, Director, EventKind, Input, Next, Project, Save, Stage};
 #[cfg(feature = "peers")]
 pub use peers::{Bladeink, YarnSpinner};
 
-use crate::{Format, Tale};
+use crate::{Corpus, Format};
 
 /// What a text is to the player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -80,7 +80,7 @@ impl Engine for Cueline {
                         menu.options.iter().for_each(|it| hear(Told::Option, &[it.text.as_str()]));
                         input = Input::Choose(menu.options.len() - 1);
                     }
-                    EventKind::Ended | EventKind::Stopped => panic!("a tale has no end"),
+                    EventKind::Ended | EventKind::Stopped => panic!("a corpus has no end"),
                     _ => {}
                 }
             }
@@ -115,7 +115,7 @@ impl Engine for CuelineCursor {
                     let last = menu.options().len() - 1;
                     cursor.choose(last);
                 }
-                other => panic!("a tale has only lines and menus, and no {other:?}"),
+                other => panic!("a corpus has only lines and menus, and no {other:?}"),
             }
         }
     }
@@ -132,19 +132,19 @@ pub fn transcript(engine: &mut impl Engine, lines: usize) -> Vec<String> {
     rows
 }
 
-/// The transcript of a tale, after making sure that every engine gives the same.
-pub fn agreed_transcript(tale: &Tale, lines: usize) -> Vec<String> {
-    fn of<E: Engine>(tale: &Tale, lines: usize) -> Vec<String> {
-        transcript(&mut E::load(&tale.text(E::FORMAT)), lines)
+/// The transcript of a corpus, after making sure that every engine gives the same.
+pub fn agreed_transcript(corpus: &Corpus, lines: usize) -> Vec<String> {
+    fn of<E: Engine>(corpus: &Corpus, lines: usize) -> Vec<String> {
+        transcript(&mut E::load(&corpus.text(E::FORMAT)), lines)
     }
-    let ours = of::<Cueline>(tale, lines);
-    assert_eq!(of::<CuelineCursor>(tale, lines), ours);
-    assert_eq!(transcript(&mut Cueline::of(tale.files(Format::Compact)), lines), ours);
+    let ours = of::<Cueline>(corpus, lines);
+    assert_eq!(of::<CuelineCursor>(corpus, lines), ours);
+    assert_eq!(transcript(&mut Cueline::of(corpus.files(Format::Compact)), lines), ours);
     #[cfg(feature = "peers")]
     {
-        assert_eq!(of::<YarnSpinner>(tale, lines), ours);
+        assert_eq!(of::<YarnSpinner>(corpus, lines), ours);
         let stripped =
-            of::<Bladeink>(tale, lines).into_iter().map(|row| cueline::strip_markup(&row));
+            of::<Bladeink>(corpus, lines).into_iter().map(|row| cueline::strip_markup(&row));
         assert_eq!(Vec::from_iter(stripped), ours);
     }
     ours

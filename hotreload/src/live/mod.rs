@@ -1,21 +1,21 @@
 //! A plugin whose code reloads.
 //!
 //! A thread makes a [`Build`] after each save: with [`cargo`], or by reading a library that someone
-//! else built. Between two frames, [`Berths`] loads that beside the code that is running, and only
+//! else built. Between two frames, [`LibrarySlots`] loads that beside the code that is running, and only
 //! once it has started does it take over.
 
-mod berths;
 mod cargo;
 mod image;
+mod slots;
 
 use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 
-use berths::Berths;
 use cueline::{Code, Diagnostic, Director, Plugin, Severity};
 use image::Image;
 use notify::RecursiveMode;
+use slots::LibrarySlots;
 
 use crate::folder_watch::{FolderWatch, Interest, WatchThread};
 
@@ -43,7 +43,7 @@ pub struct LivePlugin {
     builds: Receiver<Build>,
     /// What the compiler said of the library that is being loaded.
     warnings: Vec<Diagnostic>,
-    berths: Berths,
+    slots: LibrarySlots,
     /// The name that the loaded code declared.
     name: Option<String>,
     _thread: WatchThread,
@@ -121,7 +121,7 @@ impl LivePlugin {
             file: file.to_string_lossy().into_owned(),
             builds,
             warnings: Vec::new(),
-            berths: Berths::default(),
+            slots: LibrarySlots::default(),
             name: None,
             _thread: thread,
         }
@@ -131,15 +131,15 @@ impl LivePlugin {
     ///
     /// Whenever there is news, it returns all that is wrong with the code now, which may be nothing.
     pub fn update<G: Any>(&mut self, director: &mut Director<G>) -> Option<Vec<Diagnostic>> {
-        if !self.berths.is_loading() {
+        if !self.slots.is_loading() {
             let Build { library, problems } = self.builds.try_recv().ok()?;
             let Some(library) = library else { return Some(problems) };
             self.warnings = problems;
-            if let Err(why) = self.berths.begin(&library) {
+            if let Err(why) = self.slots.begin(&library) {
                 return Some(vec![refusal(&self.file, &why)]);
             }
         }
-        Some(match self.berths.poll()? {
+        Some(match self.slots.poll()? {
             Ok(plugin) => {
                 self.swap(plugin, director);
                 std::mem::take(&mut self.warnings)

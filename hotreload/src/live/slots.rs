@@ -25,10 +25,10 @@ const DEBOUNCE: Duration = Duration::from_millis(20);
 /// A reloader starts watching on its own thread, so it may miss a write. It is reminded this often.
 const REMINDER: Duration = Duration::from_millis(250);
 
-pub(super) type Loaded = Proxy<Arc<Berth>>;
+pub(super) type Loaded = Proxy<Arc<LibrarySlot>>;
 
 /// A reloader, and the folder of the file that it watches.
-pub(super) struct Berth {
+pub(super) struct LibrarySlot {
     reloader: LibReloader,
     /// The hash of what was last put in that file.
     staged: u64,
@@ -39,7 +39,7 @@ fn staged_file(folder: &TempDir) -> PathBuf {
     folder.path().join(format!("{DLL_PREFIX}{NAME}{DLL_SUFFIX}"))
 }
 
-impl Berth {
+impl LibrarySlot {
     fn open(image: &Image) -> Result<Self, Failure> {
         let folder = tempfile::Builder::new().prefix("cueline-plugin").tempdir()?;
         fs::write(staged_file(&folder), &image.bytes)?;
@@ -51,7 +51,7 @@ impl Berth {
     #[expect(unsafe_code, reason = "this calls into a shared library")]
     fn start(self: &Arc<Self>) -> Result<Loaded, Failure> {
         // SAFETY: only `export_plugin!` defines this symbol, and with this type. The proxy shares
-        // the berth, which keeps the library loaded until the proxy is gone.
+        // the slot, which keeps the library loaded until the proxy is gone.
         unsafe {
             let entry = self.reloader.get_symbol::<Entry>(SYMBOL).map_err(|error| {
                 format!("it has no `cueline::export_plugin!` ({})", explain(error))
@@ -68,9 +68,9 @@ fn explain(error: impl std::error::Error) -> Failure {
 }
 
 #[derive(Default)]
-pub(super) struct Berths {
-    all: Vec<Arc<Berth>>,
-    /// The berth that has the newest library, until its plugin is started.
+pub(super) struct LibrarySlots {
+    all: Vec<Arc<LibrarySlot>>,
+    /// The slot that has the newest library, until its plugin is started.
     loading: Option<(usize, Loading)>,
 }
 
@@ -80,27 +80,26 @@ enum Loading {
     Done,
 }
 
-impl Berths {
+impl LibrarySlots {
     pub(super) fn is_loading(&self) -> bool {
         self.loading.is_some()
     }
 
-    /// Gives a library to a berth that no plugin runs from.
+    /// Gives a library to a slot that no plugin runs from.
     pub(super) fn begin(&mut self, image: &Image) -> Result<(), Failure> {
-        let mut berths = self.all.iter_mut().enumerate();
-        self.loading =
-            Some(match berths.find_map(|(at, berth)| Some((at, Arc::get_mut(berth)?))) {
-                Some((at, berth)) if berth.staged == image.hash => (at, Loading::Done),
-                Some((at, berth)) => {
-                    fs::write(staged_file(&berth.folder), &image.bytes)?;
-                    berth.staged = image.hash;
-                    (at, Loading::Staged(Instant::now()))
-                }
-                None => {
-                    self.all.push(Arc::new(Berth::open(image)?));
-                    (self.all.len() - 1, Loading::Done)
-                }
-            });
+        let mut slots = self.all.iter_mut().enumerate();
+        self.loading = Some(match slots.find_map(|(at, slot)| Some((at, Arc::get_mut(slot)?))) {
+            Some((at, slot)) if slot.staged == image.hash => (at, Loading::Done),
+            Some((at, slot)) => {
+                fs::write(staged_file(&slot.folder), &image.bytes)?;
+                slot.staged = image.hash;
+                (at, Loading::Staged(Instant::now()))
+            }
+            None => {
+                self.all.push(Arc::new(LibrarySlot::open(image)?));
+                (self.all.len() - 1, Loading::Done)
+            }
+        });
         Ok(())
     }
 
@@ -108,11 +107,11 @@ impl Berths {
     pub(super) fn poll(&mut self) -> Option<Result<Loaded, Failure>> {
         let (at, loading) = self.loading.take()?;
         if let Loading::Staged(touched) = loading {
-            let berth = Arc::get_mut(&mut self.all[at])?;
-            match berth.reloader.update() {
+            let slot = Arc::get_mut(&mut self.all[at])?;
+            match slot.reloader.update() {
                 Ok(true) => {}
                 Ok(false) => {
-                    self.loading = Some((at, Loading::Staged(remind(berth, touched))));
+                    self.loading = Some((at, Loading::Staged(remind(slot, touched))));
                     return None;
                 }
                 Err(error) => return Some(Err(explain(error))),
@@ -122,20 +121,20 @@ impl Berths {
     }
 }
 
-/// Touches a berth's file if it is time to, and returns when it was last touched.
-fn remind(berth: &Berth, touched: Instant) -> Instant {
+/// Touches a slot's file if it is time to, and returns when it was last touched.
+fn remind(slot: &LibrarySlot, touched: Instant) -> Instant {
     if touched.elapsed() < REMINDER {
         return touched;
     }
-    let file = File::options().write(true).open(staged_file(&berth.folder));
+    let file = File::options().write(true).open(staged_file(&slot.folder));
     if let Err(error) = file.and_then(|file| file.set_modified(SystemTime::now())) {
-        log::warn!("staging a plugin in {}: {error}", berth.folder.path().display());
+        log::warn!("staging a plugin in {}: {error}", slot.folder.path().display());
     }
     Instant::now()
 }
 
-impl fmt::Debug for Berths {
+impl fmt::Debug for LibrarySlots {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.all.iter().map(|berth| &berth.folder)).finish()
+        f.debug_list().entries(self.all.iter().map(|slot| &slot.folder)).finish()
     }
 }

@@ -33,15 +33,15 @@ pub(crate) fn sentence(rng: &mut Rng) -> String {
 pub enum Shape {
     /// Nodes of ten spoken lines, of which the last is in an `if`; a `set`, a menu of three and a jump.
     Story,
-    /// The same in 100 files.
+    /// The story, in 100 files.
     HundredFiles,
-    /// The same with a file for each node.
+    /// The story, with a file for each node.
     TinyFiles,
-    /// The same with a variable for each node.
+    /// The story, with a variable for each node.
     Variables,
     /// One node of nothing but lines.
     OneNode,
-    /// The same, and all the lines are the same.
+    /// One node of identical lines.
     Identical,
     /// One menu.
     LongMenu,
@@ -86,9 +86,9 @@ pub(crate) struct File {
 
 /// A story. The nodes of each file go round for ever.
 #[derive(Debug, Clone)]
-pub struct Tale(pub(crate) Vec<File>);
+pub struct Corpus(pub(crate) Vec<File>);
 
-impl Tale {
+impl Corpus {
     /// One of about so many lines of Yarn.
     pub fn new(shape: Shape, lines: usize) -> Self {
         let count = match shape {
