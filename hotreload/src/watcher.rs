@@ -56,7 +56,7 @@ impl Watcher {
         self.changes.try_iter().reduce(Changes::and)
     }
 
-    /// The same, but it waits up to `timeout` for a save.
+    /// The files that were saved since the last call. If there are none, it waits up to `timeout` for a save.
     #[must_use]
     pub fn wait(&self, timeout: Duration) -> Option<Changes> {
         let first = self.changes.recv_timeout(timeout).ok()?;

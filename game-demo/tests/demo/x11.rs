@@ -163,7 +163,7 @@ impl Demo {
         self.pixels(rgb).len() > 150
     }
 
-    /// The same in some rows of it, which is quicker.
+    /// Where these rows of the window have this colour. It is quicker than reading all of them.
     pub(crate) fn pixels_in(&self, rows: Range<u16>, rgb: u32) -> Vec<(i16, i16)> {
         let (top, height) = (rows.start as i16, rows.len() as u16);
         let image = self
@@ -253,7 +253,7 @@ impl Demo {
         std::fs::write(self.path(file), edited(&self.path(file), old, new)).unwrap();
     }
 
-    /// The same, by writing beside the file and renaming.
+    /// Replaces text in a file of its data, by writing beside the file and renaming.
     pub(crate) fn edit_by_rename(&self, file: &str, old: &str, new: &str) {
         let draft = self.path(&format!("{file}.new"));
         std::fs::write(&draft, edited(&self.path(file), old, new)).unwrap();

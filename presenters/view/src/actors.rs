@@ -143,6 +143,14 @@ impl Anchor {
 }
 
 /// The point over each actor's head that a bubble's tail points at.
+///
+/// ```
+/// # fn frame(dialogue: &mut cueline_view::Dialogue) {
+/// use cueline_view::math::vec2;
+///
+/// dialogue.presenter_mut().actors_mut().place("oda", vec2(320.0, 180.0));
+/// # }
+/// ```
 #[derive(Debug, Default)]
 pub struct Actors {
     speakers: HashMap<String, Anchor>,

@@ -5,6 +5,18 @@ use std::time::Duration;
 use crate::math::Vec2;
 
 /// What the player did in one frame. A back end, or a game with its own input system, fills it in.
+///
+/// ```
+/// # fn frame(dialogue: &mut cueline_view::Dialogue, was_space_pressed: bool) {
+/// use std::time::Duration;
+///
+/// use cueline_view::{Presses, Viewport};
+///
+/// let mut presses = Presses::default();
+/// presses.advance = was_space_pressed;
+/// dialogue.update(Duration::from_millis(16), &presses, Viewport::default(), &mut ());
+/// # }
+/// ```
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Presses {

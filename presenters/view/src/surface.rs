@@ -5,6 +5,14 @@ use crate::math::{Rect, Vec2};
 
 /// Where dialogue is shown, when that is not the whole window. Layout, clipping, the pointer and
 /// bubbles all follow it. The error overlay and the inspector keep the whole window.
+///
+/// ```
+/// use cueline_view::Surface;
+/// use cueline_view::math::{Rect, vec2};
+///
+/// let left_half = Surface::rect(Rect::new(0.0, 0.0, 480.0, 540.0));
+/// let pixel_art = Surface::target(vec2(320.0, 180.0), Rect::new(0.0, 0.0, 960.0, 540.0));
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Surface {
     area: Rect,

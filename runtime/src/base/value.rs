@@ -12,6 +12,14 @@ pub(crate) type Name = EcoString;
 /// What a variable holds, or a function takes or gives.
 ///
 /// It serializes as a bare value in text formats, and with its type in binary ones.
+///
+/// ```
+/// use cueline::Value;
+///
+/// assert_eq!(Value::from(3).as_number(), Some(3.0));
+/// assert_eq!(Value::from("rope").as_str(), Some("rope"));
+/// assert!(!Value::Null.is_truthy());
+/// ```
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Value {

@@ -17,6 +17,15 @@ use crate::base::value::{Fields, Name, Value};
 pub(crate) const WAIT: &str = "wait";
 
 /// A command or cue, with its arguments evaluated.
+///
+/// ```
+/// use cueline::{Command, Value};
+///
+/// // This reads both `do give rope` and `do give item=rope`.
+/// fn item(command: &Command) -> Option<&str> {
+///     command.argument("item", 0).and_then(Value::as_str)
+/// }
+/// ```
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Command {
     pub(crate) name: Name,

@@ -30,6 +30,17 @@ impl ConversationId {
 }
 
 /// The controls of a [`Stage`]. They stay as they are set, from one conversation to the next.
+///
+/// ```
+/// # use cueline::{Changes, Director, Project};
+/// # let files = Changes::new().write("quay.dlg", ":: quay\nFog.");
+/// # let mut director: Director = Director::new(Project::new(files)?);
+/// use cueline::Stage;
+///
+/// director.controls_mut(Stage::MAIN).paused = true;
+/// assert!(!director.controls(Stage::MAIN).is_running());
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Controls {

@@ -16,6 +16,15 @@ use crate::model::markup::Tag;
 ///
 /// Events and all that they hold serialize, so that they can cross to a plugin library. That form
 /// may change with a release: store a [`Save`](crate::Save), and not events.
+///
+/// ```
+/// use cueline::{Event, EventKind, Stage};
+///
+/// fn frees_the_player(event: &Event) -> bool {
+///     let is_main = event.conversation.is_some_and(|id| id.stage() == Stage::MAIN);
+///     is_main && matches!(event.kind, EventKind::Ended | EventKind::Stopped)
+/// }
+/// ```
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event {

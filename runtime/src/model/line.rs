@@ -281,6 +281,15 @@ impl Side {
 }
 
 /// A menu, as it is shown.
+///
+/// ```
+/// fn print(menu: &cueline::Menu) {
+///     println!("{}", menu.prompt);
+///     for (number, option) in (1..).zip(&menu.options) {
+///         println!("{number}. {}{}", option.text, if option.enabled { "" } else { " (locked)" });
+///     }
+/// }
+/// ```
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Menu {

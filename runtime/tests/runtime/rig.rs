@@ -58,7 +58,7 @@ impl Rig {
         rig
     }
 
-    /// The same for one script, `a.dlg`.
+    /// A rig whose project is one script, `a.dlg`.
     pub(crate) fn load(script: &str) -> Self {
         Self::of(file(script))
     }

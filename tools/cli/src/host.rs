@@ -38,7 +38,7 @@ pub(crate) fn director(project: Project, stubs: &[Assignment]) -> Director {
     director
 }
 
-/// The same for a director that is there already.
+/// Has a director accept any command or cue, and gives it these stubs.
 pub(crate) fn equip(director: &mut Director, stubs: &[Assignment]) {
     director.bind(Bindings::new().fallback_command(|_, _| ()).fallback_cue(|_, _| ()));
     stand_in(director);

@@ -26,6 +26,14 @@ use crate::math::Vec2;
 use crate::text::{Atlas, Font, TextBlock, TextStyle, Typesetter};
 
 /// The area that a [`Canvas`] covers.
+///
+/// ```
+/// use cueline_view::{Viewport, math::vec2};
+///
+/// // A window of 1920 by 1080 physical pixels, on a display that is scaled to 200%.
+/// let window = Viewport::new(vec2(960.0, 540.0), 2.0);
+/// assert_eq!(window.zoomed(2.0).size, vec2(480.0, 270.0));
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Viewport {

@@ -65,6 +65,26 @@ pub enum Urgency {
 
 /// A speech engine, for [`Presenter::set_speech`](crate::Presenter::set_speech). It is given one
 /// announcement at a time. An error becomes a warning, and dialogue goes on without waiting.
+///
+/// ```
+/// use cueline::Failure;
+/// use cueline_view::{Announcement, Speech};
+///
+/// struct Printer;
+///
+/// impl Speech for Printer {
+///     fn speak(&mut self, announcement: &Announcement) -> Result<(), Failure> {
+///         println!("{}", announcement.text);
+///         Ok(())
+///     }
+///
+///     fn is_speaking(&mut self) -> Result<bool, Failure> {
+///         Ok(false)
+///     }
+///
+///     fn stop(&mut self) {}
+/// }
+/// ```
 pub trait Speech: 'static {
     /// Starts to speak, and returns at once.
     fn speak(&mut self, announcement: &Announcement) -> Result<(), Failure>;

@@ -34,7 +34,7 @@ impl Scene {
         scene
     }
 
-    /// The same in a project that has `files` too, before the first frame.
+    /// A scene before its first frame, in a project that has `files` too.
     pub(crate) fn unstarted(files: Changes, body: &str, toml: &str) -> Self {
         let files = files
             .write("cueline.toml", "scripts = [\"a.dlg\"]\ntheme = \"theme.toml\"")

@@ -201,6 +201,13 @@ impl fmt::Display for Printable<'_> {
 /// Why something was refused: every problem found, of which at least one is an error.
 ///
 /// `Debug` reads like `Display`, so that `?` in `main` prints something a writer can use.
+///
+/// ```
+/// use cueline::{Changes, Project};
+///
+/// let errors = Project::new(Changes::new().write("quay.dlg", ":: quay\n-> nowhere")).unwrap_err();
+/// assert_eq!(errors.diagnostics()[0].line, 2);
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Errors(Vec<Diagnostic>);
 

@@ -35,7 +35,7 @@ pub(crate) fn typed(text: &str) -> Value {
     }
 }
 
-/// The same, but text such as `007` stays text, since its number would print otherwise.
+/// The value that a text spells. Text such as `007` stays text, since its number would print otherwise.
 fn exact(text: &str) -> Value {
     match typed(text) {
         number @ Value::Number(_) if number.to_string() != text.trim() => text.into(),

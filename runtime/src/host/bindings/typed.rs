@@ -157,6 +157,15 @@ impl<T, O: Outcome<T>, E: Display> Outcome<T> for Result<O, E> {
 }
 
 /// A command or cue in its handler's hands. It has all that a [`Command`] has.
+///
+/// ```
+/// use cueline::{Bindings, Call};
+///
+/// let bindings = Bindings::new().command("pay", ["price"], |coins: &mut u32, call: &mut Call, price: u32| {
+///     call.set("paid", *coins >= price);
+///     *coins = coins.checked_sub(price).unwrap_or(*coins);
+/// });
+/// ```
 #[derive(Debug)]
 pub struct Call {
     command: Command,

@@ -10,6 +10,15 @@ use crate::model::command::{Failure, Ticket};
 use crate::model::expr::Environment;
 
 /// What a [`Plugin`](super::Plugin) can reach while it is being called.
+///
+/// ```
+/// use cueline::{Context, Failure};
+///
+/// fn pay(price: f64, context: &mut Context) -> Result<(), Failure> {
+///     let coins = context.get("coins").and_then(|coins| coins.as_number()).unwrap_or(0.0);
+///     context.set("coins", coins - price)
+/// }
+/// ```
 pub struct Context<'a>(pub(crate) &'a mut dyn Link);
 
 /// One thing that a plugin asks for. It is data, so that it can cross a library boundary.

@@ -128,6 +128,11 @@ pub trait Plugin: Any + Send {
 }
 
 /// What a [`Plugin`] is called, and the names that it answers to.
+///
+/// ```
+/// let declaration = cueline::Declaration::new("bag").function("has").command("give").reversible("give");
+/// assert_eq!(declaration.name(), "bag");
+/// ```
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[must_use]

@@ -50,6 +50,27 @@ pub enum OnSkip {
 type Player = Box<dyn FnMut(&str, ClipEnd) -> Result<Box<dyn Clip>, Failure> + Send>;
 
 /// A plugin that plays each line's `voice` through the game's own audio.
+///
+/// ```
+/// # use cueline::{Changes, Director, Project};
+/// # let files = Changes::new().write("quay.dlg", ":: quay\nFog.");
+/// # let mut director: Director = Director::new(Project::new(files)?);
+/// use cueline::{Clip, Voice};
+///
+/// struct Printed;
+///
+/// impl Clip for Printed {
+///     fn stop(&mut self) {}
+/// }
+///
+/// director.add_plugin(Voice::new(|clip, end| {
+///     println!("playing {clip}");
+///     // A game signals this once its audio has played the clip.
+///     end.signal();
+///     Ok(Printed)
+/// }));
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 pub struct Voice {
     play: Player,
     on_skip: OnSkip,

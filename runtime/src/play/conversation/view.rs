@@ -88,7 +88,7 @@ impl<'a> View<'a> {
         self.conversation.cast.iter().map(|(speaker, actor)| (speaker.as_str(), *actor))
     }
 
-    /// The levers of its stage.
+    /// The controls of its stage.
     pub fn controls(self) -> Controls {
         self.controls
     }

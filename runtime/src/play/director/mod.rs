@@ -73,6 +73,17 @@ pub struct Director<G = ()> {
 }
 
 /// How one conversation is to be played. See [`Director::play_with`].
+///
+/// ```
+/// # use cueline::{Changes, Director, Project};
+/// # let files = Changes::new().write("quay.dlg", ":: quay\nguard: Move along.");
+/// # let mut director: Director = Director::new(Project::new(files)?);
+/// use cueline::{ActorId, Play, Stage};
+///
+/// director.play_with("quay", Play::on(Stage(1)).cast("guard", ActorId(7)), &mut ())?;
+/// assert!(director.is_active(Stage(1)));
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 #[derive(Debug)]
 #[must_use]
 pub struct Play<G> {

@@ -9,6 +9,20 @@ use crate::model::line::Menu;
 /// Turns the events of a conversation into a [`Plan`](super::Plan), which `Display` gives.
 ///
 /// What the player goes back over is taken out, so the plan is the route that they kept.
+///
+/// ```
+/// # use cueline::{Changes, Director, Project};
+/// # let files = Changes::new().write("quay.dlg", ":: quay\nFog.");
+/// # let mut director: Director = Director::new(Project::new(files)?);
+/// let mut recorder = cueline::Recorder::new();
+/// recorder.start("quay");
+/// director.play("quay", &mut ())?;
+/// for event in director.update(1.0, &mut ()) {
+///     recorder.event(&event.kind);
+/// }
+/// assert!(recorder.to_string().contains("Fog."));
+/// # Ok::<(), cueline::Errors>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct Recorder {
     plan: String,

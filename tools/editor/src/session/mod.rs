@@ -46,7 +46,7 @@ pub(crate) struct Session {
     built: Option<Option<Revision>>,
     /// Counts every change to the database, for what is derived from it.
     generation: u64,
-    /// The same for all but those that only reword an entry, which move no card and no wire.
+    /// Counts every change but those that only reword an entry, which move no card and no wire.
     shape_generation: u64,
     compiler: Option<Compiler>,
     snapshots: Snapshots,

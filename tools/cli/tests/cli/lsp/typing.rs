@@ -65,7 +65,7 @@ fn shown(editor: &Editor) -> BTreeSet<String> {
     all.filter(|(_, it)| it["source"] == "cueline").map(describe).collect()
 }
 
-/// The same of a fresh `cueline check`.
+/// Each problem that a fresh `cueline check` reports.
 fn checked(scratch: &Scratch) -> BTreeSet<String> {
     let describe = |it: &Json| {
         let message = it["message"].as_str().unwrap().lines().next().unwrap();
